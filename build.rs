@@ -1,0 +1,6 @@
+fn main() {
+    // `include_dir!` would not notice a new file by itself.
+    for folder in ["nodes", "shaders", "graphs"] {
+        println!("cargo::rerun-if-changed={folder}");
+    }
+}

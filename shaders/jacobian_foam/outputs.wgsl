@@ -1,0 +1,77 @@
+// Foam from the window's history where there is one, and from its statistics beyond.
+
+import package::jacobian_foam::window::{SIZE, coordinates_of, texel_size, weight_at};
+import package::jacobian_foam::{coverage, threshold};
+
+@if(mode == mode::coverage)
+fn out_fresh(p: Point) -> f32 {
+    return coverage::fresh(p);
+}
+
+@if(mode == mode::threshold)
+fn out_fresh(p: Point) -> f32 {
+    return threshold::fresh(p);
+}
+
+@if(mode == mode::coverage)
+fn birth(p: Point) -> vec3f {
+    return coverage::birth(p);
+}
+
+@if(mode == mode::threshold)
+fn birth(p: Point) -> vec3f {
+    return threshold::birth(p);
+}
+
+@if(mode == mode::coverage)
+fn beyond_window(p: Point, to_usual: vec2f) -> f32 {
+    return coverage::beyond_window(p, to_usual);
+}
+
+@if(mode == mode::threshold)
+fn beyond_window(p: Point, to_usual: vec2f) -> f32 {
+    return threshold::beyond_window(p, to_usual);
+}
+
+// Foam, and foam times age.
+fn remembered(p: Point) -> vec2f {
+    var sum = vec2f();
+    var left = 1.0;
+    for (var level = 0u; level < input::levels && left > 0.0; level++) {
+        let at = coordinates_of(p.rest, level);
+        let weight = left * weight_at(at);
+        if weight > 0.0 {
+            let lod = log2(max(p.footprint / texel_size(level), 1.0));
+            sum += weight * textureSampleLevel(read::filtered, engine::repeat_sampler, at, level, lod).xy;
+            left -= weight;
+        }
+    }
+    if left > 0.0 {
+        // The last mip of the widest level is its mean. Matching that leaves no edge, whatever the decay.
+        let means = textureLoad(read::filtered, vec2i(), input::levels - 1, firstLeadingBit(SIZE));
+        let foam = beyond_window(p, (means.xz + 1e-6) / (means.w + 1e-6));
+        sum += left * foam * vec2f(1.0, means.y / max(means.x, 1e-6));
+    }
+    return sum;
+}
+
+@if(history)
+fn out_foam(p: Point) -> f32 {
+    return remembered(p).x;
+}
+
+@if(history)
+fn out_age(p: Point) -> f32 {
+    let kept = remembered(p);
+    return select(0.0, kept.y / kept.x, kept.x > 1e-4);
+}
+
+@if(!history)
+fn out_foam(p: Point) -> f32 {
+    return out_fresh(p);
+}
+
+@if(!history)
+fn out_age(p: Point) -> f32 {
+    return 0.0;
+}

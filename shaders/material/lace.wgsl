@@ -1,0 +1,67 @@
+// Bakes the tiling pattern that breaks foam into lace.
+//
+// Its values are spread evenly from 0 to 1, so a threshold at 1 - c leaves exactly a share c white.
+
+import package::noise::{tiling_noise, wrap_cell};
+import spume::math::{hash_cell, pcg, unit_float};
+
+const SIZE: u32 = node::LACE_SIZE;
+const BINS: u32 = node::LACE_BINS;
+
+// For cells of uneven size: how near the point is to a border (strand), and how much it lies among several cells (wall).
+fn cells(at: vec2f, count: i32, seed: u32) -> vec2f {
+    let scaled = at * f32(count);
+    var nearest = vec2f(1e3);
+    var crowd = 0.0;
+    for (var neighbour = 0; neighbour < 16; neighbour++) {
+        let cell = vec2i(floor(scaled - 1.5)) + vec2i(neighbour % 4, neighbour / 4);
+        let bits = hash_cell(wrap_cell(cell, count), seed);
+        let site = vec2f(cell) + vec2f(vec2u(bits & 0xffffu, bits >> 16u)) / 65536.0;
+        let apart = distance(scaled, site) / (0.7 + 0.6 * unit_float(pcg(bits)));
+        nearest = vec2f(min(nearest.x, apart), min(nearest.y, max(nearest.x, apart)));
+        crowd += exp(-5.0 * apart);
+    }
+    let ratio = nearest.x / nearest.y;
+    return vec2f(ratio * ratio, saturate((1.0 - exp(-5.0 * nearest.x) / crowd) / 0.7));
+}
+
+@compute @workgroup_size(8, 8)
+fn weave_lace(@builtin(global_invocation_id) id: vec3u) {
+    let plain = (vec2f(id.xy) + 0.5) / f32(SIZE);
+    let at = plain + 0.045 * vec2f(tiling_noise(plain, 4, 3u, 1u), tiling_noise(plain, 4, 3u, 11u));
+    let large = cells(at, 7, 21u);
+    let medium = cells(at, 16, 22u);
+    let small = cells(at, 37, 23u);
+    let fine = cells(at, 83, 24u);
+    // Strands alone look fibrous, and holes alone like suds.
+    let strands = (large.x + 0.7 * medium.x + 0.45 * small.x + 0.25 * fine.x) / 2.4;
+    let holes = min(min(large.y, 0.15 + 0.85 * medium.y), min(0.35 + 0.65 * small.y, 0.55 + 0.45 * fine.y));
+    let value = saturate(0.1 + 0.45 * strands + 0.35 * holes + 0.14 * tiling_noise(plain, 3, 4u, 31u));
+    write::lace_values[id.y * SIZE + id.x] = value * f32(BINS - 1u);
+    atomicAdd(&write::lace_counts[u32(value * f32(BINS - 1u))], 1u);
+}
+
+@compute @workgroup_size(1)
+fn rank_lace() {
+    var below = 0u;
+    for (var bin = 0u; bin < BINS; bin++) {
+        let count = atomicLoad(&write::lace_counts[bin]);
+        write::lace_ranks[bin] = vec2f(vec2u(below, count)) / f32(SIZE * SIZE);
+        below += count;
+    }
+}
+
+fn ranked(texel: vec2u) -> f32 {
+    let wrapped = texel % SIZE;
+    let value = read::lace_values[wrapped.y * SIZE + wrapped.x];
+    return dot(read::lace_ranks[u32(value)], vec2f(1.0, fract(value)));
+}
+
+// The pattern, its change over a texel along X and Z, and a slow noise that hides its repeats.
+@compute @workgroup_size(8, 8)
+fn store_lace(@builtin(global_invocation_id) id: vec3u) {
+    let at = id.xy + SIZE;
+    let rise = vec2f(ranked(at + vec2u(1, 0)) - ranked(at - vec2u(1, 0)), ranked(at + vec2u(0, 1)) - ranked(at - vec2u(0, 1)));
+    let slow = tiling_noise((vec2f(id.xy) + 0.5) / f32(SIZE), 6, 3u, 41u);
+    textureStore(write::lace, id.xy, vec4f(ranked(at), 0.5 * rise, slow));
+}

@@ -1,0 +1,41 @@
+// Writes the picture of whatever is wired in, for a screen or as linear light.
+
+import spume::math::{finite_or, hash_cell, unit_float};
+
+fn finite_color(at: vec2u) -> vec4f {
+    let color = probe::color(at);
+    return vec4f(finite_or(color.r, 0.0), finite_or(color.g, 0.0), finite_or(color.b, 0.0), 1.0);
+}
+
+// Narkowicz's fit to the ACES filmic curve, scaled so that mid grey stays near itself.
+fn tone_map(light: vec3f) -> vec3f {
+    let x = 0.8 * clamp(light, vec3f(0.0), vec3f(1e4));
+    return x * (2.51 * x + 0.03) / (x * (2.43 * x + 0.59) + 0.14);
+}
+
+// IEC 61966-2-1.
+fn to_srgb(linear: vec3f) -> vec3f {
+    let c = saturate(linear);
+    return select(1.055 * pow(c, vec3f(1.0 / 2.4)) - 0.055, 12.92 * c, c <= vec3f(0.0031308));
+}
+
+@compute @workgroup_size(16, 8)
+fn display(@builtin(global_invocation_id) id: vec3u) {
+    if any(id.xy >= engine::viewport()) {
+        return;
+    }
+    var color = finite_color(id.xy).rgb;
+    if probe::IS_LIGHT {
+        color = tone_map(color * scene::exposure());
+    }
+    // Under one step of noise breaks up the bands in the sky.
+    let dither = (unit_float(hash_cell(vec2i(id.xy), 0u)) - 0.5) * 0.98 / 255.0;
+    textureStore(write::display, id.xy, vec4f(to_srgb(color) + dither, 1.0));
+}
+
+@compute @workgroup_size(16, 8)
+fn linear(@builtin(global_invocation_id) id: vec3u) {
+    if all(id.xy < engine::viewport()) {
+        textureStore(write::linear, id.xy, finite_color(id.xy));
+    }
+}

@@ -1,0 +1,32 @@
+// The Sky node: the clear sky with its clouds over it.
+
+import package::sky::atmosphere::{Air, clear_sky, daylight, fog_over, mean_radiance, sunlight, towards_sun};
+import package::sky::clouds::clouds_along;
+import spume::sky::Sun;
+
+fn air() -> Air {
+    let sun = towards_sun(input::sun_direction(), input::sun_elevation());
+    return Air(sun, input::haze(), input::sun_color().rgb * input::sun_intensity(), input::sky_color().rgb);
+}
+
+// A sky that is mostly cloud hides the sun.
+fn out_sky_sun() -> Sun {
+    return Sun(air().sun, sunlight(air()) * (1.0 - 0.97 * smoothstep(0.55, 0.95, input::clouds())));
+}
+
+fn out_sky_radiance(direction: vec3f, blur: f32) -> vec3f {
+    let clouds = clouds_along(air(), direction, blur);
+    let sky = mix(clear_sky(air(), direction), clouds.rgb, clouds.a);
+    // Fog is a layer some 200 m deep, so it thins quickly above the horizon.
+    let fog = out_sky_fog(direction, 200.0 / max(direction.y, 1e-3));
+    return mix(sky, fog.rgb, fog.a);
+}
+
+fn out_sky_ambient() -> vec3f {
+    let overcast = vec3f(0.36, 0.4, 0.47) * daylight(air()) * input::sky_color().rgb;
+    return mix(mean_radiance(air()), overcast, input::clouds()) * input::ambient();
+}
+
+fn out_sky_fog(direction: vec3f, metres: f32) -> vec4f {
+    return fog_over(air(), direction, metres, input::visibility_km());
+}

@@ -1,0 +1,119 @@
+// From wave amplitudes to maps, in two passes: time and the FFT along Z, then the FFT along X.
+//
+// Two real fields share each complex transform. Between the passes they are kept as half floats,
+// each divided by its own deviation, so that neither a ripple nor a storm leaves their range.
+
+import package::fft::{LANES, LINES_A_GROUP, WORKGROUP, complex_product, inverse_fft, phasor, points_of};
+import package::spectrum::cascades::{SIZE, is_in_band, mode_index, signed_index};
+import package::spectrum::filtering::LEVELS;
+import package::spectrum::sea_state::angular_frequency;
+import spume::math::TAU;
+
+// The halfway buffers are laid out in strips this many rows wide, to suit both the writer and the reader.
+const STRIP = 4u;
+
+fn halfway_index(x: u32, z: u32, cascade: u32) -> u32 {
+    return (cascade * SIZE + z / STRIP * STRIP) * SIZE + x * STRIP + z % STRIP;
+}
+
+// Of height, of slope, and about that of speed.
+fn deviations(cascade: u32) -> vec3f {
+    let variance = max(read::variances[cascade * LEVELS].own.xy, vec2f(1e-24));
+    let deviation = sqrt(variance);
+    return vec3f(deviation, deviation.x * angular_frequency(deviation.y / deviation.x));
+}
+
+fn pack(pair: vec4f) -> vec2u {
+    return vec2u(pack2x16float(pair.xy), pack2x16float(pair.zw));
+}
+
+fn unpack(halves: vec2u) -> vec4f {
+    return vec4f(unpack2x16float(halves.x), unpack2x16float(halves.y));
+}
+
+// A wave and its mirror image, now.
+struct Wave {
+    vector: vec2f,
+    direction: vec2f,
+    height: vec2f,
+    rising: vec2f,
+}
+
+fn wave_at(texel: vec2u, cascade: u32) -> Wave {
+    let vector = vec2f(signed_index(texel)) * TAU / read::cascades[cascade].tile;
+    let k = length(vector);
+    let hz = angular_frequency(k) / TAU;
+    let turn = phasor(cycle(hz) - 0.5) * -1.0;
+    let amplitudes = read::modes[mode_index(texel, cascade)];
+    let onward = complex_product(amplitudes.xy, turn * vec2f(1.0, -1.0));
+    let backward = complex_product(amplitudes.zw, turn);
+    let rising = complex_product(onward - backward, vec2f(0.0, -TAU * loop_frequency(hz)));
+    return Wave(vector, vector / max(k, 1e-20), onward + backward, rising);
+}
+
+// Two pairs of fields: (Dx, h, Dz, ∂h/∂x) and (∂Dx/∂x, ∂Dz/∂z, ∂Dx/∂z, ∂h/∂z), where D = i k̂ h.
+fn surface_spectra(texel: vec2u, cascade: u32) -> mat2x4f {
+    let wave = wave_at(texel, cascade);
+    let scale = 1.0 / deviations(cascade);
+    let d = wave.direction;
+    let k = wave.vector * scale.y;
+    return mat2x4f(
+        vec4f(complex_product(wave.height, vec2f(0.0, (d.x + 1.0) * scale.x)), complex_product(wave.height, vec2f(-k.x, d.y * scale.x))),
+        vec4f(complex_product(wave.height, -k * d), wave.height * (-k.x * d.y - k.y)),
+    );
+}
+
+fn line_of(group: vec3u, invocation: u32) -> u32 {
+    return group.x * LINES_A_GROUP + invocation / LANES;
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn surface_columns(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) invocation: u32) {
+    let cascade = group.y;
+    if !is_in_band(group.x * LINES_A_GROUP, cascade) {
+        return;
+    }
+    let x = line_of(group, invocation);
+    let z = points_of(invocation);
+    let a = surface_spectra(vec2u(x, z.x), cascade);
+    let b = surface_spectra(vec2u(x, z.y), cascade);
+    let c = surface_spectra(vec2u(x, z.z), cascade);
+    let d = surface_spectra(vec2u(x, z.w), cascade);
+    let first = inverse_fft(mat4x4f(a[0], b[0], c[0], d[0]), invocation);
+    let second = inverse_fft(mat4x4f(a[1], b[1], c[1], d[1]), invocation);
+    write::surface_halfway[halfway_index(x, z.x, cascade)] = vec4u(pack(first[0]), pack(second[0]));
+    write::surface_halfway[halfway_index(x, z.y, cascade)] = vec4u(pack(first[1]), pack(second[1]));
+    write::surface_halfway[halfway_index(x, z.z, cascade)] = vec4u(pack(first[2]), pack(second[2]));
+    write::surface_halfway[halfway_index(x, z.w, cascade)] = vec4u(pack(first[3]), pack(second[3]));
+}
+
+fn load_surface(x: u32, z: u32, cascade: u32) -> vec4u {
+    if !is_in_band(x, cascade) {
+        return vec4u();
+    }
+    return read::surface_halfway[halfway_index(x, z, cascade)];
+}
+
+fn store_surface(texel: vec2u, cascade: u32, first: vec4f, second: vec4f) {
+    let scale = deviations(cascade);
+    let chop = input::choppiness();
+    textureStore(write::surface, texel, 2u * cascade, first * vec4f(scale.x * vec3f(chop, 1.0, chop), scale.y));
+    textureStore(write::surface, texel, 2u * cascade + 1u, second * scale.y * vec4f(vec3f(chop), 1.0));
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn surface_rows(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) invocation: u32) {
+    let cascade = group.y;
+    let z = line_of(group, invocation);
+    let x = points_of(invocation);
+    let a = load_surface(x.x, z, cascade);
+    let b = load_surface(x.y, z, cascade);
+    let c = load_surface(x.z, z, cascade);
+    let d = load_surface(x.w, z, cascade);
+    let first = inverse_fft(mat4x4f(unpack(a.xy), unpack(b.xy), unpack(c.xy), unpack(d.xy)), invocation);
+    let second = inverse_fft(mat4x4f(unpack(a.zw), unpack(b.zw), unpack(c.zw), unpack(d.zw)), invocation);
+    store_surface(vec2u(x.x, z), cascade, first[0], second[0]);
+    store_surface(vec2u(x.y, z), cascade, first[1], second[1]);
+    store_surface(vec2u(x.z, z), cascade, first[2], second[2]);
+    store_surface(vec2u(x.w, z), cascade, first[3], second[3]);
+}

@@ -1,0 +1,35 @@
+// The scene's camera. Offsets are measured from the eye, which keeps them precise far from the origin.
+
+// Depth is this over the distance ahead: 1 here, and 0 at infinity. In metres.
+const NEAR = 0.05;
+
+struct Camera {
+    eye: vec3f,
+    right: vec3f,
+    up: vec3f,
+    forward: vec3f,
+    // The tangents of half the field of view, across and up.
+    reach: vec2f,
+}
+
+fn camera() -> Camera {
+    let eye = scene::camera_position();
+    let sight = scene::camera_target() - eye;
+    let forward = select(vec3f(0.0, 0.0, -1.0), normalize(sight), dot(sight, sight) > 1e-12);
+    // Looking straight down, +X is to the right.
+    let level = vec3f(-forward.z, 0.0, forward.x);
+    let right = select(vec3f(1.0, 0.0, 0.0), normalize(level), dot(level, level) > 1e-12);
+    let size = vec2f(engine::viewport());
+    let reach = tan(radians(0.5 * scene::camera_fov())) * vec2f(size.x / size.y, 1.0);
+    return Camera(eye, right, cross(right, forward), forward, reach);
+}
+
+fn to_clip(view: Camera, offset: vec3f) -> vec4f {
+    return vec4f(vec2f(dot(offset, view.right), dot(offset, view.up)) / view.reach, NEAR, dot(offset, view.forward));
+}
+
+// The offset one metre ahead that is seen at `screen`, which runs from 0 to 1 from the top left.
+fn ray_through(view: Camera, screen: vec2f) -> vec3f {
+    let aside = (2.0 * screen - 1.0) * view.reach;
+    return view.forward + aside.x * view.right - aside.y * view.up;
+}

@@ -1,0 +1,54 @@
+// What every shader knows without an import.
+
+// A place on the water. It may gain members, so copy one and change it; never construct one.
+struct Point {
+    // X and Z before the waves move it, in metres.
+    rest: vec2f,
+    // Where it is after they have.
+    world: vec3f,
+    // The width in metres that the answer stands for. Finer detail should be averaged away.
+    footprint: f32,
+    // Zero for a round footprint. Otherwise it is 1 + length(stretch) times longer this way, and as much narrower across.
+    stretch: vec2f,
+}
+
+fn point_at(rest: vec2f, footprint: f32) -> Point {
+    return Point(rest, vec3f(rest.x, scene::sea_level(), rest.y), footprint, vec2f());
+}
+
+struct Clock {
+    seconds: f32,
+    whole_seconds: i32,
+    fraction: f32,
+    // How far through the scene's loop, in 2⁻³² of it.
+    loop_phase: u32,
+}
+
+// The time. It is good to 8 ms after a day, so drive anything periodic with `cycle`.
+fn seconds() -> f32 {
+    return engine::clock.seconds;
+}
+
+// The nearest frequency that fits the scene's loop a whole number of times, and at least once.
+fn loop_frequency(hz: f32) -> f32 {
+    let period = scene::loop_seconds();
+    if period <= 0.0 {
+        return hz;
+    }
+    return sign(hz) * max(1.0, round(abs(hz) * period)) / period;
+}
+
+// Runs from 0 to 1, `hz` times a second. Whole turns fall off the top of a wrapping product, so it stays exact.
+fn cycle(hz: f32) -> f32 {
+    const TURN = 4294967296.0;
+    let clock = engine::clock;
+    var turns: f32;
+    if scene::loop_seconds() > 0.0 {
+        turns = f32(u32(round(loop_frequency(abs(hz)) * scene::loop_seconds())) * clock.loop_phase) / TURN;
+    } else {
+        let a_second = fract(abs(hz)) * TURN;
+        let wrapped = u32(a_second) * bitcast<u32>(clock.whole_seconds);
+        turns = (f32(wrapped) + fract(a_second) * f32(clock.whole_seconds)) / TURN + abs(hz) * clock.fraction;
+    }
+    return fract(sign(hz) * turns);
+}

@@ -1,0 +1,117 @@
+//! The command line: one file a command.
+
+mod arguments;
+mod bench;
+mod check;
+mod frames;
+mod nodes;
+mod plan;
+mod render;
+mod sample;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::fault::{Error, Fault};
+use arguments::Sources;
+
+/// Build oceans and their foam from node graphs. With no command, opens the editor.
+#[derive(Parser)]
+#[command(name = "spume", version, args_conflicts_with_subcommands = true)]
+struct CommandLine {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// A graph file, or the name of a shipped graph
+    #[arg(default_value = "open_ocean")]
+    graph: PathBuf,
+    #[command(flatten)]
+    sources: Sources,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Report every fault in graphs and their shaders. Needs no GPU
+    Check(check::Check),
+    /// Print a graph's pass list. Needs no GPU
+    Plan(plan::Plan),
+    /// Write a graph's picture as PNG, or as linear EXR
+    Render(render::Render),
+    /// Write any output's values as CSV, EXR, PNG or PLY
+    Sample(sample::Sample),
+    /// Measure the GPU time of one tick and one picture
+    Bench(bench::Bench),
+    /// List the library's nodes, or describe one
+    Nodes(nodes::Nodes),
+}
+
+enum Failure {
+    Usage(String),
+    Fault(Error),
+    /// Whoever was reading standard output has seen enough.
+    ClosedPipe,
+}
+
+impl<T: Into<Error>> From<T> for Failure {
+    fn from(error: T) -> Self {
+        Self::Fault(error.into())
+    }
+}
+
+type Outcome = Result<(), Failure>;
+
+/// Runs `spume` with this process's arguments.
+///
+/// The status is 0, 1 for a fault in the user's files or machine, or 2 for wrong usage.
+pub fn run_command_line() -> ExitCode {
+    // The graphics crates log what is also returned to us, so they stay quiet unless asked.
+    env_logger::Builder::from_env(env_logger::Env::new().default_filter_or("spume=warn")).try_init().unwrap_or_default();
+    let CommandLine { command, graph, sources } = CommandLine::parse();
+    let outcome = match command {
+        None => open_editor(&graph, &sources),
+        Some(Command::Check(check)) => check.run(),
+        Some(Command::Plan(plan)) => plan.run(),
+        Some(Command::Render(render)) => render.run(),
+        Some(Command::Sample(sample)) => sample.run(),
+        Some(Command::Bench(bench)) => bench.run(),
+        Some(Command::Nodes(nodes)) => nodes.run(),
+    };
+    match outcome {
+        Ok(()) | Err(Failure::ClosedPipe) => ExitCode::SUCCESS,
+        Err(Failure::Usage(message)) => CommandLine::command().error(clap::error::ErrorKind::ValueValidation, message).exit(),
+        Err(Failure::Fault(error)) => {
+            say(error);
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn open_editor(graph: &std::path::Path, sources: &Sources) -> Outcome {
+    // A bare word that is no graph may be a mistyped command.
+    let (word, commands) = (graph.display().to_string(), CommandLine::command());
+    let mut commands = commands.get_subcommands().map(clap::Command::get_name);
+    match commands.find(|command| !graph.exists() && strsim::damerau_levenshtein(command, &word) <= 1) {
+        Some(command) => Err(Failure::Usage(format!("`{word}` is no command or graph; did you mean `{command}`?"))),
+        None => Ok(crate::editor::run(sources.project(graph))?),
+    }
+}
+
+/// Writes a message to standard error. With that closed, there is nobody left to tell.
+fn say(message: impl std::fmt::Display) {
+    writeln!(io::stderr(), "{message}").unwrap_or_default();
+}
+
+/// Writes results to standard output.
+fn to_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Outcome {
+    let mut stdout = io::BufWriter::new(io::stdout().lock());
+    write(&mut stdout).and_then(|()| stdout.flush()).map_err(|cause| match cause.kind() {
+        io::ErrorKind::BrokenPipe => Failure::ClosedPipe,
+        _ => Fault::new(format!("cannot write to standard output: {cause}")).into(),
+    })
+}
+
+fn print(result: impl std::fmt::Display) -> Outcome {
+    to_stdout(|stdout| writeln!(stdout, "{result:#}"))
+}

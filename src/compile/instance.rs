@@ -1,0 +1,104 @@
+//! A node as the compiler sees it: a manifest, with every type, value and wire settled.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
+
+use crate::fault::Fault;
+use crate::library::{Formula, Manifest, PortType, Setting, Varies};
+
+pub(super) struct Instance {
+    pub name: Arc<str>,
+    pub manifest: Arc<Manifest>,
+    pub inputs: Vec<Fed>,
+    pub outputs: Vec<PortType>,
+    /// What `Any` stands for in this node.
+    pub any: PortType,
+    /// For a probe: the library and file of the code that reads its input's type.
+    pub probe_shader: Option<(crate::library::RootId, String)>,
+}
+
+/// What an input is fed.
+pub(super) struct Fed {
+    pub port_type: PortType,
+    pub setting: Setting,
+    pub wire: Option<Wire>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Wire {
+    pub node: usize,
+    pub output: usize,
+}
+
+pub(crate) fn hash_of(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
+
+impl Instance {
+    /// Equal for two nodes whose own WGSL comes out the same.
+    pub fn shape(&self) -> u64 {
+        let inputs = self.inputs.iter().zip(&self.manifest.inputs).map(|(fed, input)| {
+            let setting = (input.varies() == Varies::Static).then(|| format!("{:?}", fed.setting));
+            (&fed.port_type, fed.wire.is_some(), setting)
+        });
+        hash_of((&self.manifest.kind, inputs.collect::<Vec<_>>()))
+    }
+
+    /// Changes when the node's state must start afresh.
+    pub fn reset_key(&self) -> u64 {
+        let resetting = self.inputs.iter().zip(&self.manifest.inputs).filter(|(_, input)| input.resets);
+        let values: Vec<_> = resetting.map(|(fed, _)| (fed.wire.is_some(), fed.setting.words())).collect();
+        hash_of((&self.manifest.kind, values))
+    }
+
+    /// `viewport` is `None` where the result goes into a shader, which must not change with the window.
+    pub fn evaluate(&self, formula: &Formula, viewport: Option<[u32; 2]>) -> Result<f64, Fault> {
+        formula.evaluate(&|name| match (name, viewport) {
+            ("viewport_width", Some([width, _])) => Ok(f64::from(width)),
+            ("viewport_height", Some([_, height])) => Ok(f64::from(height)),
+            _ => match self.manifest.passes.constants.0.get(name) {
+                Some(constant) => self.constant(constant),
+                None => self.static_named(name),
+            },
+        })
+    }
+
+    /// A constant reads inputs only, so constants cannot chase each other in a circle.
+    pub fn constant(&self, formula: &Formula) -> Result<f64, Fault> {
+        formula.evaluate(&|name| self.static_named(name)).map_err(|fault| self.blame(&formula.text, fault))
+    }
+
+    /// A manifest's formula as a whole number from `least` up.
+    pub fn count(&self, formula: &Formula, viewport: [u32; 2], least: u32) -> Result<u32, Fault> {
+        let number = self.evaluate(formula, Some(viewport)).map_err(|fault| self.blame(&formula.text, fault))?;
+        if (f64::from(least)..=f64::from(u32::MAX)).contains(&number.ceil()) {
+            return Ok(number.ceil() as u32);
+        }
+        let message = format!("`{}` is {number}, but must be from {least} to {}", formula.text, u32::MAX);
+        Err(self.blame(&formula.text, Fault::new(message)))
+    }
+
+    /// Puts a fault on this node, at the place where its manifest quotes `word`.
+    pub fn blame(&self, word: &str, fault: Fault) -> Fault {
+        self.manifest.blame(word, fault).on_node(&self.name)
+    }
+
+    fn static_named(&self, name: &str) -> Result<f64, Fault> {
+        let mut known = Vec::new();
+        for (fed, input) in self.inputs.iter().zip(&self.manifest.inputs) {
+            if input.varies() != Varies::Static {
+                known.push((format!("wired::{}", input.name), f64::from(fed.wire.is_some())));
+            } else if let Some(number) = fed.setting.scalar() {
+                known.push((input.name.clone(), number));
+                let choices = input.choice_names().into_iter().zip(0..);
+                known.extend(choices.map(|(choice, index)| (format!("{}::{choice}", input.name), f64::from(index))));
+            }
+        }
+        known.iter().find(|(known, _)| known == name).map(|&(_, number)| number).ok_or_else(|| {
+            Fault::new(format!("`{name}` is not a static input of `{}`", self.manifest.kind))
+                .suggest(name, known.iter().map(|(name, _)| name))
+        })
+    }
+}

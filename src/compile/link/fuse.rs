@@ -1,0 +1,174 @@
+//! Turns the wires behind an input into one function that evaluates each node on the way once.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use super::generate::wgsl_type;
+use super::symbol::{Role, Symbol};
+use super::{Key, Linker, SymbolId};
+use crate::compile::instance::Wire;
+use crate::fault::{Fault, Result};
+use crate::graph::ron_text::Pair;
+use crate::graph::{Graph, Item};
+use crate::library::{PortType, Varies};
+
+/// A call that yields outputs: a node's `out_` function for one of them, or else its `evaluate`.
+type Call = (usize, Option<usize>);
+
+/// The local that holds each call's result. They are numbered afresh in each function, so that an
+/// edit elsewhere in the graph leaves its text, and so its pipeline, alone.
+type Locals = BTreeMap<Call, usize>;
+
+impl<'a> Linker<'a> {
+    pub(super) fn wire_into(&self, node: usize, input: usize) -> Option<Wire> {
+        self.node(node).inputs[input].wire.filter(|_| !self.is_isolated)
+    }
+
+    /// The inputs that are members of `Inputs`.
+    pub(super) fn struct_inputs(&self, node: usize) -> impl Iterator<Item = usize> + use<'a> {
+        let inputs = self.node(node).manifest.inputs.iter().enumerate();
+        let members = inputs.filter(|(_, input)| !matches!(input.port_type, PortType::Code | PortType::Interface(_)));
+        members.filter(|(_, input)| !input.sampled).map(|(index, _)| index)
+    }
+
+    /// The outputs that are members of `Outputs`: the fields with no `out_` function.
+    pub fn evaluated_outputs(&self, node: usize) -> Result<Vec<usize>, Fault> {
+        let mut outputs = Vec::new();
+        for (output, port_type) in self.node(node).outputs.iter().enumerate() {
+            if port_type.is_numbers() && self.call_for(Wire { node, output })?.1.is_none() {
+                outputs.push(output);
+            }
+        }
+        Ok(outputs)
+    }
+
+    fn call_for(&self, Wire { node, output }: Wire) -> Result<Call, Fault> {
+        let name = self.supplier_name(node, Some(output), None);
+        let own = self.declaration_of(&*self.module_of(node, None)?, &name, Some(node))?;
+        Ok((node, own.map(|_| output)))
+    }
+
+    /// `input::NAME(p)` for a field, and `input::NAME()` for a uniform.
+    pub(super) fn one_input(&mut self, this: SymbolId, node: usize, index: usize) -> Result<Symbol, Fault> {
+        let input = &self.node(node).manifest.inputs[index];
+        let result = wgsl_type(&self.node(node).inputs[index].port_type);
+        let wire = self.wire_into(node, index);
+        let (body, locals) = self.evaluate_behind(wire.into_iter().collect())?;
+        let value = self.read_here(node, index, &locals)?;
+        let (parameter, origin, role) = match (input.varies(), wire) {
+            (Varies::Field, _) => (format!("p: {}", self.prelude("Point")?), String::new(), Role::Plain),
+            (_, Some(_)) => {
+                (String::new(), format!("    let p = {}(vec2f(), 0.0);\n", self.prelude("point_at")?), Role::AtOrigin)
+            }
+            (_, None) => (String::new(), String::new(), Role::Plain),
+        };
+        let text = format!("fn {this}({parameter}) -> {result} {{\n{origin}{body}    return {value};\n}}");
+        Ok(Symbol::generated(&format!("input_{}", input.name), &text).with_role(role))
+    }
+
+    pub(super) fn all_inputs(&mut self, this: SymbolId, node: usize) -> Result<Symbol, Fault> {
+        let wires = self.field_wires(node)?;
+        let (body, locals) = self.evaluate_behind(wires)?;
+        let (point, result) = (self.prelude("Point")?, self.symbol(Key::InputsType(node)));
+        let value = self.construct_inputs(node, &locals)?;
+        Ok(Symbol::generated("inputs", &format!("fn {this}(p: {point}) -> {result} {{\n{body}    return {value};\n}}")))
+    }
+
+    /// The wires into those fields of `Inputs` that the node reads.
+    fn field_wires(&mut self, node: usize) -> Result<Vec<Wire>, Fault> {
+        let (read, inputs) = (self.members_read(node)?, &self.node(node).manifest.inputs);
+        let is_read_field = |&index: &usize| inputs[index].varies() == Varies::Field && read.contains(&inputs[index].name);
+        Ok(self.struct_inputs(node).filter(is_read_field).filter_map(|index| self.wire_into(node, index)).collect())
+    }
+
+    /// Statements that evaluate, at `p`, all that the wires lead back to.
+    fn evaluate_behind(&mut self, mut wires: Vec<Wire>) -> Result<(String, Locals), Fault> {
+        let mut calls = BTreeSet::new();
+        while let Some(wire) = wires.pop() {
+            let call = self.call_for(wire)?;
+            if calls.insert(call) && call.1.is_none() {
+                wires.extend(self.field_wires(wire.node)?);
+            }
+        }
+        // Nodes are numbered sources first, so this order has each result ready before it is needed.
+        let locals: Locals = calls.into_iter().zip(0..).collect();
+        let mut body = String::new();
+        for (&(node, output), local) in &locals {
+            let function = self.supplier(node, output, None)?;
+            let function = function.ok_or_else(|| Fault::new(format!("node `{}` has no `evaluate`", self.node(node).name)))?;
+            let inputs = if output.is_none() { format!(", {}", self.construct_inputs(node, &locals)?) } else { String::new() };
+            body += &format!("    let node_{local} = {function}(p{inputs});\n");
+        }
+        Ok((body, locals))
+    }
+
+    fn construct_inputs(&mut self, node: usize, locals: &Locals) -> Result<String, Fault> {
+        let (instance, read) = (self.node(node), self.members_read(node)?);
+        let mut members = Vec::new();
+        for index in self.struct_inputs(node) {
+            let input = &instance.manifest.inputs[index];
+            members.push(match input.varies() {
+                _ if !read.contains(&input.name) => format!("{}()", wgsl_type(&instance.inputs[index].port_type)),
+                Varies::Static => self.symbol(Key::Input(node, index)).to_string(),
+                Varies::Uniform => format!("{}()", self.symbol(Key::Input(node, index))),
+                Varies::Field => self.read_here(node, index, locals)?,
+            });
+        }
+        Ok(format!("{}({})", self.symbol(Key::InputsType(node)), members.join(", ")))
+    }
+
+    /// An input's value, or the local at the far end of its wire, in the input's type and limits.
+    fn read_here(&mut self, node: usize, index: usize, locals: &Locals) -> Result<String, Fault> {
+        let Some(wire) = self.wire_into(node, index) else {
+            return Ok(format!("{}()", self.symbol(Key::Value(node, index))));
+        };
+        let call = self.call_for(wire)?;
+        let mut value = format!("node_{}", locals[&call]);
+        if call.1.is_none() {
+            value = format!("{value}.{}", self.node(wire.node).manifest.outputs[wire.output].name);
+        }
+        if let Some(Pair(low, high)) = self.node(node).manifest.inputs[index].limits {
+            let given = wgsl_type(self.checked.type_of(wire));
+            value = format!("clamp({value}, {given}({low:?}), {given}({high:?}))");
+        }
+        Ok(match &self.node(node).inputs[index].port_type {
+            PortType::Int => format!("i32(round({value}))"),
+            PortType::Bool => format!("({value} > 0.5)"),
+            wider if wider != self.checked.type_of(wire) => format!("{}({value})", wgsl_type(wider)),
+            _ => value,
+        })
+    }
+
+    /// Warns of each uniform input whose wire varies over the water.
+    pub fn warnings(&mut self, graph: &Graph) -> Result<Vec<Fault>> {
+        let mut warnings = Vec::new();
+        for (node, instance) in self.checked.nodes.iter().enumerate() {
+            for (index, input) in instance.manifest.inputs.iter().enumerate() {
+                if input.varies() != Varies::Uniform || instance.inputs[index].wire.is_none() {
+                    continue;
+                }
+                let reader = self.symbol(Key::Input(node, index));
+                self.finish()?;
+                if self.reads_point_behind(reader) {
+                    let (name, input) = (&*instance.name, &input.name);
+                    let warning = Fault::warning("it is uniform, so its wire, which varies over the water, is read at the origin");
+                    let place = graph.place(&Item::Wire(name.into(), input.clone()));
+                    warnings.push(warning.about(format_args!("node `{name}`, input `{input}`")).at(place).on_node(name));
+                }
+            }
+        }
+        Ok(warnings)
+    }
+
+    fn reads_point_behind(&self, reader: SymbolId) -> bool {
+        let (mut seen, mut pending) = (HashSet::new(), vec![reader]);
+        while let Some(id) = pending.pop() {
+            let symbol = &self.symbols[id.0];
+            match symbol.role {
+                Role::Supplier { reads_point: true } => return true,
+                Role::AtOrigin if id != reader => {}
+                _ => pending.extend(symbol.references(id).filter(|&next| seen.insert(next))),
+            }
+        }
+        false
+    }
+}

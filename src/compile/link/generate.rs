@@ -1,0 +1,202 @@
+//! The text of each kind of symbol.
+
+use std::sync::Arc;
+
+use super::symbol::{Piece, Role, Slot, Symbol, pieces_of};
+use super::{Key, Linker, SymbolId};
+use crate::compile::plan::{Binding, ResourceId};
+use crate::fault::{Fault, Source};
+use crate::library::passes::Format;
+use crate::library::wgsl::{Mentions, Module};
+use crate::library::{PortType, Setting, Varies};
+
+pub(super) fn wgsl_type(port_type: &PortType) -> &'static str {
+    match port_type {
+        PortType::Vec2 => "vec2f",
+        PortType::Vec3 => "vec3f",
+        PortType::Color => "vec4f",
+        PortType::Int => "i32",
+        PortType::Bool => "bool",
+        PortType::Choice => "u32",
+        _ => "f32",
+    }
+}
+
+impl Linker<'_> {
+    pub(super) fn define(&mut self, this: SymbolId, key: Key) -> Result<Symbol, Fault> {
+        let bound = |name: &str, text: String, binding| Symbol::generated(name, &text).with_role(Role::Bound(binding));
+        Ok(match key {
+            Key::Declared { module, index, node } => self.declaration(this, &module, index, node),
+            Key::Input(node, input) => self.input(this, node, input)?,
+            Key::Value(node, input) => {
+                let (instance, fed) = (self.node(node), &self.node(node).inputs[input]);
+                let slot = Slot::Fixed { words: fed.setting.words(), is_view: false };
+                slot_reader(this, &instance.manifest.inputs[input].name, wgsl_type(&fed.port_type), slot)
+            }
+            Key::AllInputs(node) => self.all_inputs(this, node)?,
+            Key::InputsType(node) => {
+                let instance = self.node(node);
+                let member = |index: usize| (&instance.manifest.inputs[index].name, &instance.inputs[index].port_type);
+                structure(this, "Inputs", self.struct_inputs(node).map(member))
+            }
+            Key::OutputsType(node) => {
+                let instance = self.node(node);
+                let member = |index: usize| (&instance.manifest.outputs[index].name, &instance.outputs[index]);
+                structure(this, "Outputs", self.evaluated_outputs(node)?.into_iter().map(member))
+            }
+            Key::Element(node, buffer) => self.element(this, node, &buffer)?,
+            Key::Resource { node, name, is_written } => {
+                let id = self.resource_id(node, &name)?;
+                let text = self.resource(this, node, &name, is_written)?;
+                bound(&name, text, if is_written { Binding::Write(id) } else { Binding::Read(id) })
+            }
+            Key::Model(node, output) => {
+                let point = self.prelude("Point")?;
+                let (more, result) = match output {
+                    Some(output) => (String::new(), wgsl_type(&self.node(node).outputs[output]).to_owned()),
+                    None => (
+                        format!(", in: {}", self.symbol(Key::InputsType(node))),
+                        self.symbol(Key::OutputsType(node)).to_string(),
+                    ),
+                };
+                Symbol::generated("model", &format!("fn {this}(p: {point}{more}) -> {result} {{ return {result}(); }}"))
+            }
+            Key::Literal(keyword, name, value) => Symbol::generated(&name, &format!("{keyword} {this} = {value};")),
+            Key::Setting(name, wgsl_type, words, is_view) => {
+                slot_reader(this, &name, wgsl_type, Slot::Fixed { words, is_view })
+            }
+            Key::StepIndex => slot_reader(this, "step_index", "u32", Slot::StepIndex),
+            Key::StepSize => slot_reader(this, "step_size", "vec3u", Slot::StepSize),
+            Key::Clock => bound("clock", format!("var<uniform> {this}: {};", self.prelude("Clock")?), Binding::Clock),
+            Key::Sampler { repeats } => bound("filtering", format!("var {this}: sampler;"), Binding::Sampler { repeats }),
+        })
+    }
+
+    fn declaration(&mut self, this: SymbolId, module: &Arc<Module>, index: usize, node: Option<usize>) -> Symbol {
+        let declaration = &module.declarations[index];
+        let (source, span, name_span) = (&module.source, &declaration.span, &declaration.name_span);
+        let uses = &declaration.mentions.uses;
+        let (before, after) = uses.split_at(uses.partition_point(|used| used.span.start < name_span.start));
+        let place = source.place(name_span.clone());
+
+        let mut pieces = self.splice(source, span.start..name_span.start, before.iter(), module, node);
+        let is_named = !declaration.name.is_empty();
+        pieces.push(if is_named { Piece::Name(this, Some(place.clone())) } else { Piece::Verbatim(place.clone()) });
+        pieces.extend(self.splice(source, name_span.end..span.end, after.iter(), module, node));
+
+        let supplies = node.is_some() && (declaration.name == "evaluate" || declaration.name.starts_with("out_"));
+        let reads_point = declaration.mentions.reads_first_parameter;
+        let role = if supplies { Role::Supplier { reads_point } } else { Role::Plain };
+        Symbol { name: declaration.name.clone(), pieces, role, node, place: Some(place) }
+    }
+
+    fn input(&mut self, this: SymbolId, node: usize, index: usize) -> Result<Symbol, Fault> {
+        let (input, fed) = (&self.node(node).manifest.inputs[index], &self.node(node).inputs[index]);
+        let wgsl_type = wgsl_type(&fed.port_type);
+        let value = match (input.varies(), &fed.setting) {
+            (Varies::Field | Varies::Uniform, _) => return self.one_input(this, node, index),
+            (_, Setting::Code(_)) => return self.code(this, node, index),
+            (_, Setting::Numbers(numbers)) => {
+                let numbers: Vec<_> = numbers.iter().map(|number| format!("{number:?}")).collect();
+                format!("{wgsl_type}({})", numbers.join(", "))
+            }
+            (_, Setting::Choice(index)) => format!("{index}u"),
+            (_, Setting::Bool(on)) => on.to_string(),
+            // Left abstract, so that it serves as signed, unsigned or float.
+            (_, other) => other.scalar().unwrap_or_default().to_string(),
+        };
+        Ok(Symbol::generated(&input.name, &format!("const {this} = {value};")))
+    }
+
+    pub(super) fn code_source(&self, node: usize, index: usize) -> Arc<Source> {
+        let instance = self.node(node);
+        let code = if let Setting::Code(code) = &instance.inputs[index].setting { code } else { "" };
+        Source::new(format!("node `{}`, input `{}`", instance.name, instance.manifest.inputs[index].name), code)
+    }
+
+    /// `fn(p: Point, in: Inputs)`, which gives the node's first output with the other inputs in scope by name.
+    fn code(&mut self, this: SymbolId, node: usize, index: usize) -> Result<Symbol, Fault> {
+        let instance = self.node(node);
+        let source = self.code_source(node, index);
+        let whole = source.place(0..source.text.len());
+        let mentions = Mentions::of_expression(&source).map_err(|fault| fault.about(&source.name))?;
+        let names: Vec<_> = self.struct_inputs(node).map(|input| &instance.manifest.inputs[input].name).collect();
+        let locals: String = names.iter().map(|name| format!("    let {name} = in.{name};\n")).collect();
+        let result = instance.outputs.first().map_or("f32", wgsl_type);
+        let (point, inputs) = (self.prelude("Point")?, self.symbol(Key::InputsType(node)));
+
+        let head = format!("fn {this}(p: {point}, in: {inputs}) -> {result} {{\n{locals}    return {result}(");
+        let mut pieces = pieces_of(&head);
+        let is_local = |path: &[String]| path.len() == 1 && (path[0] == "p" || names.contains(&&path[0]));
+        let outside = mentions.uses.iter().filter(|used| !is_local(&used.path));
+        pieces.extend(self.splice(&source, whole.span.clone(), outside, &self.module_of(node, None)?, Some(node)));
+        // On a new line, in case the code ends in a comment.
+        pieces.extend(pieces_of("\n    );\n}"));
+        let role = Role::Supplier { reads_point: mentions.uses.iter().any(|used| used.path == ["p"]) };
+        Ok(Symbol { name: "code".into(), pieces, role, node: Some(node), place: Some(whole) })
+    }
+
+    pub fn resource_id(&self, node: usize, name: &str) -> Result<ResourceId, Fault> {
+        let instance = self.node(node);
+        let passes = &instance.manifest.passes;
+        if passes.resource_names().any(|known| known == name) {
+            return Ok(ResourceId { node: instance.name.clone(), name: name.into() });
+        }
+        let message = format!("`{}` declares no texture or buffer `{name}`", instance.manifest.kind);
+        Err(Fault::new(message).suggest(name, passes.resource_names()))
+    }
+
+    fn resource(&mut self, this: SymbolId, node: usize, name: &str, is_written: bool) -> Result<String, Fault> {
+        let passes = &self.node(node).manifest.passes;
+        let Some(texture) = passes.textures.0.get(name) else {
+            let element = self.symbol(Key::Element(node, name.to_owned()));
+            let is_array = passes.buffers.0[name].count.is_some();
+            let contents = if is_array { format!("array<{element}>") } else { element.to_string() };
+            let access = if is_written { "read_write" } else { "read" };
+            return Ok(format!("var<storage, {access}> {this}: {contents};"));
+        };
+        let shape = if texture.layers.is_some() { "2d_array" } else { "2d" };
+        Ok(match (texture.format, is_written) {
+            (Format::Depth32Float, true) => {
+                let fault = Fault::new(format!("only a Draw step can write the depth texture `{name}`"));
+                return Err(self.node(node).blame(name, fault));
+            }
+            (format, true) => format!("var {this}: texture_storage_{shape}<{}, write>;", format.name()),
+            (Format::R32Uint, false) => format!("var {this}: texture_{shape}<u32>;"),
+            (_, false) => format!("var {this}: texture_{shape}<f32>;"),
+        })
+    }
+
+    fn element(&mut self, this: SymbolId, node: usize, buffer: &str) -> Result<Symbol, Fault> {
+        let instance = self.node(node);
+        let text = &instance.manifest.passes.buffers.0[buffer].element;
+        let source = Source::new(format!("{}, element of `{buffer}`", instance.manifest.source.name), text);
+        let mentions = Mentions::of_expression(&source).map_err(|fault| instance.blame(text, fault))?;
+        let mut pieces = pieces_of(&format!("alias {this} = "));
+        let scope = self.module_of(node, None)?;
+        pieces.extend(self.splice(&source, 0..source.text.len(), mentions.uses.iter(), &scope, Some(node)));
+        pieces.extend(pieces_of("\n;"));
+        let place = Some(instance.manifest.source.quoted(text));
+        Ok(Symbol { name: format!("{buffer}_element"), pieces, place, ..Symbol::default() })
+    }
+}
+
+fn slot_reader(this: SymbolId, name: &str, wgsl_type: &str, slot: Slot) -> Symbol {
+    let read = match wgsl_type {
+        "bool" => "words.x != 0u".to_owned(),
+        "vec2f" | "vec2u" => format!("bitcast<{wgsl_type}>(words.xy)"),
+        "vec3f" | "vec3u" => format!("bitcast<{wgsl_type}>(words.xyz)"),
+        "vec4f" => "bitcast<vec4f>(words)".to_owned(),
+        _ => format!("bitcast<{wgsl_type}>(words.x)"),
+    };
+    let mut symbol = Symbol::generated(name, &format!("fn {this}() -> {wgsl_type} {{ let words = "));
+    symbol.pieces.extend([Piece::Slot, Piece::Text(format!("; return {read}; }}"))]);
+    symbol.with_role(Role::Slot(slot))
+}
+
+fn structure<'a>(this: SymbolId, name: &str, members: impl Iterator<Item = (&'a String, &'a PortType)>) -> Symbol {
+    let members: String = members.map(|(name, port_type)| format!("{name}: {}, ", wgsl_type(port_type))).collect();
+    // WGSL has no empty structures.
+    let members = if members.is_empty() { "_nothing: u32 " } else { &members };
+    Symbol::generated(name, &format!("struct {this} {{ {members}}}"))
+}

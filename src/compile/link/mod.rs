@@ -1,0 +1,96 @@
+//! Joins nodes' shaders, and the code that stands for their wires, into one graph of symbols.
+//!
+//! A symbol is one WGSL declaration. It is made when something first refers to it, so what a pass
+//! binds, and whether a node runs at all, follow from what its entry point can reach.
+
+mod emit;
+mod fuse;
+mod generate;
+mod modules;
+mod resolve;
+mod symbol;
+
+use std::collections::{BTreeSet, HashMap};
+use std::rc::Rc;
+use std::sync::Arc;
+
+pub(super) use emit::Step;
+pub(super) use symbol::{Key, SymbolId};
+
+use super::Target;
+use super::check::Checked;
+use super::instance::Instance;
+use crate::fault::{Error, Fault, Result};
+use crate::library::Library;
+use crate::library::wgsl::Module;
+use symbol::Symbol;
+
+pub(super) struct Linker<'a> {
+    pub checked: &'a Checked,
+    pub library: &'a Library,
+    pub target: &'a Target,
+    /// Treats every input as unwired, to check a node by itself.
+    is_isolated: bool,
+    symbols: Vec<Symbol>,
+    ids: HashMap<Key, SymbolId>,
+    /// Symbols that have been referred to but not yet written. A list, since chains are too deep to recurse.
+    pending: Vec<(SymbolId, Key)>,
+    faults: Vec<Fault>,
+    families: HashMap<Arc<Module>, Rc<modules::Family>>,
+    members_read: HashMap<usize, Rc<BTreeSet<String>>>,
+}
+
+impl<'a> Linker<'a> {
+    pub fn new(checked: &'a Checked, library: &'a Library, target: &'a Target) -> Self {
+        Self {
+            checked,
+            library,
+            target,
+            is_isolated: false,
+            symbols: Vec::new(),
+            ids: HashMap::new(),
+            pending: Vec::new(),
+            faults: Vec::new(),
+            families: HashMap::new(),
+            members_read: HashMap::new(),
+        }
+    }
+
+    pub fn isolated(self) -> Self {
+        Self { is_isolated: true, ..self }
+    }
+
+    pub fn node(&self, node: usize) -> &'a Instance {
+        &self.checked.nodes[node]
+    }
+
+    pub fn symbol(&mut self, key: Key) -> SymbolId {
+        if let Some(&id) = self.ids.get(&key) {
+            return id;
+        }
+        let id = SymbolId(self.symbols.len());
+        self.symbols.push(Symbol::default());
+        self.ids.insert(key.clone(), id);
+        self.pending.push((id, key));
+        id
+    }
+
+    /// Writes every symbol that has been referred to, and all that those refer to.
+    pub fn finish(&mut self) -> Result<()> {
+        while let Some((id, key)) = self.pending.pop() {
+            let node = key.node();
+            match self.define(id, key) {
+                Ok(symbol) => self.symbols[id.0] = Symbol { node, ..symbol },
+                Err(fault) => self.report(node, fault),
+            }
+        }
+        Error::unless_empty(std::mem::take(&mut self.faults))
+    }
+
+    fn report(&mut self, node: Option<usize>, fault: Fault) {
+        self.faults.push(match node {
+            Some(node) => fault.on_node(&self.node(node).name),
+            None => fault,
+        });
+    }
+}

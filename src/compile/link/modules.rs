@@ -1,0 +1,162 @@
+//! Which files a node's shaders reach, and which of their declarations exist for that node.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::resolve::{NODE_NAMES, NODE_PATHS};
+use super::{Key, Linker, SymbolId};
+use crate::fault::Fault;
+use crate::library::wgsl::{Declaration, Mentions, Module};
+use crate::library::{RootId, Setting};
+
+/// A file and all that it imports, however indirectly.
+pub(super) struct Family {
+    modules: Vec<Arc<Module>>,
+    /// Whether any of them refers to the node. If none does, all nodes share one copy, types and all.
+    refers_to_node: bool,
+}
+
+impl Linker<'_> {
+    /// The file that a `package::…` or `spume::…` path names.
+    pub(super) fn module_at(&self, root: RootId, path: &[&str]) -> Result<Arc<Module>, Fault> {
+        match path {
+            ["package", rest @ ..] if !rest.is_empty() => self.library.module(root, &(rest.join("/") + ".wgsl")),
+            ["spume", _, ..] => self.library.module(root, &(path.join("/") + ".wgsl")),
+            _ => Err(Fault::new("a path to another file is `package::FILE::NAME` or `spume::FILE::NAME`")),
+        }
+    }
+
+    /// One of the node's own files; by default the one that supplies its outputs.
+    pub fn module_of(&self, node: usize, shader: Option<&str>) -> Result<Arc<Module>, Fault> {
+        let instance = self.node(node);
+        let shader = shader.unwrap_or(&instance.manifest.shader);
+        self.library.module(instance.manifest.root, shader).map_err(|fault| instance.blame(shader, fault))
+    }
+
+    /// Every file behind a node.
+    pub fn modules_of(&mut self, node: usize) -> Result<Vec<Arc<Module>>, Fault> {
+        let step_shaders = self.node(node).manifest.passes.shaders().into_iter().map(Some);
+        let mut modules = Vec::new();
+        for shader in std::iter::once(None).chain(step_shaders) {
+            for module in &self.family(&self.module_of(node, shader)?).modules {
+                if !modules.contains(module) {
+                    modules.push(module.clone());
+                }
+            }
+        }
+        Ok(modules)
+    }
+
+    fn family(&mut self, head: &Arc<Module>) -> Rc<Family> {
+        if let Some(known) = self.families.get(head) {
+            return known.clone();
+        }
+        let mut family = Family { modules: vec![head.clone()], refers_to_node: false };
+        let mut next = 0;
+        while let Some(module) = family.modules.get(next).cloned() {
+            next += 1;
+            let mut imported = BTreeSet::new();
+            for declaration in &module.declarations {
+                family.refers_to_node |= declaration.condition.is_some();
+                for used in &declaration.mentions.uses {
+                    match module.expand(&used.path).as_slice() {
+                        [name] => family.refers_to_node |= NODE_NAMES.contains(name) && module.named(name).is_empty(),
+                        [head, ..] if NODE_PATHS.contains(head) => family.refers_to_node = true,
+                        [file @ .., _] => drop(imported.insert(file.to_vec())),
+                        [] => {}
+                    }
+                }
+            }
+            // A file that fails to load is reported where a name from it is resolved.
+            for other in imported.iter().filter_map(|file| self.module_at(module.root, file).ok()) {
+                if !family.modules.contains(&other) {
+                    family.modules.push(other);
+                }
+            }
+        }
+        self.families.entry(head.clone()).or_insert(Rc::new(family)).clone()
+    }
+
+    pub fn is_active(&self, module: &Module, declaration: &Declaration, node: Option<usize>) -> Result<bool, Fault> {
+        let (Some(condition), Some(node)) = (&declaration.condition, node) else { return Ok(true) };
+        let value = self.node(node).evaluate(condition, None);
+        Ok(value.map_err(|fault| fault.at(module.source.place(declaration.name_span.clone())))? != 0.0)
+    }
+
+    /// The declaration of `name` that holds for this node.
+    pub fn declaration_of(&self, module: &Module, name: &str, node: Option<usize>) -> Result<Option<usize>, Fault> {
+        for &index in module.named(name) {
+            if self.is_active(module, &module.declarations[index], node)? {
+                return Ok(Some(index));
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn declared(&mut self, module: &Arc<Module>, index: usize, node: Option<usize>) -> SymbolId {
+        let node = node.filter(|_| self.family(module).refers_to_node);
+        self.symbol(Key::Declared { module: module.clone(), index, node })
+    }
+
+    pub fn find(&mut self, module: &Arc<Module>, name: &str, node: Option<usize>) -> Result<Option<SymbolId>, Fault> {
+        Ok(self.declaration_of(module, name, node)?.map(|index| self.declared(module, index, node)))
+    }
+
+    pub fn require(&mut self, module: &Arc<Module>, name: &str, node: Option<usize>) -> Result<SymbolId, Fault> {
+        self.find(module, name, node)?.ok_or_else(|| {
+            let fault = Fault::new(format!("{} has no `{name}`", module.source.name));
+            if module.named(name).is_empty() {
+                fault.suggest(name, module.declarations.iter().map(|declaration| &declaration.name))
+            } else {
+                fault.help("its `@if` is false for this node")
+            }
+        })
+    }
+
+    /// Fails for an import that leads nowhere, used or not.
+    pub fn check_imports(&self, module: &Module) -> Vec<Fault> {
+        let check = |path: &[&str]| {
+            let Err(not_a_file) = self.module_at(module.root, path) else { return Ok(()) };
+            let (name, file) = (path[path.len() - 1], &path[..path.len() - 1]);
+            if file.len() < 2 || not_a_file.place.is_some() {
+                return Err(not_a_file);
+            }
+            let other = self.module_at(module.root, file)?;
+            if other.named(name).is_empty() {
+                let names = other.declarations.iter().map(|declaration| &declaration.name);
+                return Err(Fault::new(format!("{} has no `{name}`", other.source.name)).suggest(name, names));
+            }
+            Ok(())
+        };
+        let faults = module.imports.iter().filter_map(|import| {
+            let path: Vec<_> = import.path.iter().map(String::as_str).collect();
+            Some(check(&path).err()?.at(module.source.place(import.span.clone())))
+        });
+        faults.collect()
+    }
+
+    /// The names that could be members of `Inputs` which the node's code reads.
+    pub(super) fn members_read(&mut self, node: usize) -> Result<Rc<BTreeSet<String>>, Fault> {
+        if let Some(known) = self.members_read.get(&node) {
+            return Ok(known.clone());
+        }
+        let mut names = BTreeSet::new();
+        for module in self.modules_of(node)? {
+            if self.family(&module).refers_to_node {
+                for declaration in &module.declarations {
+                    if self.is_active(&module, declaration, Some(node))? {
+                        names.extend(declaration.mentions.members.iter().cloned());
+                    }
+                }
+            }
+        }
+        for (input, fed) in self.node(node).inputs.iter().enumerate() {
+            if let Setting::Code(_) = fed.setting {
+                let mentions = Mentions::of_expression(&self.code_source(node, input))?;
+                names.extend(mentions.uses.into_iter().map(|used| used.path.join("::")));
+            }
+        }
+        Ok(self.members_read.entry(node).or_insert(Rc::new(names)).clone())
+    }
+}

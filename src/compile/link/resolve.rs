@@ -1,0 +1,201 @@
+//! What each name in a node's shader means.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::generate::wgsl_type;
+use super::symbol::Piece;
+use super::{Key, Linker, SymbolId};
+use crate::compile::Target;
+use crate::fault::{Fault, Source};
+use crate::library::wgsl::{Module, Use};
+use crate::library::{PortType, SCENE_SETTINGS};
+
+/// The first names of paths that lead to the node itself.
+pub(super) const NODE_PATHS: [&str; 6] = ["input", "wired", "read", "write", "node", "probe"];
+const OTHER_PATHS: [&str; 4] = ["package", "spume", "scene", "engine"];
+
+/// Names that each node has its own meaning for.
+pub(super) const NODE_NAMES: [&str; 4] = ["Inputs", "Outputs", "Any", "inputs"];
+
+const ENGINE_NAMES: [&str; 7] =
+    ["clock", "viewport", "focus", "step_index", "step_size", "repeat_sampler", "clamp_sampler"];
+
+/// Its declarations are known everywhere without an import.
+const PRELUDE: &str = "spume/prelude.wgsl";
+
+impl Linker<'_> {
+    /// A stretch of `source` with a hole for each of the `uses` that names a symbol in `scope`.
+    pub(super) fn splice<'u>(
+        &mut self,
+        source: &Arc<Source>,
+        span: Range<usize>,
+        uses: impl Iterator<Item = &'u Use>,
+        scope: &Arc<Module>,
+        node: Option<usize>,
+    ) -> Vec<Piece> {
+        let mut pieces = Vec::new();
+        let mut from = span.start;
+        for used in uses {
+            let place = source.place(used.span.clone());
+            match self.resolve(&scope.expand(&used.path), scope, node) {
+                Ok(None) => {}
+                Ok(Some(id)) => {
+                    pieces.extend([Piece::Verbatim(source.place(from..used.span.start)), Piece::Name(id, Some(place))]);
+                    from = used.span.end;
+                }
+                Err(fault) => self.report(node, fault.at(place)),
+            }
+        }
+        pieces.push(Piece::Verbatim(source.place(from..span.end)));
+        pieces
+    }
+
+    pub(super) fn prelude(&mut self, name: &str) -> Result<SymbolId, Fault> {
+        self.require(&self.library.module(0, PRELUDE)?, name, None)
+    }
+
+    /// `None` leaves the name to WGSL itself.
+    fn resolve(&mut self, path: &[&str], scope: &Arc<Module>, node: Option<usize>) -> Result<Option<SymbolId>, Fault> {
+        match (path, node) {
+            ([name], _) => return self.resolve_name(name, scope, node),
+            (["package" | "spume", .., name], _) => {
+                let module = self.module_at(scope.root, &path[..path.len() - 1])?;
+                self.require(&module, name, node)
+            }
+            (["scene", name], _) => self.scene_setting(name),
+            (["engine", name], _) => self.engine_name(name),
+            (["input", name, member @ ..], Some(node)) => self.input_named(node, name, member),
+            (["wired", name], Some(node)) => {
+                let is_wired = self.node(node).inputs[self.input_index(node, name)?].wire.is_some();
+                Ok(self.constant(&format!("wired_{name}"), is_wired))
+            }
+            ([access @ ("read" | "write"), name], Some(node)) => {
+                self.resource_id(node, name)?;
+                Ok(self.symbol(Key::Resource { node, name: name.to_string(), is_written: *access == "write" }))
+            }
+            (["node", name], Some(node)) => self.node_constant(node, name),
+            (["probe", name], Some(node)) => match &self.node(node).probe_shader {
+                Some((root, shader)) => self.require(&self.library.module(*root, shader)?, name, Some(node)),
+                None => Err(Fault::new("only Spume's own probes have a `probe::`")),
+            },
+            ([head, ..], None) if NODE_PATHS.contains(head) => {
+                Err(Fault::new(format!("a type's default functions belong to no node, so they have no `{head}::`")))
+            }
+            _ => Err(Fault::new(format!("`{}` leads nowhere", path.join("::")))
+                .suggest(path[0], NODE_PATHS.iter().chain(&OTHER_PATHS))),
+        }
+        .map(Some)
+    }
+
+    fn resolve_name(&mut self, name: &str, scope: &Arc<Module>, node: Option<usize>) -> Result<Option<SymbolId>, Fault> {
+        if !scope.named(name).is_empty() {
+            return self.require(scope, name, node).map(Some);
+        }
+        let key = match (name, node) {
+            ("Inputs", Some(node)) => Key::InputsType(node),
+            ("Outputs", Some(node)) => Key::OutputsType(node),
+            ("inputs", Some(node)) => Key::AllInputs(node),
+            ("Any", Some(node)) => Key::Literal("alias", name.into(), wgsl_type(&self.node(node).any).into()),
+            _ => return self.find(&self.library.module(0, PRELUDE)?, name, None),
+        };
+        Ok(Some(self.symbol(key)))
+    }
+
+    fn constant(&mut self, name: &str, value: impl ToString) -> SymbolId {
+        self.symbol(Key::Literal("const", name.to_owned(), value.to_string()))
+    }
+
+    fn node_constant(&mut self, node: usize, name: &str) -> Result<SymbolId, Fault> {
+        let instance = self.node(node);
+        let constants = &instance.manifest.passes.constants.0;
+        let missing = || Fault::new(format!("the manifest has no constant `{name}`")).suggest(name, constants.keys());
+        match instance.constant(constants.get(name).ok_or_else(missing)?)? {
+            number if number.is_finite() => Ok(self.constant(name, number)),
+            number => Err(Fault::new(format!("the constant `{name}` is {number}"))),
+        }
+    }
+
+    fn scene_setting(&mut self, name: &str) -> Result<SymbolId, Fault> {
+        let Some(input) = SCENE_SETTINGS.iter().find(|input| input.name == name) else {
+            return Err(Fault::new(format!("the scene has no `{name}`")).suggest(name, self.checked.scene.keys()));
+        };
+        let (words, is_view) = (self.checked.scene[name].words(), input.is_camera());
+        Ok(self.symbol(Key::Setting(name.into(), wgsl_type(&input.port_type), words, is_view)))
+    }
+
+    fn engine_name(&mut self, name: &str) -> Result<SymbolId, Fault> {
+        let view = |wgsl_type, [x, y]: [u32; 2]| Key::Setting(name.into(), wgsl_type, [x, y, 0, 0], true);
+        let key = match (name, self.target) {
+            ("clock", _) => Key::Clock,
+            ("viewport", target) => view("vec2u", target.viewport()),
+            ("focus", Target::Samples { focus, .. }) => view("vec2f", focus.map(f32::to_bits)),
+            ("focus", Target::Picture { .. }) => {
+                let [x, _, z, _] = self.checked.scene["camera_target"].words();
+                view("vec2f", [x, z])
+            }
+            ("step_index", _) => Key::StepIndex,
+            ("step_size", _) => Key::StepSize,
+            ("repeat_sampler" | "clamp_sampler", _) => Key::Sampler { repeats: name == "repeat_sampler" },
+            _ => return Err(Fault::new(format!("the engine has no `{name}`")).suggest(name, ENGINE_NAMES)),
+        };
+        Ok(self.symbol(key))
+    }
+
+    fn input_index(&self, node: usize, name: &str) -> Result<usize, Fault> {
+        let manifest = &self.node(node).manifest;
+        manifest.input(name).ok_or_else(|| {
+            Fault::new(format!("`{}` has no input `{name}`", manifest.kind))
+                .suggest(name, manifest.inputs.iter().map(|input| &input.name))
+        })
+    }
+
+    fn input_named(&mut self, node: usize, name: &str, member: &[&str]) -> Result<SymbolId, Fault> {
+        let index = self.input_index(node, name)?;
+        let input = &self.node(node).manifest.inputs[index];
+        let wanted = member.join("::");
+        let missing = |known: &[String]| {
+            let known = known.iter().map(|member| format!("input::{name}::{member}"));
+            Fault::new(format!("the input `{name}` has no member `{wanted}`"))
+                .suggest(&format!("input::{name}::{wanted}"), known)
+        };
+        match &input.port_type {
+            PortType::Interface(type_name) => {
+                let functions = &self.library.interface(type_name)?.functions;
+                if !functions.contains(&wanted) {
+                    return Err(missing(functions));
+                }
+                let supplied = match self.wire_into(node, index) {
+                    Some(wire) => self.supplier(wire.node, Some(wire.output), Some(&wanted))?,
+                    None => None,
+                };
+                supplied.map_or_else(|| self.default_function(type_name, &wanted), Ok)
+            }
+            _ if member.is_empty() => Ok(self.symbol(Key::Input(node, index))),
+            _ => {
+                let choices = input.choice_names();
+                let position = choices.iter().position(|choice| *choice == wanted).ok_or_else(|| missing(&choices))?;
+                Ok(self.constant(&wanted, format!("{position}u")))
+            }
+        }
+    }
+
+    pub fn default_function(&mut self, type_name: &str, function: &str) -> Result<SymbolId, Fault> {
+        let interface = self.library.interface(type_name)?;
+        self.require(&self.library.module(interface.root, &interface.shader)?, function, None)
+    }
+
+    /// The name of a node's `evaluate`, `out_OUTPUT` or `out_OUTPUT_FUNCTION`.
+    pub fn supplier_name(&self, node: usize, output: Option<usize>, function: Option<&str>) -> String {
+        let Some(output) = output else { return "evaluate".to_owned() };
+        let name = format!("out_{}", self.node(node).manifest.outputs[output].name);
+        function.map_or(name.clone(), |function| format!("{name}_{function}"))
+    }
+
+    /// That function, if the node defines it. Each node has its own, so that its evaluations can be counted.
+    pub fn supplier(&mut self, node: usize, output: Option<usize>, function: Option<&str>) -> Result<Option<SymbolId>, Fault> {
+        let module = self.module_of(node, None)?;
+        let index = self.declaration_of(&module, &self.supplier_name(node, output, function), Some(node))?;
+        Ok(index.map(|index| self.symbol(Key::Declared { module, index, node: Some(node) })))
+    }
+}

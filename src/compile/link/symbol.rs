@@ -1,0 +1,131 @@
+//! One WGSL declaration, with holes where it names others.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::compile::plan::Binding;
+use crate::fault::Place;
+use crate::library::wgsl::Module;
+
+/// Brackets a symbol's number in generated text. Users' text never passes through such text.
+const MARK: char = '\u{1}';
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(in crate::compile) struct SymbolId(pub(super) usize);
+
+/// A hole for the symbol's name, for use in `format!`.
+impl fmt::Display for SymbolId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{MARK}{}{MARK}", self.0)
+    }
+}
+
+/// What a symbol is. Unnamed numbers are a node's index, then that of its input or output.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(in crate::compile) enum Key {
+    /// A declaration in a file. A file that refers to its node is linked once for each node.
+    Declared { module: Arc<Module>, index: usize, node: Option<usize> },
+    /// An input as its node's shader reads it: a constant, or a function that follows the wire.
+    Input(usize, usize),
+    /// An input's own value.
+    Value(usize, usize),
+    /// `inputs(p)`: all of a node's inputs in one evaluation.
+    AllInputs(usize),
+    InputsType(usize),
+    OutputsType(usize),
+    /// The type of a buffer's elements.
+    Element(usize, String),
+    Resource { node: usize, name: String, is_written: bool },
+    /// A function of a point with the signature that an output, or else `evaluate`, must have.
+    Model(usize, Option<usize>),
+    /// A constant or an alias whose meaning is all in its text: a keyword, a name and a value.
+    Literal(&'static str, String, String),
+    /// A value that comes from outside any node: a name, a WGSL type, its words, and whether it moves with the view.
+    Setting(String, &'static str, [u32; 4], bool),
+    StepIndex,
+    StepSize,
+    Clock,
+    Sampler { repeats: bool },
+}
+
+impl Key {
+    pub(super) fn node(&self) -> Option<usize> {
+        match *self {
+            Self::Declared { node, .. } => node,
+            Self::Input(node, _)
+            | Self::Value(node, _)
+            | Self::AllInputs(node)
+            | Self::InputsType(node)
+            | Self::OutputsType(node)
+            | Self::Element(node, _)
+            | Self::Resource { node, .. }
+            | Self::Model(node, _) => Some(node),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Symbol {
+    pub name: String,
+    pub pieces: Vec<Piece>,
+    pub role: Role,
+    pub node: Option<usize>,
+    /// Where to send a fault in its generated text.
+    pub place: Option<Place>,
+}
+
+pub(super) enum Piece {
+    Text(String),
+    Verbatim(Place),
+    /// A symbol's name, and the words that it replaces.
+    Name(SymbolId, Option<Place>),
+    /// The entry of the pass's values that is kept for this symbol.
+    Slot,
+}
+
+#[derive(Default)]
+pub(super) enum Role {
+    #[default]
+    Plain,
+    /// A function that supplies a node's output.
+    Supplier { reads_point: bool },
+    /// Reads its wire at the origin, so what lies behind it does not vary with the point.
+    AtOrigin,
+    Bound(Binding),
+    Slot(Slot),
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Slot {
+    Fixed { words: [u32; 4], is_view: bool },
+    StepIndex,
+    StepSize,
+}
+
+impl Symbol {
+    pub fn generated(name: &str, text: &str) -> Self {
+        Self { name: name.to_owned(), pieces: pieces_of(text), ..Self::default() }
+    }
+
+    pub fn with_role(self, role: Role) -> Self {
+        Self { role, ..self }
+    }
+
+    /// The symbols that it names, once for each mention, other than itself.
+    pub fn references(&self, own: SymbolId) -> impl DoubleEndedIterator<Item = SymbolId> {
+        self.pieces.iter().filter_map(move |piece| match piece {
+            Piece::Name(id, _) if *id != own => Some(*id),
+            _ => None,
+        })
+    }
+}
+
+/// Cuts generated text at the holes that `SymbolId` leaves in it.
+pub(super) fn pieces_of(text: &str) -> Vec<Piece> {
+    let piece = |(index, part): (usize, &str)| match part.parse() {
+        Ok(id) if index % 2 == 1 => Piece::Name(SymbolId(id), None),
+        _ => Piece::Text(part.to_owned()),
+    };
+    text.split(MARK).enumerate().map(piece).collect()
+}

@@ -1,0 +1,39 @@
+// Box-filters up to five mip levels at once. `mips.rs` appends `STEPS`, `store` and the levels' bindings.
+
+@group(0) @binding(0) var source: texture_2d_array<f32>;
+
+var<workgroup> tile: array<array<vec4f, 16>, 16>;
+
+fn load(at: vec2u, layer: u32) -> vec4f {
+    return textureLoad(source, min(at, textureDimensions(source) - 1u), layer, 0);
+}
+
+// Each result takes the place of its top left source, which no other invocation reads in this step.
+fn halve_tile(step: u32, local: vec2u, group: vec3u) {
+    if step > STEPS {
+        return;
+    }
+    workgroupBarrier();
+    let side = 32u >> step;
+    if all(local < vec2u(side)) {
+        let apart = 1u << (step - 2u);
+        let at = local * apart * 2u;
+        let mean = 0.25 * (tile[at.y][at.x] + tile[at.y][at.x + apart]
+            + tile[at.y + apart][at.x] + tile[at.y + apart][at.x + apart]);
+        tile[at.y][at.x] = mean;
+        store(step, group.xy * side + local, group.z, mean);
+    }
+}
+
+@compute @workgroup_size(16, 16)
+fn halve(@builtin(local_invocation_id) local: vec3u, @builtin(workgroup_id) group: vec3u) {
+    let at = group.xy * 16u + local.xy;
+    let mean = 0.25 * (load(2u * at, group.z) + load(2u * at + vec2u(1, 0), group.z)
+        + load(2u * at + vec2u(0, 1), group.z) + load(2u * at + vec2u(1, 1), group.z));
+    store(1u, at, group.z, mean);
+    tile[local.y][local.x] = mean;
+    halve_tile(2u, local.xy, group);
+    halve_tile(3u, local.xy, group);
+    halve_tile(4u, local.xy, group);
+    halve_tile(5u, local.xy, group);
+}

@@ -1,0 +1,101 @@
+//! A plan as text, JSON or Graphviz.
+
+use std::collections::{BTreeSet, HashSet};
+
+use serde_json::{Value, json};
+
+use super::plan::{Pass, Plan, Rate, Resource, ResourceId, Shape, Stage, Work};
+
+impl Plan {
+    /// Each pass once, where it first runs: what never moves, then init, one tick and one picture.
+    fn in_running_order(&self) -> Vec<&Pass> {
+        let fixed = (0..self.passes.len()).filter(|&index| self.passes[index].rate == Rate::Change);
+        let stateful = self.passes_of(Stage::Init).chain(self.passes_of(Stage::Tick));
+        let stateful = stateful.flat_map(|(index, pass)| pass.needs.iter().copied().chain([index]));
+        let mut seen = HashSet::new();
+        let order = fixed.chain(stateful).chain(self.present.iter().copied()).filter(|&index| seen.insert(index));
+        order.map(|index| &self.passes[index]).collect()
+    }
+
+    pub fn to_text(&self) -> String {
+        let mut passes = vec![["rate", "node", "pass", "size", "writes"].map(String::from)];
+        passes.extend(self.in_running_order().into_iter().map(|pass| {
+            let rate = format!("{:?}", pass.rate).to_lowercase();
+            [rate, pass.node.to_string(), pass.name.clone(), size_of(&pass.work), names(pass.work.writes()).join(", ")]
+        }));
+        let mut resources = vec![["resource", "shape", "memory"].map(String::from)];
+        let row = |(id, resource): (&ResourceId, &Resource)| [id.to_string(), shape_of(resource), megabytes(resource.bytes())];
+        resources.extend(self.resources.iter().map(row));
+        resources.push(["total".into(), String::new(), megabytes(self.memory_bytes())]);
+        let culled: String = self.culled.iter().map(|step| format!("culled  {step}\n")).collect();
+        format!("{}\n{}\n{culled}", columns(&passes), columns(&resources)).trim_end().to_owned()
+    }
+
+    pub fn to_json(&self) -> Value {
+        let pass = |pass: &Pass| {
+            let (reads, writes) = (names(pass.work.reads()), names(pass.work.writes()));
+            json!({"node": pass.node, "name": pass.name, "rate": pass.rate, "reads": reads, "writes": writes})
+        };
+        let resource = |(id, resource): (&ResourceId, &Resource)| {
+            json!({"node": id.node, "name": id.name, "shape": shape_of(resource), "bytes": resource.bytes()})
+        };
+        json!({
+            "passes": self.in_running_order().into_iter().map(pass).collect::<Vec<_>>(),
+            "resources": self.resources.iter().map(resource).collect::<Vec<_>>(),
+            "culled": self.culled,
+            "memory_bytes": self.memory_bytes(),
+        })
+    }
+
+    pub fn to_dot(&self) -> String {
+        let quote = |text: &str| format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""));
+        let mut dot = String::from("digraph plan {\n    rankdir=LR;\n");
+        for (index, pass) in self.in_running_order().into_iter().enumerate() {
+            let label = quote(&format!("{}: {} ({:?})", pass.node, pass.name, pass.rate));
+            dot += &format!("    pass_{index} [shape=box, label={label}];\n");
+            dot.extend(names(pass.work.reads()).iter().map(|id| format!("    {} -> pass_{index};\n", quote(id))));
+            dot.extend(names(pass.work.writes()).iter().map(|id| format!("    pass_{index} -> {};\n", quote(id))));
+        }
+        dot.extend(self.culled.iter().map(|step| format!("    {} [shape=box, color=gray, fontcolor=gray];\n", quote(step))));
+        dot + "}"
+    }
+}
+
+fn names<'a>(ids: impl Iterator<Item = &'a ResourceId>) -> Vec<String> {
+    ids.map(ToString::to_string).collect::<BTreeSet<_>>().into_iter().collect()
+}
+
+fn size_of(work: &Work) -> String {
+    match work {
+        Work::Dispatch { threads: [x, y, z], .. } => format!("{x} x {y} x {z} threads"),
+        Work::Draw { vertices, instances, .. } => format!("{instances} strips of {vertices}"),
+        Work::Clear(_) | Work::Swap(_) => String::new(),
+    }
+}
+
+fn shape_of(resource: &Resource) -> String {
+    let shape = match resource.shape {
+        Shape::Buffer { .. } => "buffer".to_owned(),
+        Shape::Texture(texture) => {
+            let layers = texture.layers.map(|layers| format!(" x {layers}")).unwrap_or_default();
+            let mips = if texture.levels > 1 { ", mips" } else { "" };
+            format!("{} {} x {}{layers}{mips}", texture.format.name(), texture.size[0], texture.size[1])
+        }
+    };
+    if resource.paired { shape + ", paired" } else { shape }
+}
+
+pub(crate) fn megabytes(bytes: u64) -> String {
+    format!("{:.2} MB", bytes as f64 / 1e6)
+}
+
+/// Lines of cells, padded into columns.
+pub(crate) fn columns<const N: usize>(rows: &[[String; N]]) -> String {
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let widths: [usize; N] = std::array::from_fn(width);
+    let line = |row: &[String; N]| {
+        let cells = row.iter().zip(widths).map(|(cell, width)| format!("{cell}{}  ", " ".repeat(width - cell.chars().count())));
+        cells.collect::<String>().trim_end().to_owned() + "\n"
+    };
+    rows.iter().map(line).collect()
+}

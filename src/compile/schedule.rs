@@ -1,0 +1,127 @@
+//! Keeps the passes that the result depends on, and works out what makes each one run.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+
+use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::visit::{Dfs, Walker};
+
+use super::link::Linker;
+use super::plan::{Causes, Pass, Rate, ResourceId, Stage};
+use super::steps::{self, Draft};
+use crate::fault::Result;
+
+#[derive(Default)]
+pub(super) struct Schedule {
+    pub passes: Vec<Pass>,
+    pub present: Vec<usize>,
+    pub culled: Vec<String>,
+}
+
+pub(super) fn schedule(linker: &mut Linker, result: Option<&ResourceId>) -> Result<Schedule> {
+    let Some(result) = result else { return Ok(Schedule::default()) };
+    let (mut passes, culled) = cull(linker, result)?;
+    let sources = Sources::new(&passes);
+    let present = sources.behind([result]);
+    let behind: Vec<_> = passes.iter().map(|pass| sources.behind(pass.work.resources())).collect();
+
+    let causes = behind.iter().map(|behind| Causes {
+        fingerprint: 0,
+        reads_clock: behind.iter().any(|&index| passes[index].work.reads_clock()),
+        state: (behind.iter().flat_map(|&index| passes[index].work.reads()))
+            .filter(|id| !sources.resources.contains_key(*id))
+            .cloned()
+            .collect(),
+    });
+    let causes: Vec<_> = causes.collect();
+    let rates = rates(&passes, &behind, &causes, &present);
+
+    for (((pass, needs), causes), rate) in passes.iter_mut().zip(behind).zip(causes).zip(rates) {
+        (pass.needs, pass.causes, pass.rate) = (needs, causes, rate);
+    }
+    Ok(Schedule { passes, present, culled })
+}
+
+/// Works back from the result: a pass lives if it writes what a living pass uses.
+fn cull(linker: &mut Linker, result: &ResourceId) -> Result<(Vec<Pass>, Vec<String>)> {
+    let mut drafts: BTreeMap<usize, Vec<Draft>> = BTreeMap::new();
+    let mut needed = HashSet::from([result.clone()]);
+    let mut pending = vec![result.clone()];
+    while let Some(id) = pending.pop() {
+        let Some(node) = linker.checked.index_of(&id.node) else { continue };
+        if let std::collections::btree_map::Entry::Vacant(entry) = drafts.entry(node) {
+            entry.insert(steps::expand(linker, node)?);
+        }
+        for draft in drafts[&node].iter().filter(|draft| draft.pass.work.writes().any(|written| *written == id)) {
+            pending.extend(draft.pass.work.resources().filter(|&used| needed.insert(used.clone())).cloned());
+        }
+    }
+
+    let (mut passes, mut culled) = (Vec::new(), BTreeSet::new());
+    for (node, instance) in linker.checked.nodes.iter().enumerate() {
+        if !drafts.contains_key(&node) && instance.manifest.passes.resource_names().next().is_some() {
+            culled.insert(format!("{}: every step", instance.name));
+        }
+        for Draft { pass, entries } in drafts.remove(&node).unwrap_or_default() {
+            if pass.work.writes().any(|id| needed.contains(id)) {
+                linker.check_evaluations(&entries)?;
+                passes.push(pass);
+            } else if instance.probe_shader.is_none() {
+                culled.insert(format!("{}: {}", pass.node, pass.name));
+            }
+        }
+    }
+    Ok((passes, culled.into_iter().collect()))
+}
+
+/// Edges lead from a resource to the derived passes that write it, and from those to all that they use.
+struct Sources {
+    graph: DiGraph<Option<usize>, ()>,
+    resources: HashMap<ResourceId, NodeIndex>,
+}
+
+impl Sources {
+    fn new(passes: &[Pass]) -> Self {
+        let mut graph = DiGraph::new();
+        let mut resources = HashMap::new();
+        let derived = passes.iter().enumerate().filter(|(_, pass)| pass.stage == Stage::Derive);
+        let derived: Vec<_> = derived.map(|(index, pass)| (graph.add_node(Some(index)), &pass.work)).collect();
+        for &(pass, work) in &derived {
+            for id in work.writes() {
+                let resource = *resources.entry(id.clone()).or_insert_with(|| graph.add_node(None));
+                graph.add_edge(resource, pass, ());
+            }
+        }
+        for &(pass, work) in &derived {
+            graph.extend_with_edges(work.resources().filter_map(|id| Some((pass, *resources.get(id)?))));
+        }
+        Self { graph, resources }
+    }
+
+    /// The derived passes behind some resources, in the order they run.
+    fn behind<'a>(&self, ids: impl IntoIterator<Item = &'a ResourceId>) -> Vec<usize> {
+        let mut search = Dfs::empty(&self.graph);
+        search.stack.extend(ids.into_iter().filter_map(|id| self.resources.get(id)));
+        let mut passes: Vec<_> = search.iter(&self.graph).filter_map(|found| self.graph[found]).collect();
+        passes.sort_unstable();
+        passes
+    }
+}
+
+/// A derived pass that reads something that moves runs as often as its most frequent reader.
+fn rates(passes: &[Pass], behind: &[Vec<usize>], causes: &[Causes], present: &[usize]) -> Vec<Rate> {
+    let ticking = passes.iter().zip(behind).filter(|(pass, _)| pass.stage == Stage::Tick);
+    let read_by_ticks: HashSet<_> = ticking.flat_map(|(_, behind)| behind).collect();
+    let rate = |(index, pass): (usize, &Pass)| {
+        let moves = causes[index].reads_clock || !causes[index].state.is_empty();
+        let reads_view = behind[index].iter().any(|&at| passes[at].work.reads_view());
+        match pass.stage {
+            Stage::Init => Rate::Init,
+            Stage::Tick => Rate::Tick,
+            Stage::Derive if moves && read_by_ticks.contains(&index) => Rate::Tick,
+            Stage::Derive if !moves && !reads_view => Rate::Change,
+            Stage::Derive if present.contains(&index) || !moves => Rate::Frame,
+            Stage::Derive => Rate::Init,
+        }
+    };
+    passes.iter().enumerate().map(rate).collect()
+}

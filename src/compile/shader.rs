@@ -1,0 +1,105 @@
+//! Linked WGSL, and the way back from it to what its authors wrote.
+
+use std::hash::{Hash, Hasher};
+use std::ops::Range;
+use std::sync::Arc;
+
+use naga::valid::{Capabilities, ValidationFlags, Validator};
+
+use crate::fault::{Fault, Place};
+
+/// Stands between a name and the number that keeps it apart from its namesakes.
+pub(super) const NAME_SEPARATOR: &str = "__";
+
+#[derive(Default)]
+pub(crate) struct Shader {
+    pub text: String,
+    /// A compute entry point, or a vertex and a fragment one.
+    pub entries: Vec<String>,
+    /// In order, and covering all of `text`.
+    pub(super) segments: Vec<Segment>,
+}
+
+pub(super) struct Segment {
+    pub start: usize,
+    pub place: Option<Place>,
+    /// Whether the text is `place`'s own, byte for byte.
+    pub is_verbatim: bool,
+    pub node: Option<Arc<str>>,
+}
+
+impl Hash for Shader {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.text, &self.entries).hash(state);
+    }
+}
+
+impl Shader {
+    pub fn validate(&self) -> Result<naga::Module, Fault> {
+        self.validate_located().map_err(|(fault, _)| fault)
+    }
+
+    /// A fault comes with its offset in the linked text.
+    pub(super) fn validate_located(&self) -> Result<naga::Module, (Fault, Option<usize>)> {
+        let module = naga::front::wgsl::parse_str(&self.text).map_err(|error| {
+            let labels = error.labels().map(|(_, label)| label).filter(|label| !error.message().contains(label));
+            let notes: Vec<_> = labels.chain(error.notes()).collect();
+            self.fault(error.message(), &notes.join("; "), error.labels().find_map(|(span, _)| span.to_range()))
+        })?;
+        let capabilities = Capabilities::default() | Capabilities::SHADER_FLOAT16_IN_FLOAT32;
+        match Validator::new(ValidationFlags::all(), capabilities).validate(&module) {
+            Ok(_) => Ok(module),
+            Err(error) => {
+                // The first link only says that a function is invalid; the cause is at the end of the chain.
+                let first: &dyn std::error::Error = error.as_inner();
+                let chain = std::iter::successors(Some(first), |link| link.source());
+                let mut links: Vec<_> = chain.map(ToString::to_string).collect();
+                let cause = links.pop().unwrap_or_default();
+                let span = error.spans().filter_map(|(span, _)| span.to_range()).last();
+                Err(self.fault(&cause, &links.join(": "), span))
+            }
+        }
+    }
+
+    fn fault(&self, message: &str, notes: &str, span: Option<Range<usize>>) -> (Fault, Option<usize>) {
+        let mut fault = Fault::new(plain_names(message));
+        fault.help = Some(plain_names(notes)).filter(|notes| !notes.is_empty());
+        if let Some(span) = &span {
+            fault.place = self.place_of(span);
+            fault.node = self.segment_at(span.start).and_then(|segment| segment.node.as_deref()).map(str::to_owned);
+        }
+        (fault, span.map(|span| span.start))
+    }
+
+    fn segment_at(&self, offset: usize) -> Option<&Segment> {
+        self.segments[..self.segments.partition_point(|segment| segment.start <= offset)].last()
+    }
+
+    fn place_of(&self, span: &Range<usize>) -> Option<Place> {
+        let trace = |offset: usize| {
+            let segment = self.segment_at(offset)?;
+            let mut place = segment.place.clone()?;
+            if segment.is_verbatim {
+                let at = place.span.start + offset - segment.start;
+                let text = &place.source.text;
+                place.span = text.floor_char_boundary(at)..text.ceil_char_boundary(at + 1);
+            }
+            Some(place)
+        };
+        let mut place = trace(span.start)?;
+        if let Some(last) = trace(span.end.saturating_sub(1)).filter(|last| Arc::ptr_eq(&last.source, &place.source)) {
+            place.span.end = place.span.end.max(last.span.end);
+        }
+        Some(place)
+    }
+}
+
+/// Takes the linker's numbers off the names in a message.
+fn plain_names(message: &str) -> String {
+    let mut parts = message.split(NAME_SEPARATOR);
+    let first = parts.next().unwrap_or_default().to_owned();
+    parts.fold(first, |plain, part| match part.trim_start_matches(|c: char| c.is_ascii_digit()) {
+        rest if rest.len() < part.len() => plain + rest,
+        _ => plain + NAME_SEPARATOR + part,
+    })
+}

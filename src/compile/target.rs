@@ -1,0 +1,128 @@
+//! What a plan is for, and the hidden probe node that delivers it.
+
+use std::sync::Arc;
+
+use super::check::Checked;
+use super::instance::Wire;
+use super::plan::{Probe, ResourceId};
+use crate::fault::{Error, Fault, Result};
+use crate::graph::{Graph, Item, Node, Value};
+use crate::library::{Library, PortType};
+
+/// The name that the probe's passes are listed under.
+const PROBE_NAME: &str = "(output)";
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Target {
+    /// The graph's output through the scene's camera: tone-mapped sRGB, or linear light.
+    Picture { size: [u32; 2], linear: bool },
+    /// A `NODE.OUTPUT` at up to `capacity` points at once. Windows centre on `focus`.
+    Samples { output: String, on: Option<String>, capacity: u32, focus: [f32; 2] },
+}
+
+impl Target {
+    /// For when any size will do.
+    pub const FULL_HD: Self = Self::Picture { size: [1920, 1080], linear: false };
+
+    /// `None` where windows centre on the camera's target.
+    pub fn focus(&self) -> Option<[f32; 2]> {
+        if let Self::Samples { focus, .. } = self { Some(*focus) } else { None }
+    }
+
+    pub(super) fn viewport(&self) -> [u32; 2] {
+        if let Self::Picture { size, .. } = self { *size } else { [1, 1] }
+    }
+}
+
+/// The node that the graph names, or else the first that makes a picture.
+pub(crate) fn output_node<'a>(graph: &'a Graph, library: &Library) -> Option<&'a String> {
+    let makes_picture = |node: &Node| {
+        let outputs = library.manifest(&node.kind).map(|manifest| manifest.outputs.clone()).unwrap_or_default();
+        outputs.iter().any(|output| is_picture(&output.port_type, library))
+    };
+    graph.output.as_ref().or_else(|| Some(graph.nodes.iter().find(|(_, node)| makes_picture(node))?.0))
+}
+
+fn is_picture(port_type: &PortType, library: &Library) -> bool {
+    matches!(port_type, PortType::Interface(name) if library.interface(name).is_ok_and(|found| found.is_picture))
+}
+
+/// Adds the probe as the last node. A graph with no output has nothing to picture, and gets none.
+pub(super) fn attach_probe(
+    checked: &mut Checked,
+    graph: &Graph,
+    library: &Library,
+    target: &Target,
+) -> Result<Option<Probe>> {
+    let (kind, result, source) = match target {
+        Target::Samples { output, .. } => ("samples", "rows", output.clone()),
+        Target::Picture { linear, .. } => {
+            let Some(name) = output_node(graph, library) else { return Ok(None) };
+            ("picture", if *linear { "linear" } else { "display" }, pictured_output(graph, library, name)?)
+        }
+    };
+    let find = |reference: &str| -> Result<Wire, Fault> {
+        checked.find_output(graph, reference)?.ok_or_else(|| graph.no_such_node(reference))
+    };
+    let port_type = checked.type_of(find(&source)?).clone();
+    let (shader, columns) = reader_of(&port_type, library).map_err(|fault| fault.about(format_args!("`{source}`")))?;
+
+    let mut manifest = (*library.probe(kind)?).clone();
+    manifest.inputs[0].port_type = port_type.clone();
+    let mut node = Node::default();
+    node.wires.insert(manifest.inputs[0].name.clone(), source.clone());
+    node.values.insert("width".into(), Value::Number(port_type.width().unwrap_or(0) as f64));
+    if let Target::Samples { on, capacity, .. } = target {
+        if columns.is_empty() {
+            return Err(Fault::new(format!("`{source}`: the type {port_type} has no columns to sample")).into());
+        }
+        node.values.insert("capacity".into(), Value::Number(f64::from(*capacity)));
+        node.values.insert("columns".into(), Value::Number(columns.len() as f64));
+        if let Some(on) = on {
+            let (given, takes) = (checked.type_of(find(on)?), &manifest.inputs[1].port_type);
+            if given != takes {
+                return Err(Fault::new(format!("points can ride on {takes}, but `{on}` is {given}")).into());
+            }
+            node.wires.insert(manifest.inputs[1].name.clone(), on.clone());
+        }
+    }
+
+    let mut name = PROBE_NAME.to_owned();
+    while graph.nodes.contains_key(&name) {
+        name.push('_');
+    }
+    let mut faults = Vec::new();
+    checked.add(graph, &name, &node, Arc::new(manifest), &mut faults);
+    Error::unless_empty(faults)?;
+    if let Some(probe) = checked.nodes.last_mut() {
+        probe.probe_shader = Some(shader);
+    }
+    let resource = |resource: &str| ResourceId { node: name.as_str().into(), name: resource.into() };
+    Ok(Some(Probe { result: resource(result), points: resource("points"), columns }))
+}
+
+/// The node's picture if it has one, or else its first output.
+fn pictured_output(graph: &Graph, library: &Library, name: &str) -> Result<String, Fault> {
+    let manifest = library.manifest(&graph.nodes[name].kind)?;
+    let picture = manifest.outputs.iter().find(|output| is_picture(&output.port_type, library));
+    match picture.or(manifest.outputs.first()) {
+        Some(output) => Ok(format!("{name}.{}", output.name)),
+        None => Err(Fault::new(format!("node `{name}` has no outputs to show")).at(graph.place(&Item::Output))),
+    }
+}
+
+type Reader = ((crate::library::RootId, String), Vec<String>);
+
+/// The shader that reads a type out, and the columns that it gives.
+fn reader_of(port_type: &PortType, library: &Library) -> Result<Reader, Fault> {
+    let columns = match port_type.width() {
+        Some(1) => vec!["value".to_owned()],
+        Some(width) => (0..width).map(|index| format!("value_{index}")).collect(),
+        None => {
+            let interface = library.interface(&port_type.to_string())?;
+            let missing = || Fault::new(format!("the type {port_type} has no `probe`, so it cannot be shown or sampled"));
+            return Ok(((interface.root, interface.probe.clone().ok_or_else(missing)?), interface.columns.clone()));
+        }
+    };
+    Ok(((library.built_in_root(), "probes/numbers.wgsl".to_owned()), columns))
+}

@@ -1,0 +1,1 @@
+pub(crate) fn run(_: crate::project::Project) -> crate::fault::Result<()> { Ok(()) }

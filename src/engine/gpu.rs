@@ -1,0 +1,96 @@
+//! A device with the limits that plans are held to, whose errors are returned and never panic.
+
+use std::sync::{Arc, Mutex};
+
+use crate::compile::LIMITS;
+use crate::fault::Fault;
+use crate::library::lock;
+
+pub(crate) struct Gpu {
+    pub(super) device: wgpu::Device,
+    pub(super) queue: wgpu::Queue,
+    pub name: String,
+    pub is_software: bool,
+    /// The first error that no scope caught.
+    failure: Arc<Mutex<Option<String>>>,
+}
+
+impl Gpu {
+    pub fn new() -> Result<Self, Fault> {
+        let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+        descriptor.backends = wgpu::Backends::PRIMARY;
+        descriptor.flags = wgpu::InstanceFlags::empty();
+        let instance = wgpu::Instance::new(descriptor.with_env());
+        let options = wgpu::RequestAdapterOptions {
+            power_preference: wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance),
+            ..Default::default()
+        };
+        let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|_| {
+            Fault::new("no GPU was found: Spume needs Vulkan, Metal or DirectX 12").help(
+                "install your card's driver, or a software one: on Debian or Ubuntu, \
+                 `sudo apt-get install mesa-vulkan-drivers libvulkan1`",
+            )
+        })?;
+        let info = adapter.get_info();
+
+        let wanted = wgpu::Limits {
+            max_sampled_textures_per_shader_stage: LIMITS.sampled_textures,
+            max_storage_textures_per_shader_stage: LIMITS.storage_textures,
+            max_storage_buffers_per_shader_stage: LIMITS.storage_buffers,
+            max_texture_dimension_2d: LIMITS.texture_side,
+            ..Default::default()
+        };
+        let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
+            required_features: wgpu::Features::CLEAR_TEXTURE | (adapter.features() & wgpu::Features::TIMESTAMP_QUERY),
+            required_limits: wanted.or_worse_values_from(&adapter.limits()),
+            ..Default::default()
+        }))
+        .map_err(|cause| Fault::new(format!("cannot use the GPU, {}: {cause}", info.name)))?;
+
+        let failure = Arc::new(Mutex::new(None));
+        let (on_error, on_loss) = (failure.clone(), failure.clone());
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            lock(&on_error).get_or_insert(error.to_string());
+        }));
+        device.set_device_lost_callback(move |_, cause| *lock(&on_loss) = Some(format!("the device was lost: {cause}")));
+        Ok(Self { device, queue, name: info.name, is_software: info.device_type == wgpu::DeviceType::Cpu, failure })
+    }
+
+    /// Runs `make`, and fails if wgpu objects to anything that it did.
+    pub(super) fn checked<T>(&self, make: impl FnOnce() -> T) -> Result<T, Fault> {
+        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+        let scopes = [Validation, Internal, OutOfMemory].map(|filter| self.device.push_error_scope(filter));
+        let made = make();
+        let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
+        errors.first().map_or(Ok(made), |error| Err(Fault::new(error.to_string().trim())))
+    }
+
+    pub(super) fn wait(&self) -> Result<(), Fault> {
+        let polled = self.device.poll(wgpu::PollType::wait_indefinitely());
+        match lock(&self.failure).take().or(polled.err().map(|cause| cause.to_string())) {
+            Some(cause) => Err(Fault::new(format!("the GPU failed: {}", cause.trim()))),
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn buffer(&self, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        self.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
+    }
+
+    /// Has `copy` fill a buffer of `size` bytes, and hands them to `read` once the GPU is done.
+    pub(super) fn download(
+        &self,
+        size: u64,
+        copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
+        read: impl FnOnce(&[u8]),
+    ) -> Result<(), Fault> {
+        let staging = self.buffer(size, wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST);
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        copy(&mut encoder, &staging);
+        self.queue.submit([encoder.finish()]);
+        staging.map_async(wgpu::MapMode::Read, .., drop);
+        self.wait()?;
+        read(&staging.get_mapped_range(..).map_err(|cause| Fault::new(format!("cannot read from the GPU: {cause}")))?);
+        Ok(())
+    }
+}

@@ -1,0 +1,174 @@
+//! Runs a `Plan` on wgpu.
+
+mod bind;
+mod clock;
+mod gpu;
+mod pipelines;
+mod record;
+mod resources;
+mod timing;
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+pub(crate) use clock::{MAX_SECONDS, seconds_at, tick_at};
+pub(crate) use gpu::Gpu;
+
+use crate::compile::Plan;
+use crate::compile::plan::{Pass, Probe, Stage};
+use crate::fault::{Error, Fault, Result};
+use bind::{Bound, Common};
+use pipelines::Pipelines;
+use record::Recording;
+use resources::{Object, Resources};
+
+/// Long work is cut into submits of about this long, so that neither the UI nor a watchdog waits on it.
+const SLICE: Duration = Duration::from_millis(50);
+const MAX_TICKS_A_SLICE: i64 = 256;
+
+pub(crate) struct Engine {
+    pub gpu: Gpu,
+    common: Common,
+    pipelines: Pipelines,
+    plan: Arc<Plan>,
+    resources: Resources,
+    /// For each pass that has a shader.
+    bound: Vec<Option<Bound>>,
+    /// For each derived pass: what it last ran with.
+    stamps: Vec<Option<u64>>,
+    /// The nodes whose state is yet to be set up.
+    uninitialised: HashSet<Arc<str>>,
+    tick: i64,
+    ticks_a_slice: i64,
+    clock_slot: u32,
+    revisions: u64,
+    passes_run: u64,
+}
+
+impl Engine {
+    pub fn new() -> Result<Self, Fault> {
+        let gpu = Gpu::new()?;
+        Ok(Self {
+            common: Common::new(&gpu),
+            gpu,
+            pipelines: Pipelines::default(),
+            plan: Arc::default(),
+            resources: Resources::new(),
+            bound: Vec::new(),
+            stamps: Vec::new(),
+            uninitialised: HashSet::new(),
+            tick: 0,
+            ticks_a_slice: 1,
+            clock_slot: 0,
+            revisions: 0,
+            passes_run: 0,
+        })
+    }
+
+    pub fn plan(&self) -> &Plan {
+        &self.plan
+    }
+
+    pub fn tick(&self) -> i64 {
+        self.tick
+    }
+
+    /// Swaps in a plan, keeping all state whose node and shape are the same. On failure nothing changes.
+    pub fn load(&mut self, plan: Plan) -> Result<()> {
+        let (resources, fresh) = resources::allocate(&self.gpu, &plan, &self.resources)?;
+        self.pipelines.begin_plan();
+        let mut faults = Vec::new();
+        let mut bind = |pass: &Pass| {
+            let program = pass.work.program()?;
+            let bound = self.pipelines.get(&self.gpu, &plan, pass, program).and_then(|pipeline| {
+                let mut bound = Bound::new(&self.gpu, pass, program, pipeline)?;
+                let group = self.gpu.checked(|| bound.group(&self.gpu, &self.common, &plan, &resources, program));
+                group.map(|_| bound).map_err(|fault| pass.blame(fault))
+            });
+            bound.map_err(|fault| faults.push(fault)).ok()
+        };
+        let bound = plan.passes.iter().map(&mut bind).collect();
+        Error::unless_empty(faults)?;
+
+        let starts_afresh = plan.stateful_passes().filter(|pass| {
+            pass.work.writes().any(|id| fresh.contains(id))
+                || self.plan.reset_keys.get(&pass.node) != plan.reset_keys.get(&pass.node)
+        });
+        self.uninitialised.extend(starts_afresh.map(|pass| pass.node.clone()));
+
+        let identity = |pass: &Pass| (pass.node.clone(), pass.name.clone(), pass.causes.fingerprint);
+        let stamps: HashMap<_, _> = self.plan.passes.iter().map(identity).zip(&self.stamps).collect();
+        self.stamps = plan.passes.iter().map(|pass| **stamps.get(&identity(pass))?).collect();
+        (self.plan, self.resources, self.bound) = (Arc::new(plan), resources, bound);
+        Ok(())
+    }
+
+    /// Whether some of the plan's state has no history yet.
+    pub fn has_new_state(&self) -> bool {
+        !self.uninitialised.is_empty()
+    }
+
+    /// Throws all state away. It begins again at `start`, less the scene's warm-up.
+    pub fn restart(&mut self, start: f64) {
+        self.tick = tick_at(start - self.plan.warm_up_seconds);
+        self.uninitialised = self.plan.stateful_passes().map(|pass| pass.node.clone()).collect();
+    }
+
+    /// Moves the state towards a tick by one slice of work, and says whether it is there.
+    pub fn advance(&mut self, tick: i64) -> Result<bool, Fault> {
+        let mut recording = Recording::new(&self.gpu);
+        let is_first = self.has_new_state();
+        if is_first {
+            self.record_init(&mut recording);
+        }
+        if self.plan.passes_of(Stage::Tick).next().is_none() {
+            self.tick = self.tick.max(tick);
+        }
+        let ticks = (tick - self.tick).clamp(0, if is_first { 1 } else { self.ticks_a_slice });
+        if ticks > 0 || is_first {
+            let started = Instant::now();
+            (0..ticks).for_each(|_| self.record_tick(&mut recording));
+            self.gpu.queue.submit([recording.finish()]);
+            self.gpu.wait()?;
+            let fitting = SLICE.div_duration_f64(started.elapsed()) * ticks as f64;
+            self.ticks_a_slice = (fitting as i64).clamp(1, MAX_TICKS_A_SLICE);
+        }
+        Ok(self.tick >= tick)
+    }
+
+    /// The probe's result for a time within the current tick, as raw bytes.
+    pub fn result(&mut self, seconds: f64) -> Result<Vec<u8>, Fault> {
+        let id = self.probe()?.result.clone();
+        self.advance(self.tick)?;
+        let mut recording = Recording::new(&self.gpu);
+        self.record_result(&mut recording, seconds);
+        self.gpu.queue.submit([recording.finish()]);
+        self.resources[&id].download(&self.gpu)
+    }
+
+    /// The sampled columns at each point, row by row.
+    pub fn sample(&mut self, seconds: f64, points: &[[f32; 2]]) -> Result<Vec<f32>, Fault> {
+        let (id, columns) = self.probe().map(|probe| (probe.points.clone(), probe.columns.len()))?;
+        let Some(Object::Buffer(buffer)) = self.resources.get(&id).map(|stored| stored.object(false).clone()) else {
+            return Err(Fault::new("this plan samples nothing"));
+        };
+        let mut rows = Vec::with_capacity(points.len() * columns);
+        for batch in points.chunks(buffer.size() as usize / size_of::<[f32; 2]>()) {
+            self.gpu.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(batch));
+            self.touch(&id);
+            let values: Vec<f32> = bytemuck::pod_collect_to_vec(&self.result(seconds)?);
+            rows.extend_from_slice(&values[..batch.len() * columns]);
+        }
+        Ok(rows)
+    }
+
+    pub fn probe(&self) -> Result<&Probe, Fault> {
+        self.plan.probe.as_ref().ok_or_else(|| {
+            Fault::new("the graph has nothing to show").help("add a Material node, or name a node as the graph's `output`")
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,180 @@
+//! Turns passes into wgpu commands, skipping derived passes that are up to date.
+
+use std::sync::Arc;
+
+use super::bind::{CLOCK_SLOTS, CLOCK_STRIDE};
+use super::clock::{clock_words, seconds_at};
+use super::pipelines::Kind;
+use super::resources::Object;
+use super::timing::Stopwatch;
+use super::{Engine, Gpu};
+use crate::compile::hash_of;
+use crate::compile::plan::{Pass, ResourceId, Stage, Work};
+
+pub(super) struct Recording {
+    /// An open compute pass and its node. It is declared first because it must end before the encoder does.
+    compute: Option<(wgpu::ComputePass<'static>, Arc<str>)>,
+    encoder: wgpu::CommandEncoder,
+    clock: [u32; 4],
+    stopwatch: Option<Stopwatch>,
+}
+
+impl Recording {
+    pub fn new(gpu: &Gpu) -> Self {
+        Self { compute: None, encoder: gpu.device.create_command_encoder(&Default::default()), clock: [0; 4], stopwatch: None }
+    }
+
+    pub fn finish(mut self) -> wgpu::CommandBuffer {
+        self.compute = None;
+        self.encoder.finish()
+    }
+
+    /// Returns the stopwatch that was running.
+    pub fn restart_stopwatch(&mut self, next: Option<Stopwatch>) -> Option<Stopwatch> {
+        self.compute = None;
+        std::mem::replace(&mut self.stopwatch, next)
+    }
+
+    fn encoder(&mut self) -> &mut wgpu::CommandEncoder {
+        self.compute = None;
+        &mut self.encoder
+    }
+
+    /// Dispatches share one pass, unless each node is being timed.
+    fn compute(&mut self, node: &Arc<str>) -> &mut wgpu::ComputePass<'static> {
+        self.compute.take_if(|(_, open)| self.stopwatch.is_some() && open != node);
+        let begin = || {
+            let span = self.stopwatch.as_mut().and_then(|stopwatch| stopwatch.span(node));
+            let timestamp_writes = span.map(|(query_set, first)| wgpu::ComputePassTimestampWrites {
+                query_set,
+                beginning_of_pass_write_index: Some(first),
+                end_of_pass_write_index: Some(first + 1),
+            });
+            let pass = self.encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
+            (pass.forget_lifetime(), node.clone())
+        };
+        &mut self.compute.get_or_insert_with(begin).0
+    }
+
+    fn render(&mut self, node: &Arc<str>, targets: &[wgpu::TextureView], depth: Option<&wgpu::TextureView>) -> wgpu::RenderPass<'static> {
+        self.compute = None;
+        let color = |view| Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops: Default::default() });
+        let span = self.stopwatch.as_mut().and_then(|stopwatch| stopwatch.span(node));
+        let descriptor = wgpu::RenderPassDescriptor {
+            color_attachments: &targets.iter().map(color).collect::<Vec<_>>(),
+            depth_stencil_attachment: depth.map(|view| wgpu::RenderPassDepthStencilAttachment {
+                view,
+                depth_ops: Some(Default::default()),
+                stencil_ops: None,
+            }),
+            timestamp_writes: span.map(|(query_set, first)| wgpu::RenderPassTimestampWrites {
+                query_set,
+                beginning_of_pass_write_index: Some(first),
+                end_of_pass_write_index: Some(first + 1),
+            }),
+            ..Default::default()
+        };
+        self.encoder.begin_render_pass(&descriptor).forget_lifetime()
+    }
+}
+
+impl Engine {
+    /// Zeroes the state of the nodes that must start afresh, and runs their `init` steps.
+    pub(super) fn record_init(&mut self, recording: &mut Recording) {
+        let (plan, nodes) = (self.plan.clone(), std::mem::take(&mut self.uninitialised));
+        let stateful = plan.stateful_passes().filter(|pass| nodes.contains(&pass.node));
+        for id in stateful.flat_map(|pass| pass.work.writes()) {
+            self.resources[id].clear(recording.encoder());
+            self.touch(id);
+        }
+        self.set_time(recording, seconds_at(self.tick));
+        for (index, _) in plan.passes_of(Stage::Init).filter(|(_, pass)| nodes.contains(&pass.node)) {
+            self.record_stateful(recording, index);
+        }
+    }
+
+    pub(super) fn record_tick(&mut self, recording: &mut Recording) {
+        self.tick += 1;
+        self.set_time(recording, seconds_at(self.tick));
+        for (index, _) in self.plan.clone().passes_of(Stage::Tick) {
+            self.record_stateful(recording, index);
+        }
+    }
+
+    pub(super) fn record_result(&mut self, recording: &mut Recording, seconds: f64) {
+        self.set_time(recording, seconds);
+        for &index in &self.plan.clone().present {
+            self.record_if_stale(recording, index);
+        }
+    }
+
+    pub(super) fn touch(&mut self, id: &ResourceId) {
+        self.revisions += 1;
+        if let Some(stored) = self.resources.get_mut(id) {
+            stored.revision = self.revisions;
+        }
+    }
+
+    fn set_time(&mut self, recording: &mut Recording, seconds: f64) {
+        recording.clock = clock_words(seconds, self.plan.loop_seconds);
+        self.clock_slot = (self.clock_slot + 1) % CLOCK_SLOTS;
+        let offset = u64::from(self.clock_slot * CLOCK_STRIDE);
+        self.gpu.queue.write_buffer(&self.common.clocks, offset, bytemuck::bytes_of(&recording.clock));
+    }
+
+    fn record_stateful(&mut self, recording: &mut Recording, index: usize) {
+        let plan = self.plan.clone();
+        for &needed in &plan.passes[index].needs {
+            self.record_if_stale(recording, needed);
+        }
+        self.record(recording, index);
+        plan.passes[index].work.writes().for_each(|id| self.touch(id));
+    }
+
+    fn record_if_stale(&mut self, recording: &mut Recording, index: usize) {
+        let causes = &self.plan.passes[index].causes;
+        let revisions: Vec<_> = causes.state.iter().map(|id| self.resources[id].revision).collect();
+        let stamp = Some(hash_of((causes.reads_clock.then_some(recording.clock), revisions)));
+        if std::mem::replace(&mut self.stamps[index], stamp) != stamp {
+            self.record(recording, index);
+        }
+    }
+
+    fn record(&mut self, recording: &mut Recording, index: usize) {
+        let Pass { work, node, .. } = &self.plan.passes[index];
+        self.passes_run += 1;
+        let (Some(program), Some(bound)) = (work.program(), &mut self.bound[index]) else {
+            for id in work.writes() {
+                match (work, self.resources.get_mut(id)) {
+                    (Work::Swap(_), Some(stored)) => stored.swap(),
+                    (_, Some(stored)) => stored.clear(recording.encoder()),
+                    (_, None) => {}
+                }
+            }
+            return;
+        };
+        let group = bound.group(&self.gpu, &self.common, &self.plan, &self.resources, program);
+        let clock_offset = work.reads_clock().then_some(self.clock_slot * CLOCK_STRIDE);
+        match (&bound.pipeline.kind, work) {
+            (Kind::Render(pipeline), Work::Draw { vertices, instances, targets, depth, .. }) => {
+                let top_level = wgpu::TextureViewDescriptor { mip_level_count: Some(1), ..Default::default() };
+                let view = |id: &ResourceId| match self.resources[id].object(true) {
+                    Object::Texture(texture) => Some(texture.create_view(&top_level)),
+                    Object::Buffer(_) => None,
+                };
+                let targets: Vec<_> = targets.iter().filter_map(view).collect();
+                let mut pass = recording.render(node, &targets, depth.as_ref().and_then(view).as_ref());
+                pass.set_pipeline(pipeline);
+                pass.set_bind_group(0, &group, clock_offset.as_slice());
+                pass.draw(0..*vertices, 0..*instances);
+            }
+            (Kind::Compute { pipeline, .. }, _) => {
+                let (pass, [x, y, z]) = (recording.compute(node), bound.workgroups);
+                pass.set_pipeline(pipeline);
+                pass.set_bind_group(0, &group, clock_offset.as_slice());
+                pass.dispatch_workgroups(x, y, z);
+            }
+            (Kind::Render(_), _) => unreachable!("only a Draw has a render pipeline"),
+        }
+    }
+}

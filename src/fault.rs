@@ -1,0 +1,150 @@
+//! What went wrong, where, and what to do about it.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A text, and the name that its author knows it by.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Source {
+    pub name: String,
+    pub text: String,
+}
+
+impl Source {
+    pub fn new(name: impl Into<String>, text: &str) -> Arc<Self> {
+        Arc::new(Self { name: name.into(), text: text.trim_start_matches('\u{feff}').to_owned() })
+    }
+
+    pub fn place(self: &Arc<Self>, span: Range<usize>) -> Place {
+        Place { source: self.clone(), span }
+    }
+
+    /// Where `word` first stands in quotes, or else the top of the file.
+    pub fn quoted(self: &Arc<Self>, word: &str) -> Place {
+        let quoted = format!("\"{word}\"");
+        self.place(self.text.find(&quoted).map_or(0..0, |start| start..start + quoted.len()))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Place {
+    pub source: Arc<Source>,
+    pub span: Range<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Fault {
+    pub message: String,
+    pub place: Option<Place>,
+    /// The node that the editor shows it on.
+    pub node: Option<String>,
+    pub help: Option<String>,
+    pub is_warning: bool,
+}
+
+impl Fault {
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), place: None, node: None, help: None, is_warning: false }
+    }
+
+    pub fn warning(message: impl Into<String>) -> Self {
+        Self { is_warning: true, ..Self::new(message) }
+    }
+
+    /// Gives the fault a place, unless it already has a nearer one.
+    pub fn at(mut self, place: impl Into<Option<Place>>) -> Self {
+        self.place = self.place.or(place.into());
+        self
+    }
+
+    pub fn on_node(mut self, node: &str) -> Self {
+        self.node.get_or_insert_with(|| node.to_owned());
+        self
+    }
+
+    pub fn about(mut self, subject: impl fmt::Display) -> Self {
+        self.message = format!("{subject}: {}", self.message);
+        self
+    }
+
+    pub fn help(mut self, help: impl Into<String>) -> Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    /// Offers the nearest of the `known` names, or lists them when none is near.
+    pub fn suggest<S: AsRef<str>>(self, given: &str, known: impl IntoIterator<Item = S>) -> Self {
+        let given = given.to_lowercase();
+        let mut known: Vec<String> = known.into_iter().map(|name| name.as_ref().to_owned()).collect();
+        known.sort();
+        known.dedup();
+        let likeness = |name: &String| strsim::jaro_winkler(&given, &name.to_lowercase());
+        match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+            Some(nearest) if likeness(nearest) > 0.8 => self.help(format!("did you mean `{nearest}`?")),
+            Some(_) if known.len() <= 24 => self.help(format!("choose from `{}`", known.join("`, `"))),
+            _ => self,
+        }
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let level = if self.is_warning { Level::WARNING } else { Level::ERROR };
+        let mut group = Group::with_title(level.primary_title(&self.message));
+        if let Some(Place { source, span }) = &self.place {
+            let mark = AnnotationKind::Primary.span(span.clone());
+            group = group.element(Snippet::source(&source.text).path(&source.name).annotation(mark));
+        }
+        if let Some(help) = &self.help {
+            group = group.element(Level::HELP.message(help));
+        }
+        f.write_str(&Renderer::plain().render(&[group]))
+    }
+}
+
+/// One or more faults in the user's files or machine. Its `Display` names the place and cause of each.
+#[derive(Clone, PartialEq)]
+pub struct Error {
+    pub(crate) faults: Vec<Fault>,
+}
+
+impl Error {
+    /// Fails if there are faults. One that was met by several routes is said once.
+    pub(crate) fn unless_empty(faults: Vec<Fault>) -> Result<()> {
+        let mut seen = std::collections::HashSet::new();
+        let place = |fault: &Fault| fault.place.as_ref().map(|at| (at.source.name.clone(), at.span.clone()));
+        let faults: Vec<_> = faults.into_iter().filter(|f| seen.insert((f.message.clone(), place(f)))).collect();
+        if faults.is_empty() { Ok(()) } else { Err(Self { faults }) }
+    }
+}
+
+impl From<Fault> for Error {
+    fn from(fault: Fault) -> Self {
+        Self { faults: vec![fault] }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const MOST_SHOWN: usize = 100;
+        let shown: Vec<_> = self.faults.iter().take(MOST_SHOWN).map(Fault::to_string).collect();
+        f.write_str(&shown.join("\n\n"))?;
+        if self.faults.len() > MOST_SHOWN {
+            write!(f, "\n\n... and {} more", self.faults.len() - MOST_SHOWN)?;
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,4 @@
+//! Pictures and tables, as other programs read them.
+
+pub(crate) mod images;
+pub(crate) mod tables;

@@ -1,0 +1,57 @@
+//! A graph from its RON text.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use ron::value::RawValue;
+use serde::Deserialize;
+
+use super::ron_text::{self, Pair, Table};
+use super::{Graph, Item, Node, Value};
+use crate::fault::{Fault, Place, Source};
+
+/// The file's shape. It is read twice: for its contents, and with raw leaves for their places.
+#[derive(Deserialize)]
+#[serde(rename = "Graph", deny_unknown_fields)]
+struct GraphFile<Text, Leaf> {
+    #[serde(rename = "version")]
+    _version: f64,
+    output: Option<Text>,
+    #[serde(default = "Table::default")]
+    scene: Table<Leaf>,
+    nodes: Table<NodeEntry<Text, Leaf>>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename = "Node", deny_unknown_fields)]
+struct NodeEntry<Text, Leaf> {
+    kind: Text,
+    #[serde(default = "Table::default")]
+    values: Table<Leaf>,
+    #[serde(default = "Table::default")]
+    wires: Table<Text>,
+    at: Option<Pair>,
+}
+
+impl Graph {
+    pub fn parse(source: &Arc<Source>) -> Result<Self, Fault> {
+        let file: GraphFile<String, Value> = ron_text::parse_versioned(source)?;
+        let nodes = file.nodes.0.into_iter().map(|(name, entry)| {
+            let at = entry.at.map(|Pair(x, y)| [x as f32, y as f32]);
+            (name, Node { kind: entry.kind, values: entry.values.0, wires: entry.wires.0, at })
+        });
+        Ok(Self { output: file.output, scene: file.scene.0, nodes: nodes.collect(), places: places(source)? })
+    }
+}
+
+fn places(source: &Arc<Source>) -> Result<HashMap<Item, Place>, Fault> {
+    let file: GraphFile<&RawValue, &RawValue> = ron_text::parse(source)?;
+    let mut items: Vec<_> = file.output.map(|raw| (Item::Output, raw)).into_iter().collect();
+    items.extend(file.scene.0.into_iter().map(|(name, raw)| (Item::Scene(name), raw)));
+    for (node, entry) in file.nodes.0 {
+        items.extend(entry.values.0.into_iter().map(|(input, raw)| (Item::Value(node.clone(), input), raw)));
+        items.extend(entry.wires.0.into_iter().map(|(input, raw)| (Item::Wire(node.clone(), input), raw)));
+        items.push((Item::Kind(node), entry.kind));
+    }
+    Ok(items.into_iter().map(|(item, raw)| (item, ron_text::place_of(source, raw))).collect())
+}

@@ -1,0 +1,45 @@
+//! A graph as RON text: sorted, and one value a line, so that diffs stay small.
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Display, Formatter};
+
+use super::ron_text::quote;
+use super::{FORMAT_VERSION, Graph, Value};
+
+impl Display for Graph {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        writeln!(f, "(\n    version: {FORMAT_VERSION},")?;
+        if let Some(output) = &self.output {
+            writeln!(f, "    output: {},", quote(output))?;
+        }
+        write_table(f, 4, "scene", &self.scene, Value::to_string)?;
+        writeln!(f, "    nodes: {{")?;
+        for (name, node) in &self.nodes {
+            writeln!(f, "        {}: (\n            kind: {},", quote(name), quote(&node.kind))?;
+            if let Some([x, y]) = node.at {
+                writeln!(f, "            at: ({x:?}, {y:?}),")?;
+            }
+            write_table(f, 12, "wires", &node.wires, |source| quote(source))?;
+            write_table(f, 12, "values", &node.values, Value::to_string)?;
+            writeln!(f, "        ),")?;
+        }
+        writeln!(f, "    }},\n)")
+    }
+}
+
+fn write_table<T>(
+    f: &mut Formatter<'_>,
+    indent: usize,
+    name: &str,
+    table: &BTreeMap<String, T>,
+    to_ron: impl Fn(&T) -> String,
+) -> fmt::Result {
+    if table.is_empty() {
+        return Ok(());
+    }
+    writeln!(f, "{:indent$}{name}: {{", "")?;
+    for (key, entry) in table {
+        writeln!(f, "{:indent$}    {}: {},", "", quote(key), to_ron(entry))?;
+    }
+    writeln!(f, "{:indent$}}},", "")
+}

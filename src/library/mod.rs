@@ -1,0 +1,232 @@
+//! Where nodes, types, shaders and graphs are found.
+//!
+//! A `Library` is a snapshot: it reads each file once. To reload, make a `fresh` one.
+
+mod disk;
+mod formula;
+mod manifest;
+pub(crate) mod passes;
+mod port;
+mod watch;
+pub(crate) mod wgsl;
+
+use std::collections::{BTreeMap, HashMap};
+use std::hash::Hash;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
+
+use include_dir::{Dir, include_dir};
+
+pub(crate) use formula::Formula;
+pub(crate) use manifest::{Interface, Manifest};
+pub(crate) use port::{Input, Output, PortType, Setting, Varies, linear_from_hex};
+pub(crate) use watch::Watcher;
+
+use crate::fault::{Fault, Source};
+use crate::files;
+use crate::graph::ron_text;
+use wgsl::Module;
+
+static BUILT_IN: [(&str, Dir); 3] = [
+    ("nodes", include_dir!("$CARGO_MANIFEST_DIR/nodes")),
+    ("shaders", include_dir!("$CARGO_MANIFEST_DIR/shaders")),
+    ("graphs", include_dir!("$CARGO_MANIFEST_DIR/graphs")),
+];
+
+/// Names a folder to read in place of the built-in copy, so that a checkout's shaders reload live.
+const BUILT_IN_VARIABLE: &str = "SPUME_BUILT_IN";
+
+pub(crate) static SCENE_SETTINGS: LazyLock<Vec<Input>> = LazyLock::new(|| {
+    ron_text::parse(&Source::new("scene.ron", include_str!("scene.ron"))).expect("scene.ron is valid")
+});
+
+/// Which of a library's folders a file came from.
+pub(crate) type RootId = usize;
+
+type Cache<Key, T> = Mutex<HashMap<Key, Result<Arc<T>, Fault>>>;
+
+/// The files of one kind, by stem in lower case: the first root that has it, and its name there.
+type Index = BTreeMap<String, (RootId, String)>;
+
+#[derive(Default)]
+pub(crate) struct Library {
+    /// In order of precedence. `None` is the copy in the binary.
+    roots: Vec<Option<PathBuf>>,
+    disk: disk::Disk,
+    kinds: OnceLock<Index>,
+    types: OnceLock<Index>,
+    manifests: Cache<String, Manifest>,
+    interfaces: Cache<String, Interface>,
+    modules: Cache<(RootId, String), Module>,
+}
+
+impl Library {
+    /// Looks in `folders`, the graph's folder, its parent, the user's own library and the built-in one.
+    pub fn new(folders: &[PathBuf], graph_file: Option<&Path>) -> Result<Self, Fault> {
+        if let Some(missing) = folders.iter().find(|folder| !folder.is_dir()) {
+            return Err(Fault::new(format!("the library {} is not a folder", missing.display())));
+        }
+        let mut roots = folders.to_vec();
+        if let Some(folder) = graph_file.map(files::folder_of) {
+            let parent = if folder.file_name().is_some() { files::folder_of(folder).into() } else { folder.join("..") };
+            roots.extend([folder.to_owned(), parent]);
+        }
+        roots.extend(directories::ProjectDirs::from("", "", "spume").map(|dirs| dirs.data_dir().to_owned()));
+        let built_in = std::env::var_os(BUILT_IN_VARIABLE).map(PathBuf::from);
+        Ok(Self { roots: roots.into_iter().map(Some).chain([built_in]).collect(), ..Self::default() })
+    }
+
+    pub fn fresh(&self) -> Self {
+        Self { roots: self.roots.clone(), ..Self::default() }
+    }
+
+    pub fn has_changed(&self) -> bool {
+        self.disk.has_changed()
+    }
+
+    /// Reads a file outside the library, which then counts towards `has_changed`.
+    pub fn read_file(&self, path: &Path) -> Result<Arc<Source>, Fault> {
+        self.disk.read(path)
+    }
+
+    pub fn kinds(&self) -> impl Iterator<Item = &String> {
+        self.kind_index().keys()
+    }
+
+    pub fn manifest(&self, kind: &str) -> Result<Arc<Manifest>, Fault> {
+        let key = kind.to_lowercase();
+        let Some((root, file)) = self.kind_index().get(&key) else {
+            return Err(Fault::new(format!("there is no node kind `{kind}`")).suggest(kind, self.kinds()));
+        };
+        self.load_manifest(&key, *root, file)
+    }
+
+    /// The hidden node that reads a graph's result out.
+    pub fn probe(&self, name: &str) -> Result<Arc<Manifest>, Fault> {
+        self.load_manifest(&format!("probes/{name}"), self.built_in_root(), &format!("probes/{name}.ron"))
+    }
+
+    fn load_manifest(&self, kind: &str, root: RootId, file: &str) -> Result<Arc<Manifest>, Fault> {
+        cached(&self.manifests, kind.to_owned(), || {
+            let mut manifest = Manifest::parse(kind, root, self.read(root, "nodes", file)?)?;
+            let inputs = manifest.inputs.iter_mut().map(|input| &mut input.port_type);
+            for port_type in inputs.chain(manifest.outputs.iter_mut().map(|output| &mut output.port_type)) {
+                if let PortType::Interface(name) = port_type {
+                    self.interface(name).map_err(|fault| fault.at(manifest.source.quoted(name)))?;
+                    // Types are compared by name, so all take their file's spelling.
+                    *name = stem(&self.type_index()[&name.to_lowercase()].1).to_owned();
+                }
+            }
+            Ok(manifest)
+        })
+    }
+
+    pub fn interface(&self, name: &str) -> Result<Arc<Interface>, Fault> {
+        let Some((root, file)) = self.type_index().get(&name.to_lowercase()) else {
+            let built_in = PortType::VECTORS.into_iter().chain(PortType::OTHERS).map(String::from);
+            let known = built_in.chain(self.type_index().values().map(|(_, file)| stem(file).to_owned()));
+            return Err(Fault::new(format!("there is no type `{name}`")).suggest(name, known));
+        };
+        cached(&self.interfaces, file.clone(), || {
+            let source = self.read(*root, "nodes", &format!("types/{file}"))?;
+            let mut interface: Interface = ron_text::parse_versioned(&source)?;
+            interface.root = *root;
+            let module = self.module(*root, &interface.shader);
+            let module = module.map_err(|fault| fault.at(source.quoted(&interface.shader)))?;
+            if let Some(missing) = interface.functions.iter().find(|function| module.named(function).is_empty()) {
+                let message = format!("{} has no default function `{missing}`", module.source.name);
+                return Err(Fault::new(message).at(source.quoted(missing)));
+            }
+            Ok(interface)
+        })
+    }
+
+    /// A file under a root's `shaders/`. Those in `spume/` are the built-in ones, whoever asks.
+    pub fn module(&self, root: RootId, path: &str) -> Result<Arc<Module>, Fault> {
+        let path = path.replace('\\', "/");
+        let is_standard = path.starts_with("spume/");
+        let root = if is_standard { self.built_in_root() } else { root };
+        cached(&self.modules, (root, path.clone()), || Module::parse(root, is_standard, self.read(root, "shaders", &path)?))
+    }
+
+    pub fn built_in_root(&self) -> RootId {
+        self.roots.len() - 1
+    }
+
+    pub fn graph_names(&self) -> Vec<String> {
+        self.index("graphs").into_keys().collect()
+    }
+
+    /// A graph that a library holds, and its file unless it is built in.
+    pub fn graph(&self, name: &str) -> Option<(Result<Arc<Source>, Fault>, Option<PathBuf>)> {
+        let (root, file) = self.index("graphs").remove(&name.to_lowercase())?;
+        let path = self.roots[root].as_ref().map(|folder| folder.join("graphs").join(&file));
+        Some((self.read(root, "graphs", &file), path))
+    }
+
+    fn kind_index(&self) -> &Index {
+        self.kinds.get_or_init(|| self.index("nodes"))
+    }
+
+    fn type_index(&self) -> &Index {
+        self.types.get_or_init(|| self.index("nodes/types"))
+    }
+
+    fn index(&self, folder: &str) -> Index {
+        let mut index = Index::new();
+        for (root, path) in self.roots.iter().enumerate() {
+            let files = match path {
+                Some(path) => self.disk.list(&path.join(folder)),
+                None => built_in_files(folder),
+            };
+            for file in files {
+                index.entry(stem(&file).to_lowercase()).or_insert((root, file));
+            }
+        }
+        index
+    }
+
+    fn read(&self, root: RootId, folder: &str, file: &str) -> Result<Arc<Source>, Fault> {
+        if let Some(path) = &self.roots[root] {
+            return self.disk.read(&path.join(folder).join(file));
+        }
+        let name = format!("(built in)/{folder}/{file}");
+        match built_in_folder(folder).and_then(|folder| folder.get_file(file)?.contents_utf8()) {
+            Some(text) => Ok(Source::new(name, text)),
+            None => Err(Fault::new(format!("there is no file {name}"))),
+        }
+    }
+}
+
+fn built_in_folder(path: &str) -> Option<&'static Dir<'static>> {
+    let (top, inner) = path.split_once('/').unwrap_or((path, ""));
+    let (_, folder) = BUILT_IN.iter().find(|(name, _)| *name == top)?;
+    if inner.is_empty() { Some(folder) } else { folder.get_dir(inner) }
+}
+
+fn built_in_files(folder: &str) -> Vec<String> {
+    let files = built_in_folder(folder).into_iter().flat_map(Dir::files);
+    files.filter_map(|file| Some(file.path().file_name()?.to_str()?.to_owned())).collect()
+}
+
+fn stem(file: &str) -> &str {
+    file.rsplit_once('.').map_or(file, |(stem, _)| stem)
+}
+
+/// The lock is not held while loading, since one file may need another. The first to finish is kept.
+fn cached<Key: Hash + Eq, T>(
+    cache: &Cache<Key, T>,
+    key: Key,
+    load: impl FnOnce() -> Result<T, Fault>,
+) -> Result<Arc<T>, Fault> {
+    if let Some(known) = lock(cache).get(&key) {
+        return known.clone();
+    }
+    let loaded = load().map(Arc::new);
+    lock(cache).entry(key).or_insert(loaded).clone()
+}
+
+/// What these locks guard is whole between any two statements, so poison means nothing here.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,131 @@
+//! The part of a manifest that declares a node's own textures, buffers and steps.
+
+use serde::{Deserialize, Serialize};
+
+use super::Formula;
+use crate::graph::ron_text::Table;
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Texture {
+    pub format: Format,
+    #[serde(deserialize_with = "formulas")]
+    pub size: Vec<Formula>,
+    /// Makes it an array texture.
+    pub layers: Option<Formula>,
+    #[serde(default)]
+    pub mips: bool,
+    /// Two copies: `read::` is one and `write::` the other, until a `Swap`.
+    #[serde(default)]
+    pub paired: bool,
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Buffer {
+    /// A WGSL type.
+    pub element: String,
+    /// Makes it an array of that type.
+    pub count: Option<Formula>,
+    #[serde(default)]
+    pub paired: bool,
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) enum Step {
+    Dispatch {
+        shader: Option<String>,
+        entry: String,
+        /// Invocations along each axis, rounded up to whole workgroups.
+        #[serde(deserialize_with = "formulas")]
+        threads: Vec<Formula>,
+    },
+    /// Triangle strips, one an instance, into targets that are cleared first. Greater depth wins.
+    Draw {
+        shader: Option<String>,
+        vertex: String,
+        fragment: String,
+        vertices: Formula,
+        instances: Formula,
+        targets: Vec<String>,
+        depth: Option<String>,
+    },
+    Clear(String),
+    Mips(String),
+    Swap(String),
+    Repeat(Formula, Vec<Step>),
+    When(Formula, Vec<Step>),
+}
+
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+pub(crate) struct Passes {
+    pub constants: Table<Formula>,
+    pub textures: Table<Texture>,
+    pub buffers: Table<Buffer>,
+    /// Steps whose results follow from what they read. They run when that has changed.
+    pub derive: Vec<Step>,
+    /// Steps that set the state up.
+    pub init: Vec<Step>,
+    /// Steps that move the state on by 1/60 s.
+    pub tick: Vec<Step>,
+}
+
+impl Passes {
+    pub fn resource_names(&self) -> impl Iterator<Item = &String> {
+        self.textures.0.keys().chain(self.buffers.0.keys())
+    }
+
+    /// Every shader file that a step names.
+    pub fn shaders(&self) -> Vec<&str> {
+        let mut shaders = Vec::new();
+        let mut pending: Vec<&Step> = self.derive.iter().chain(&self.init).chain(&self.tick).collect();
+        while let Some(step) = pending.pop() {
+            match step {
+                Step::Dispatch { shader, .. } | Step::Draw { shader, .. } => shaders.extend(shader.as_deref()),
+                Step::Repeat(_, steps) | Step::When(_, steps) => pending.extend(steps),
+                _ => {}
+            }
+        }
+        shaders
+    }
+}
+
+/// One formula, or up to three in either kind of bracket.
+fn formulas<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<Formula>, D::Error> {
+    let values = match Deserialize::deserialize(deserializer)? {
+        crate::graph::Value::List(values) => values,
+        single => vec![single],
+    };
+    if !(1..=3).contains(&values.len()) {
+        return Err(serde::de::Error::custom("expected one to three sizes"));
+    }
+    values.into_iter().map(|value| value.try_into().map_err(serde::de::Error::custom)).collect()
+}
+
+/// The texture formats that Vulkan, Metal and DX12 can all write from a shader, and one for depth.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Format {
+    Rgba8Unorm,
+    Rgba16Float,
+    R32Float,
+    Rg32Float,
+    Rgba32Float,
+    R32Uint,
+    Depth32Float,
+}
+
+impl Format {
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+
+    pub fn texel_bytes(self) -> u32 {
+        match self {
+            Self::Rgba8Unorm | Self::R32Float | Self::R32Uint | Self::Depth32Float => 4,
+            Self::Rgba16Float | Self::Rg32Float => 8,
+            Self::Rgba32Float => 16,
+        }
+    }
+}

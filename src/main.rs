@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    spume::run_command_line()
+}

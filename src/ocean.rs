@@ -1,0 +1,178 @@
+//! A graph that is running: the library's public face, and what the commands are built on.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::compile::{Compiler, Target};
+use crate::engine::{Engine, MAX_SECONDS, tick_at};
+use crate::fault::{Error, Fault, Result};
+use crate::graph::{Graph, Value};
+use crate::library::Library;
+use crate::project::Project;
+
+/// More points than this are sampled in batches.
+const MAX_BATCH: usize = 1 << 18;
+
+/// A graph, running on the GPU.
+///
+/// Each call names a time. The answer is the same whichever times were asked for before: going
+/// forwards runs on from the last, and going backwards runs again from the start.
+///
+/// ```no_run
+/// let mut ocean = spume::Ocean::open("open_ocean", &[])?;
+/// ocean.set("sea.wind_speed", "15")?;
+/// let waves = ocean.sample("sea.waves", 2.5, &[[0.0, 0.0], [10.0, 0.0]])?;
+/// println!("{:?}", waves.column("dy"));
+/// # Ok::<(), spume::Error>(())
+/// ```
+pub struct Ocean {
+    graph: Graph,
+    compiler: Compiler,
+    /// Made when first needed, so that a faulty graph is reported even where there is no GPU.
+    engine: Option<Engine>,
+    /// What the engine's plan is for, and whether the graph has changed since.
+    target: Option<Target>,
+    is_edited: bool,
+    start: f64,
+    must_restart: bool,
+}
+
+/// The values of an output at some points.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Samples {
+    pub(crate) columns: Vec<String>,
+    /// Row by row.
+    pub(crate) values: Vec<f32>,
+}
+
+impl Samples {
+    /// The names of the columns, as `spume sample` prints them after `time,x,z`.
+    pub fn columns(&self) -> &[String] {
+        &self.columns
+    }
+
+    /// One column's value at each point.
+    pub fn column(&self, name: &str) -> Option<Vec<f32>> {
+        let index = self.columns.iter().position(|column| column == name)?;
+        Some(self.values.chunks(self.columns.len()).map(|row| row[index]).collect())
+    }
+}
+
+impl Ocean {
+    /// Opens a graph file, or a shipped graph by name. `libraries` are searched first, as with `--library`.
+    pub fn open(graph: impl AsRef<Path>, libraries: &[PathBuf]) -> Result<Self, Error> {
+        let project = Project::new(graph.as_ref(), libraries.to_vec(), Vec::new());
+        let library = project.library()?;
+        let mut ocean = Self::new(project.read(&library)?, library);
+        ocean.compiler.check(&ocean.graph)?;
+        Ok(ocean)
+    }
+
+    /// Sets `NODE.INPUT` or a scene setting, as `--set` does. Simulations keep their state.
+    pub fn set(&mut self, name: &str, value: &str) -> Result<(), Error> {
+        let mut graph = self.graph.clone();
+        graph.set(name, Value::from_argument(value))?;
+        self.compiler.check(&graph)?;
+        (self.graph, self.is_edited) = (graph, true);
+        Ok(())
+    }
+
+    /// Throws all state away, to begin again at `seconds`, as `--start` does.
+    pub fn restart(&mut self, seconds: f64) {
+        (self.start, self.must_restart) = (seconds, true);
+    }
+
+    /// The values of `NODE.OUTPUT` at undisplaced (X, Z) points.
+    ///
+    /// Windows of state centre on the points, so asking at other points runs that state again from the start.
+    pub fn sample(&mut self, output: &str, seconds: f64, points: &[[f32; 2]]) -> Result<Samples, Error> {
+        self.sample_on(output, None, seconds, points, &mut |_, _| {})
+    }
+
+    /// The graph's picture as 8-bit sRGB with alpha, row by row from the top.
+    pub fn render(&mut self, seconds: f64, width: u32, height: u32) -> Result<Vec<u8>, Error> {
+        self.picture(seconds, [width, height], false, &mut |_, _| {})
+    }
+}
+
+/// Told how many ticks are done, and of how many.
+pub(crate) type Progress<'a> = &'a mut dyn FnMut(u64, u64);
+
+impl Ocean {
+    pub(crate) fn new(graph: Graph, library: Arc<Library>) -> Self {
+        let compiler = Compiler::new(library);
+        Self { graph, compiler, engine: None, target: None, is_edited: false, start: 0.0, must_restart: true }
+    }
+
+    /// Starts afresh on another graph and library, keeping the device and its pipelines.
+    pub(crate) fn replace(&mut self, graph: Graph, library: Arc<Library>) {
+        *self = Self { engine: self.engine.take(), start: self.start, ..Self::new(graph, library) };
+    }
+
+    pub(crate) fn warnings(&self) -> &[Fault] {
+        self.engine.as_ref().map_or(&[], |engine| &engine.plan().warnings)
+    }
+
+    pub(crate) fn picture(&mut self, seconds: f64, size: [u32; 2], linear: bool, progress: Progress) -> Result<Vec<u8>> {
+        Ok(self.run_to(Target::Picture { size, linear }, seconds, progress)?.result(seconds)?)
+    }
+
+    pub(crate) fn sample_on(
+        &mut self,
+        output: &str,
+        on: Option<&str>,
+        seconds: f64,
+        points: &[[f32; 2]],
+        progress: Progress,
+    ) -> Result<Samples> {
+        if let Some(point) = points.iter().find(|point| !point.iter().all(|number| number.is_finite())) {
+            return Err(Fault::new(format!("the point {point:?} is not finite")).into());
+        }
+        let middle = |axis: usize| {
+            let along = || points.iter().map(|point| point[axis]);
+            f32::midpoint(along().reduce(f32::min).unwrap_or(0.0), along().reduce(f32::max).unwrap_or(0.0))
+        };
+        let target = Target::Samples {
+            output: output.to_owned(),
+            on: on.map(str::to_owned),
+            capacity: points.len().clamp(1, MAX_BATCH) as u32,
+            focus: [middle(0), middle(1)],
+        };
+        let engine = self.run_to(target, seconds, progress)?;
+        Ok(Samples { values: engine.sample(seconds, points)?, columns: engine.probe()?.columns.clone() })
+    }
+
+    /// The engine, with a plan for `target` and its state at `seconds`.
+    pub(crate) fn run_to(&mut self, target: Target, seconds: f64, progress: Progress) -> Result<&mut Engine> {
+        if let Some(time) = [seconds, self.start].iter().find(|time| !(-MAX_SECONDS..=MAX_SECONDS).contains(*time)) {
+            return Err(Fault::new(format!("the time {time} is outside the limit of ±{MAX_SECONDS} s")).into());
+        }
+        let is_current = !self.is_edited && self.target.as_ref() == Some(&target);
+        let plan = if is_current { None } else { Some(self.compiler.compile(&self.graph, &target)?) };
+        let engine = match &mut self.engine {
+            Some(engine) => engine,
+            none => none.insert(Engine::new()?),
+        };
+        if let Some(plan) = plan {
+            engine.load(plan)?;
+            let has_moved = self.target.as_ref().is_some_and(|last| last.focus() != target.focus());
+            self.must_restart |= engine.has_new_state() || (has_moved && engine.plan().state_follows_view());
+            (self.target, self.is_edited) = (Some(target), false);
+        }
+        engine.probe()?;
+
+        let tick = tick_at(seconds);
+        if std::mem::take(&mut self.must_restart) || tick < engine.tick() {
+            engine.restart(self.start);
+        }
+        let first = engine.tick();
+        if tick < first && engine.plan().stateful_passes().next().is_some() {
+            let message = format!("the time {seconds} s is before the start, {} s, and its warm-up", self.start);
+            return Err(Fault::new(message).help("give an earlier `--start`").into());
+        }
+        while !engine.advance(tick)? {
+            progress(engine.tick().abs_diff(first), tick.abs_diff(first));
+        }
+        Ok(engine)
+    }
+}
