@@ -118,7 +118,8 @@ impl Error {
     pub(crate) fn unless_empty(faults: Vec<Fault>) -> Result<()> {
         let mut seen = std::collections::HashSet::new();
         let place = |fault: &Fault| fault.place.as_ref().map(|at| (at.source.name.clone(), at.span.clone()));
-        let faults: Vec<_> = faults.into_iter().filter(|f| seen.insert((f.message.clone(), place(f)))).collect();
+        let faults: Vec<_> =
+            faults.into_iter().filter(|f| seen.insert((f.message.clone(), place(f)))).collect();
         if faults.is_empty() { Ok(()) } else { Err(Self { faults }) }
     }
 }

@@ -113,7 +113,13 @@ impl Ocean {
         self.engine.as_ref().map_or(&[], |engine| &engine.plan().warnings)
     }
 
-    pub(crate) fn picture(&mut self, seconds: f64, size: [u32; 2], linear: bool, progress: Progress) -> Result<Vec<u8>> {
+    pub(crate) fn picture(
+        &mut self,
+        seconds: f64,
+        size: [u32; 2],
+        linear: bool,
+        progress: Progress,
+    ) -> Result<Vec<u8>> {
         Ok(self.run_to(Target::Picture { size, linear }, seconds, progress)?.result(seconds)?)
     }
 
@@ -144,8 +150,12 @@ impl Ocean {
 
     /// The engine, with a plan for `target` and its state at `seconds`.
     pub(crate) fn run_to(&mut self, target: Target, seconds: f64, progress: Progress) -> Result<&mut Engine> {
-        if let Some(time) = [seconds, self.start].iter().find(|time| !(-MAX_SECONDS..=MAX_SECONDS).contains(*time)) {
-            return Err(Fault::new(format!("the time {time} is outside the limit of ±{MAX_SECONDS} s")).into());
+        if let Some(time) =
+            [seconds, self.start].iter().find(|time| !(-MAX_SECONDS..=MAX_SECONDS).contains(*time))
+        {
+            return Err(
+                Fault::new(format!("the time {time} is outside the limit of ±{MAX_SECONDS} s")).into()
+            );
         }
         let is_current = !self.is_edited && self.target.as_ref() == Some(&target);
         let plan = if is_current { None } else { Some(self.compiler.compile(&self.graph, &target)?) };
@@ -167,7 +177,8 @@ impl Ocean {
         }
         let first = engine.tick();
         if tick < first && engine.plan().stateful_passes().next().is_some() {
-            let message = format!("the time {seconds} s is before the start, {} s, and its warm-up", self.start);
+            let message =
+                format!("the time {seconds} s is before the start, {} s, and its warm-up", self.start);
             return Err(Fault::new(message).help("give an earlier `--start`").into());
         }
         while !engine.advance(tick)? {

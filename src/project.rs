@@ -25,7 +25,11 @@ enum Origin {
 impl Project {
     pub fn new(graph: &Path, libraries: Vec<PathBuf>, settings: Vec<(String, String)>) -> Self {
         let is_name = !graph.is_file() && graph.extension().is_none() && graph.components().count() == 1;
-        let origin = if is_name { Origin::Shipped(graph.display().to_string()) } else { Origin::File(graph.to_owned()) };
+        let origin = if is_name {
+            Origin::Shipped(graph.display().to_string())
+        } else {
+            Origin::File(graph.to_owned())
+        };
         Self { origin, libraries, settings }
     }
 
@@ -66,7 +70,10 @@ impl Project {
 
     pub fn read(&self, library: &Library) -> Result<Graph> {
         let mut graph = Graph::parse(&self.source(library)?)?;
-        let faults = self.settings.iter().filter_map(|(name, value)| graph.set(name, Value::from_argument(value)).err());
+        let faults = self
+            .settings
+            .iter()
+            .filter_map(|(name, value)| graph.set(name, Value::from_argument(value)).err());
         Error::unless_empty(faults.collect())?;
         Ok(graph)
     }

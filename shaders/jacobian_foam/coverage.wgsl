@@ -1,10 +1,11 @@
 // Coverage mode: foam where the water is most compressed, with the threshold set to whiten a given share.
 
+import package::jacobian_foam::window::texel_size;
 import spume::math::{TAU, normal_density, normal_tail, normal_threshold};
 import spume::waves::{compression, displaced};
 
 // Fresh foam rises from 0 to 1 over this many deviations of compression.
-const RAMP = 0.4;
+const RAMP = 0.7;
 // Of the detail that a wide footprint loses, only this share is let blur far whitecaps. They stay
 // distinct to the horizon, at the price of growing with distance.
 const FAR_BLUR = 0.25;
@@ -30,7 +31,11 @@ fn threshold_for(share: f32, crossings: f32) -> f32 {
         let falling = untouched * (normal_density(z) + (1.0 - tail) * recent * lasting);
         z += clamp(log(covered / share) * covered / max(falling, 1e-20), -1.0, 1.0);
     }
-    return z;
+    // Fitted to measured shares. Interpolation rounds the peaks off, and a trail that lasts about as
+    // long as its crest overlaps it.
+    let lag = crossings / 0.17;
+    let overlap = 2.0 * lag / (1.0 + lag * lag);
+    return z * (0.985 - 0.035 * overlap * overlap);
 }
 
 // Ripples do not break, so the waves are read no finer than `whitecap_size`.
@@ -84,7 +89,9 @@ fn fresh(p: Point) -> f32 {
 
 // For a texel of history: fresh foam, a measure of how much is usual here, and the rate of decay.
 fn birth(p: Point) -> vec3f {
-    let water = water_at(p, true);
+    // A whitecap must span a few texels, or interpolation thins it and the share comes out short.
+    // The outer levels sample those same whitecaps, so that all hold the same amount of foam.
+    let water = water_at(point_at(p.rest, 4.0 * texel_size(0u)), true);
     return vec3f(fresh_foam(water), water.share, water.decay);
 }
 

@@ -35,26 +35,27 @@ fn foam_on(p: Point, coverage: f32) -> Foam {
         return Foam();
     }
     let scale = input::foam_scale();
-    let broad = lace_at(p.rest.yx, p.footprint, scale * 3.3);
-    let lace = lace_at(p.rest + 0.25 * scale * broad.w * vec2f(1.0, 0.6), p.footprint, scale);
-    let grain = lace_at(p.rest.yx, p.footprint, scale * 0.23);
+    let broad = lace_at(p.rest.yx, p.footprint, scale * 4.3);
+    let lace = lace_at(p.rest + 0.3 * scale * broad.w * vec2f(1.0, 0.6), p.footprint, scale);
+    let grain = lace_at(p.rest.yx + 0.05 * scale * lace.w, p.footprint, scale * 0.27);
 
-    // Each scale of pattern gathers the coverage without changing its mean, and leaves it alone once it blurs to grey.
-    let gathered = coverage + 1.5 * coverage * (1.0 - coverage) * (broad.x - 0.5);
-    let share = 0.94 * gathered;
-    let margin = lace.x + 0.3 * min(share, 0.5) * (grain.x - 0.5) - (1.0 - share);
-    let laced = saturate(0.5 + margin / max(1.3 * min(share, 1.0 - share), 1e-4));
-    let cover = mix(laced, share, smoothstep(0.004, 0.05, p.footprint / scale));
+    // The broad pattern gathers the coverage into rafts without changing its mean.
+    let gathered = coverage + 1.7 * coverage * (1.0 - coverage) * (broad.x - 0.5);
+    // The threshold is soft, so thin foam is a translucent web. The powers keep its mean near 0.85 of the
+    // coverage, which is what it turns into once the pattern has blurred to grey.
+    let pattern = 0.5 + 0.8 * (lace.x - 0.5) + 0.5 * (grain.x - 0.5);
+    let depth = (pattern - 1.0 + 1.25 * pow(gathered, 0.7)) / 0.7;
+    let laced = pow(saturate(depth), 1.5) * saturate(30.0 * gathered);
+    let opacity = mix(laced, 0.85 * gathered, smoothstep(0.008, 0.08, p.footprint / scale));
 
-    let thickness = saturate(0.5 * gathered + margin);
-    let relief = 1.6 * lace.yz + 0.7 * grain.zy;
-    let bubbles = saturate(1.6 * coverage) * (0.35 + 1.3 * lace_at(p.rest, p.footprint + 0.02 * scale, scale * 1.4).x * broad.x);
-    return Foam(cover * mix(0.72, 1.0, saturate(2.0 * thickness)), thickness, relief, bubbles);
+    let relief = 1.2 * lace.yz + 1.2 * grain.zy;
+    let bubbles = saturate(1.5 * coverage) * (0.3 + 1.8 * lace_at(p.rest, p.footprint + 0.015 * scale, scale * 1.4).x * broad.x);
+    return Foam(opacity, saturate(depth - 0.5), relief, bubbles);
 }
 
 // Light wraps round foam and comes through it, so it is matte and never black.
 fn foam_radiance(foam: Foam, normal: vec3f, light: Light, color: vec3f) -> vec3f {
-    let bumped = normalize(normal + vec3f(0.0, 0.6, 0.0) - 1.6 * vec3f(foam.relief.x, 0.0, foam.relief.y));
+    let bumped = normalize(normal + vec3f(0.0, 0.3, 0.0) - 1.6 * vec3f(foam.relief.x, 0.0, foam.relief.y));
     let wrapped = saturate((dot(bumped, light.sun.direction) + 0.4) / 1.4);
-    return color * mix(0.8, 1.0, foam.thickness) * (light.ambient + light.sun.irradiance * wrapped / PI);
+    return color * mix(0.8, 1.15, foam.thickness) * (1.4 * light.ambient + light.sun.irradiance * mix(0.15, 1.0, wrapped) / PI);
 }

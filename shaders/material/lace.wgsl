@@ -34,7 +34,7 @@ fn weave_lace(@builtin(global_invocation_id) id: vec3u) {
     let small = cells(at, 37, 23u);
     let fine = cells(at, 83, 24u);
     // Strands alone look fibrous, and holes alone like suds.
-    let strands = (large.x + 0.7 * medium.x + 0.45 * small.x + 0.25 * fine.x) / 2.4;
+    let strands = (large.x + 0.85 * medium.x + 0.65 * small.x + 0.45 * fine.x) / 2.95;
     let holes = min(min(large.y, 0.15 + 0.85 * medium.y), min(0.35 + 0.65 * small.y, 0.55 + 0.45 * fine.y));
     let value = saturate(0.1 + 0.45 * strands + 0.35 * holes + 0.14 * tiling_noise(plain, 3, 4u, 31u));
     write::lace_values[id.y * SIZE + id.x] = value * f32(BINS - 1u);

@@ -34,7 +34,7 @@ fn sky_reflection(normal: vec3f, eye: vec3f, slope_variance: f32) -> vec4f {
         + facet(normal - 0.38 * lean, eye) + facet(normal - 1.36 * lean, eye);
     let amount = max(length(sum.xyz), 1e-12);
     let share = amount / sum.w;
-    return vec4f(share * input::sky::radiance(sum.xyz / amount, 2.0 * deviation + 0.01), share);
+    return vec4f(share * input::sky::radiance(sum.xyz / amount, 3.0 * deviation + 0.06), share);
 }
 
 // Smith's masking term for Beckmann facets, in the rational form of Walter et al. 2007.
@@ -61,11 +61,17 @@ fn daylight(light: Light) -> vec3f {
     return light.ambient + light.sun.irradiance * max(light.sun.direction.y, 0.0) / PI;
 }
 
+// Faces that lean towards the sun take in more of it, which gives the waves shape from above.
+fn light_entering(normal: vec3f, light: Light) -> vec3f {
+    let facing = mix(light.sun.direction.y, dot(normal, light.sun.direction), 0.9);
+    return light.ambient + light.sun.irradiance * max(facing, 0.0) / PI;
+}
+
 // Light that has come through a crest. `crest` runs from 0 at the mean level to 1 on a high, pinched one.
 fn crest_glow(normal: vec3f, eye: vec3f, crest: f32, light: Light) -> vec3f {
     let backlit = saturate(0.5 - 0.5 * dot(light.sun.direction, eye));
     let sideways = 1.0 - eye.y * eye.y;
     let facing = saturate(0.3 + 2.5 * dot(normal.xz, eye.xz));
-    let through = light.sun.irradiance / PI * backlit * backlit * backlit * backlit * facing + 0.3 * daylight(light);
+    let through = light.sun.irradiance / PI * backlit * backlit * backlit * backlit * facing * 0.7 + 0.35 * daylight(light);
     return through * crest * crest * mix(0.25, 1.0, sideways);
 }

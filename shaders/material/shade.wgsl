@@ -1,7 +1,7 @@
 // Shades each pixel once: water where the rings or the plane beyond them were hit, and sky elsewhere.
 
 import package::material::foam::{foam_coverage, foam_on, foam_radiance};
-import package::material::light::{Light, crest_glow, daylight, sky_reflection, sun_glitter};
+import package::material::light::{Light, crest_glow, daylight, light_entering, sky_reflection, sun_glitter};
 import spume::camera::{NEAR, camera, ray_through};
 import spume::math::{PI, finite_or};
 import spume::waves::{compression, displaced, normal};
@@ -47,8 +47,8 @@ fn shade_water(at_rest: Point, eye: vec3f, range: f32) -> vec3f {
     let slope_variance = max(in.roughness, 0.0) * (statistics.lost.slope + ripples) + 0.03 * foam.bubbles + 2e-4;
 
     let deviation = sqrt(statistics.kept.height + statistics.lost.height + 1e-4);
-    let crest = saturate(0.22 + 0.24 * water.displacement.y / deviation + 0.45 * compression(water));
-    let body = in.water_color.rgb * daylight(light)
+    let crest = saturate(0.24 + 0.22 * water.displacement.y / deviation + 0.12 * compression(water));
+    let body = in.water_color.rgb * light_entering(n, light)
         + in.glow_color.rgb * max(in.glow, 0.0) * crest_glow(n, eye, crest, light)
         + in.foam_scattering_color.rgb * max(in.foam_scattering, 0.0) * foam.bubbles * daylight(light);
     let sky = sky_reflection(n, eye, slope_variance);

@@ -7,10 +7,10 @@ fn finite_color(at: vec2u) -> vec4f {
     return vec4f(finite_or(color.r, 0.0), finite_or(color.g, 0.0), finite_or(color.b, 0.0), 1.0);
 }
 
-// Narkowicz's fit to the ACES filmic curve, scaled so that mid grey stays near itself.
+// A film-like S-curve (Naka and Rushton 1966). Its long shoulder keeps shape in sun glitter.
 fn tone_map(light: vec3f) -> vec3f {
-    let x = 0.8 * clamp(light, vec3f(0.0), vec3f(1e4));
-    return x * (2.51 * x + 0.03) / (x * (2.43 * x + 0.59) + 0.14);
+    let x = pow(clamp(light, vec3f(1e-9), vec3f(1e4)), vec3f(1.35));
+    return 1.02 * x / (x + 0.42);
 }
 
 // IEC 61966-2-1.

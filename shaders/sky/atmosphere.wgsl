@@ -53,16 +53,16 @@ fn forward_scattering(cosine: f32, g: f32) -> f32 {
 fn clear_sky(air: Air, direction: vec3f) -> vec3f {
     let up = max(direction.y, 0.0);
     let high_sun = smoothstep(0.0, 0.3, air.sun.y);
-    let zenith = mix(vec3f(0.07, 0.13, 0.33), vec3f(0.055, 0.16, 0.46), high_sun);
-    let horizon = mix(vec3f(0.72, 0.58, 0.58), vec3f(0.56, 0.70, 0.86), high_sun);
+    let zenith = mix(vec3f(0.06, 0.14, 0.33), vec3f(0.05, 0.16, 0.44), high_sun);
+    let horizon = mix(vec3f(0.8, 0.6, 0.5), vec3f(0.56, 0.72, 0.92), high_sun);
     // Blue saturates first as the path grows, so the sky pales through cyan.
     let path = (air_mass(up + 0.012) - 0.9) * (0.6 + 0.4 * air.haze);
-    let dome = mix(zenith, horizon, 1.0 - exp(-vec3f(0.085, 0.115, 0.17) * path)) * daylight(air);
+    let dome = mix(zenith, horizon, 1.0 - exp(-vec3f(0.06, 0.095, 0.15) * path)) * daylight(air);
 
     let cosine = dot(direction, air.sun);
-    let scattered = 0.55 * forward_scattering(cosine, 0.5) + 0.2 * forward_scattering(cosine, 0.88);
+    let scattered = 0.3 * forward_scattering(cosine, 0.55) + 0.16 * forward_scattering(cosine, 0.88);
     let thickness = 1.0 - exp(-0.07 * air.haze * air_mass(up + 0.04));
-    let glow = sunlight_through(air, 0.4) * smoothstep(-0.15, 0.03, air.sun.y) * scattered * thickness;
+    let glow = sunlight_through(air, 0.75) * smoothstep(-0.15, 0.03, air.sun.y) * scattered * thickness;
     return (dome + glow) * air.sky_tint;
 }
 
@@ -75,4 +75,10 @@ fn mean_radiance(air: Air) -> vec3f {
 fn fog_over(air: Air, direction: vec3f, metres: f32, visibility_km: f32) -> vec4f {
     let level = direction * vec3f(1.0, 0.0, 1.0);
     return vec4f(clear_sky(air, level), 1.0 - exp(-3.912e-3 * metres / visibility_km));
+}
+
+// Fog is a layer some 200 m deep, so it thins quickly above the horizon.
+fn through_fog(air: Air, direction: vec3f, sky: vec3f, visibility_km: f32) -> vec3f {
+    let fog = fog_over(air, direction, 200.0 / max(direction.y, 1e-3), visibility_km);
+    return mix(sky, fog.rgb, fog.a);
 }

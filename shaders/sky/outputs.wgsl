@@ -1,6 +1,6 @@
 // The Sky node: the clear sky with its clouds over it.
 
-import package::sky::atmosphere::{Air, clear_sky, daylight, fog_over, mean_radiance, sunlight, towards_sun};
+import package::sky::atmosphere::{Air, clear_sky, daylight, fog_over, mean_radiance, sunlight, through_fog, towards_sun};
 import package::sky::clouds::clouds_along;
 import spume::sky::Sun;
 
@@ -17,9 +17,7 @@ fn out_sky_sun() -> Sun {
 fn out_sky_radiance(direction: vec3f, blur: f32) -> vec3f {
     let clouds = clouds_along(air(), direction, blur);
     let sky = mix(clear_sky(air(), direction), clouds.rgb, clouds.a);
-    // Fog is a layer some 200 m deep, so it thins quickly above the horizon.
-    let fog = out_sky_fog(direction, 200.0 / max(direction.y, 1e-3));
-    return mix(sky, fog.rgb, fog.a);
+    return through_fog(air(), direction, sky, input::visibility_km());
 }
 
 fn out_sky_ambient() -> vec3f {

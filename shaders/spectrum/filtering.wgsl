@@ -50,8 +50,11 @@ fn sum_variance(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_i
         let mode = signed_index(texel);
         let k = step * length(vec2f(mode));
         let omega = angular_frequency(k);
-        let stored = read::mode_variances[mode_index(texel, cascade)] / interpolated_power(mode, 0u).own;
-        let terms = stored * vec3f(1.0, k * k, k * k * omega * omega);
+        // Height is the sea state's. Slopes are those that this seed drew, so its whitecaps cover what they should.
+        let expected = read::mode_variances[mode_index(texel, cascade)] / interpolated_power(mode, 0u).own;
+        let amplitude = read::modes[mode_index(texel, cascade)].xy;
+        let slope = 2.0 * dot(amplitude, amplitude) * k * k;
+        let terms = vec3f(expected, slope, slope * omega * omega);
         let power = interpolated_power(mode, level);
         sum.own += terms * power.own;
         sum.with_next += terms * power.with_next;

@@ -1,7 +1,9 @@
 // The type Sky. Unwired, it is the Sky node at its defaults, without clouds.
 // Directions are unit vectors that point away from the water.
 
-import package::sky::atmosphere::{Air, clear_sky, fog_over, mean_radiance, sunlight, towards_sun};
+import package::sky::atmosphere::{Air, clear_sky, fog_over, mean_radiance, sunlight, through_fog, towards_sun};
+
+const VISIBILITY_KM = 40.0;
 
 struct Sun {
     direction: vec3f,
@@ -10,7 +12,7 @@ struct Sun {
 }
 
 fn default_air() -> Air {
-    return Air(towards_sun(285.0, 24.0), 1.0, vec3f(1.0), vec3f(1.0));
+    return Air(towards_sun(310.0, 24.0), 1.0, vec3f(1.0), vec3f(1.0));
 }
 
 fn sun() -> Sun {
@@ -19,7 +21,7 @@ fn sun() -> Sun {
 
 // The sky's light without the sun's disc, blurred over about `blur` radians.
 fn radiance(direction: vec3f, blur: f32) -> vec3f {
-    return clear_sky(default_air(), direction);
+    return through_fog(default_air(), direction, clear_sky(default_air(), direction), VISIBILITY_KM);
 }
 
 // The mean radiance of the sky, as it lights a level surface.
@@ -29,5 +31,5 @@ fn ambient() -> vec3f {
 
 // The colour of the air along a ray of `metres`, and in alpha how much it hides.
 fn fog(direction: vec3f, metres: f32) -> vec4f {
-    return fog_over(default_air(), direction, metres, 40.0);
+    return fog_over(default_air(), direction, metres, VISIBILITY_KM);
 }

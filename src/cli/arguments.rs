@@ -57,7 +57,9 @@ pub(super) fn numbers<const N: usize>(text: &str) -> Result<[f64; N], String> {
 }
 
 pub(super) fn size(text: &str) -> Result<[u32; 2], String> {
-    let sides = text.split_once(['x', 'X', '×']).and_then(|(w, h)| Some([w.trim().parse().ok()?, h.trim().parse().ok()?]));
+    let sides = text
+        .split_once(['x', 'X', '×'])
+        .and_then(|(w, h)| Some([w.trim().parse().ok()?, h.trim().parse().ok()?]));
     match sides {
         Some(sides) if sides.iter().all(|side| (1..=LIMITS.texture_side).contains(side)) => Ok(sides),
         Some(_) => Err(format!("each side must be from 1 to the limit of {}", LIMITS.texture_side)),

@@ -37,13 +37,18 @@ impl Bench {
                 "memory_bytes": plan.memory_bytes(),
             }));
         }
-        let row = |name: &str, time: f64, bytes: u64| [name.to_owned(), format!("{time:.1} µs"), megabytes(bytes)];
+        let row =
+            |name: &str, time: f64, bytes: u64| [name.to_owned(), format!("{time:.1} µs"), megabytes(bytes)];
         let mut rows = vec![["node", "time", "memory"].map(String::from)];
         for (node, bytes) in plan.memory_by_node() {
             rows.push(row(node, timings.nodes.get(node).copied().unwrap_or(0.0), bytes));
         }
         rows.push(row("frame", timings.frame, plan.memory_bytes()));
         let [width, height] = self.size;
-        print(format_args!("{adapter}, {width}x{height}, median of {} frames\n{}", timings.frames, columns(&rows).trim_end()))
+        print(format_args!(
+            "{adapter}, {width}x{height}, median of {} frames\n{}",
+            timings.frames,
+            columns(&rows).trim_end()
+        ))
     }
 }

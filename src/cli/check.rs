@@ -24,7 +24,9 @@ impl Check {
             match validated_plan(&self.sources.project(graph), &Target::FULL_HD) {
                 Ok(_) => print(format_args!("{}: ok", graph.display()))?,
                 Err(error) if self.graphs.len() == 1 => faults.extend(error.faults),
-                Err(error) => faults.extend(error.faults.into_iter().map(|fault| fault.about(graph.display()))),
+                Err(error) => {
+                    faults.extend(error.faults.into_iter().map(|fault| fault.about(graph.display())))
+                }
             }
         }
         Ok(Error::unless_empty(faults)?)

@@ -45,13 +45,19 @@ impl Frames {
         let first = times.first().copied().unwrap_or(self.start);
         let times: Vec<f64> = match (self.frames, times.len()) {
             (Some(count), 0 | 1) => (0..count).map(|number| first + f64::from(number) / self.fps).collect(),
-            (Some(_), _) => return Err(Failure::Usage("with --frames, --time is the first frame's time alone".into())),
+            (Some(_), _) => {
+                return Err(Failure::Usage("with --frames, --time is the first frame's time alone".into()));
+            }
             (None, 0) => vec![first],
             (None, _) => times.to_vec(),
         };
         let range = self.range.clone().unwrap_or(0..times.len());
         if range.start >= times.len() {
-            return Err(Failure::Usage(format!("--range starts at {}, but there are {} frames", range.start, times.len())));
+            return Err(Failure::Usage(format!(
+                "--range starts at {}, but there are {} frames",
+                range.start,
+                times.len()
+            )));
         }
         let frames = times.into_iter().enumerate().filter(|(number, _)| range.contains(number));
         Ok(frames.map(|(number, seconds)| Frame { number, seconds }).collect())
@@ -85,7 +91,8 @@ fn positive(text: &str) -> Result<f64, String> {
 }
 
 fn range(text: &str) -> Result<Range<usize>, String> {
-    let ends = text.split_once("..").and_then(|(from, to)| Some(from.trim().parse().ok()?..to.trim().parse().ok()?));
+    let ends =
+        text.split_once("..").and_then(|(from, to)| Some(from.trim().parse().ok()?..to.trim().parse().ok()?));
     ends.filter(|range| !range.is_empty()).ok_or_else(|| "expected A..B with A below B, such as 0..10".into())
 }
 
@@ -117,7 +124,10 @@ impl ProgressBar {
     pub fn new(frames: usize) -> Self {
         let bar = indicatif::ProgressBar::new(frames as u64 * Self::STEPS_A_FRAME);
         let style = indicatif::ProgressStyle::with_template("{wide_bar} {percent}% {msg} ({elapsed})");
-        Self(bar.with_style(style.expect("the template is valid")).with_finish(indicatif::ProgressFinish::AndClear))
+        Self(
+            bar.with_style(style.expect("the template is valid"))
+                .with_finish(indicatif::ProgressFinish::AndClear),
+        )
     }
 
     pub fn run<T>(&self, frame: usize, work: impl FnOnce(Progress) -> T) -> T {

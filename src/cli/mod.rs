@@ -67,7 +67,9 @@ type Outcome = Result<(), Failure>;
 /// The status is 0, 1 for a fault in the user's files or machine, or 2 for wrong usage.
 pub fn run_command_line() -> ExitCode {
     // The graphics crates log what is also returned to us, so they stay quiet unless asked.
-    env_logger::Builder::from_env(env_logger::Env::new().default_filter_or("spume=warn")).try_init().unwrap_or_default();
+    env_logger::Builder::from_env(env_logger::Env::new().default_filter_or("spume=warn"))
+        .try_init()
+        .unwrap_or_default();
     let CommandLine { command, graph, sources } = CommandLine::parse();
     let outcome = match command {
         None => open_editor(&graph, &sources),
@@ -80,7 +82,9 @@ pub fn run_command_line() -> ExitCode {
     };
     match outcome {
         Ok(()) | Err(Failure::ClosedPipe) => ExitCode::SUCCESS,
-        Err(Failure::Usage(message)) => CommandLine::command().error(clap::error::ErrorKind::ValueValidation, message).exit(),
+        Err(Failure::Usage(message)) => {
+            CommandLine::command().error(clap::error::ErrorKind::ValueValidation, message).exit()
+        }
         Err(Failure::Fault(error)) => {
             say(error);
             ExitCode::FAILURE
@@ -93,7 +97,9 @@ fn open_editor(graph: &std::path::Path, sources: &Sources) -> Outcome {
     let (word, commands) = (graph.display().to_string(), CommandLine::command());
     let mut commands = commands.get_subcommands().map(clap::Command::get_name);
     match commands.find(|command| !graph.exists() && strsim::damerau_levenshtein(command, &word) <= 1) {
-        Some(command) => Err(Failure::Usage(format!("`{word}` is no command or graph; did you mean `{command}`?"))),
+        Some(command) => {
+            Err(Failure::Usage(format!("`{word}` is no command or graph; did you mean `{command}`?")))
+        }
         None => Ok(crate::editor::run(sources.project(graph))?),
     }
 }

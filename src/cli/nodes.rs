@@ -34,7 +34,9 @@ impl Nodes {
             (TextOrJson::Json, _) => print(serde_json::json!(manifests))?,
             (TextOrJson::Text, Some(_)) => print(describe(&manifests[0]).trim_end())?,
             (TextOrJson::Text, None) => {
-                let row = |found: &Manifest| [found.kind.clone(), found.category.clone(), found.summary().to_owned()];
+                let row = |found: &Manifest| {
+                    [found.kind.clone(), found.category.clone(), found.summary().to_owned()]
+                };
                 print(columns(&manifests.iter().map(|found| row(found)).collect::<Vec<_>>()).trim_end())?;
             }
         }
@@ -45,11 +47,34 @@ impl Nodes {
 fn describe(manifest: &Manifest) -> String {
     let mut inputs = vec![["input", "type", "varies", "default", "meaning"].map(String::from)];
     inputs.extend(manifest.inputs.iter().map(|input| {
-        let default = input.default_value().map(|value| format!("{value} {}", input.unit)).unwrap_or_default();
-        let choices = if input.choices.is_empty() { String::new() } else { format!(" ({})", input.choice_names().join(", ")) };
-        [input.name.clone(), input.port_type.to_string(), input.varies().to_string(), default, input.doc.clone() + &choices]
+        let default =
+            input.default_value().map(|value| format!("{value} {}", input.unit)).unwrap_or_default();
+        let choices = if input.choices.is_empty() {
+            String::new()
+        } else {
+            format!(" ({})", input.choice_names().join(", "))
+        };
+        [
+            input.name.clone(),
+            input.port_type.to_string(),
+            input.varies().to_string(),
+            default,
+            input.doc.clone() + &choices,
+        ]
     }));
     let mut outputs = vec![["output", "type", "meaning"].map(String::from)];
-    outputs.extend(manifest.outputs.iter().map(|output| [output.name.clone(), output.port_type.to_string(), output.doc.clone()]));
-    format!("{} ({})\n{}\n\n{}\n{}", manifest.title, manifest.kind, manifest.doc, columns(&inputs), columns(&outputs))
+    outputs.extend(
+        manifest
+            .outputs
+            .iter()
+            .map(|output| [output.name.clone(), output.port_type.to_string(), output.doc.clone()]),
+    );
+    format!(
+        "{} ({})\n{}\n\n{}\n{}",
+        manifest.title,
+        manifest.kind,
+        manifest.doc,
+        columns(&inputs),
+        columns(&outputs)
+    )
 }

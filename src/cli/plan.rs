@@ -25,7 +25,8 @@ enum Format {
 
 impl Plan {
     pub fn run(self) -> Outcome {
-        let plan = validated_plan(&self.graph.project(), &Target::Picture { size: self.size, linear: false })?;
+        let plan =
+            validated_plan(&self.graph.project(), &Target::Picture { size: self.size, linear: false })?;
         match self.format {
             Format::Text => print(plan.to_text()),
             Format::Json => print(plan.to_json()),

@@ -36,7 +36,8 @@ impl Render {
         self.frames.run(&self.graph.project(), |ocean| {
             let bar = ProgressBar::new(frames.len());
             for (index, frame) in frames.iter().enumerate() {
-                let pixels = bar.run(index, |progress| ocean.picture(frame.seconds, self.size, linear, progress))?;
+                let pixels =
+                    bar.run(index, |progress| ocean.picture(frame.seconds, self.size, linear, progress))?;
                 write_atomically(&frame.path(&self.output), |sink| {
                     if !linear {
                         return write_png_rgba8(sink, self.size, &pixels);

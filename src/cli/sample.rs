@@ -60,14 +60,20 @@ impl Sample {
             let bar = ProgressBar::new(frames.len());
             let mut results = frames.iter().enumerate().map(|(index, frame)| {
                 let on = self.on.as_deref();
-                bar.run(index, |progress| Ok((*frame, ocean.sample_on(&self.source, on, frame.seconds, &points, progress)?)))
+                bar.run(index, |progress| {
+                    Ok((*frame, ocean.sample_on(&self.source, on, frame.seconds, &points, progress)?))
+                })
             });
             match &self.output {
-                Some(pattern) if format != Format::Csv || is_numbered(pattern) => results.try_for_each(|result: Result<_>| {
-                    let (frame, samples) = result?;
-                    let path = frame.path(pattern);
-                    Ok(write_atomically(&path, |sink| write_frame(sink, &path, format, frame, &points, &samples))?)
-                }),
+                Some(pattern) if format != Format::Csv || is_numbered(pattern) => {
+                    results.try_for_each(|result: Result<_>| {
+                        let (frame, samples) = result?;
+                        let path = frame.path(pattern);
+                        Ok(write_atomically(&path, |sink| {
+                            write_frame(sink, &path, format, frame, &points, &samples)
+                        })?)
+                    })
+                }
                 output => write_one_csv(output.as_deref(), &points, results),
             }
         })
@@ -80,7 +86,9 @@ impl Sample {
             ("ply", _) => Ok(Format::Ply),
             ("exr", Some(size)) => Ok(Format::Exr(size)),
             ("png", Some(size)) => Ok(Format::Png(size)),
-            ("exr" | "png", None) => Err(Failure::Usage("an image needs --region and --size, and no --at".into())),
+            ("exr" | "png", None) => {
+                Err(Failure::Usage("an image needs --region and --size, and no --at".into()))
+            }
             _ => Err(Failure::Usage(format!("{} must end in .csv, .exr, .png or .ply", path.display()))),
         }
     }
@@ -89,11 +97,17 @@ impl Sample {
         let mut points: Vec<_> = self.at.iter().map(|point| point.map(|number| number as f32)).collect();
         if let Some(([x0, z0, x1, z1], [width, height])) = self.region.zip(self.size) {
             if u64::from(width) * u64::from(height) > MAX_POINTS {
-                return Err(Failure::Usage(format!("{width}x{height} is over the limit of {MAX_POINTS} points")));
+                return Err(Failure::Usage(format!(
+                    "{width}x{height} is over the limit of {MAX_POINTS} points"
+                )));
             }
-            let centre = |from: f64, to: f64, cell: u32, cells: u32| (from + (to - from) * (f64::from(cell) + 0.5) / f64::from(cells)) as f32;
+            let centre = |from: f64, to: f64, cell: u32, cells: u32| {
+                (from + (to - from) * (f64::from(cell) + 0.5) / f64::from(cells)) as f32
+            };
             for row in 0..height {
-                points.extend((0..width).map(|column| [centre(x0, x1, column, width), centre(z0, z1, row, height)]));
+                points.extend(
+                    (0..width).map(|column| [centre(x0, x1, column, width), centre(z0, z1, row, height)]),
+                );
             }
         }
         Ok(if points.is_empty() { vec![[0.0; 2]] } else { points })
@@ -105,7 +119,11 @@ fn table<'a>(points: &'a [[f32; 2]], samples: &'a Samples) -> Table<'a> {
 }
 
 /// Writes each frame as it comes, so that memory does not grow with their number.
-fn write_one_csv(path: Option<&Path>, points: &[[f32; 2]], results: impl Iterator<Item = Result<(Frame, Samples)>>) -> Outcome {
+fn write_one_csv(
+    path: Option<&Path>,
+    points: &[[f32; 2]],
+    results: impl Iterator<Item = Result<(Frame, Samples)>>,
+) -> Outcome {
     let mut failure = None;
     let write = |sink: &mut dyn Write| {
         for (index, result) in results.enumerate() {
@@ -124,11 +142,20 @@ fn write_one_csv(path: Option<&Path>, points: &[[f32; 2]], results: impl Iterato
     failure.map_or(written, |error| Err(error.into()))
 }
 
-fn write_frame(sink: &mut dyn Sink, path: &Path, format: Format, frame: Frame, points: &[[f32; 2]], samples: &Samples) -> io::Result<()> {
+fn write_frame(
+    sink: &mut dyn Sink,
+    path: &Path,
+    format: Format,
+    frame: Frame,
+    points: &[[f32; 2]],
+    samples: &Samples,
+) -> io::Result<()> {
     let table = table(points, samples);
     let count = samples.columns.len();
     let mut channels = match format {
-        Format::Csv => return table.write_csv_header(sink).and_then(|()| table.write_csv_rows(sink, frame.seconds)),
+        Format::Csv => {
+            return table.write_csv_header(sink).and_then(|()| table.write_csv_rows(sink, frame.seconds));
+        }
         Format::Ply => return table.write_ply(sink),
         _ => split_channels(&samples.values, count),
     };
@@ -143,12 +170,17 @@ fn write_frame(sink: &mut dyn Sink, path: &Path, format: Format, frame: Frame, p
                 channels = vec![channels[0].clone(); 3];
             }
             let named = samples.columns.iter().skip(colours).map(String::as_str);
-            write_exr(sink, size, ["R", "G", "B", "A"].into_iter().take(colours).chain(named).zip(channels).collect())
+            write_exr(
+                sink,
+                size,
+                ["R", "G", "B", "A"].into_iter().take(colours).chain(named).zip(channels).collect(),
+            )
         }
         Format::Png(size) => {
             channels.truncate(colours);
             if !channels.iter().flatten().all(|value| (0.0..=1.0).contains(value)) {
-                say(Fault::warning(format!("{}: values outside 0 to 1 were clamped", path.display())).help("an .exr keeps them"));
+                say(Fault::warning(format!("{}: values outside 0 to 1 were clamped", path.display()))
+                    .help("an .exr keeps them"));
             }
             write_png_16(sink, size, &channels)
         }

@@ -26,11 +26,15 @@ pub(super) fn resource(linker: &mut Linker, node: usize, name: &str) -> Result<R
         return Ok(Resource { shape: Shape::Texture(texture), paired: passes.textures.0[name].paired });
     }
     let buffer = &passes.buffers.0[name];
-    let count = buffer.count.as_ref().map_or(Ok(1), |count| instance.count(count, linker.target.viewport(), 1))?;
+    let count =
+        buffer.count.as_ref().map_or(Ok(1), |count| instance.count(count, linker.target.viewport(), 1))?;
     let bytes = u64::from(count) * element_stride(linker, node, name)?;
     if bytes > LIMITS.buffer_bytes {
         let (mebibytes, limit) = (bytes.div_ceil(1 << 20), LIMITS.buffer_bytes >> 20);
-        let message = format!("node `{}`: `{name}` is {mebibytes} MiB, over the limit of {limit} MiB a buffer", instance.name);
+        let message = format!(
+            "node `{}`: `{name}` is {mebibytes} MiB, over the limit of {limit} MiB a buffer",
+            instance.name
+        );
         return Err(instance.blame(name, Fault::new(message)).into());
     }
     Ok(Resource { shape: Shape::Buffer { bytes }, paired: buffer.paired })
@@ -41,7 +45,9 @@ pub(super) fn texture(linker: &Linker, node: usize, name: &str) -> Result<Option
     let instance = linker.node(node);
     let Some(declared) = instance.manifest.passes.textures.0.get(name) else { return Ok(None) };
     let count = |formula| instance.count(formula, linker.target.viewport(), 1);
-    let refuse = |what: String| Err(instance.blame(name, Fault::new(format!("node `{}`: `{name}` {what}", instance.name))));
+    let refuse = |what: String| {
+        Err(instance.blame(name, Fault::new(format!("node `{}`: `{name}` {what}", instance.name))))
+    };
     let size = match declared.size.as_slice() {
         [side] => [count(side)?; 2],
         [width, height] => [count(width)?, count(height)?],
@@ -49,7 +55,10 @@ pub(super) fn texture(linker: &Linker, node: usize, name: &str) -> Result<Option
     };
     let (longest, layers) = (size[0].max(size[1]), declared.layers.as_ref().map(count).transpose()?);
     if longest > LIMITS.texture_side {
-        return refuse(format!("is {} × {}, over the limit of {} a side", size[0], size[1], LIMITS.texture_side));
+        return refuse(format!(
+            "is {} × {}, over the limit of {} a side",
+            size[0], size[1], LIMITS.texture_side
+        ));
     }
     if layers > Some(LIMITS.texture_layers) {
         return refuse(format!("is over the limit of {} layers", LIMITS.texture_layers));
@@ -66,7 +75,8 @@ fn element_stride(linker: &mut Linker, node: usize, buffer: &str) -> Result<u64>
     linked.program.shader.validate()?;
     let (text, name) = (&linked.program.shader.text, &linked.names[&element]);
     let text = format!("{text}@group(1) @binding(0) var<storage, read_write> measured: array<{name}>;");
-    let blame = |fault: Fault| linker.node(node).blame(buffer, fault.about(format_args!("the buffer `{buffer}`")));
+    let blame =
+        |fault: Fault| linker.node(node).blame(buffer, fault.about(format_args!("the buffer `{buffer}`")));
     let module = Shader { text, ..Shader::default() }.validate().map_err(blame)?;
     match module.global_variables.iter().last().map(|(_, measured)| &module.types[measured.ty].inner) {
         Some(naga::TypeInner::Array { stride, .. }) => Ok(u64::from(*stride)),

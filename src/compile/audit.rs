@@ -69,7 +69,8 @@ fn promises(linker: &mut Linker, node: usize) -> Result<Vec<Promise>, Fault> {
     let instance = linker.node(node);
     let module = linker.module_of(node, None)?;
     // The function's output and member, its model, and its signature in words.
-    let mut wanted = vec![(None, None, linker.symbol(Key::Model(node, None)), "(p: Point, in: Inputs) -> Outputs".into())];
+    let mut wanted =
+        vec![(None, None, linker.symbol(Key::Model(node, None)), "(p: Point, in: Inputs) -> Outputs".into())];
     for (output, port_type) in instance.outputs.iter().enumerate() {
         let PortType::Interface(name) = port_type else {
             let signature = format!("(p: Point), returning its output's type, {port_type}");
@@ -77,7 +78,10 @@ fn promises(linker: &mut Linker, node: usize) -> Result<Vec<Promise>, Fault> {
             continue;
         };
         for function in &linker.library.interface(name)?.functions {
-            let (model, signature) = (linker.default_function(name, function)?, format!("that of `{function}` in the type {name}"));
+            let (model, signature) = (
+                linker.default_function(name, function)?,
+                format!("that of `{function}` in the type {name}"),
+            );
             wanted.push((Some(output), Some(function.clone()), model, signature));
         }
     }
@@ -91,8 +95,11 @@ fn promises(linker: &mut Linker, node: usize) -> Result<Vec<Promise>, Fault> {
             promises.push(Promise { supplier, model, place: name_place(&module, index), signature });
         } else if let (None, Some(&unsupplied)) = (output, linker.evaluated_outputs(node)?.first()) {
             let output = &instance.manifest.outputs[unsupplied].name;
-            let fault = Fault::new(format!("nothing in {} supplies the output `{output}`", module.source.name));
-            let help = format!("define `fn evaluate(p: Point, in: Inputs) -> Outputs`, or `fn out_{output}(p: Point)`");
+            let fault =
+                Fault::new(format!("nothing in {} supplies the output `{output}`", module.source.name));
+            let help = format!(
+                "define `fn evaluate(p: Point, in: Inputs) -> Outputs`, or `fn out_{output}(p: Point)`"
+            );
             return Err(instance.blame(&instance.manifest.shader, fault.help(help)));
         }
         names.push(name);
@@ -103,11 +110,14 @@ fn promises(linker: &mut Linker, node: usize) -> Result<Vec<Promise>, Fault> {
 /// A misspelt `out_` function would otherwise leave the type's default in force, without a word.
 fn check_for_strays(module: &Arc<Module>, names: &[String]) -> Result<(), Fault> {
     let is_stray = |name: &String| name.starts_with("out_") && !names.contains(name);
-    let Some(index) = module.declarations.iter().position(|found| found.is_function && is_stray(&found.name)) else {
+    let Some(index) = module.declarations.iter().position(|found| found.is_function && is_stray(&found.name))
+    else {
         return Ok(());
     };
     let name = &module.declarations[index].name;
-    Err(Fault::new(format!("`{name}` matches none of the node's outputs")).suggest(name, names).at(name_place(module, index)))
+    Err(Fault::new(format!("`{name}` matches none of the node's outputs"))
+        .suggest(name, names)
+        .at(name_place(module, index)))
 }
 
 /// After each fault, leaves out whatever reaches the faulty declaration and asks naga again.
@@ -120,14 +130,18 @@ fn type_check(linker: &Linker, mut roots: Vec<SymbolId>, promises: &[Promise]) -
             Ok(module) => {
                 let signature_of = |id: SymbolId| {
                     let name = linked.names.get(&id)?;
-                    let function = module.functions.iter().find(|(_, function)| function.name.as_ref() == Some(name));
+                    let function =
+                        module.functions.iter().find(|(_, function)| function.name.as_ref() == Some(name));
                     Some(function.map(|(_, function)| {
-                        let parameters: Vec<_> = function.arguments.iter().map(|argument| argument.ty).collect();
+                        let parameters: Vec<_> =
+                            function.arguments.iter().map(|argument| argument.ty).collect();
                         (parameters, function.result.as_ref().map(|result| result.ty))
                     }))
                 };
                 let broken = promises.iter().filter(|promise| {
-                    signature_of(promise.supplier).zip(signature_of(promise.model)).is_some_and(|(has, wants)| has != wants)
+                    signature_of(promise.supplier)
+                        .zip(signature_of(promise.model))
+                        .is_some_and(|(has, wants)| has != wants)
                 });
                 faults.extend(broken.map(|Promise { place, signature, .. }| {
                     Fault::new(format!("this function's signature must be {signature}")).at(place.clone())

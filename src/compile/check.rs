@@ -54,7 +54,9 @@ fn check_scene(graph: &Graph, faults: &mut Vec<Fault>) -> BTreeMap<&'static str,
             None => Err(Fault::new("there is no such setting").suggest(name, scene.keys())),
         };
         let place = graph.place(&Item::Scene(name.clone()));
-        faults.extend(accepted.err().map(|fault| fault.about(format_args!("scene setting `{name}`")).at(place)));
+        faults.extend(
+            accepted.err().map(|fault| fault.about(format_args!("scene setting `{name}`")).at(place)),
+        );
     }
     scene
 }
@@ -62,7 +64,8 @@ fn check_scene(graph: &Graph, faults: &mut Vec<Fault>) -> BTreeMap<&'static str,
 fn in_wire_order<'a>(graph: &'a Graph, faults: &mut Vec<Fault>) -> Vec<(&'a String, &'a Node)> {
     // An edge runs from a node to one that it reads, and carries the input's name.
     let mut reads = DiGraph::new();
-    let ids: BTreeMap<&str, _> = graph.nodes.iter().map(|entry| (entry.0.as_str(), reads.add_node(entry))).collect();
+    let ids: BTreeMap<&str, _> =
+        graph.nodes.iter().map(|entry| (entry.0.as_str(), reads.add_node(entry))).collect();
     for (name, node) in &graph.nodes {
         for (input, source) in &node.wires {
             if let Some(from) = split_reference(source).and_then(|(from, _)| ids.get(from)) {
@@ -73,7 +76,9 @@ fn in_wire_order<'a>(graph: &'a Graph, faults: &mut Vec<Fault>) -> Vec<(&'a Stri
     let mut components = kosaraju_scc(&reads);
     for members in &mut components {
         members.sort();
-        let Some(closing) = members.iter().find_map(|&from| reads.find_edge(members[0], from)) else { continue };
+        let Some(closing) = members.iter().find_map(|&from| reads.find_edge(members[0], from)) else {
+            continue;
+        };
         let names: Vec<_> = members.iter().take(20).map(|&id| reads[id].0.as_str()).collect();
         let place = graph.place(&Item::Wire(names[0].into(), reads[closing].clone()));
         let fault = Fault::new(format!("the wires form a cycle through `{}`", names.join("`, `")));
@@ -112,7 +117,14 @@ impl Checked {
         &self.nodes[wire.node].outputs[wire.output]
     }
 
-    pub fn add(&mut self, graph: &Graph, name: &str, node: &Node, manifest: Arc<Manifest>, faults: &mut Vec<Fault>) {
+    pub fn add(
+        &mut self,
+        graph: &Graph,
+        name: &str,
+        node: &Node,
+        manifest: Arc<Manifest>,
+        faults: &mut Vec<Fault>,
+    ) {
         let mut report = |item: fn(String, String) -> Item, input: &str, fault: Fault| {
             let place = graph.place(&item(name.into(), input.into()));
             faults.push(fault.about(format_args!("node `{name}`, input `{input}`")).at(place).on_node(name));
@@ -124,7 +136,11 @@ impl Checked {
             })
         };
         let mut inputs: Vec<Fed> = (manifest.inputs.iter())
-            .map(|input| Fed { port_type: input.port_type.clone(), setting: input.default_setting(), wire: None })
+            .map(|input| Fed {
+                port_type: input.port_type.clone(),
+                setting: input.default_setting(),
+                wire: None,
+            })
             .collect();
 
         for (input, value) in &node.values {
@@ -162,7 +178,9 @@ impl Checked {
                 let Setting::Choice(choice) = inputs[index].setting else { return None };
                 PortType::vector_named(&manifest.inputs[index].choice_names()[choice])
             });
-            chosen.unwrap_or_else(|| if output.port_type == PortType::Any { &any } else { &output.port_type }.clone())
+            chosen.unwrap_or_else(|| {
+                if output.port_type == PortType::Any { &any } else { &output.port_type }.clone()
+            })
         });
         let outputs = outputs.collect();
         let name: Arc<str> = name.into();
@@ -182,7 +200,9 @@ impl Checked {
     /// Gives each `Any` input its type, and returns the widest.
     fn settle_any(&self, manifest: &Manifest, inputs: &mut [Fed]) -> PortType {
         let mut shared = Vec::new();
-        for (fed, input) in inputs.iter_mut().zip(&manifest.inputs).filter(|(fed, _)| fed.port_type == PortType::Any) {
+        for (fed, input) in
+            inputs.iter_mut().zip(&manifest.inputs).filter(|(fed, _)| fed.port_type == PortType::Any)
+        {
             fed.port_type = self.given_type(fed).filter(PortType::is_numbers).unwrap_or(PortType::Float);
             if !input.own_type {
                 shared.push(&mut fed.port_type);

@@ -72,7 +72,8 @@ impl Instance {
 
     /// A manifest's formula as a whole number from `least` up.
     pub fn count(&self, formula: &Formula, viewport: [u32; 2], least: u32) -> Result<u32, Fault> {
-        let number = self.evaluate(formula, Some(viewport)).map_err(|fault| self.blame(&formula.text, fault))?;
+        let number =
+            self.evaluate(formula, Some(viewport)).map_err(|fault| self.blame(&formula.text, fault))?;
         if (f64::from(least)..=f64::from(u32::MAX)).contains(&number.ceil()) {
             return Ok(number.ceil() as u32);
         }
@@ -93,7 +94,9 @@ impl Instance {
             } else if let Some(number) = fed.setting.scalar() {
                 known.push((input.name.clone(), number));
                 let choices = input.choice_names().into_iter().zip(0..);
-                known.extend(choices.map(|(choice, index)| (format!("{}::{choice}", input.name), f64::from(index))));
+                known.extend(
+                    choices.map(|(choice, index)| (format!("{}::{choice}", input.name), f64::from(index))),
+                );
             }
         }
         known.iter().find(|(known, _)| known == name).map(|&(_, number)| number).ok_or_else(|| {

@@ -35,7 +35,9 @@ fn check_bindings(plan: &Plan, pass: &Pass) -> Result<(), Fault> {
     let (mut sampled, mut stored, mut buffers) = (Vec::new(), Vec::new(), Vec::new());
     for binding in &program.bindings {
         match binding {
-            Binding::Read(id) | Binding::Write(id) if matches!(plan.resources[id].shape, Shape::Buffer { .. }) => {
+            Binding::Read(id) | Binding::Write(id)
+                if matches!(plan.resources[id].shape, Shape::Buffer { .. }) =>
+            {
                 buffers.push(&*id.node);
             }
             Binding::Values if program.values.len() > MAX_UNIFORM_VALUES => buffers.push(&pass.node),
@@ -70,10 +72,14 @@ impl Pass {
         let mut size = [0; 3];
         for (name, stage) in names.zip(stages) {
             let entry = module.entry_points.iter().find(|entry| entry.name == *name && entry.stage == *stage);
-            size = entry.ok_or_else(|| self.blame(Fault::new(format!("its entry needs {attributes}"))))?.workgroup_size;
+            size = entry
+                .ok_or_else(|| self.blame(Fault::new(format!("its entry needs {attributes}"))))?
+                .workgroup_size;
         }
         if size.map(u64::from).iter().product::<u64>() > u64::from(MAX_INVOCATIONS) {
-            return Err(self.blame(Fault::new(format!("its workgroup is over the limit of {MAX_INVOCATIONS} invocations"))));
+            return Err(self.blame(Fault::new(format!(
+                "its workgroup is over the limit of {MAX_INVOCATIONS} invocations"
+            ))));
         }
         self.workgroups(size).map(|_| size)
     }
@@ -83,7 +89,8 @@ impl Pass {
         let Work::Dispatch { threads, .. } = self.work else { return Ok([0; 3]) };
         let groups: [u32; 3] = std::array::from_fn(|axis| threads[axis].div_ceil(size[axis].max(1)));
         if groups.iter().any(|&count| count > MAX_WORKGROUPS) {
-            let message = format!("it needs {groups:?} workgroups, over the limit of {MAX_WORKGROUPS} along an axis");
+            let message =
+                format!("it needs {groups:?} workgroups, over the limit of {MAX_WORKGROUPS} along an axis");
             return Err(self.blame(Fault::new(message)));
         }
         Ok(groups)

@@ -27,6 +27,7 @@ use crate::graph::Graph;
 use crate::library::Library;
 use link::Linker;
 
+#[derive(Clone)]
 pub(crate) struct Compiler {
     library: Arc<Library>,
     /// The shapes of node whose shaders have been found sound, so that an edit does not check them again.

@@ -104,8 +104,17 @@ pub(crate) struct Causes {
 
 #[derive(Hash)]
 pub(crate) enum Work {
-    Dispatch { program: Program, threads: [u32; 3] },
-    Draw { program: Program, vertices: u32, instances: u32, targets: Vec<ResourceId>, depth: Option<ResourceId> },
+    Dispatch {
+        program: Program,
+        threads: [u32; 3],
+    },
+    Draw {
+        program: Program,
+        vertices: u32,
+        instances: u32,
+        targets: Vec<ResourceId>,
+        depth: Option<ResourceId>,
+    },
     Clear(ResourceId),
     Swap(ResourceId),
 }
@@ -125,11 +134,17 @@ pub(crate) struct Program {
 pub(crate) enum Binding {
     Clock,
     Values,
-    Sampler { repeats: bool },
+    Sampler {
+        repeats: bool,
+    },
     Read(ResourceId),
     Write(ResourceId),
     /// One mip level of the copy that `Read` gives, as an array.
-    Level { texture: ResourceId, level: u32, is_written: bool },
+    Level {
+        texture: ResourceId,
+        level: u32,
+        is_written: bool,
+    },
 }
 
 /// More values than fit a uniform buffer of 64 KiB go in a storage buffer.
@@ -144,7 +159,9 @@ impl Plan {
         warnings: Vec<Fault>,
     ) -> Self {
         let mut passes = schedule.passes;
-        let hash_pass = |Pass { work, .. }: &Pass| hash_of((work, Vec::from_iter(work.resources().map(|id| resources[id]))));
+        let hash_pass = |Pass { work, .. }: &Pass| {
+            hash_of((work, Vec::from_iter(work.resources().map(|id| resources[id]))))
+        };
         let hashes: Vec<_> = passes.iter().map(hash_pass).collect();
         for pass in &mut passes {
             pass.causes.fingerprint = hash_of(Vec::from_iter(pass.needs.iter().map(|&index| hashes[index])));
@@ -212,7 +229,9 @@ impl Resource {
             Shape::Texture(texture) => {
                 let texels = |level| texture.size_at(level).map(u64::from).iter().product::<u64>();
                 let layers = u64::from(texture.layers.unwrap_or(1));
-                (0..texture.levels).map(texels).sum::<u64>() * layers * u64::from(texture.format.texel_bytes())
+                (0..texture.levels).map(texels).sum::<u64>()
+                    * layers
+                    * u64::from(texture.format.texel_bytes())
             }
         };
         one * self.copies() as u64

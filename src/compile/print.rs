@@ -13,7 +13,8 @@ impl Plan {
         let stateful = self.passes_of(Stage::Init).chain(self.passes_of(Stage::Tick));
         let stateful = stateful.flat_map(|(index, pass)| pass.needs.iter().copied().chain([index]));
         let mut seen = HashSet::new();
-        let order = fixed.chain(stateful).chain(self.present.iter().copied()).filter(|&index| seen.insert(index));
+        let order =
+            fixed.chain(stateful).chain(self.present.iter().copied()).filter(|&index| seen.insert(index));
         order.map(|index| &self.passes[index]).collect()
     }
 
@@ -21,10 +22,18 @@ impl Plan {
         let mut passes = vec![["rate", "node", "pass", "size", "writes"].map(String::from)];
         passes.extend(self.in_running_order().into_iter().map(|pass| {
             let rate = format!("{:?}", pass.rate).to_lowercase();
-            [rate, pass.node.to_string(), pass.name.clone(), size_of(&pass.work), names(pass.work.writes()).join(", ")]
+            [
+                rate,
+                pass.node.to_string(),
+                pass.name.clone(),
+                size_of(&pass.work),
+                names(pass.work.writes()).join(", "),
+            ]
         }));
         let mut resources = vec![["resource", "shape", "memory"].map(String::from)];
-        let row = |(id, resource): (&ResourceId, &Resource)| [id.to_string(), shape_of(resource), megabytes(resource.bytes())];
+        let row = |(id, resource): (&ResourceId, &Resource)| {
+            [id.to_string(), shape_of(resource), megabytes(resource.bytes())]
+        };
         resources.extend(self.resources.iter().map(row));
         resources.push(["total".into(), String::new(), megabytes(self.memory_bytes())]);
         let culled: String = self.culled.iter().map(|step| format!("culled  {step}\n")).collect();
@@ -36,9 +45,7 @@ impl Plan {
             let (reads, writes) = (names(pass.work.reads()), names(pass.work.writes()));
             json!({"node": pass.node, "name": pass.name, "rate": pass.rate, "reads": reads, "writes": writes})
         };
-        let resource = |(id, resource): (&ResourceId, &Resource)| {
-            json!({"node": id.node, "name": id.name, "shape": shape_of(resource), "bytes": resource.bytes()})
-        };
+        let resource = |(id, resource): (&ResourceId, &Resource)| json!({"node": id.node, "name": id.name, "shape": shape_of(resource), "bytes": resource.bytes()});
         json!({
             "passes": self.in_running_order().into_iter().map(pass).collect::<Vec<_>>(),
             "resources": self.resources.iter().map(resource).collect::<Vec<_>>(),
@@ -53,10 +60,18 @@ impl Plan {
         for (index, pass) in self.in_running_order().into_iter().enumerate() {
             let label = quote(&format!("{}: {} ({:?})", pass.node, pass.name, pass.rate));
             dot += &format!("    pass_{index} [shape=box, label={label}];\n");
-            dot.extend(names(pass.work.reads()).iter().map(|id| format!("    {} -> pass_{index};\n", quote(id))));
-            dot.extend(names(pass.work.writes()).iter().map(|id| format!("    pass_{index} -> {};\n", quote(id))));
+            dot.extend(
+                names(pass.work.reads()).iter().map(|id| format!("    {} -> pass_{index};\n", quote(id))),
+            );
+            dot.extend(
+                names(pass.work.writes()).iter().map(|id| format!("    pass_{index} -> {};\n", quote(id))),
+            );
         }
-        dot.extend(self.culled.iter().map(|step| format!("    {} [shape=box, color=gray, fontcolor=gray];\n", quote(step))));
+        dot.extend(
+            self.culled
+                .iter()
+                .map(|step| format!("    {} [shape=box, color=gray, fontcolor=gray];\n", quote(step))),
+        );
         dot + "}"
     }
 }
@@ -94,7 +109,10 @@ pub(crate) fn columns<const N: usize>(rows: &[[String; N]]) -> String {
     let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
     let widths: [usize; N] = std::array::from_fn(width);
     let line = |row: &[String; N]| {
-        let cells = row.iter().zip(widths).map(|(cell, width)| format!("{cell}{}  ", " ".repeat(width - cell.chars().count())));
+        let cells = row
+            .iter()
+            .zip(widths)
+            .map(|(cell, width)| format!("{cell}{}  ", " ".repeat(width - cell.chars().count())));
         cells.collect::<String>().trim_end().to_owned() + "\n"
     };
     rows.iter().map(line).collect()

@@ -51,7 +51,9 @@ fn cull(linker: &mut Linker, result: &ResourceId) -> Result<(Vec<Pass>, Vec<Stri
         if let std::collections::btree_map::Entry::Vacant(entry) = drafts.entry(node) {
             entry.insert(steps::expand(linker, node)?);
         }
-        for draft in drafts[&node].iter().filter(|draft| draft.pass.work.writes().any(|written| *written == id)) {
+        for draft in
+            drafts[&node].iter().filter(|draft| draft.pass.work.writes().any(|written| *written == id))
+        {
             pending.extend(draft.pass.work.resources().filter(|&used| needed.insert(used.clone())).cloned());
         }
     }
@@ -84,7 +86,8 @@ impl Sources {
         let mut graph = DiGraph::new();
         let mut resources = HashMap::new();
         let derived = passes.iter().enumerate().filter(|(_, pass)| pass.stage == Stage::Derive);
-        let derived: Vec<_> = derived.map(|(index, pass)| (graph.add_node(Some(index)), &pass.work)).collect();
+        let derived: Vec<_> =
+            derived.map(|(index, pass)| (graph.add_node(Some(index)), &pass.work)).collect();
         for &(pass, work) in &derived {
             for id in work.writes() {
                 let resource = *resources.entry(id.clone()).or_insert_with(|| graph.add_node(None));

@@ -42,9 +42,14 @@ impl Shader {
     /// A fault comes with its offset in the linked text.
     pub(super) fn validate_located(&self) -> Result<naga::Module, (Fault, Option<usize>)> {
         let module = naga::front::wgsl::parse_str(&self.text).map_err(|error| {
-            let labels = error.labels().map(|(_, label)| label).filter(|label| !error.message().contains(label));
+            let labels =
+                error.labels().map(|(_, label)| label).filter(|label| !error.message().contains(label));
             let notes: Vec<_> = labels.chain(error.notes()).collect();
-            self.fault(error.message(), &notes.join("; "), error.labels().find_map(|(span, _)| span.to_range()))
+            self.fault(
+                error.message(),
+                &notes.join("; "),
+                error.labels().find_map(|(span, _)| span.to_range()),
+            )
         })?;
         let capabilities = Capabilities::default() | Capabilities::SHADER_FLOAT16_IN_FLOAT32;
         match Validator::new(ValidationFlags::all(), capabilities).validate(&module) {
@@ -66,7 +71,8 @@ impl Shader {
         fault.help = Some(plain_names(notes)).filter(|notes| !notes.is_empty());
         if let Some(span) = &span {
             fault.place = self.place_of(span);
-            fault.node = self.segment_at(span.start).and_then(|segment| segment.node.as_deref()).map(str::to_owned);
+            fault.node =
+                self.segment_at(span.start).and_then(|segment| segment.node.as_deref()).map(str::to_owned);
         }
         (fault, span.map(|span| span.start))
     }
@@ -87,7 +93,9 @@ impl Shader {
             Some(place)
         };
         let mut place = trace(span.start)?;
-        if let Some(last) = trace(span.end.saturating_sub(1)).filter(|last| Arc::ptr_eq(&last.source, &place.source)) {
+        if let Some(last) =
+            trace(span.end.saturating_sub(1)).filter(|last| Arc::ptr_eq(&last.source, &place.source))
+        {
             place.span.end = place.span.end.max(last.span.end);
         }
         Some(place)

@@ -20,7 +20,9 @@ pub(super) struct Draft {
 pub(super) fn expand(linker: &mut Linker, node: usize) -> Result<Vec<Draft>> {
     let passes = &linker.node(node).manifest.passes;
     let mut expansion = Expansion { linker, node, stage: Stage::Derive, drafts: Vec::new(), visited: 0 };
-    for (stage, steps) in [(Stage::Derive, &passes.derive), (Stage::Init, &passes.init), (Stage::Tick, &passes.tick)] {
+    for (stage, steps) in
+        [(Stage::Derive, &passes.derive), (Stage::Init, &passes.init), (Stage::Tick, &passes.tick)]
+    {
         expansion.stage = stage;
         expansion.add_all(steps, 0)?;
     }
@@ -46,7 +48,9 @@ impl Expansion<'_, '_> {
     }
 
     fn resource(&self, name: &str) -> Result<ResourceId, Fault> {
-        self.linker.resource_id(self.node, name).map_err(|fault| self.linker.node(self.node).blame(name, fault))
+        self.linker
+            .resource_id(self.node, name)
+            .map_err(|fault| self.linker.node(self.node).blame(name, fault))
     }
 
     fn is_paired(&self, name: &str) -> bool {
@@ -57,7 +61,15 @@ impl Expansion<'_, '_> {
 
     fn push(&mut self, name: String, work: Work, entries: Vec<SymbolId>) {
         let (node, stage) = (self.linker.node(self.node).name.clone(), self.stage);
-        let pass = Pass { node, name, stage, rate: Rate::Change, work, needs: Vec::new(), causes: Causes::default() };
+        let pass = Pass {
+            node,
+            name,
+            stage,
+            rate: Rate::Change,
+            work,
+            needs: Vec::new(),
+            causes: Causes::default(),
+        };
         self.drafts.push(Draft { pass, entries });
     }
 
@@ -84,30 +96,44 @@ impl Expansion<'_, '_> {
             }
             Step::Draw { shader, vertex, fragment, vertices, instances, targets, depth } => {
                 let (vertices, instances) = (self.count(vertices)?, self.count(instances)?);
-                let targets = targets.iter().map(|name| self.target(name, false)).collect::<Result<_, _>>()?;
+                let targets =
+                    targets.iter().map(|name| self.target(name, false)).collect::<Result<_, _>>()?;
                 let depth = depth.as_ref().map(|name| self.target(name, true)).transpose()?;
                 let entries = self.entries(shader.as_deref(), &[vertex, fragment])?;
-                let program = self.linker.emit(&entries, link::Step { index, size: [vertices, instances, 1] }).program;
-                self.push_program(vertex, Work::Draw { program, vertices, instances, targets, depth }, entries)?;
+                let program =
+                    self.linker.emit(&entries, link::Step { index, size: [vertices, instances, 1] }).program;
+                self.push_program(
+                    vertex,
+                    Work::Draw { program, vertices, instances, targets, depth },
+                    entries,
+                )?;
             }
-            Step::Clear(name) => self.push(format!("clear {name}"), Work::Clear(self.resource(name)?), Vec::new()),
+            Step::Clear(name) => {
+                self.push(format!("clear {name}"), Work::Clear(self.resource(name)?), Vec::new())
+            }
             Step::Swap(name) => {
                 let id = self.resource(name)?;
                 if !self.is_paired(name) {
-                    return Err(self.blame(name, format!("`{name}` needs `paired: true` to be swapped")).into());
+                    return Err(self
+                        .blame(name, format!("`{name}` needs `paired: true` to be swapped"))
+                        .into());
                 }
                 self.push(format!("swap {name}"), Work::Swap(id), Vec::new());
             }
             Step::Mips(name) => {
                 let id = self.resource(name)?;
                 let texture = allocate::texture(self.linker, self.node, name)?;
-                let texture = texture.filter(|texture| !matches!(texture.format, Format::R32Uint | Format::Depth32Float));
-                let texture = texture.ok_or_else(|| self.blame(name, format!("`{name}` is not a texture of floats")))?;
+                let texture = texture
+                    .filter(|texture| !matches!(texture.format, Format::R32Uint | Format::Depth32Float));
+                let texture = texture
+                    .ok_or_else(|| self.blame(name, format!("`{name}` is not a texture of floats")))?;
                 for work in mips::dispatches(&id, &texture) {
                     self.push(format!("mips of {name}"), work, Vec::new());
                 }
             }
-            Step::Repeat(count, steps) => (0..self.count(count)?).try_for_each(|index| self.add_all(steps, index))?,
+            Step::Repeat(count, steps) => {
+                (0..self.count(count)?).try_for_each(|index| self.add_all(steps, index))?
+            }
             Step::When(condition, steps) if self.count(condition)? != 0 => self.add_all(steps, index)?,
             Step::When(..) => {}
         }
@@ -127,10 +153,17 @@ impl Expansion<'_, '_> {
     fn target(&self, name: &str, is_depth: bool) -> Result<ResourceId, Fault> {
         let id = self.resource(name)?;
         match self.linker.node(self.node).manifest.passes.textures.0.get(name) {
-            Some(texture) if texture.layers.is_none() && (texture.format == Format::Depth32Float) == is_depth => Ok(id),
+            Some(texture)
+                if texture.layers.is_none() && (texture.format == Format::Depth32Float) == is_depth =>
+            {
+                Ok(id)
+            }
             _ => {
                 let kind = if is_depth { "depth" } else { "colour" };
-                Err(self.blame(name, format!("to be drawn into, `{name}` must be a {kind} texture without layers")))
+                Err(self.blame(
+                    name,
+                    format!("to be drawn into, `{name}` must be a {kind} texture without layers"),
+                ))
             }
         }
     }
@@ -139,12 +172,18 @@ impl Expansion<'_, '_> {
         let own = &self.linker.node(self.node).name;
         for id in work.writes() {
             if id.node != *own {
-                return Err(self.blame(entry, format!("`{entry}` reaches code that writes `{id}`, which is another node's")));
+                return Err(self.blame(
+                    entry,
+                    format!("`{entry}` reaches code that writes `{id}`, which is another node's"),
+                ));
             }
-            let is_read = work.program().is_some_and(|program| program.bindings.contains(&Binding::Read(id.clone())));
+            let is_read =
+                work.program().is_some_and(|program| program.bindings.contains(&Binding::Read(id.clone())));
             if is_read && !self.is_paired(&id.name) {
                 let fault = self.blame(entry, format!("`{entry}` both reads and writes `{}`", id.name));
-                return Err(fault.help("mark it `paired` and Swap it afterwards, or read a buffer through `write::` too"));
+                return Err(fault.help(
+                    "mark it `paired` and Swap it afterwards, or read a buffer through `write::` too",
+                ));
             }
         }
         self.push(entry.to_owned(), work, entries);
@@ -154,12 +193,16 @@ impl Expansion<'_, '_> {
     /// A derived resource can be made again at any time, which would wipe out state kept in it.
     fn check_writers(&self) -> Result<(), Fault> {
         let written = |is_derived: bool| {
-            let drafts = self.drafts.iter().filter(move |draft| (draft.pass.stage == Stage::Derive) == is_derived);
+            let drafts =
+                self.drafts.iter().filter(move |draft| (draft.pass.stage == Stage::Derive) == is_derived);
             drafts.flat_map(|draft| draft.pass.work.writes())
         };
         let derived: HashSet<_> = written(true).collect();
         written(false).find(|id| derived.contains(id)).map_or(Ok(()), |id| {
-            Err(self.blame(&id.name, format!("`{}` is written both by `derive` steps and by `init` or `tick` steps", id.name)))
+            Err(self.blame(
+                &id.name,
+                format!("`{}` is written both by `derive` steps and by `init` or `tick` steps", id.name),
+            ))
         })
     }
 }

@@ -37,7 +37,8 @@ impl Target {
 /// The node that the graph names, or else the first that makes a picture.
 pub(crate) fn output_node<'a>(graph: &'a Graph, library: &Library) -> Option<&'a String> {
     let makes_picture = |node: &Node| {
-        let outputs = library.manifest(&node.kind).map(|manifest| manifest.outputs.clone()).unwrap_or_default();
+        let outputs =
+            library.manifest(&node.kind).map(|manifest| manifest.outputs.clone()).unwrap_or_default();
         outputs.iter().any(|output| is_picture(&output.port_type, library))
     };
     graph.output.as_ref().or_else(|| Some(graph.nodes.iter().find(|(_, node)| makes_picture(node))?.0))
@@ -65,7 +66,8 @@ pub(super) fn attach_probe(
         checked.find_output(graph, reference)?.ok_or_else(|| graph.no_such_node(reference))
     };
     let port_type = checked.type_of(find(&source)?).clone();
-    let (shader, columns) = reader_of(&port_type, library).map_err(|fault| fault.about(format_args!("`{source}`")))?;
+    let (shader, columns) =
+        reader_of(&port_type, library).map_err(|fault| fault.about(format_args!("`{source}`")))?;
 
     let mut manifest = (*library.probe(kind)?).clone();
     manifest.inputs[0].port_type = port_type.clone();
@@ -74,7 +76,9 @@ pub(super) fn attach_probe(
     node.values.insert("width".into(), Value::Number(port_type.width().unwrap_or(0) as f64));
     if let Target::Samples { on, capacity, .. } = target {
         if columns.is_empty() {
-            return Err(Fault::new(format!("`{source}`: the type {port_type} has no columns to sample")).into());
+            return Err(
+                Fault::new(format!("`{source}`: the type {port_type} has no columns to sample")).into()
+            );
         }
         node.values.insert("capacity".into(), Value::Number(f64::from(*capacity)));
         node.values.insert("columns".into(), Value::Number(columns.len() as f64));
@@ -107,7 +111,9 @@ fn pictured_output(graph: &Graph, library: &Library, name: &str) -> Result<Strin
     let picture = manifest.outputs.iter().find(|output| is_picture(&output.port_type, library));
     match picture.or(manifest.outputs.first()) {
         Some(output) => Ok(format!("{name}.{}", output.name)),
-        None => Err(Fault::new(format!("node `{name}` has no outputs to show")).at(graph.place(&Item::Output))),
+        None => {
+            Err(Fault::new(format!("node `{name}` has no outputs to show")).at(graph.place(&Item::Output)))
+        }
     }
 }
 
@@ -120,8 +126,13 @@ fn reader_of(port_type: &PortType, library: &Library) -> Result<Reader, Fault> {
         Some(width) => (0..width).map(|index| format!("value_{index}")).collect(),
         None => {
             let interface = library.interface(&port_type.to_string())?;
-            let missing = || Fault::new(format!("the type {port_type} has no `probe`, so it cannot be shown or sampled"));
-            return Ok(((interface.root, interface.probe.clone().ok_or_else(missing)?), interface.columns.clone()));
+            let missing = || {
+                Fault::new(format!("the type {port_type} has no `probe`, so it cannot be shown or sampled"))
+            };
+            return Ok((
+                (interface.root, interface.probe.clone().ok_or_else(missing)?),
+                interface.columns.clone(),
+            ));
         }
     };
     Ok(((library.built_in_root(), "probes/numbers.wgsl".to_owned()), columns))

@@ -1,0 +1,111 @@
+use super::plan::Rate;
+use super::*;
+use crate::project::Project;
+use crate::test_support::Folder;
+
+fn plan_of(nodes: &str, output: &str) -> Result<Plan> {
+    let folder = Folder::new();
+    let project = Project::new(&folder.graph("", nodes), Vec::new(), Vec::new());
+    let library = project.library()?;
+    let graph = project.read(&library)?;
+    let target = match output {
+        "" => Target::FULL_HD,
+        _ => Target::Samples { output: output.into(), on: None, capacity: 1, focus: [0.0; 2] },
+    };
+    Compiler::new(library).compile(&graph, &target)
+}
+
+fn diamonds(count: usize) -> String {
+    let mut nodes = r#""d0": (kind: "expression", values: {"code": "p.rest.x"}),"#.to_owned();
+    for index in 0..count {
+        nodes += &format!(
+            r#""l{index}": (kind: "add", wires: {{"a": "d{index}.value"}}),
+            "r{index}": (kind: "multiply", wires: {{"a": "d{index}.value"}}),
+            "d{}": (kind: "maximum", wires: {{"a": "l{index}.value", "b": "r{index}.value"}}),"#,
+            index + 1
+        );
+    }
+    nodes
+}
+
+/// A compiler that followed every path would never finish: there are 2⁶⁰.
+#[test]
+fn diamonds_in_a_row_cost_the_same_each() {
+    let length = |count: usize| {
+        let plan = plan_of(&diamonds(count), &format!("d{count}.value")).unwrap();
+        plan.validate().unwrap();
+        assert_eq!(plan.passes.len(), 1);
+        let text = &plan.passes[0].work.program().unwrap().shader.text;
+        assert_eq!(text.matches("= evaluate__").count(), 3 * count + 1, "each node is called once");
+        text.len() as f64
+    };
+    assert!(length(60) < 2.05 * length(30));
+}
+
+const SEA: &str =
+    r#""sea": (kind: "spectrum"), "foam": (kind: "jacobian_foam", wires: {"waves": "sea.waves"}),"#;
+
+fn rate_of(plan: &Plan, name: &str) -> Option<Rate> {
+    plan.passes.iter().find(|pass| pass.name == name).map(|pass| pass.rate)
+}
+
+#[test]
+fn what_nobody_reads_is_culled() {
+    let plan = |output| plan_of(SEA, output).unwrap();
+    assert!(rate_of(&plan("sea.waves"), "velocity_rows").is_some());
+    assert_eq!(rate_of(&plan("sea.waves"), "remember"), None);
+    assert_eq!(rate_of(&plan("foam.foam"), "velocity_rows"), None);
+    assert_eq!(rate_of(&plan("foam.fresh"), "remember"), None);
+    assert_eq!(plan("sea.wind").passes.len(), 1);
+    assert!(plan("sea.wind").memory_bytes() < 100);
+}
+
+#[test]
+fn a_pass_runs_as_seldom_as_what_it_reads_allows() {
+    let with_wires = |wires: &str| {
+        let water = format!(r#""water": (kind: "material", wires: {{"waves": "sea.waves", {wires}}})"#);
+        plan_of(&format!("{SEA}{water}"), "").unwrap()
+    };
+    let foamy = with_wires(r#""whitecaps": "foam.foam""#);
+    for (pass, rate) in [
+        ("draw_modes", Rate::Change),
+        ("weave_lace", Rate::Change),
+        ("begin", Rate::Init),
+        ("surface_rows", Rate::Tick),
+        ("remember", Rate::Tick),
+        ("publish", Rate::Frame),
+        ("shade", Rate::Frame),
+    ] {
+        assert_eq!(rate_of(&foamy, pass), Some(rate), "{pass}");
+    }
+    assert_eq!(rate_of(&with_wires(""), "surface_rows"), Some(Rate::Frame));
+}
+
+#[test]
+fn a_wire_that_varies_over_the_water_is_a_warning_only_on_a_uniform_input() {
+    let warnings = |code: &str| {
+        let nodes = format!(
+            r#""gust": (kind: "expression", values: {{"code": "{code}"}}),
+            "more": (kind: "add", wires: {{"a": "gust.value"}}),
+            "sea": (kind: "spectrum", wires: {{"wind_speed": "more.value"}})"#
+        );
+        plan_of(&nodes, "sea.waves").unwrap().warnings
+    };
+    assert_eq!(warnings("10.0 + seconds()"), []);
+    assert!(warnings("p.rest.x")[0].message.contains("`wind_speed`"));
+}
+
+#[test]
+fn a_pass_that_binds_too_much_names_its_nodes() {
+    let mut nodes = r#""sum0": (kind: "add"),"#.to_owned();
+    for index in 0..9 {
+        nodes += &format!(
+            r#""sea{index}": (kind: "spectrum"),
+            "foam{index}": (kind: "jacobian_foam", wires: {{"waves": "sea{index}.waves"}}),
+            "sum{}": (kind: "add", wires: {{"a": "sum{index}.value", "b": "foam{index}.foam"}}),"#,
+            index + 1
+        );
+    }
+    let message = plan_of(&nodes, "sum9.value").err().unwrap().to_string();
+    assert!(message.contains("over the limit of 16") && message.contains("`sea8`"), "{message}");
+}

@@ -63,15 +63,29 @@ impl Bound {
         Ok(Self { pipeline, workgroups, values, groups: HashMap::new() })
     }
 
-    pub fn group(&mut self, gpu: &Gpu, common: &Common, plan: &Plan, resources: &Resources, program: &Program) -> wgpu::BindGroup {
+    pub fn group(
+        &mut self,
+        gpu: &Gpu,
+        common: &Common,
+        plan: &Plan,
+        resources: &Resources,
+        program: &Program,
+    ) -> wgpu::BindGroup {
         let views = program.bindings.iter().filter_map(|binding| view_of(plan, binding));
         let fronts = views.map(|(id, ..)| resources[id].front).collect();
         let create = || {
             let item = |binding| Item::new(binding, &self.values, common, plan, resources);
             let items: Vec<_> = program.bindings.iter().map(item).collect();
-            let entries = items.iter().zip(0..).map(|(item, binding)| wgpu::BindGroupEntry { binding, resource: item.resource() });
+            let entries = items
+                .iter()
+                .zip(0..)
+                .map(|(item, binding)| wgpu::BindGroupEntry { binding, resource: item.resource() });
             let entries = &entries.collect::<Vec<_>>();
-            gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout: &self.pipeline.layout, entries })
+            gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
+                label: None,
+                layout: &self.pipeline.layout,
+                entries,
+            })
         };
         self.groups.entry(fronts).or_insert_with(create).clone()
     }
@@ -84,10 +98,18 @@ enum Item<'a> {
 }
 
 impl<'a> Item<'a> {
-    fn new(binding: &Binding, values: &'a wgpu::Buffer, common: &'a Common, plan: &Plan, resources: &'a Resources) -> Self {
+    fn new(
+        binding: &Binding,
+        values: &'a wgpu::Buffer,
+        common: &'a Common,
+        plan: &Plan,
+        resources: &'a Resources,
+    ) -> Self {
         let Some((id, is_written, dimension)) = view_of(plan, binding) else {
             return match binding {
-                Binding::Clock => Self::Buffer(&common.clocks, wgpu::BufferSize::new(u64::from(CLOCK_STRIDE))),
+                Binding::Clock => {
+                    Self::Buffer(&common.clocks, wgpu::BufferSize::new(u64::from(CLOCK_STRIDE)))
+                }
                 Binding::Sampler { repeats } => Self::Sampler(&common.samplers[usize::from(*repeats)]),
                 _ => Self::Buffer(values, None),
             };
@@ -109,7 +131,9 @@ impl<'a> Item<'a> {
 
     fn resource(&self) -> wgpu::BindingResource<'_> {
         match self {
-            Self::Buffer(buffer, size) => wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: 0, size: *size }),
+            Self::Buffer(buffer, size) => {
+                wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: 0, size: *size })
+            }
             Self::View(view) => wgpu::BindingResource::TextureView(view),
             Self::Sampler(sampler) => wgpu::BindingResource::Sampler(sampler),
         }

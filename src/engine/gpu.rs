@@ -22,7 +22,8 @@ impl Gpu {
         descriptor.flags = wgpu::InstanceFlags::empty();
         let instance = wgpu::Instance::new(descriptor.with_env());
         let options = wgpu::RequestAdapterOptions {
-            power_preference: wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance),
+            power_preference: wgpu::PowerPreference::from_env()
+                .unwrap_or(wgpu::PowerPreference::HighPerformance),
             ..Default::default()
         };
         let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|_| {
@@ -41,7 +42,8 @@ impl Gpu {
             ..Default::default()
         };
         let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
-            required_features: wgpu::Features::CLEAR_TEXTURE | (adapter.features() & wgpu::Features::TIMESTAMP_QUERY),
+            required_features: wgpu::Features::CLEAR_TEXTURE
+                | (adapter.features() & wgpu::Features::TIMESTAMP_QUERY),
             required_limits: wanted.or_worse_values_from(&adapter.limits()),
             ..Default::default()
         }))
@@ -52,8 +54,16 @@ impl Gpu {
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
             lock(&on_error).get_or_insert(error.to_string());
         }));
-        device.set_device_lost_callback(move |_, cause| *lock(&on_loss) = Some(format!("the device was lost: {cause}")));
-        Ok(Self { device, queue, name: info.name, is_software: info.device_type == wgpu::DeviceType::Cpu, failure })
+        device.set_device_lost_callback(move |_, cause| {
+            *lock(&on_loss) = Some(format!("the device was lost: {cause}"))
+        });
+        Ok(Self {
+            device,
+            queue,
+            name: info.name,
+            is_software: info.device_type == wgpu::DeviceType::Cpu,
+            failure,
+        })
     }
 
     /// Runs `make`, and fails if wgpu objects to anything that it did.
@@ -61,7 +71,8 @@ impl Gpu {
         use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
         let scopes = [Validation, Internal, OutOfMemory].map(|filter| self.device.push_error_scope(filter));
         let made = make();
-        let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
+        let errors: Vec<_> =
+            scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
         errors.first().map_or(Ok(made), |error| Err(Fault::new(error.to_string().trim())))
     }
 
@@ -74,7 +85,12 @@ impl Gpu {
     }
 
     pub(super) fn buffer(&self, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
-        self.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size,
+            usage,
+            mapped_at_creation: false,
+        })
     }
 
     /// Has `copy` fill a buffer of `size` bytes, and hands them to `read` once the GPU is done.
@@ -90,7 +106,11 @@ impl Gpu {
         self.queue.submit([encoder.finish()]);
         staging.map_async(wgpu::MapMode::Read, .., drop);
         self.wait()?;
-        read(&staging.get_mapped_range(..).map_err(|cause| Fault::new(format!("cannot read from the GPU: {cause}")))?);
+        read(
+            &staging
+                .get_mapped_range(..)
+                .map_err(|cause| Fault::new(format!("cannot read from the GPU: {cause}")))?,
+        );
         Ok(())
     }
 }

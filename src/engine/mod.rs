@@ -83,7 +83,8 @@ impl Engine {
             let program = pass.work.program()?;
             let bound = self.pipelines.get(&self.gpu, &plan, pass, program).and_then(|pipeline| {
                 let mut bound = Bound::new(&self.gpu, pass, program, pipeline)?;
-                let group = self.gpu.checked(|| bound.group(&self.gpu, &self.common, &plan, &resources, program));
+                let group =
+                    self.gpu.checked(|| bound.group(&self.gpu, &self.common, &plan, &resources, program));
                 group.map(|_| bound).map_err(|fault| pass.blame(fault))
             });
             bound.map_err(|fault| faults.push(fault)).ok()
@@ -150,7 +151,8 @@ impl Engine {
     /// The sampled columns at each point, row by row.
     pub fn sample(&mut self, seconds: f64, points: &[[f32; 2]]) -> Result<Vec<f32>, Fault> {
         let (id, columns) = self.probe().map(|probe| (probe.points.clone(), probe.columns.len()))?;
-        let Some(Object::Buffer(buffer)) = self.resources.get(&id).map(|stored| stored.object(false).clone()) else {
+        let Some(Object::Buffer(buffer)) = self.resources.get(&id).map(|stored| stored.object(false).clone())
+        else {
             return Err(Fault::new("this plan samples nothing"));
         };
         let mut rows = Vec::with_capacity(points.len() * columns);
@@ -165,7 +167,8 @@ impl Engine {
 
     pub fn probe(&self) -> Result<&Probe, Fault> {
         self.plan.probe.as_ref().ok_or_else(|| {
-            Fault::new("the graph has nothing to show").help("add a Material node, or name a node as the graph's `output`")
+            Fault::new("the graph has nothing to show")
+                .help("add a Material node, or name a node as the graph's `output`")
         })
     }
 }

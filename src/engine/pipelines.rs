@@ -46,7 +46,9 @@ impl Pipelines {
             Shape::Buffer { .. } => None,
         };
         let attachments = match &pass.work {
-            Work::Draw { targets, depth, .. } => Some((targets.iter().map(format).collect(), depth.as_ref().and_then(format))),
+            Work::Draw { targets, depth, .. } => {
+                Some((targets.iter().map(format).collect(), depth.as_ref().and_then(format)))
+            }
             _ => None,
         };
         let key = hash_of((&program.shader, &entries, &attachments));
@@ -56,7 +58,8 @@ impl Pipelines {
         }
         let module = program.shader.validate().map_err(|fault| fault.on_node(&pass.node))?;
         let workgroup_size = pass.check_entries(&module)?;
-        let built = gpu.checked(|| build(&gpu.device, program, module, &entries, attachments, workgroup_size));
+        let built =
+            gpu.checked(|| build(&gpu.device, program, module, &entries, attachments, workgroup_size));
         let pipeline = built.map_err(|fault| pass.blame(fault))?;
         self.built += 1;
         self.known.insert(key, (pipeline.clone(), self.plans));
@@ -78,11 +81,14 @@ fn build(
     let source = wgpu::ShaderSource::Naga(std::borrow::Cow::Owned(module));
     let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
     let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries });
-    let pipeline_layout = device
-        .create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts: &[Some(&layout)], ..Default::default() });
+    let pipeline_layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+        bind_group_layouts: &[Some(&layout)],
+        ..Default::default()
+    });
     let entry = |index: usize| Some(program.shader.entries[index].as_str());
     // Zeroing costs the FFT dearly. The manual tells authors to write workgroup memory before reading it.
-    let options = || wgpu::PipelineCompilationOptions { zero_initialize_workgroup_memory: false, ..Default::default() };
+    let options =
+        || wgpu::PipelineCompilationOptions { zero_initialize_workgroup_memory: false, ..Default::default() };
 
     let Some((targets, depth)) = attachments else {
         let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
@@ -99,8 +105,16 @@ fn build(
     let pipeline = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: entry(0),
         layout: Some(&pipeline_layout),
-        vertex: wgpu::VertexState { module, entry_point: entry(0), compilation_options: options(), buffers: &[] },
-        primitive: wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() },
+        vertex: wgpu::VertexState {
+            module,
+            entry_point: entry(0),
+            compilation_options: options(),
+            buffers: &[],
+        },
+        primitive: wgpu::PrimitiveState {
+            topology: wgpu::PrimitiveTopology::TriangleStrip,
+            ..Default::default()
+        },
         depth_stencil: depth.map(|format| wgpu::DepthStencilState {
             format,
             depth_write_enabled: Some(true),
@@ -109,7 +123,12 @@ fn build(
             bias: Default::default(),
         }),
         multisample: Default::default(),
-        fragment: Some(wgpu::FragmentState { module, entry_point: entry(1), compilation_options: options(), targets: &targets }),
+        fragment: Some(wgpu::FragmentState {
+            module,
+            entry_point: entry(1),
+            compilation_options: options(),
+            targets: &targets,
+        }),
         multiview_mask: None,
         cache: None,
     });
@@ -117,22 +136,34 @@ fn build(
 }
 
 /// Which resource a binding shows, whether it is written, and whether it is seen as an array.
-pub(super) fn view_of<'a>(plan: &Plan, binding: &'a Binding) -> Option<(&'a ResourceId, bool, wgpu::TextureViewDimension)> {
+pub(super) fn view_of<'a>(
+    plan: &Plan,
+    binding: &'a Binding,
+) -> Option<(&'a ResourceId, bool, wgpu::TextureViewDimension)> {
     use wgpu::TextureViewDimension::{D2, D2Array};
     match binding {
         Binding::Level { texture, is_written, .. } => Some((texture, *is_written, D2Array)),
         Binding::Read(id) | Binding::Write(id) => {
-            let has_layers = matches!(plan.resources[id].shape, Shape::Texture(texture) if texture.layers.is_some());
+            let has_layers =
+                matches!(plan.resources[id].shape, Shape::Texture(texture) if texture.layers.is_some());
             Some((id, matches!(binding, Binding::Write(_)), if has_layers { D2Array } else { D2 }))
         }
         _ => None,
     }
 }
 
-fn layout_entry(plan: &Plan, pass: &Pass, program: &Program, binding: &Binding, number: u32) -> wgpu::BindGroupLayoutEntry {
+fn layout_entry(
+    plan: &Plan,
+    pass: &Pass,
+    program: &Program,
+    binding: &Binding,
+    number: u32,
+) -> wgpu::BindGroupLayoutEntry {
     use wgpu::BufferBindingType::{Storage, Uniform};
-    let buffer = |ty, has_dynamic_offset| wgpu::BindingType::Buffer { ty, has_dynamic_offset, min_binding_size: None };
-    let view = view_of(plan, binding).map(|(id, is_written, dimension)| (plan.resources[id].shape, is_written, dimension));
+    let buffer =
+        |ty, has_dynamic_offset| wgpu::BindingType::Buffer { ty, has_dynamic_offset, min_binding_size: None };
+    let view = view_of(plan, binding)
+        .map(|(id, is_written, dimension)| (plan.resources[id].shape, is_written, dimension));
     let ty = match (binding, view) {
         (Binding::Clock, _) => buffer(Uniform, true),
         (Binding::Sampler { .. }, _) => wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
@@ -147,7 +178,9 @@ fn layout_entry(plan: &Plan, pass: &Pass, program: &Program, binding: &Binding, 
         (_, Some((Shape::Texture(texture), false, view_dimension))) => {
             let sample_type = match texture.format {
                 Format::R32Uint => wgpu::TextureSampleType::Uint,
-                other => wgpu::TextureSampleType::Float { filterable: matches!(other, Format::Rgba8Unorm | Format::Rgba16Float) },
+                other => wgpu::TextureSampleType::Float {
+                    filterable: matches!(other, Format::Rgba8Unorm | Format::Rgba16Float),
+                },
             };
             wgpu::BindingType::Texture { sample_type, view_dimension, multisampled: false }
         }

@@ -21,7 +21,12 @@ pub(super) struct Recording {
 
 impl Recording {
     pub fn new(gpu: &Gpu) -> Self {
-        Self { compute: None, encoder: gpu.device.create_command_encoder(&Default::default()), clock: [0; 4], stopwatch: None }
+        Self {
+            compute: None,
+            encoder: gpu.device.create_command_encoder(&Default::default()),
+            clock: [0; 4],
+            stopwatch: None,
+        }
     }
 
     pub fn finish(mut self) -> wgpu::CommandBuffer {
@@ -50,15 +55,29 @@ impl Recording {
                 beginning_of_pass_write_index: Some(first),
                 end_of_pass_write_index: Some(first + 1),
             });
-            let pass = self.encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
+            let pass = self
+                .encoder
+                .begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
             (pass.forget_lifetime(), node.clone())
         };
         &mut self.compute.get_or_insert_with(begin).0
     }
 
-    fn render(&mut self, node: &Arc<str>, targets: &[wgpu::TextureView], depth: Option<&wgpu::TextureView>) -> wgpu::RenderPass<'static> {
+    fn render(
+        &mut self,
+        node: &Arc<str>,
+        targets: &[wgpu::TextureView],
+        depth: Option<&wgpu::TextureView>,
+    ) -> wgpu::RenderPass<'static> {
         self.compute = None;
-        let color = |view| Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops: Default::default() });
+        let color = |view| {
+            Some(wgpu::RenderPassColorAttachment {
+                view,
+                depth_slice: None,
+                resolve_target: None,
+                ops: Default::default(),
+            })
+        };
         let span = self.stopwatch.as_mut().and_then(|stopwatch| stopwatch.span(node));
         let descriptor = wgpu::RenderPassDescriptor {
             color_attachments: &targets.iter().map(color).collect::<Vec<_>>(),
@@ -157,7 +176,8 @@ impl Engine {
         let clock_offset = work.reads_clock().then_some(self.clock_slot * CLOCK_STRIDE);
         match (&bound.pipeline.kind, work) {
             (Kind::Render(pipeline), Work::Draw { vertices, instances, targets, depth, .. }) => {
-                let top_level = wgpu::TextureViewDescriptor { mip_level_count: Some(1), ..Default::default() };
+                let top_level =
+                    wgpu::TextureViewDescriptor { mip_level_count: Some(1), ..Default::default() };
                 let view = |id: &ResourceId| match self.resources[id].object(true) {
                     Object::Texture(texture) => Some(texture.create_view(&top_level)),
                     Object::Buffer(_) => None,

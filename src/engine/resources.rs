@@ -44,7 +44,11 @@ pub(super) fn texture_format(format: Format) -> wgpu::TextureFormat {
 }
 
 /// Keeps what `old` has of the same name and shape. Also returns the names of what is new.
-pub(super) fn allocate(gpu: &Gpu, plan: &Plan, old: &Resources) -> Result<(Resources, Vec<ResourceId>), Fault> {
+pub(super) fn allocate(
+    gpu: &Gpu,
+    plan: &Plan,
+    old: &Resources,
+) -> Result<(Resources, Vec<ResourceId>), Fault> {
     let (mut resources, mut fresh) = (Resources::new(), Vec::new());
     for (id, &resource) in &plan.resources {
         let mut draws = plan.passes.iter().filter(|pass| matches!(pass.work, Work::Draw { .. }));
@@ -52,7 +56,8 @@ pub(super) fn allocate(gpu: &Gpu, plan: &Plan, old: &Resources) -> Result<(Resou
         let stored = match old.get(id) {
             Some(kept) if (kept.resource, kept.is_drawn) == (resource, is_drawn) => kept.clone(),
             _ => {
-                let make = || (0..resource.copies()).map(|_| create(gpu, id, resource.shape, is_drawn)).collect();
+                let make =
+                    || (0..resource.copies()).map(|_| create(gpu, id, resource.shape, is_drawn)).collect();
                 let copies = gpu.checked(make).map_err(|cause| does_not_fit(plan, id, cause))?;
                 fresh.push(id.clone());
                 Stored { resource, is_drawn, copies, front: 0, revision: 0 }
@@ -65,7 +70,11 @@ pub(super) fn allocate(gpu: &Gpu, plan: &Plan, old: &Resources) -> Result<(Resou
 
 fn does_not_fit(plan: &Plan, id: &ResourceId, cause: Fault) -> Fault {
     let (node, bytes) = plan.memory_by_node().into_iter().max_by_key(|&(_, bytes)| bytes).unwrap_or_default();
-    let help = format!("the graph needs {}; the largest node is `{node}`, with {}", megabytes(plan.memory_bytes()), megabytes(bytes));
+    let help = format!(
+        "the graph needs {}; the largest node is `{node}`, with {}",
+        megabytes(plan.memory_bytes()),
+        megabytes(bytes)
+    );
     cause.about(format_args!("the GPU cannot hold `{id}`")).help(help).on_node(node)
 }
 
@@ -74,7 +83,9 @@ fn create(gpu: &Gpu, id: &ResourceId, shape: Shape, is_drawn: bool) -> Object {
     let Texture { format, size: [width, height], layers, levels } = match shape {
         Shape::Texture(texture) => texture,
         Shape::Buffer { bytes } => {
-            return Object::Buffer(gpu.buffer(bytes, ForBuffer::STORAGE | ForBuffer::COPY_SRC | ForBuffer::COPY_DST));
+            return Object::Buffer(
+                gpu.buffer(bytes, ForBuffer::STORAGE | ForBuffer::COPY_SRC | ForBuffer::COPY_DST),
+            );
         }
     };
     let mut usage = ForTexture::TEXTURE_BINDING;
@@ -119,7 +130,9 @@ impl Stored {
                 let copy = |encoder: &mut wgpu::CommandEncoder, staging: &_| {
                     encoder.copy_buffer_to_buffer(buffer, 0, staging, 0, None);
                 };
-                return gpu.download(buffer.size(), copy, |read| bytes.extend_from_slice(read)).map(|()| bytes);
+                return gpu
+                    .download(buffer.size(), copy, |read| bytes.extend_from_slice(read))
+                    .map(|()| bytes);
             }
         };
         let row = texture.width() * texture.format().block_copy_size(None).unwrap_or_default();
@@ -128,8 +141,12 @@ impl Stored {
         for top in (0..texture.height()).step_by(band as usize) {
             let height = band.min(texture.height() - top);
             let copy = |encoder: &mut wgpu::CommandEncoder, buffer: &_| {
-                let source = wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x: 0, y: top, z: 0 }, ..texture.as_image_copy() };
-                let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(padded), ..Default::default() };
+                let source = wgpu::TexelCopyTextureInfo {
+                    origin: wgpu::Origin3d { x: 0, y: top, z: 0 },
+                    ..texture.as_image_copy()
+                };
+                let layout =
+                    wgpu::TexelCopyBufferLayout { bytes_per_row: Some(padded), ..Default::default() };
                 let extent = wgpu::Extent3d { height, depth_or_array_layers: 1, ..texture.size() };
                 encoder.copy_texture_to_buffer(source, wgpu::TexelCopyBufferInfo { buffer, layout }, extent);
             };

@@ -48,7 +48,10 @@ impl Stopwatch {
     fn read(&self, gpu: &Gpu) -> Result<Vec<[f64; 2]>, Fault> {
         let count = 2 * self.spans.len() as u32;
         if count > self.queries.count() {
-            return Err(Fault::new(format!("a frame is over the limit of {} timed passes", self.queries.count() / 2)));
+            return Err(Fault::new(format!(
+                "a frame is over the limit of {} timed passes",
+                self.queries.count() / 2
+            )));
         }
         let size = u64::from(count * wgpu::QUERY_SIZE);
         let resolved = gpu.buffer(size, wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC);
@@ -59,7 +62,10 @@ impl Stopwatch {
         let mut counts: Vec<[u64; 2]> = Vec::new();
         gpu.download(size, copy, |bytes| counts = bytemuck::pod_collect_to_vec(bytes))?;
         let period = f64::from(gpu.queue.get_timestamp_period()) / 1000.0;
-        Ok(counts.iter().map(|span| span.map(|count| count.wrapping_sub(counts[0][0]) as f64 * period)).collect())
+        Ok(counts
+            .iter()
+            .map(|span| span.map(|count| count.wrapping_sub(counts[0][0]) as f64 * period))
+            .collect())
     }
 }
 
@@ -67,7 +73,10 @@ impl Engine {
     /// Times frames of one tick and one picture, queued straight behind enough work to warm the card.
     pub fn bench(&mut self) -> Result<Timings, Fault> {
         if !self.gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY) {
-            return Err(Fault::new(format!("{} cannot time its work: it has no timestamp queries", self.gpu.name)));
+            return Err(Fault::new(format!(
+                "{} cannot time its work: it has no timestamp queries",
+                self.gpu.name
+            )));
         }
         // The first frame also does what is done only once.
         self.run_frames(1, 0)?;
@@ -102,7 +111,9 @@ impl Engine {
         for first in (0..untimed + timed).step_by(FRAMES_A_SUBMIT) {
             let mut recording = Recording::new(&self.gpu);
             for frame in first..(first + FRAMES_A_SUBMIT).min(untimed + timed) {
-                recording.restart_stopwatch((frame >= untimed).then(|| Stopwatch::new(&self.gpu, 2 * self.plan.passes.len())));
+                recording.restart_stopwatch(
+                    (frame >= untimed).then(|| Stopwatch::new(&self.gpu, 2 * self.plan.passes.len())),
+                );
                 self.record_tick(&mut recording);
                 // A picture is made each frame, even of a scene that stands still.
                 if let Some(&last) = self.plan.present.last() {

@@ -8,12 +8,22 @@ use image::{ExtendedColorType, ImageEncoder};
 
 use crate::files::Sink;
 
-pub(crate) fn write_png_rgba8(sink: &mut dyn Sink, [width, height]: [u32; 2], pixels: &[u8]) -> io::Result<()> {
-    PngEncoder::new(sink).write_image(pixels, width, height, ExtendedColorType::Rgba8).map_err(io::Error::other)
+pub(crate) fn write_png_rgba8(
+    sink: &mut dyn Sink,
+    [width, height]: [u32; 2],
+    pixels: &[u8],
+) -> io::Result<()> {
+    PngEncoder::new(sink)
+        .write_image(pixels, width, height, ExtendedColorType::Rgba8)
+        .map_err(io::Error::other)
 }
 
 /// One, three or four channels of 16 bits, in which 0 to 1 fills the range. No gamma is applied.
-pub(crate) fn write_png_16(sink: &mut dyn Sink, [width, height]: [u32; 2], channels: &[Vec<f32>]) -> io::Result<()> {
+pub(crate) fn write_png_16(
+    sink: &mut dyn Sink,
+    [width, height]: [u32; 2],
+    channels: &[Vec<f32>],
+) -> io::Result<()> {
     let color = match channels.len() {
         1 => ExtendedColorType::L16,
         3 => ExtendedColorType::Rgb16,
@@ -21,17 +31,25 @@ pub(crate) fn write_png_16(sink: &mut dyn Sink, [width, height]: [u32; 2], chann
     };
     let pixel = |index: usize| channels.iter().map(move |channel| (channel[index] * 65_535.0).round() as u16);
     let samples: Vec<u16> = (0..channels[0].len()).flat_map(pixel).collect();
-    PngEncoder::new(sink).write_image(bytemuck::cast_slice(&samples), width, height, color).map_err(io::Error::other)
+    PngEncoder::new(sink)
+        .write_image(bytemuck::cast_slice(&samples), width, height, color)
+        .map_err(io::Error::other)
 }
 
 /// Named channels of 32-bit floats, as ZIP scanlines, which every reader takes.
-pub(crate) fn write_exr(sink: &mut dyn Sink, [width, height]: [u32; 2], channels: Vec<(&str, Vec<f32>)>) -> io::Result<()> {
+pub(crate) fn write_exr(
+    sink: &mut dyn Sink,
+    [width, height]: [u32; 2],
+    channels: Vec<(&str, Vec<f32>)>,
+) -> io::Result<()> {
     let channel = |(name, values): (&str, _)| {
-        let name = exr::prelude::Text::new_or_none(name).ok_or_else(|| io::Error::other(format!("EXR cannot name a channel `{name}`")))?;
+        let name = exr::prelude::Text::new_or_none(name)
+            .ok_or_else(|| io::Error::other(format!("EXR cannot name a channel `{name}`")))?;
         Ok(AnyChannel::new(name, FlatSamples::F32(values)))
     };
     let channels = AnyChannels::sort(channels.into_iter().map(channel).collect::<io::Result<_>>()?);
-    let image = Image::from_encoded_channels((width as usize, height as usize), Encoding::SMALL_LOSSLESS, channels);
+    let image =
+        Image::from_encoded_channels((width as usize, height as usize), Encoding::SMALL_LOSSLESS, channels);
     image.write().to_buffered(sink).map_err(io::Error::other)
 }
 

@@ -31,7 +31,8 @@ impl Graph {
     /// The length of the longest chain of wires into each node.
     fn columns(&self) -> Vec<i32> {
         let mut reads = DiGraph::<(), ()>::new();
-        let ids: HashMap<&str, _> = self.nodes.keys().map(|name| (name.as_str(), reads.add_node(()))).collect();
+        let ids: HashMap<&str, _> =
+            self.nodes.keys().map(|name| (name.as_str(), reads.add_node(()))).collect();
         for name in self.nodes.keys() {
             for source in self.sources_of(name).filter_map(|source| ids.get(source)) {
                 reads.add_edge(ids[name.as_str()], *source, ());
@@ -39,7 +40,8 @@ impl Graph {
         }
         let mut columns = vec![0; ids.len()];
         for id in kosaraju_scc(&reads).into_iter().flatten() {
-            columns[id.index()] = reads.neighbors(id).map(|source| columns[source.index()] + 1).max().unwrap_or(0);
+            columns[id.index()] =
+                reads.neighbors(id).map(|source| columns[source.index()] + 1).max().unwrap_or(0);
         }
         columns
     }

@@ -47,6 +47,15 @@ impl Graph {
     pub fn place(&self, item: &Item) -> Option<Place> {
         self.places.get(item).cloned()
     }
+
+    /// Whether the two differ in nothing but where their nodes stand.
+    pub fn runs_like(&self, other: &Self) -> bool {
+        fn meaning<'a>((name, node): (&'a String, &'a Node)) -> impl PartialEq + 'a {
+            (name, &node.kind, &node.values, &node.wires)
+        }
+        (&self.output, &self.scene) == (&other.output, &other.scene)
+            && self.nodes.iter().map(meaning).eq(other.nodes.iter().map(meaning))
+    }
 }
 
 impl PartialEq for Graph {

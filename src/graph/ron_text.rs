@@ -38,10 +38,10 @@ pub(crate) fn parse_versioned<'a, T: Deserialize<'a>>(source: &'a Arc<Source>) -
     let Ok(Header { version }) = parse(source) else { return parse(source) };
     let fault = match version.into_rust::<f64>() {
         Ok(number) if number == f64::from(FORMAT_VERSION) => return parse(source),
-        Ok(number) if number > f64::from(FORMAT_VERSION) => {
-            Fault::new(format!("this file has version {number}, newer than the {FORMAT_VERSION} that this Spume reads"))
-                .help("update Spume")
-        }
+        Ok(number) if number > f64::from(FORMAT_VERSION) => Fault::new(format!(
+            "this file has version {number}, newer than the {FORMAT_VERSION} that this Spume reads"
+        ))
+        .help("update Spume"),
         _ => Fault::new(format!("the version must be {FORMAT_VERSION}")),
     };
     Err(fault.at(place_of(source, version)))

@@ -20,7 +20,8 @@ fn a_graph_survives_saving_whatever_its_names_and_kinds() {
 
 #[test]
 fn a_file_as_people_type_it_equals_a_clean_one() {
-    let clean = r#"(version: 1, nodes: {"a": (kind: "k", values: {"n": 12.0, "v": (1.0, 2.0)}, at: (3.0, 4.0))})"#;
+    let clean =
+        r#"(version: 1, nodes: {"a": (kind: "k", values: {"n": 12.0, "v": (1.0, 2.0)}, at: (3.0, 4.0))})"#;
     let typed = "\u{feff}// mine\r\n(\r\nnodes: {\"a\": (at: [3, 4], kind: \"k\", /* why */\r\n\
                  values: {\"v\": [1, 2,], \"n\": 12})},\r\nversion: 1.0,)\r\n";
     assert_eq!(parse(typed), parse(clean));

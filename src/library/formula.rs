@@ -70,7 +70,8 @@ impl Term {
             Self::Number(number) => Ok(*number),
             Self::Name(name) => lookup(name),
             Self::Apply(operation, arguments) => {
-                let arguments: Result<Vec<_>, _> = arguments.iter().map(|term| term.evaluate(lookup)).collect();
+                let arguments: Result<Vec<_>, _> =
+                    arguments.iter().map(|term| term.evaluate(lookup)).collect();
                 Ok(operation(&arguments?))
             }
         }

@@ -155,7 +155,9 @@ impl Manifest {
             input.port_type == PortType::Choice
                 && input.choice_names().iter().all(|choice| PortType::vector_named(choice).is_some())
         };
-        if output.port_type == PortType::Any && self.input(name).is_some_and(|at| names_types(&self.inputs[at])) {
+        if output.port_type == PortType::Any
+            && self.input(name).is_some_and(|at| names_types(&self.inputs[at]))
+        {
             return Ok(());
         }
         Err(Fault::new("`type_from` goes on an `Any`, and names a `Choice` of float, vec2, vec3 and color"))
@@ -163,7 +165,8 @@ impl Manifest {
 }
 
 fn is_identifier(name: &str) -> bool {
-    name.starts_with(|c: char| c.is_ascii_alphabetic()) && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+    name.starts_with(|c: char| c.is_ascii_alphabetic())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }
 
 fn check_input(input: &Input) -> Result<(), Fault> {
@@ -180,7 +183,9 @@ fn check_input(input: &Input) -> Result<(), Fault> {
         return Err(Fault::new("a range or limit must give its lower end first"));
     }
     let choices = input.choice_names();
-    if input.port_type == PortType::Choice && (choices.is_empty() || !choices.iter().all(|name| is_identifier(name))) {
+    if input.port_type == PortType::Choice
+        && (choices.is_empty() || !choices.iter().all(|name| is_identifier(name)))
+    {
         return Err(Fault::new("a Choice needs `choices`, each a letter and then letters, digits or `_`"));
     }
     let default = input.default_value().map(|value| input.accept(&value)).transpose();

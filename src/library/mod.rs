@@ -68,7 +68,11 @@ impl Library {
         }
         let mut roots = folders.to_vec();
         if let Some(folder) = graph_file.map(files::folder_of) {
-            let parent = if folder.file_name().is_some() { files::folder_of(folder).into() } else { folder.join("..") };
+            let parent = if folder.file_name().is_some() {
+                files::folder_of(folder).into()
+            } else {
+                folder.join("..")
+            };
             roots.extend([folder.to_owned(), parent]);
         }
         roots.extend(directories::ProjectDirs::from("", "", "spume").map(|dirs| dirs.data_dir().to_owned()));
@@ -133,7 +137,9 @@ impl Library {
             interface.root = *root;
             let module = self.module(*root, &interface.shader);
             let module = module.map_err(|fault| fault.at(source.quoted(&interface.shader)))?;
-            if let Some(missing) = interface.functions.iter().find(|function| module.named(function).is_empty()) {
+            if let Some(missing) =
+                interface.functions.iter().find(|function| module.named(function).is_empty())
+            {
                 let message = format!("{} has no default function `{missing}`", module.source.name);
                 return Err(Fault::new(message).at(source.quoted(missing)));
             }
@@ -146,7 +152,9 @@ impl Library {
         let path = path.replace('\\', "/");
         let is_standard = path.starts_with("spume/");
         let root = if is_standard { self.built_in_root() } else { root };
-        cached(&self.modules, (root, path.clone()), || Module::parse(root, is_standard, self.read(root, "shaders", &path)?))
+        cached(&self.modules, (root, path.clone()), || {
+            Module::parse(root, is_standard, self.read(root, "shaders", &path)?)
+        })
     }
 
     pub fn built_in_root(&self) -> RootId {

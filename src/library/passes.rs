@@ -82,7 +82,9 @@ impl Passes {
         let mut pending: Vec<&Step> = self.derive.iter().chain(&self.init).chain(&self.tick).collect();
         while let Some(step) = pending.pop() {
             match step {
-                Step::Dispatch { shader, .. } | Step::Draw { shader, .. } => shaders.extend(shader.as_deref()),
+                Step::Dispatch { shader, .. } | Step::Draw { shader, .. } => {
+                    shaders.extend(shader.as_deref())
+                }
                 Step::Repeat(_, steps) | Step::When(_, steps) => pending.extend(steps),
                 _ => {}
             }

@@ -1,5 +1,6 @@
 //! A node's inputs and outputs, and the values that an input accepts.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -211,6 +212,14 @@ impl Input {
         self.default_value().and_then(|value| self.accept(&value).ok()).unwrap_or(Setting::Absent)
     }
 
+    /// What `values` holds for this input; the default, if that is missing or faulty.
+    pub fn setting_in(&self, values: &BTreeMap<String, Value>) -> Setting {
+        values
+            .get(&self.name)
+            .and_then(|value| self.accept(value).ok())
+            .unwrap_or_else(|| self.default_setting())
+    }
+
     pub fn accept(&self, value: &Value) -> Result<Setting, Fault> {
         let expected = |what: &str| Fault::new(format!("expected {what}, found {value}"));
         match (&self.port_type, value) {
@@ -228,7 +237,10 @@ impl Input {
             }
             (PortType::Int, Value::Number(number)) if f64::from(*number as i32) == *number => {
                 if !self.choices.is_empty() && !self.choices.contains(value) {
-                    return Err(Fault::new(format!("{number} is not one of {}", self.choice_names().join(", "))));
+                    return Err(Fault::new(format!(
+                        "{number} is not one of {}",
+                        self.choice_names().join(", ")
+                    )));
                 }
                 self.check_limits(*number).map(|()| Setting::Int(*number as i32))
             }
@@ -265,7 +277,8 @@ impl Input {
 
 /// Linear RGBA from sRGB `#rrggbb` or `#rrggbbaa` (IEC 61966-2-1).
 pub(crate) fn linear_from_hex(text: &str) -> Option<Vec<f32>> {
-    let digits = text.trim().strip_prefix('#').filter(|digits| digits.bytes().all(|b| b.is_ascii_hexdigit()))?;
+    let digits =
+        text.trim().strip_prefix('#').filter(|digits| digits.bytes().all(|b| b.is_ascii_hexdigit()))?;
     let rgba = match digits.len() {
         6 => u32::from_str_radix(digits, 16).ok()? << 8 | 0xff,
         8 => u32::from_str_radix(digits, 16).ok()?,

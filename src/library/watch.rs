@@ -54,7 +54,9 @@ impl Watcher {
             debouncer.unwatch(folder).unwrap_or_default();
         }
         for folder in folders {
-            if !self.watched.contains(&folder) && debouncer.watch(&folder, RecursiveMode::NonRecursive).is_ok() {
+            if !self.watched.contains(&folder)
+                && debouncer.watch(&folder, RecursiveMode::NonRecursive).is_ok()
+            {
                 self.watched.insert(folder);
             }
         }

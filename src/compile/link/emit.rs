@@ -51,10 +51,14 @@ impl Linker<'_> {
     /// Names and slots are numbered within the shader, so the same code always gives the same text.
     pub fn emit(&self, roots: &[SymbolId], step: Step) -> Linked {
         let order = self.reachable(roots);
-        let name = |(id, number): (&SymbolId, u32)| (*id, format!("{}{NAME_SEPARATOR}{number}", self.symbols[id.0].name));
+        let name = |(id, number): (&SymbolId, u32)| {
+            (*id, format!("{}{NAME_SEPARATOR}{number}", self.symbols[id.0].name))
+        };
         let names: HashMap<_, _> = order.iter().zip(0..).map(name).collect();
-        let mut shader = Shader { entries: roots.iter().map(|id| names[id].clone()).collect(), ..Shader::default() };
-        let (mut bindings, mut values, mut starts, mut reads_view) = (Vec::new(), Vec::new(), Vec::new(), false);
+        let mut shader =
+            Shader { entries: roots.iter().map(|id| names[id].clone()).collect(), ..Shader::default() };
+        let (mut bindings, mut values, mut starts, mut reads_view) =
+            (Vec::new(), Vec::new(), Vec::new(), false);
 
         for &id in &order {
             let symbol = &self.symbols[id.0];
@@ -62,7 +66,12 @@ impl Linker<'_> {
             starts.push((shader.text.len(), id));
             let mut write = |text: &str, place: Option<&_>, is_verbatim| {
                 let place = place.or(symbol.place.as_ref()).cloned();
-                shader.segments.push(Segment { start: shader.text.len(), place, is_verbatim, node: node.cloned() });
+                shader.segments.push(Segment {
+                    start: shader.text.len(),
+                    place,
+                    is_verbatim,
+                    node: node.cloned(),
+                });
                 shader.text += text;
             };
             match &symbol.role {
@@ -81,9 +90,13 @@ impl Linker<'_> {
             for piece in &symbol.pieces {
                 match piece {
                     Piece::Text(text) => write(text, None, false),
-                    Piece::Verbatim(place) => write(&place.source.text[place.span.clone()], Some(place), true),
+                    Piece::Verbatim(place) => {
+                        write(&place.source.text[place.span.clone()], Some(place), true)
+                    }
                     Piece::Name(id, place) => write(&names[id], place.as_ref(), false),
-                    Piece::Slot => write(&format!("values{NAME_SEPARATOR}[{}]", values.len() - 1), None, false),
+                    Piece::Slot => {
+                        write(&format!("values{NAME_SEPARATOR}[{}]", values.len() - 1), None, false)
+                    }
                 }
             }
             write("\n\n", None, false);
@@ -91,8 +104,9 @@ impl Linker<'_> {
         if !values.is_empty() {
             let space = if values.len() <= MAX_UNIFORM_VALUES { "uniform" } else { "storage" };
             let (binding, count) = (bindings.len(), values.len());
-            shader.text +=
-                &format!("@group(0) @binding({binding}) var<{space}> values{NAME_SEPARATOR}: array<vec4u, {count}>;\n");
+            shader.text += &format!(
+                "@group(0) @binding({binding}) var<{space}> values{NAME_SEPARATOR}: array<vec4u, {count}>;\n"
+            );
             bindings.push(Binding::Values);
         }
         Linked { program: Program { shader: Arc::new(shader), bindings, values, reads_view }, names, starts }
@@ -104,7 +118,9 @@ impl Linker<'_> {
         let mut readers: HashMap<SymbolId, usize> = HashMap::new();
         for id in self.reachable(roots).into_iter().rev() {
             let (symbol, count) = (&self.symbols[id.0], counts.get(&id).copied().unwrap_or(1));
-            if let (Role::Supplier { .. }, Some(node), true) = (&symbol.role, symbol.node, count > MAX_EVALUATIONS) {
+            if let (Role::Supplier { .. }, Some(node), true) =
+                (&symbol.role, symbol.node, count > MAX_EVALUATIONS)
+            {
                 return Err(self.too_many_evaluations(node, readers.get(&id).copied(), count));
             }
             for next in symbol.references(id) {
@@ -123,10 +139,15 @@ impl Linker<'_> {
             let (fed, input) = (reader.inputs.iter().zip(&reader.manifest.inputs))
                 .find(|(fed, _)| fed.wire.is_some_and(|wire| wire.node == node))?;
             let output = &source.manifest.outputs[fed.wire?.output].name;
-            Some(format!("the wire from `{}.{output}` to `{}.{}` needs a cache", source.name, reader.name, input.name))
+            Some(format!(
+                "the wire from `{}.{output}` to `{}.{}` needs a cache",
+                source.name, reader.name, input.name
+            ))
         });
-        let message =
-            format!("node `{}` would be evaluated {count} times in one pass, over the limit of {MAX_EVALUATIONS}", source.name);
+        let message = format!(
+            "node `{}` would be evaluated {count} times in one pass, over the limit of {MAX_EVALUATIONS}",
+            source.name
+        );
         Fault { help: wire, ..Fault::new(message).on_node(&source.name) }
     }
 }

@@ -26,7 +26,8 @@ impl<'a> Linker<'a> {
     /// The inputs that are members of `Inputs`.
     pub(super) fn struct_inputs(&self, node: usize) -> impl Iterator<Item = usize> + use<'a> {
         let inputs = self.node(node).manifest.inputs.iter().enumerate();
-        let members = inputs.filter(|(_, input)| !matches!(input.port_type, PortType::Code | PortType::Interface(_)));
+        let members =
+            inputs.filter(|(_, input)| !matches!(input.port_type, PortType::Code | PortType::Interface(_)));
         members.filter(|(_, input)| !input.sampled).map(|(index, _)| index)
     }
 
@@ -56,9 +57,11 @@ impl<'a> Linker<'a> {
         let value = self.read_here(node, index, &locals)?;
         let (parameter, origin, role) = match (input.varies(), wire) {
             (Varies::Field, _) => (format!("p: {}", self.prelude("Point")?), String::new(), Role::Plain),
-            (_, Some(_)) => {
-                (String::new(), format!("    let p = {}(vec2f(), 0.0);\n", self.prelude("point_at")?), Role::AtOrigin)
-            }
+            (_, Some(_)) => (
+                String::new(),
+                format!("    let p = {}(vec2f(), 0.0);\n", self.prelude("point_at")?),
+                Role::AtOrigin,
+            ),
             (_, None) => (String::new(), String::new(), Role::Plain),
         };
         let text = format!("fn {this}({parameter}) -> {result} {{\n{origin}{body}    return {value};\n}}");
@@ -70,14 +73,22 @@ impl<'a> Linker<'a> {
         let (body, locals) = self.evaluate_behind(wires)?;
         let (point, result) = (self.prelude("Point")?, self.symbol(Key::InputsType(node)));
         let value = self.construct_inputs(node, &locals)?;
-        Ok(Symbol::generated("inputs", &format!("fn {this}(p: {point}) -> {result} {{\n{body}    return {value};\n}}")))
+        Ok(Symbol::generated(
+            "inputs",
+            &format!("fn {this}(p: {point}) -> {result} {{\n{body}    return {value};\n}}"),
+        ))
     }
 
     /// The wires into those fields of `Inputs` that the node reads.
     fn field_wires(&mut self, node: usize) -> Result<Vec<Wire>, Fault> {
         let (read, inputs) = (self.members_read(node)?, &self.node(node).manifest.inputs);
-        let is_read_field = |&index: &usize| inputs[index].varies() == Varies::Field && read.contains(&inputs[index].name);
-        Ok(self.struct_inputs(node).filter(is_read_field).filter_map(|index| self.wire_into(node, index)).collect())
+        let is_read_field =
+            |&index: &usize| inputs[index].varies() == Varies::Field && read.contains(&inputs[index].name);
+        Ok(self
+            .struct_inputs(node)
+            .filter(is_read_field)
+            .filter_map(|index| self.wire_into(node, index))
+            .collect())
     }
 
     /// Statements that evaluate, at `p`, all that the wires lead back to.
@@ -94,8 +105,13 @@ impl<'a> Linker<'a> {
         let mut body = String::new();
         for (&(node, output), local) in &locals {
             let function = self.supplier(node, output, None)?;
-            let function = function.ok_or_else(|| Fault::new(format!("node `{}` has no `evaluate`", self.node(node).name)))?;
-            let inputs = if output.is_none() { format!(", {}", self.construct_inputs(node, &locals)?) } else { String::new() };
+            let function = function
+                .ok_or_else(|| Fault::new(format!("node `{}` has no `evaluate`", self.node(node).name)))?;
+            let inputs = if output.is_none() {
+                format!(", {}", self.construct_inputs(node, &locals)?)
+            } else {
+                String::new()
+            };
             body += &format!("    let node_{local} = {function}(p{inputs});\n");
         }
         Ok((body, locals))
@@ -107,7 +123,9 @@ impl<'a> Linker<'a> {
         for index in self.struct_inputs(node) {
             let input = &instance.manifest.inputs[index];
             members.push(match input.varies() {
-                _ if !read.contains(&input.name) => format!("{}()", wgsl_type(&instance.inputs[index].port_type)),
+                _ if !read.contains(&input.name) => {
+                    format!("{}()", wgsl_type(&instance.inputs[index].port_type))
+                }
                 Varies::Static => self.symbol(Key::Input(node, index)).to_string(),
                 Varies::Uniform => format!("{}()", self.symbol(Key::Input(node, index))),
                 Varies::Field => self.read_here(node, index, locals)?,
@@ -150,9 +168,13 @@ impl<'a> Linker<'a> {
                 self.finish()?;
                 if self.reads_point_behind(reader) {
                     let (name, input) = (&*instance.name, &input.name);
-                    let warning = Fault::warning("it is uniform, so its wire, which varies over the water, is read at the origin");
+                    let warning = Fault::warning(
+                        "it is uniform, so its wire, which varies over the water, is read at the origin",
+                    );
                     let place = graph.place(&Item::Wire(name.into(), input.clone()));
-                    warnings.push(warning.about(format_args!("node `{name}`, input `{input}`")).at(place).on_node(name));
+                    warnings.push(
+                        warning.about(format_args!("node `{name}`, input `{input}`")).at(place).on_node(name),
+                    );
                 }
             }
         }

@@ -24,7 +24,9 @@ pub(super) fn wgsl_type(port_type: &PortType) -> &'static str {
 
 impl Linker<'_> {
     pub(super) fn define(&mut self, this: SymbolId, key: Key) -> Result<Symbol, Fault> {
-        let bound = |name: &str, text: String, binding| Symbol::generated(name, &text).with_role(Role::Bound(binding));
+        let bound = |name: &str, text: String, binding| {
+            Symbol::generated(name, &text).with_role(Role::Bound(binding))
+        };
         Ok(match key {
             Key::Declared { module, index, node } => self.declaration(this, &module, index, node),
             Key::Input(node, input) => self.input(this, node, input)?,
@@ -36,12 +38,14 @@ impl Linker<'_> {
             Key::AllInputs(node) => self.all_inputs(this, node)?,
             Key::InputsType(node) => {
                 let instance = self.node(node);
-                let member = |index: usize| (&instance.manifest.inputs[index].name, &instance.inputs[index].port_type);
+                let member =
+                    |index: usize| (&instance.manifest.inputs[index].name, &instance.inputs[index].port_type);
                 structure(this, "Inputs", self.struct_inputs(node).map(member))
             }
             Key::OutputsType(node) => {
                 let instance = self.node(node);
-                let member = |index: usize| (&instance.manifest.outputs[index].name, &instance.outputs[index]);
+                let member =
+                    |index: usize| (&instance.manifest.outputs[index].name, &instance.outputs[index]);
                 structure(this, "Outputs", self.evaluated_outputs(node)?.into_iter().map(member))
             }
             Key::Element(node, buffer) => self.element(this, node, &buffer)?,
@@ -59,20 +63,35 @@ impl Linker<'_> {
                         self.symbol(Key::OutputsType(node)).to_string(),
                     ),
                 };
-                Symbol::generated("model", &format!("fn {this}(p: {point}{more}) -> {result} {{ return {result}(); }}"))
+                Symbol::generated(
+                    "model",
+                    &format!("fn {this}(p: {point}{more}) -> {result} {{ return {result}(); }}"),
+                )
             }
-            Key::Literal(keyword, name, value) => Symbol::generated(&name, &format!("{keyword} {this} = {value};")),
+            Key::Literal(keyword, name, value) => {
+                Symbol::generated(&name, &format!("{keyword} {this} = {value};"))
+            }
             Key::Setting(name, wgsl_type, words, is_view) => {
                 slot_reader(this, &name, wgsl_type, Slot::Fixed { words, is_view })
             }
             Key::StepIndex => slot_reader(this, "step_index", "u32", Slot::StepIndex),
             Key::StepSize => slot_reader(this, "step_size", "vec3u", Slot::StepSize),
-            Key::Clock => bound("clock", format!("var<uniform> {this}: {};", self.prelude("Clock")?), Binding::Clock),
-            Key::Sampler { repeats } => bound("filtering", format!("var {this}: sampler;"), Binding::Sampler { repeats }),
+            Key::Clock => {
+                bound("clock", format!("var<uniform> {this}: {};", self.prelude("Clock")?), Binding::Clock)
+            }
+            Key::Sampler { repeats } => {
+                bound("filtering", format!("var {this}: sampler;"), Binding::Sampler { repeats })
+            }
         })
     }
 
-    fn declaration(&mut self, this: SymbolId, module: &Arc<Module>, index: usize, node: Option<usize>) -> Symbol {
+    fn declaration(
+        &mut self,
+        this: SymbolId,
+        module: &Arc<Module>,
+        index: usize,
+        node: Option<usize>,
+    ) -> Symbol {
         let declaration = &module.declarations[index];
         let (source, span, name_span) = (&module.source, &declaration.span, &declaration.name_span);
         let uses = &declaration.mentions.uses;
@@ -81,10 +100,15 @@ impl Linker<'_> {
 
         let mut pieces = self.splice(source, span.start..name_span.start, before.iter(), module, node);
         let is_named = !declaration.name.is_empty();
-        pieces.push(if is_named { Piece::Name(this, Some(place.clone())) } else { Piece::Verbatim(place.clone()) });
+        pieces.push(if is_named {
+            Piece::Name(this, Some(place.clone()))
+        } else {
+            Piece::Verbatim(place.clone())
+        });
         pieces.extend(self.splice(source, name_span.end..span.end, after.iter(), module, node));
 
-        let supplies = node.is_some() && (declaration.name == "evaluate" || declaration.name.starts_with("out_"));
+        let supplies =
+            node.is_some() && (declaration.name == "evaluate" || declaration.name.starts_with("out_"));
         let reads_point = declaration.mentions.reads_first_parameter;
         let role = if supplies { Role::Supplier { reads_point } } else { Role::Plain };
         Symbol { name: declaration.name.clone(), pieces, role, node, place: Some(place) }
@@ -111,7 +135,10 @@ impl Linker<'_> {
     pub(super) fn code_source(&self, node: usize, index: usize) -> Arc<Source> {
         let instance = self.node(node);
         let code = if let Setting::Code(code) = &instance.inputs[index].setting { code } else { "" };
-        Source::new(format!("node `{}`, input `{}`", instance.name, instance.manifest.inputs[index].name), code)
+        Source::new(
+            format!("node `{}`, input `{}`", instance.name, instance.manifest.inputs[index].name),
+            code,
+        )
     }
 
     /// `fn(p: Point, in: Inputs)`, which gives the node's first output with the other inputs in scope by name.
@@ -120,16 +147,24 @@ impl Linker<'_> {
         let source = self.code_source(node, index);
         let whole = source.place(0..source.text.len());
         let mentions = Mentions::of_expression(&source).map_err(|fault| fault.about(&source.name))?;
-        let names: Vec<_> = self.struct_inputs(node).map(|input| &instance.manifest.inputs[input].name).collect();
+        let names: Vec<_> =
+            self.struct_inputs(node).map(|input| &instance.manifest.inputs[input].name).collect();
         let locals: String = names.iter().map(|name| format!("    let {name} = in.{name};\n")).collect();
         let result = instance.outputs.first().map_or("f32", wgsl_type);
         let (point, inputs) = (self.prelude("Point")?, self.symbol(Key::InputsType(node)));
 
-        let head = format!("fn {this}(p: {point}, in: {inputs}) -> {result} {{\n{locals}    return {result}(");
+        let head =
+            format!("fn {this}(p: {point}, in: {inputs}) -> {result} {{\n{locals}    return {result}(");
         let mut pieces = pieces_of(&head);
         let is_local = |path: &[String]| path.len() == 1 && (path[0] == "p" || names.contains(&&path[0]));
         let outside = mentions.uses.iter().filter(|used| !is_local(&used.path));
-        pieces.extend(self.splice(&source, whole.span.clone(), outside, &self.module_of(node, None)?, Some(node)));
+        pieces.extend(self.splice(
+            &source,
+            whole.span.clone(),
+            outside,
+            &self.module_of(node, None)?,
+            Some(node),
+        ));
         // On a new line, in case the code ends in a comment.
         pieces.extend(pieces_of("\n    );\n}"));
         let role = Role::Supplier { reads_point: mentions.uses.iter().any(|used| used.path == ["p"]) };
@@ -146,7 +181,13 @@ impl Linker<'_> {
         Err(Fault::new(message).suggest(name, passes.resource_names()))
     }
 
-    fn resource(&mut self, this: SymbolId, node: usize, name: &str, is_written: bool) -> Result<String, Fault> {
+    fn resource(
+        &mut self,
+        this: SymbolId,
+        node: usize,
+        name: &str,
+        is_written: bool,
+    ) -> Result<String, Fault> {
         let passes = &self.node(node).manifest.passes;
         let Some(texture) = passes.textures.0.get(name) else {
             let element = self.symbol(Key::Element(node, name.to_owned()));
@@ -194,8 +235,13 @@ fn slot_reader(this: SymbolId, name: &str, wgsl_type: &str, slot: Slot) -> Symbo
     symbol.with_role(Role::Slot(slot))
 }
 
-fn structure<'a>(this: SymbolId, name: &str, members: impl Iterator<Item = (&'a String, &'a PortType)>) -> Symbol {
-    let members: String = members.map(|(name, port_type)| format!("{name}: {}, ", wgsl_type(port_type))).collect();
+fn structure<'a>(
+    this: SymbolId,
+    name: &str,
+    members: impl Iterator<Item = (&'a String, &'a PortType)>,
+) -> Symbol {
+    let members: String =
+        members.map(|(name, port_type)| format!("{name}: {}, ", wgsl_type(port_type))).collect();
     // WGSL has no empty structures.
     let members = if members.is_empty() { "_nothing: u32 " } else { &members };
     Symbol::generated(name, &format!("struct {this} {{ {members}}}"))

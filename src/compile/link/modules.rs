@@ -21,7 +21,9 @@ impl Linker<'_> {
     /// The file that a `package::…` or `spume::…` path names.
     pub(super) fn module_at(&self, root: RootId, path: &[&str]) -> Result<Arc<Module>, Fault> {
         match path {
-            ["package", rest @ ..] if !rest.is_empty() => self.library.module(root, &(rest.join("/") + ".wgsl")),
+            ["package", rest @ ..] if !rest.is_empty() => {
+                self.library.module(root, &(rest.join("/") + ".wgsl"))
+            }
             ["spume", _, ..] => self.library.module(root, &(path.join("/") + ".wgsl")),
             _ => Err(Fault::new("a path to another file is `package::FILE::NAME` or `spume::FILE::NAME`")),
         }
@@ -61,7 +63,10 @@ impl Linker<'_> {
                 family.refers_to_node |= declaration.condition.is_some();
                 for used in &declaration.mentions.uses {
                     match module.expand(&used.path).as_slice() {
-                        [name] => family.refers_to_node |= NODE_NAMES.contains(name) && module.named(name).is_empty(),
+                        [name] => {
+                            family.refers_to_node |=
+                                NODE_NAMES.contains(name) && module.named(name).is_empty()
+                        }
                         [head, ..] if NODE_PATHS.contains(head) => family.refers_to_node = true,
                         [file @ .., _] => drop(imported.insert(file.to_vec())),
                         [] => {}
@@ -78,14 +83,24 @@ impl Linker<'_> {
         self.families.entry(head.clone()).or_insert(Rc::new(family)).clone()
     }
 
-    pub fn is_active(&self, module: &Module, declaration: &Declaration, node: Option<usize>) -> Result<bool, Fault> {
+    pub fn is_active(
+        &self,
+        module: &Module,
+        declaration: &Declaration,
+        node: Option<usize>,
+    ) -> Result<bool, Fault> {
         let (Some(condition), Some(node)) = (&declaration.condition, node) else { return Ok(true) };
         let value = self.node(node).evaluate(condition, None);
         Ok(value.map_err(|fault| fault.at(module.source.place(declaration.name_span.clone())))? != 0.0)
     }
 
     /// The declaration of `name` that holds for this node.
-    pub fn declaration_of(&self, module: &Module, name: &str, node: Option<usize>) -> Result<Option<usize>, Fault> {
+    pub fn declaration_of(
+        &self,
+        module: &Module,
+        name: &str,
+        node: Option<usize>,
+    ) -> Result<Option<usize>, Fault> {
         for &index in module.named(name) {
             if self.is_active(module, &module.declarations[index], node)? {
                 return Ok(Some(index));
@@ -99,11 +114,21 @@ impl Linker<'_> {
         self.symbol(Key::Declared { module: module.clone(), index, node })
     }
 
-    pub fn find(&mut self, module: &Arc<Module>, name: &str, node: Option<usize>) -> Result<Option<SymbolId>, Fault> {
+    pub fn find(
+        &mut self,
+        module: &Arc<Module>,
+        name: &str,
+        node: Option<usize>,
+    ) -> Result<Option<SymbolId>, Fault> {
         Ok(self.declaration_of(module, name, node)?.map(|index| self.declared(module, index, node)))
     }
 
-    pub fn require(&mut self, module: &Arc<Module>, name: &str, node: Option<usize>) -> Result<SymbolId, Fault> {
+    pub fn require(
+        &mut self,
+        module: &Arc<Module>,
+        name: &str,
+        node: Option<usize>,
+    ) -> Result<SymbolId, Fault> {
         self.find(module, name, node)?.ok_or_else(|| {
             let fault = Fault::new(format!("{} has no `{name}`", module.source.name));
             if module.named(name).is_empty() {

@@ -41,7 +41,10 @@ impl Linker<'_> {
             match self.resolve(&scope.expand(&used.path), scope, node) {
                 Ok(None) => {}
                 Ok(Some(id)) => {
-                    pieces.extend([Piece::Verbatim(source.place(from..used.span.start)), Piece::Name(id, Some(place))]);
+                    pieces.extend([
+                        Piece::Verbatim(source.place(from..used.span.start)),
+                        Piece::Name(id, Some(place)),
+                    ]);
                     from = used.span.end;
                 }
                 Err(fault) => self.report(node, fault.at(place)),
@@ -56,7 +59,12 @@ impl Linker<'_> {
     }
 
     /// `None` leaves the name to WGSL itself.
-    fn resolve(&mut self, path: &[&str], scope: &Arc<Module>, node: Option<usize>) -> Result<Option<SymbolId>, Fault> {
+    fn resolve(
+        &mut self,
+        path: &[&str],
+        scope: &Arc<Module>,
+        node: Option<usize>,
+    ) -> Result<Option<SymbolId>, Fault> {
         match (path, node) {
             ([name], _) => return self.resolve_name(name, scope, node),
             (["package" | "spume", .., name], _) => {
@@ -72,23 +80,32 @@ impl Linker<'_> {
             }
             ([access @ ("read" | "write"), name], Some(node)) => {
                 self.resource_id(node, name)?;
-                Ok(self.symbol(Key::Resource { node, name: name.to_string(), is_written: *access == "write" }))
+                Ok(self.symbol(Key::Resource {
+                    node,
+                    name: name.to_string(),
+                    is_written: *access == "write",
+                }))
             }
             (["node", name], Some(node)) => self.node_constant(node, name),
             (["probe", name], Some(node)) => match &self.node(node).probe_shader {
                 Some((root, shader)) => self.require(&self.library.module(*root, shader)?, name, Some(node)),
                 None => Err(Fault::new("only Spume's own probes have a `probe::`")),
             },
-            ([head, ..], None) if NODE_PATHS.contains(head) => {
-                Err(Fault::new(format!("a type's default functions belong to no node, so they have no `{head}::`")))
-            }
+            ([head, ..], None) if NODE_PATHS.contains(head) => Err(Fault::new(format!(
+                "a type's default functions belong to no node, so they have no `{head}::`"
+            ))),
             _ => Err(Fault::new(format!("`{}` leads nowhere", path.join("::")))
                 .suggest(path[0], NODE_PATHS.iter().chain(&OTHER_PATHS))),
         }
         .map(Some)
     }
 
-    fn resolve_name(&mut self, name: &str, scope: &Arc<Module>, node: Option<usize>) -> Result<Option<SymbolId>, Fault> {
+    fn resolve_name(
+        &mut self,
+        name: &str,
+        scope: &Arc<Module>,
+        node: Option<usize>,
+    ) -> Result<Option<SymbolId>, Fault> {
         if !scope.named(name).is_empty() {
             return self.require(scope, name, node).map(Some);
         }
@@ -109,7 +126,8 @@ impl Linker<'_> {
     fn node_constant(&mut self, node: usize, name: &str) -> Result<SymbolId, Fault> {
         let instance = self.node(node);
         let constants = &instance.manifest.passes.constants.0;
-        let missing = || Fault::new(format!("the manifest has no constant `{name}`")).suggest(name, constants.keys());
+        let missing =
+            || Fault::new(format!("the manifest has no constant `{name}`")).suggest(name, constants.keys());
         match instance.constant(constants.get(name).ok_or_else(missing)?)? {
             number if number.is_finite() => Ok(self.constant(name, number)),
             number => Err(Fault::new(format!("the constant `{name}` is {number}"))),
@@ -118,7 +136,9 @@ impl Linker<'_> {
 
     fn scene_setting(&mut self, name: &str) -> Result<SymbolId, Fault> {
         let Some(input) = SCENE_SETTINGS.iter().find(|input| input.name == name) else {
-            return Err(Fault::new(format!("the scene has no `{name}`")).suggest(name, self.checked.scene.keys()));
+            return Err(
+                Fault::new(format!("the scene has no `{name}`")).suggest(name, self.checked.scene.keys())
+            );
         };
         let (words, is_view) = (self.checked.scene[name].words(), input.is_camera());
         Ok(self.symbol(Key::Setting(name.into(), wgsl_type(&input.port_type), words, is_view)))
@@ -174,7 +194,8 @@ impl Linker<'_> {
             _ if member.is_empty() => Ok(self.symbol(Key::Input(node, index))),
             _ => {
                 let choices = input.choice_names();
-                let position = choices.iter().position(|choice| *choice == wanted).ok_or_else(|| missing(&choices))?;
+                let position =
+                    choices.iter().position(|choice| *choice == wanted).ok_or_else(|| missing(&choices))?;
                 Ok(self.constant(&wanted, format!("{position}u")))
             }
         }
@@ -193,7 +214,12 @@ impl Linker<'_> {
     }
 
     /// That function, if the node defines it. Each node has its own, so that its evaluations can be counted.
-    pub fn supplier(&mut self, node: usize, output: Option<usize>, function: Option<&str>) -> Result<Option<SymbolId>, Fault> {
+    pub fn supplier(
+        &mut self,
+        node: usize,
+        output: Option<usize>,
+        function: Option<&str>,
+    ) -> Result<Option<SymbolId>, Fault> {
         let module = self.module_of(node, None)?;
         let index = self.declaration_of(&module, &self.supplier_name(node, output, function), Some(node))?;
         Ok(index.map(|index| self.symbol(Key::Declared { module, index, node: Some(node) })))

@@ -24,7 +24,11 @@ impl fmt::Display for SymbolId {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(in crate::compile) enum Key {
     /// A declaration in a file. A file that refers to its node is linked once for each node.
-    Declared { module: Arc<Module>, index: usize, node: Option<usize> },
+    Declared {
+        module: Arc<Module>,
+        index: usize,
+        node: Option<usize>,
+    },
     /// An input as its node's shader reads it: a constant, or a function that follows the wire.
     Input(usize, usize),
     /// An input's own value.
@@ -35,7 +39,11 @@ pub(in crate::compile) enum Key {
     OutputsType(usize),
     /// The type of a buffer's elements.
     Element(usize, String),
-    Resource { node: usize, name: String, is_written: bool },
+    Resource {
+        node: usize,
+        name: String,
+        is_written: bool,
+    },
     /// A function of a point with the signature that an output, or else `evaluate`, must have.
     Model(usize, Option<usize>),
     /// A constant or an alias whose meaning is all in its text: a keyword, a name and a value.
@@ -45,7 +53,9 @@ pub(in crate::compile) enum Key {
     StepIndex,
     StepSize,
     Clock,
-    Sampler { repeats: bool },
+    Sampler {
+        repeats: bool,
+    },
 }
 
 impl Key {
@@ -89,7 +99,9 @@ pub(super) enum Role {
     #[default]
     Plain,
     /// A function that supplies a node's output.
-    Supplier { reads_point: bool },
+    Supplier {
+        reads_point: bool,
+    },
     /// Reads its wire at the origin, so what lies behind it does not vary with the point.
     AtOrigin,
     Bound(Binding),

@@ -24,7 +24,9 @@ pub(super) fn read_import(
         let found = tokens[index.min(tokens.len() - 1)];
         Fault::new(format!("expected {what} in this import")).at(source.place(found.span()))
     };
-    let word = |index: usize| tokens.get(index).filter(|token| token.is_word()).ok_or_else(|| expected("a name", index));
+    let word = |index: usize| {
+        tokens.get(index).filter(|token| token.is_word()).ok_or_else(|| expected("a name", index))
+    };
     let mut path: Vec<String> = Vec::new();
     // How much of the path stands before each brace that is open.
     let mut prefixes: Vec<usize> = Vec::new();

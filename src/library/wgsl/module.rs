@@ -56,9 +56,12 @@ impl Module {
         let mut by_name: HashMap<String, Vec<usize>> = HashMap::new();
         for (index, Declaration { name, name_span, condition, .. }) in declarations.iter().enumerate() {
             let namesakes = by_name.entry(name.clone()).or_default();
-            let clashes = namesakes.iter().any(|&other| condition.is_none() || declarations[other].condition.is_none());
+            let clashes =
+                namesakes.iter().any(|&other| condition.is_none() || declarations[other].condition.is_none());
             if !name.is_empty() && (clashes || imports.iter().any(|import| import.name == *name)) {
-                return Err(Fault::new(format!("`{name}` is declared twice")).at(source.place(name_span.clone())));
+                return Err(
+                    Fault::new(format!("`{name}` is declared twice")).at(source.place(name_span.clone()))
+                );
             }
             namesakes.push(index);
         }
@@ -73,7 +76,12 @@ impl Module {
     /// A path with its first name replaced by what was imported under that name.
     pub fn expand<'a>(&'a self, path: &'a [String]) -> Vec<&'a str> {
         let imported = self.imports.iter().find(|import| import.name == path[0]);
-        imported.map_or(&path[..1], |import| &import.path).iter().chain(&path[1..]).map(String::as_str).collect()
+        imported
+            .map_or(&path[..1], |import| &import.path)
+            .iter()
+            .chain(&path[1..])
+            .map(String::as_str)
+            .collect()
     }
 }
 
@@ -103,14 +111,18 @@ fn read_declaration(source: &Arc<Source>, all: &[Token]) -> Result<(Declaration,
     let mut keyword = 0;
     while text_at(tokens, keyword) == "@" {
         if matches!(text_at(tokens, keyword + 1), "group" | "binding") {
-            return Err(fault("Spume makes the bindings", keyword + 1)
-                .help("declare the texture or buffer in the manifest, and use `read::NAME` or `write::NAME`"));
+            return Err(fault("Spume makes the bindings", keyword + 1).help(
+                "declare the texture or buffer in the manifest, and use `read::NAME` or `write::NAME`",
+            ));
         }
-        keyword = if text_at(tokens, keyword + 2) == "(" { closing(tokens, keyword + 2) + 1 } else { keyword + 2 };
+        keyword =
+            if text_at(tokens, keyword + 2) == "(" { closing(tokens, keyword + 2) + 1 } else { keyword + 2 };
     }
     let word = text_at(tokens, keyword);
     if !KEYWORDS.contains(&word) {
-        return Err(fault(&format!("expected a declaration, found `{word}`"), keyword).suggest(word, KEYWORDS));
+        return Err(
+            fault(&format!("expected a declaration, found `{word}`"), keyword).suggest(word, KEYWORDS)
+        );
     }
     let name = (word != "const_assert").then(|| declared_name(tokens, keyword));
     if let Some(name) = name.filter(|&name| !tokens.get(name).is_some_and(Token::is_word)) {

@@ -96,7 +96,8 @@ impl Mentions {
                     declared.push(parameter);
                 }
                 local if after != "::" && blocks.iter().any(|block| block.locals.contains(&local)) => {
-                    let is_handed_on = before == "(" && matches!(after, "," | ")") && found.last_is_input(tokens, at);
+                    let is_handed_on =
+                        before == "(" && matches!(after, "," | ")") && found.last_is_input(tokens, at);
                     found.reads_first_parameter |= Some(local) == first_parameter && !is_handed_on;
                 }
                 _ => {

@@ -14,7 +14,10 @@ fn outside_names(text: &str) -> Vec<String> {
 
 #[test]
 fn a_local_hides_an_outside_name_only_within_its_scope() {
-    assert_eq!(outside_names("fn f(A: A) { let B = B(A); { var<function> C = B; C = D; } C(); }"), ["A", "B", "D", "C"]);
+    assert_eq!(
+        outside_names("fn f(A: A) { let B = B(A); { var<function> C = B; C = D; } C(); }"),
+        ["A", "B", "D", "C"]
+    );
     assert_eq!(outside_names("fn f() { for (var I = 0; I < N; I++) { I; } I(); }"), ["N", "I"]);
     assert_eq!(outside_names("fn f() { switch 1 { case K: { x.M; /* A /* B */ C */ } } } // D"), ["K"]);
     assert_eq!(outside_names("struct S { @builtin(P) A: T, B: array<U, N> }"), ["T", "U", "N"]);

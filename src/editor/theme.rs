@@ -1,0 +1,40 @@
+//! The editor's colours.
+
+use egui::{Color32, Rgba};
+
+use crate::library::{Library, PortType, linear_from_hex};
+
+pub(super) const CANVAS: Color32 = Color32::from_rgb(22, 25, 30);
+pub(super) const ERROR: Color32 = Color32::from_rgb(255, 128, 120);
+pub(super) const WARNING: Color32 = Color32::from_rgb(240, 196, 96);
+pub(super) const TEXT: Color32 = Color32::from_gray(222);
+pub(super) const FAINT_TEXT: Color32 = Color32::from_gray(160);
+pub(super) const FAULTY_NODE: Color32 = Color32::from_rgb(150, 44, 44);
+
+pub(super) fn apply(context: &egui::Context) {
+    context.set_theme(egui::Theme::Dark);
+    context.all_styles_mut(|style| {
+        style.visuals.panel_fill = Color32::from_rgb(32, 36, 42);
+        style.visuals.window_fill = style.visuals.panel_fill;
+        style.visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(190);
+        style.visuals.slider_trailing_fill = true;
+        style.interaction.selectable_labels = false;
+        style.spacing.button_padding = egui::vec2(6.0, 2.0);
+    });
+}
+
+pub(super) fn port_color(port_type: &PortType, library: &Library) -> Color32 {
+    match port_type {
+        PortType::Vec2 => Color32::from_rgb(122, 200, 130),
+        PortType::Vec3 => Color32::from_rgb(160, 140, 232),
+        PortType::Color => Color32::from_rgb(226, 218, 110),
+        PortType::Interface(name) => {
+            let declared =
+                library.interface(name).ok().and_then(|found| linear_from_hex(found.color.as_deref()?));
+            declared.map_or(Color32::from_rgb(96, 200, 200), |color| {
+                Rgba::from_rgb(color[0], color[1], color[2]).into()
+            })
+        }
+        _ => Color32::from_gray(190),
+    }
+}

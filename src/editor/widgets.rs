@@ -1,0 +1,118 @@
+//! A widget for each type of input, and one for faults.
+
+use egui::{ComboBox, DragValue, RichText, Slider, SliderClamping, TextEdit, Ui};
+
+use super::theme;
+use crate::fault::Fault;
+use crate::graph::Value;
+use crate::graph::ron_text::Pair;
+use crate::library::{Input, PortType, Setting};
+
+pub(super) fn fault(ui: &mut Ui, fault: &Fault) {
+    let color = if fault.is_warning { theme::WARNING } else { theme::ERROR };
+    ui.add(
+        egui::Label::new(RichText::new(fault.to_string()).monospace().color(color)).selectable(true).extend(),
+    );
+}
+
+/// `foam_decay` as "Foam decay".
+pub(super) fn in_words(name: &str) -> String {
+    let mut letters = name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+pub(super) fn tooltip(input: &Input) -> String {
+    format!("{} ({}, {})\n{}", input.name, input.port_type, input.varies(), input.doc).trim_end().to_owned()
+}
+
+/// Shows a setting, and returns its new value if the artist changes it.
+pub(super) fn edit(ui: &mut Ui, input: &Input, setting: Setting) -> Option<Value> {
+    match setting {
+        Setting::Absent => None,
+        Setting::Bool(mut on) => ui.checkbox(&mut on, "").changed().then_some(Value::Bool(on)),
+        Setting::Code(mut code) => {
+            let editor =
+                TextEdit::multiline(&mut code).code_editor().desired_rows(3).desired_width(f32::INFINITY);
+            ui.add(editor).changed().then_some(Value::Text(code))
+        }
+        Setting::Choice(index) => choose(ui, input, &input.choices[index]),
+        Setting::Int(number) if !input.choices.is_empty() => {
+            choose(ui, input, &Value::Number(f64::from(number)))
+        }
+        Setting::Int(mut number) => {
+            scalar(ui, input, &mut number).then_some(Value::Number(f64::from(number)))
+        }
+        Setting::Numbers(mut numbers) => vector(ui, input, &mut numbers).then(|| Value::from_f32s(&numbers)),
+    }
+}
+
+fn choose(ui: &mut Ui, input: &Input, current: &Value) -> Option<Value> {
+    let choices: Vec<_> = input
+        .choices
+        .iter()
+        .zip(input.choice_names().iter().map(|name| in_words(name)).collect::<Vec<_>>())
+        .collect();
+    let shown = choices.iter().find(|(value, _)| *value == current).map_or("", |(_, name)| name);
+    let menu = ComboBox::from_id_salt(&input.name).selected_text(shown).show_ui(ui, |ui| {
+        choices.iter().fold(None, |chosen, (value, name)| {
+            if ui.selectable_label(*value == current, name).clicked() {
+                Some((*value).clone())
+            } else {
+                chosen
+            }
+        })
+    });
+    menu.inner.flatten()
+}
+
+/// The slider keeps to the input's range; a typed number only to its limits.
+fn scalar<T: egui::emath::Numeric>(ui: &mut Ui, input: &Input, number: &mut T) -> bool {
+    let suffix = if input.unit.is_empty() { String::new() } else { format!(" {}", input.unit) };
+    let response = match input.range {
+        Some(Pair(low, high)) => {
+            let slider =
+                Slider::new(number, T::from_f64(low)..=T::from_f64(high)).clamping(SliderClamping::Never);
+            ui.add(slider.logarithmic(low > 0.0 && high / low > 200.0).suffix(suffix))
+        }
+        None => ui.add(DragValue::new(number).speed(0.05).suffix(suffix)),
+    };
+    *number = T::from_f64(within_limits(input, number.to_f64()));
+    response.changed()
+}
+
+fn within_limits(input: &Input, number: f64) -> f64 {
+    let Pair(low, high) = input.limits.unwrap_or(Pair(f32::MIN.into(), f32::MAX.into()));
+    number.max(low).min(high)
+}
+
+fn vector(ui: &mut Ui, input: &Input, numbers: &mut Vec<f32>) -> bool {
+    let before = numbers.len();
+    let mut width = input.port_type.width().unwrap_or(before);
+    if input.port_type == PortType::Any {
+        let name = |index: usize| PortType::VECTORS[index].to_string();
+        let mut index = width - 1;
+        ComboBox::from_id_salt(&input.name).width(52.0).show_index(
+            ui,
+            &mut index,
+            PortType::VECTORS.len(),
+            name,
+        );
+        width = index + 1;
+        ui.spacing_mut().slider_width = (ui.spacing().slider_width - 66.0).max(20.0);
+    }
+    numbers.resize(width, numbers[before - 1]);
+    let is_changed = match numbers.as_mut_slice() {
+        [number] => scalar(ui, input, number),
+        [red, green, blue, _] => {
+            let mut rgb = [*red, *green, *blue];
+            let is_changed = ui.color_edit_button_rgb(&mut rgb).changed();
+            [*red, *green, *blue] = rgb;
+            is_changed
+        }
+        components => components.iter_mut().fold(false, |is_changed, component| {
+            ui.add(DragValue::new(component).speed(0.05).max_decimals(2)).changed() | is_changed
+        }),
+    };
+    numbers.iter_mut().for_each(|number| *number = within_limits(input, f64::from(*number)) as f32);
+    is_changed || (input.port_type == PortType::Any && width != before)
+}
