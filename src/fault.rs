@@ -20,6 +20,11 @@ impl Source {
         Arc::new(Self { name: name.into(), text: text.trim_start_matches('\u{feff}').to_owned() })
     }
 
+    /// What the paths in a file are relative to.
+    pub fn folder(&self) -> std::path::PathBuf {
+        std::path::Path::new(&self.name).parent().map(Into::into).unwrap_or_default()
+    }
+
     pub fn place(self: &Arc<Self>, span: Range<usize>) -> Place {
         Place { source: self.clone(), span }
     }
@@ -44,16 +49,29 @@ pub(crate) struct Fault {
     /// The node that the editor shows it on.
     pub node: Option<String>,
     pub help: Option<String>,
-    pub is_warning: bool,
+    pub severity: Severity,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize, serde::Serialize)]
+pub(crate) enum Severity {
+    Error,
+    Warning,
+    /// Nothing is wrong: it is a figure that the artist may want to know.
+    #[default]
+    Note,
 }
 
 impl Fault {
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), place: None, node: None, help: None, is_warning: false }
+        Self { message: message.into(), place: None, node: None, help: None, severity: Severity::Error }
     }
 
     pub fn warning(message: impl Into<String>) -> Self {
-        Self { is_warning: true, ..Self::new(message) }
+        Self { severity: Severity::Warning, ..Self::new(message) }
+    }
+
+    pub fn note(message: impl Into<String>) -> Self {
+        Self { severity: Severity::Note, ..Self::new(message) }
     }
 
     /// Gives the fault a place, unless it already has a nearer one.
@@ -94,7 +112,11 @@ impl Fault {
 
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let level = if self.is_warning { Level::WARNING } else { Level::ERROR };
+        let level = match self.severity {
+            Severity::Error => Level::ERROR,
+            Severity::Warning => Level::WARNING,
+            Severity::Note => Level::NOTE,
+        };
         let mut group = Group::with_title(level.primary_title(&self.message));
         if let Some(Place { source, span }) = &self.place {
             let mark = AnnotationKind::Primary.span(span.clone());

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use crate::compile::{Compiler, Target};
 use crate::engine::{Engine, MAX_SECONDS, tick_at};
 use crate::fault::{Error, Fault, Result};
-use crate::graph::{Graph, Value};
+use crate::graph::Graph;
 use crate::library::Library;
-use crate::project::Project;
+use crate::project::{Project, set_from_argument};
 
 /// More points than this are sampled in batches.
 const MAX_BATCH: usize = 1 << 18;
@@ -71,7 +71,7 @@ impl Ocean {
     /// Sets `NODE.INPUT` or a scene setting, as `--set` does. Simulations keep their state.
     pub fn set(&mut self, name: &str, value: &str) -> Result<(), Error> {
         let mut graph = self.graph.clone();
-        graph.set(name, Value::from_argument(value))?;
+        set_from_argument(&mut graph, self.compiler.library(), name, value)?;
         self.compiler.check(&graph)?;
         (self.graph, self.is_edited) = (graph, true);
         Ok(())
@@ -109,8 +109,8 @@ impl Ocean {
         *self = Self { engine: self.engine.take(), start: self.start, ..Self::new(graph, library) };
     }
 
-    pub(crate) fn warnings(&self) -> &[Fault] {
-        self.engine.as_ref().map_or(&[], |engine| &engine.plan().warnings)
+    pub(crate) fn remarks(&mut self) -> Result<Vec<Fault>, Fault> {
+        self.engine.as_mut().map_or(Ok(Vec::new()), Engine::remarks)
     }
 
     pub(crate) fn picture(

@@ -1,11 +1,13 @@
 //! A graph as the user named it, and the library that goes with it.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::fault::{Error, Fault, Result, Source};
-use crate::graph::{Graph, Value};
-use crate::library::Library;
+use crate::files::{folder_of, write_atomically};
+use crate::graph::{Graph, Value, split_reference};
+use crate::library::{Input, Library, PortType, SCENE_SETTINGS, Setting};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Project {
@@ -54,14 +56,14 @@ impl Project {
     pub fn file(&self, library: &Library) -> Option<PathBuf> {
         match &self.origin {
             Origin::File(path) => Some(path.clone()),
-            Origin::Shipped(name) => library.graph(name)?.1,
+            Origin::Shipped(name) => library.graph_path(name),
         }
     }
 
     pub fn source(&self, library: &Library) -> Result<Arc<Source>, Fault> {
         match &self.origin {
             Origin::File(path) => library.read_file(path),
-            Origin::Shipped(name) => library.graph(name).map(|(source, _)| source).unwrap_or_else(|| {
+            Origin::Shipped(name) => library.graph(name).unwrap_or_else(|| {
                 let fault = Fault::new(format!("`{name}` is neither a file nor a shipped graph"));
                 Err(fault.suggest(name, library.graph_names()))
             }),
@@ -73,8 +75,68 @@ impl Project {
         let faults = self
             .settings
             .iter()
-            .filter_map(|(name, value)| graph.set(name, Value::from_argument(value)).err());
+            .filter_map(|(name, value)| set_from_argument(&mut graph, library, name, value).err());
         Error::unless_empty(faults.collect())?;
         Ok(graph)
     }
+}
+
+/// A path that is typed on the command line starts from the current folder, and not from the graph's.
+pub(crate) fn set_from_argument(
+    graph: &mut Graph,
+    library: &Library,
+    name: &str,
+    text: &str,
+) -> Result<(), Fault> {
+    let port_type = split_reference(name).and_then(|(node, input)| {
+        let manifest = library.manifest(&graph.nodes.get(node)?.kind).ok()?;
+        Some(manifest.inputs[manifest.input(input)?].port_type.clone())
+    });
+    let value = match (port_type, Value::from_argument(text)) {
+        (Some(PortType::Image), Value::Text(path)) if !path.is_empty() => {
+            Value::Text(path_from(&graph.folder, Path::new(&path)))
+        }
+        (_, value) => value,
+    };
+    graph.set(name, value)
+}
+
+/// How a graph in `folder` names a file.
+pub(crate) fn path_from(folder: &Path, file: &Path) -> String {
+    let whole = |path: &Path| {
+        let path = Path::new(".").join(path);
+        path.canonicalize().or_else(|_| std::path::absolute(&path)).unwrap_or(path)
+    };
+    pathdiff::diff_paths(whole(file), whole(folder)).unwrap_or_else(|| whole(file)).display().to_string()
+}
+
+/// Writes every value, so that a later change of a default cannot alter the look, and keeps its paths true.
+pub(crate) fn save(graph: &Graph, library: &Library, path: &Path) -> Result<(), Fault> {
+    let with_defaults = |inputs: &[Input], values: &BTreeMap<String, Value>| {
+        // A default file belongs to its node's library, so its path would mean nothing here.
+        let plain = inputs
+            .iter()
+            .filter(|input| !matches!(input.default_setting(), Setting::Path(path) if !path.is_empty()));
+        plain
+            .filter_map(|input| Some((input.name.clone(), input.default_value()?)))
+            .chain(values.clone())
+            .collect()
+    };
+    let (mut saved, folder) = (graph.clone(), folder_of(path));
+    saved.scene = with_defaults(&SCENE_SETTINGS, &graph.scene);
+    for node in saved.nodes.values_mut() {
+        node.at = node.at.map(|at| at.map(f32::round));
+        let Ok(manifest) = library.manifest(&node.kind) else { continue };
+        node.values = with_defaults(&manifest.inputs, &node.values);
+        for input in manifest.inputs.iter().filter(|_| !path_from(folder, &graph.folder).is_empty()) {
+            if let Some(value) = node.values.get_mut(&input.name)
+                && let Ok(Setting::Path(file)) = input.accept(value)
+                && !file.is_empty()
+                && Path::new(&file).is_relative()
+            {
+                *value = Value::Text(path_from(folder, &graph.folder.join(file)));
+            }
+        }
+    }
+    write_atomically(path, |sink| write!(sink, "{saved}"))
 }

@@ -1,5 +1,6 @@
 // Coverage mode: foam where the water is most compressed, with the threshold set to whiten a given share.
 
+import package::jacobian_foam::few_waves::as_normal;
 import package::jacobian_foam::window::texel_size;
 import spume::math::{TAU, normal_density, normal_tail, normal_threshold};
 import spume::waves::{compression, displaced};
@@ -68,7 +69,8 @@ fn water_at(p: Point, own_scale: bool) -> Water {
     let variance = max(kept + unseen, 1e-20);
     let share = select(0.0, saturate(in.coverage), kept + unseen > 1e-12);
     let mean_hz = sqrt(statistics.compression_rate / max(kept, 1e-20)) / TAU;
-    return Water(compression(surface) / sqrt(variance), unseen / variance, mean_hz, share, max(in.foam_decay, 0.0));
+    let deviations = as_normal(compression(surface) * inverseSqrt(max(kept, 1e-20)), statistics) * sqrt(kept / variance);
+    return Water(deviations, unseen / variance, mean_hz, share, max(in.foam_decay, 0.0));
 }
 
 fn fresh_foam(water: Water) -> f32 {

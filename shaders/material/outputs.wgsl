@@ -1,17 +1,16 @@
 // What the Material hands on.
 
+import package::drawing::sight::resolved_pixel;
 import package::material::foam::foam_coverage;
 import spume::waves::{displaced, undisplaced};
 
-// Samples are weighted down by their brightness, so that one glint does not whiten a whole pixel.
 fn out_view_pixel(at: vec2u) -> vec4f {
-    var sum = vec4f();
-    for (var index = 0u; index < input::supersampling * input::supersampling; index++) {
-        let within = vec2u(index % input::supersampling, index / input::supersampling);
-        let color = textureLoad(read::picture, at * input::supersampling + within, 0);
-        sum += color / (2.0 + color.g);
-    }
-    return sum / sum.a;
+    return resolved_pixel(at);
+}
+
+// The diagnostic views show their numbers as they are.
+fn out_view_display(light: vec3f) -> vec3f {
+    return select(light, spume::view::display(light), input::show == input::show::shaded);
 }
 
 fn out_coverage(p: Point) -> f32 {

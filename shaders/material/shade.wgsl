@@ -1,26 +1,13 @@
 // Shades each pixel once: water where the rings or the plane beyond them were hit, and sky elsewhere.
 
+import package::drawing::sight::{picture_size, sight_through, store_pixel};
 import package::material::foam::{foam_coverage, foam_on, foam_radiance};
 import package::material::light::{Light, crest_glow, daylight, light_entering, sky_reflection, sun_glitter};
-import spume::camera::{NEAR, camera, ray_through};
-import spume::math::{PI, finite_or};
+import spume::math::PI;
 import spume::waves::{compression, displaced, normal};
 
 // In radians.
 const SUN_RADIUS = 0.0075;
-// The most that a half float holds.
-const BRIGHTEST = 65000.0;
-// The sea ends here, in metres, as it would at the horizon.
-const FARTHEST = 200000.0;
-
-// The water that a pixel covers: `width` across the line of sight, and longer along it the lower the view.
-fn pixel_on_water(rest: vec2f, eye: vec3f, width: f32) -> Point {
-    // What is seen of a far sea is the faces that lean towards the eye, so the view is never quite flat.
-    let elongation = inverseSqrt(min(abs(eye.y) + 0.06, 1.0));
-    var p = point_at(rest, width * elongation);
-    p.stretch = eye.xz / max(length(eye.xz), 1e-6) * (elongation - 1.0);
-    return p;
-}
 
 fn shade_water(at_rest: Point, eye: vec3f, range: f32) -> vec3f {
     let water = input::waves::surface(at_rest);
@@ -69,29 +56,13 @@ fn shade_sky(direction: vec3f, pixel_angle: f32) -> vec3f {
 
 @compute @workgroup_size(8, 8)
 fn shade(@builtin(global_invocation_id) id: vec3u) {
-    let size = textureDimensions(write::picture);
-    if any(id.xy >= size) {
+    if any(id.xy >= picture_size()) {
         return;
     }
-    let view = camera();
-    let ray = ray_through(view, (vec2f(id.xy) + 0.5) / vec2f(size));
-    let direction = normalize(ray);
-    let pixel_angle = 2.0 * view.reach.y / (f32(size.y) * dot(ray, ray));
-    let depth = textureLoad(read::depth, id.xy, 0).x;
-    let drop = scene::sea_level() - view.eye.y;
-
-    var color: vec3f;
-    if depth > 0.0 || direction.y < 0.0 {
-        var range = min(abs(drop / min(direction.y, -1e-9)), FARTHEST);
-        var rest = direction.xz * range;
-        if depth > 0.0 {
-            range = length(ray) * NEAR / depth;
-            rest = textureLoad(read::rest, id.xy, 0).xy;
-        }
-        color = shade_water(pixel_on_water(view.eye.xz + rest, -direction, range * pixel_angle), -direction, range);
+    let sight = sight_through(id.xy);
+    if sight.is_sky {
+        store_pixel(id.xy, shade_sky(sight.direction, sight.pixel_angle));
     } else {
-        color = shade_sky(direction, pixel_angle);
+        store_pixel(id.xy, shade_water(sight.at_rest, -sight.direction, sight.range));
     }
-    let finite = vec3f(finite_or(color.r, 0.0), finite_or(color.g, 0.0), finite_or(color.b, 0.0));
-    textureStore(write::picture, id.xy, vec4f(clamp(finite, vec3f(0.0), vec3f(BRIGHTEST)), 1.0));
 }

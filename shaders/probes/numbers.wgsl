@@ -2,8 +2,6 @@
 
 import package::probes::map::point_under;
 
-const IS_LIGHT = false;
-
 @if(width == 1)
 fn row(p: Point) -> vec4f {
     return vec4f(input::value(p));
@@ -26,4 +24,8 @@ fn row(p: Point) -> vec4f {
 
 fn color(pixel: vec2u) -> vec4f {
     return row(point_under(pixel));
+}
+
+fn display(value: vec3f) -> vec3f {
+    return value;
 }

@@ -1,16 +1,9 @@
 // Writes the picture of whatever is wired in, for a screen or as linear light.
 
-import spume::math::{finite_or, hash_cell, unit_float};
+import spume::math::{finite_or_zero, hash_cell, unit_float};
 
 fn finite_color(at: vec2u) -> vec4f {
-    let color = probe::color(at);
-    return vec4f(finite_or(color.r, 0.0), finite_or(color.g, 0.0), finite_or(color.b, 0.0), 1.0);
-}
-
-// A film-like S-curve (Naka and Rushton 1966). Its long shoulder keeps shape in sun glitter.
-fn tone_map(light: vec3f) -> vec3f {
-    let x = pow(clamp(light, vec3f(1e-9), vec3f(1e4)), vec3f(1.35));
-    return 1.02 * x / (x + 0.42);
+    return vec4f(finite_or_zero(probe::color(at)).rgb, 1.0);
 }
 
 // IEC 61966-2-1.
@@ -24,10 +17,7 @@ fn display(@builtin(global_invocation_id) id: vec3u) {
     if any(id.xy >= engine::viewport()) {
         return;
     }
-    var color = finite_color(id.xy).rgb;
-    if probe::IS_LIGHT {
-        color = tone_map(color * scene::exposure());
-    }
+    let color = probe::display(finite_color(id.xy).rgb);
     // Under one step of noise breaks up the bands in the sky.
     let dither = (unit_float(hash_cell(vec2i(id.xy), 0u)) - 0.5) * 0.98 / 255.0;
     textureStore(write::display, id.xy, vec4f(to_srgb(color) + dither, 1.0));

@@ -1,7 +1,9 @@
 // Reads out a View.
 
-const IS_LIGHT = true;
-
 fn color(pixel: vec2u) -> vec4f {
     return input::value::pixel(pixel);
+}
+
+fn display(value: vec3f) -> vec3f {
+    return input::value::display(value * scene::exposure());
 }

@@ -3,8 +3,6 @@
 import package::probes::map::point_under;
 import spume::waves::{jacobian, normal, undisplaced};
 
-const IS_LIGHT = false;
-
 fn row(p: Point) -> array<f32, 10> {
     let water = input::value::surface(undisplaced(p));
     let d = water.displacement;
@@ -18,4 +16,8 @@ fn color(pixel: vec2u) -> vec4f {
     let deviation = sqrt(max(input::value::statistics(p).kept.height, 1e-12));
     let grey = saturate(0.5 + input::value::surface(p).displacement.y / (6.0 * deviation));
     return vec4f(vec3f(grey * grey), 1.0);
+}
+
+fn display(value: vec3f) -> vec3f {
+    return value;
 }

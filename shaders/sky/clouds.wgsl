@@ -1,6 +1,6 @@
 // A layer of fair-weather cloud, baked once into a tiling map.
 
-import package::noise::tiling_noise;
+import package::patterns::gradients::tiling_noise;
 import package::sky::atmosphere::{Air, daylight, forward_scattering, sunlight_through};
 
 const SIZE = 512.0;
@@ -20,7 +20,7 @@ fn bake_clouds(@builtin(global_invocation_id) id: vec3u) {
 fn density_at(at: vec2f, lod: f32) -> f32 {
     let broad = textureSampleLevel(read::clouds, engine::repeat_sampler, at, lod).x;
     let fine = textureSampleLevel(read::clouds, engine::repeat_sampler, at * 3.7, lod + 1.9).y;
-    return broad + 0.22 * fine + 1.5 * (input::clouds() - 0.5);
+    return broad + 0.22 * min(input::cloud_softness(), 1.0) * fine + 1.5 * (input::clouds() - 0.5);
 }
 
 // The clouds' colour, and in alpha how much sky they hide.
@@ -32,8 +32,8 @@ fn clouds_along(air: Air, direction: vec3f, blur: f32) -> vec4f {
     let lod = log2(max(max(blur, 3e-4) * range * sqrt(range) * SIZE / SPAN, 1.0));
     let density = density_at(at, lod);
     // Blurring the density would leave the edges as hard as ever, so they are widened too.
-    let widening = 0.03 * lod + min(3.0 * blur, 0.9);
-    let cover = smoothstep(-widening, 0.3 + widening, density) * smoothstep(0.0, 0.1, up) * saturate(20.0 * input::clouds());
+    let widening = 0.03 * lod * min(input::cloud_softness() + 0.1, 1.0) + min(3.0 * blur, 0.9);
+    let cover = smoothstep(-widening, 0.3 * input::cloud_softness() + widening + 1e-3, density) * smoothstep(0.0, 0.1, up) * saturate(20.0 * input::clouds());
 
     // A cloud is lit where it thins towards the sun, or towards its top, which is seen on its near side.
     let towards_light = 0.012 * air.sun.xz - 0.008 * direction.xz;

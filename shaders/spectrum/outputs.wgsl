@@ -2,13 +2,13 @@
 
 import package::spectrum::cascades::{CASCADES, SIZE};
 import package::spectrum::filtering::{LEVELS, variance_at};
-import spume::math::{TAU, heading};
+import package::spectrum::sea_state::peak_frequency;
+import package::spectrum::wind::{ripple_slope, whitecap_coverage, wind};
+import spume::math::TAU;
 import spume::waves::{Statistics, Surface, Variance};
 
 // A long footprint is covered by up to this many round ones. Hardware anisotropy differs from card to card.
 const MOST_TAPS = 4.0;
-// Surface tension puts an end to ripples at about this wavelength, in metres.
-const SHORTEST_RIPPLE = 0.005;
 
 fn mip_level(tile: f32, width: f32) -> f32 {
     return log2(clamp(width / tile * f32(SIZE), 1.0, f32(SIZE / 4u)));
@@ -67,14 +67,6 @@ fn out_waves_velocity(p: Point) -> vec3f {
     return sum;
 }
 
-// What Cox and Munk (1954) measured beyond what the cascades hold, less what `min_wavelength` cuts.
-fn ripple_slope(resolved: f32) -> f32 {
-    let finest = max(TAU / read::cascades[CASCADES - 1u].band.y, 2.0 * SHORTEST_RIPPLE);
-    let share = log(finest / max(input::min_wavelength(), SHORTEST_RIPPLE)) / log(finest / SHORTEST_RIPPLE);
-    let measured = 0.003 * saturate(input::wind_speed()) + 0.00512 * input::wind_speed();
-    return max(measured - resolved, 0.0) * saturate(share);
-}
-
 fn variance_of(sums: vec3f) -> Variance {
     return Variance(sums.x, sums.y, sums.y * input::choppiness() * input::choppiness());
 }
@@ -90,18 +82,23 @@ fn out_waves_statistics(p: Point) -> Statistics {
     }
     let lost = select(vec3f(), max(whole - kept, vec3f()), p.footprint > 0.0);
     let rate = kept.z * input::choppiness() * input::choppiness();
-    return Statistics(variance_of(kept), variance_of(lost), rate, ripple_slope(whole.y));
+    let ripples = ripple_slope(whole.y, TAU / read::cascades[CASCADES - 1u].band.y);
+    return Statistics(variance_of(kept), variance_of(lost), rate, ripples, 0.0);
 }
 
 fn out_waves_wind() -> vec2f {
-    return input::wind_speed() * heading(input::wind_direction());
+    return wind();
 }
 
 fn out_wind(p: Point) -> vec2f {
-    return out_waves_wind();
+    return wind();
 }
 
-// Monahan and O'Muircheartaigh 1980.
 fn out_coverage(p: Point) -> f32 {
-    return select(0.0, min(3.84e-6 * pow(input::wind_speed(), 3.41), 0.5), input::wind_speed() > 0.0);
+    return whitecap_coverage();
+}
+
+@compute @workgroup_size(1)
+fn sum_up() {
+    write::summary = vec2f(4.0 * sqrt(out_waves_statistics(point_at(vec2f(), 0.0)).kept.height), TAU / peak_frequency());
 }

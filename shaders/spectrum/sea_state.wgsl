@@ -82,6 +82,13 @@ fn natural_sharpness(ratio: f32, peak: f32) -> f32 {
     }
 }
 
+// Swell narrows long waves most (Horvath 2015).
+fn fan_sharpness(omega: f32, peak: f32) -> f32 {
+    let spread = max(input::spread(), 0.01);
+    let swell = 4.0 * tanh(min(peak / omega, 10.0)) * input::swell() * input::swell();
+    return natural_sharpness(omega / peak, peak) / (spread * spread) + swell;
+}
+
 // D(θ), which integrates to 1 over the circle whatever the sharpness.
 fn spreading(angle: f32, sharpness: f32) -> f32 {
     switch input::spreading {
@@ -116,10 +123,8 @@ fn variance_density(wave_vector: vec2f, spacing: f32) -> f32 {
     if energy == 0.0 {
         return 0.0;
     }
-    // Swell narrows long waves most (Horvath 2015). No fan may be so narrow that it falls between the points.
-    let spread = max(input::spread(), 0.01);
-    let swell = 4.0 * tanh(min(peak / omega, 10.0)) * input::swell() * input::swell();
-    let sharpness = min(natural_sharpness(omega / peak, peak) / (spread * spread) + swell, 0.5 * k * k / (spacing * spacing));
+    // No fan may be so narrow that it falls between the points.
+    let sharpness = min(fan_sharpness(omega, peak), 0.5 * k * k / (spacing * spacing));
     let downwind = heading(input::wind_direction());
     let across = abs(wave_vector.x * downwind.y - wave_vector.y * downwind.x);
     let angle = atan2(across, dot(wave_vector, downwind));

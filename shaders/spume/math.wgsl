@@ -29,9 +29,29 @@ fn heading(degrees: f32) -> vec2f {
     return vec2f(cos(angle), sin(angle));
 }
 
+// Turns +X towards +Z.
+fn turning(degrees: f32) -> mat2x2f {
+    let along = heading(degrees);
+    return mat2x2f(along, vec2f(-along.y, along.x));
+}
+
+// From 0 at `start` to 1 at `end`, either way round. Where they meet it is a step.
+fn ramp(start: f32, end: f32, x: f32) -> f32 {
+    return saturate((x - start) / select(end - start, 1e-20, end == start));
+}
+
+// `smoothstep`, for edges that may be equal or reversed.
+fn ease(start: f32, end: f32, x: f32) -> f32 {
+    return smoothstep(0.0, 1.0, ramp(start, end, x));
+}
+
 // Judged by the bits, since a driver may assume that `value == value`.
 fn finite_or(value: f32, otherwise: f32) -> f32 {
     return select(value, otherwise, (bitcast<u32>(value) & 0x7f800000u) == 0x7f800000u);
+}
+
+fn finite_or_zero(values: vec4f) -> vec4f {
+    return select(values, vec4f(), (bitcast<vec4u>(values) & vec4u(0x7f800000u)) == vec4u(0x7f800000u));
 }
 
 fn normal_density(x: f32) -> f32 {

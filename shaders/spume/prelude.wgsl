@@ -10,10 +10,28 @@ struct Point {
     footprint: f32,
     // Zero for a round footprint. Otherwise it is 1 + length(stretch) times longer this way, and as much narrower across.
     stretch: vec2f,
+    // How `rest` changes for a step across the real water, once transforms have turned and scaled it.
+    frame: mat2x2f,
+    // False where no camera is looking: in samples, in bakes and under floating bodies.
+    is_seen: bool,
 }
 
 fn point_at(rest: vec2f, footprint: f32) -> Point {
-    return Point(rest, vec3f(rest.x, scene::sea_level(), rest.y), footprint, vec2f());
+    let world = vec3f(rest.x, scene::sea_level(), rest.y);
+    return Point(rest, world, footprint, vec2f(), mat2x2f(1.0, 0.0, 0.0, 1.0), engine::has_camera());
+}
+
+// The point some metres away along X and Z.
+fn point_beside(p: Point, offset: vec2f) -> Point {
+    var beside = p;
+    beside.rest += offset;
+    beside.world += vec3f(offset.x, 0.0, offset.y);
+    return beside;
+}
+
+// The horizontal distance from the camera, or 0 where none is looking.
+fn camera_distance(p: Point) -> f32 {
+    return select(0.0, distance(p.world.xz, scene::camera_position().xz), p.is_seen);
 }
 
 struct Clock {

@@ -4,3 +4,10 @@
 fn pixel(at: vec2u) -> vec4f {
     return vec4f(0.0, 0.0, 0.0, 1.0);
 }
+
+// The linear colour, from 0 to 1, that a screen shows for some exposed light.
+// This is a film-like S-curve (Naka and Rushton 1966), whose long shoulder keeps shape in sun glitter.
+fn display(light: vec3f) -> vec3f {
+    let x = pow(clamp(light, vec3f(1e-9), vec3f(1e4)), vec3f(1.35));
+    return 1.02 * x / (x + 0.42);
+}

@@ -17,6 +17,7 @@ struct Variance {
 }
 
 // Every member is a sum over waves, so the statistics of two seas add.
+// It may gain members, so start from `Statistics()` and set those that you know.
 struct Statistics {
     // What `surface` shows at the point's footprint.
     kept: Variance,
@@ -26,6 +27,8 @@ struct Statistics {
     compression_rate: f32,
     // The slope variance of ripples too fine for `surface` ever to show.
     ripple_slope: f32,
+    // The kept compression's fourth cumulant: 0 for a random sea, and -3a⁴/8 for one wave that peaks at a.
+    compression_cumulant: f32,
 }
 
 fn surface(p: Point) -> Surface {

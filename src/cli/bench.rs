@@ -1,11 +1,16 @@
 //! `spume bench`
 
+use std::time::Instant;
+
 use super::arguments::{OneGraph, TextOrJson, size};
 use super::frames::ProgressBar;
 use super::{Outcome, print};
-use crate::compile::Target;
 use crate::compile::print::{columns, megabytes};
+use crate::compile::{Compiler, Target};
+use crate::engine::median;
 use crate::ocean::Ocean;
+
+const PLANS: usize = 7;
 
 #[derive(clap::Args)]
 pub(super) struct Bench {
@@ -21,8 +26,17 @@ impl Bench {
     pub fn run(self) -> Outcome {
         let project = self.graph.project();
         let library = project.library()?;
-        let mut ocean = Ocean::new(project.read(&library)?, library);
-        let target = Target::Picture { size: self.size, linear: false };
+        let (graph, target) = (project.read(&library)?, Target::Picture { size: self.size, linear: false });
+        // The first plan also reads and checks each kind's shaders; one after an edit does not.
+        let mut compiler = Compiler::new(library.clone());
+        let mut plan_times = Vec::new();
+        for _ in 0..PLANS {
+            let started = Instant::now();
+            compiler.compile(&graph, &target)?;
+            plan_times.push(started.elapsed().as_secs_f64() * 1e6);
+        }
+        let (first_plan, next_plan) = (plan_times[0], median(plan_times));
+        let mut ocean = Ocean::new(graph, library);
         let engine = ProgressBar::new(1).run(0, |progress| ocean.run_to(target, 0.0, progress))?;
         let timings = engine.bench()?;
         let (adapter, plan) = (&engine.gpu.name, engine.plan());
@@ -34,6 +48,8 @@ impl Bench {
                 "frames": timings.frames,
                 "frame_us": timings.frame,
                 "nodes": timings.nodes,
+                "first_plan_us": first_plan,
+                "plan_us": next_plan,
                 "memory_bytes": plan.memory_bytes(),
             }));
         }
@@ -46,9 +62,11 @@ impl Bench {
         rows.push(row("frame", timings.frame, plan.memory_bytes()));
         let [width, height] = self.size;
         print(format_args!(
-            "{adapter}, {width}x{height}, median of {} frames\n{}",
+            "{adapter}, {width}x{height}, median of {} frames\n{}planned in {:.1} ms at first, and {:.1} ms after an edit",
             timings.frames,
-            columns(&rows).trim_end()
+            columns(&rows),
+            first_plan / 1e3,
+            next_plan / 1e3
         ))
     }
 }

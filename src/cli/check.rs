@@ -36,8 +36,10 @@ impl Check {
 pub(super) fn validated_plan(project: &Project, target: &Target) -> Result<Plan> {
     let library = project.library()?;
     let graph = project.read(&library)?;
-    let plan = Compiler::new(library).compile(&graph, target)?;
+    let mut compiler = Compiler::new(library);
+    let plan = compiler.compile(&graph, target)?;
     plan.validate()?;
+    compiler.check_loose_ends(&graph)?;
     plan.warnings.iter().for_each(say);
     Ok(plan)
 }

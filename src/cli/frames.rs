@@ -72,7 +72,9 @@ impl Frames {
         loop {
             let outcome = project.read(&library).map_err(Failure::from).and_then(|graph| {
                 ocean.replace(graph, library.clone());
-                write(&mut ocean).map(|()| ocean.warnings().iter().for_each(say))
+                write(&mut ocean)?;
+                ocean.remarks()?.iter().for_each(say);
+                Ok(())
             });
             let Some(watcher) = &mut watcher else { return outcome };
             match outcome {

@@ -4,6 +4,7 @@ mod arguments;
 mod bench;
 mod check;
 mod frames;
+mod new;
 mod nodes;
 mod plan;
 mod render;
@@ -45,6 +46,9 @@ enum Command {
     Bench(bench::Bench),
     /// List the library's nodes, or describe one
     Nodes(nodes::Nodes),
+    /// Make a graph or a node to start from
+    #[command(subcommand)]
+    New(new::New),
 }
 
 enum Failure {
@@ -79,6 +83,7 @@ pub fn run_command_line() -> ExitCode {
         Some(Command::Sample(sample)) => sample.run(),
         Some(Command::Bench(bench)) => bench.run(),
         Some(Command::Nodes(nodes)) => nodes.run(),
+        Some(Command::New(new)) => new.run(),
     };
     match outcome {
         Ok(()) | Err(Failure::ClosedPipe) => ExitCode::SUCCESS,

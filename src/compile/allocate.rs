@@ -49,6 +49,7 @@ pub(super) fn texture(linker: &Linker, node: usize, name: &str) -> Result<Option
         Err(instance.blame(name, Fault::new(format!("node `{}`: `{name}` {what}", instance.name))))
     };
     let size = match declared.size.as_slice() {
+        [] => super::images::image(linker, node, name)?.map_or([1; 2], |image| image.picture.size),
         [side] => [count(side)?; 2],
         [width, height] => [count(width)?, count(height)?],
         _ => return refuse("has three sizes, but a texture has one or two, and `layers`".into()),

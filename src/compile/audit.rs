@@ -18,7 +18,7 @@ pub(super) fn audit(checked: &Checked, library: &Library, sound: &mut HashSet<u6
     let mut tried = HashSet::new();
     for (node, instance) in checked.nodes.iter().enumerate() {
         let shape = instance.shape();
-        if sound.contains(&shape) || !tried.insert(shape) {
+        if instance.relays_interface() || sound.contains(&shape) || !tried.insert(shape) {
             continue;
         }
         match audit_node(&mut Linker::new(checked, library, &Target::FULL_HD).isolated(), node) {
@@ -133,9 +133,11 @@ fn type_check(linker: &Linker, mut roots: Vec<SymbolId>, promises: &[Promise]) -
                     let function =
                         module.functions.iter().find(|(_, function)| function.name.as_ref() == Some(name));
                     Some(function.map(|(_, function)| {
+                        // An alias is a type of its own to naga.
+                        let meaning = |ty| &module.types[ty].inner;
                         let parameters: Vec<_> =
-                            function.arguments.iter().map(|argument| argument.ty).collect();
-                        (parameters, function.result.as_ref().map(|result| result.ty))
+                            function.arguments.iter().map(|argument| meaning(argument.ty)).collect();
+                        (parameters, function.result.as_ref().map(|result| meaning(result.ty)))
                     }))
                 };
                 let broken = promises.iter().filter(|promise| {

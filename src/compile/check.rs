@@ -6,12 +6,14 @@ use std::sync::Arc;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 
+use super::flatten::{Flat, about_input, takes_no_wire};
 use super::instance::{Fed, Instance, Wire};
 use crate::fault::Fault;
 use crate::graph::{Graph, Item, Node, split_reference};
-use crate::library::{Library, Manifest, PortType, SCENE_SETTINGS, Setting, Varies};
+use crate::library::{Input, Manifest, PortType, SCENE_SETTINGS, Setting, Varies};
 
-const MAX_NODES: usize = 10_000;
+/// Each round can only widen a type, so loops settle in far fewer.
+const MAX_ROUNDS: usize = 32;
 
 #[derive(Default)]
 pub(super) struct Checked {
@@ -19,30 +21,33 @@ pub(super) struct Checked {
     pub nodes: Vec<Instance>,
     pub scene: BTreeMap<&'static str, Setting>,
     by_name: HashMap<Arc<str>, usize>,
+    /// The type that each delayed input, by node and input, is taken to be given. `Float` until known.
+    delayed_types: HashMap<(usize, usize), PortType>,
 }
 
 /// Goes on past each fault with a default in its place, so that one run reports them all.
-pub(super) fn check(graph: &Graph, library: &Library) -> (Checked, Vec<Fault>) {
-    let mut faults = Vec::new();
-    let mut checked = Checked { scene: check_scene(graph, &mut faults), ..Checked::default() };
-    if graph.nodes.len() > MAX_NODES {
-        faults.push(Fault::new(format!("{} nodes are over the limit of 10,000", graph.nodes.len())));
-        return (checked, faults);
-    }
+pub(super) fn check(graph: &Graph, flat: &Flat, faults: &mut Vec<Fault>) -> Checked {
+    let mut checked = Checked { scene: check_scene(graph, faults), ..Checked::default() };
     if let Some(output) = graph.output.as_ref().filter(|output| !graph.nodes.contains_key(*output)) {
         faults.push(graph.no_such_node(output).about("output").at(graph.place(&Item::Output)));
     }
-    for (name, node) in in_wire_order(graph, &mut faults) {
-        match library.manifest(&node.kind) {
-            Ok(manifest) => checked.add(graph, name, node, manifest, &mut faults),
-            Err(fault) if fault.place.is_some() => faults.push(fault.on_node(name)),
-            Err(fault) => {
-                let place = graph.place(&Item::Kind(name.clone()));
-                faults.push(fault.about(format_args!("node `{name}`")).at(place).on_node(name));
+    let order = in_wire_order(flat, faults);
+    // A loop's type depends on itself, so the nodes are gone through again until it holds.
+    let earlier = faults.len();
+    for _ in 0..MAX_ROUNDS {
+        faults.truncate(earlier);
+        checked.nodes.clear();
+        checked.by_name.clear();
+        for &(name, node) in &order {
+            if let Some(manifest) = flat.manifests.get(name) {
+                checked.add(&flat.graph, name, node, manifest.clone(), faults);
             }
         }
+        if checked.close_loops(&flat.graph, faults) {
+            break;
+        }
     }
-    (checked, faults)
+    checked
 }
 
 fn check_scene(graph: &Graph, faults: &mut Vec<Fault>) -> BTreeMap<&'static str, Setting> {
@@ -61,13 +66,16 @@ fn check_scene(graph: &Graph, faults: &mut Vec<Fault>) -> BTreeMap<&'static str,
     scene
 }
 
-fn in_wire_order<'a>(graph: &'a Graph, faults: &mut Vec<Fault>) -> Vec<(&'a String, &'a Node)> {
+fn in_wire_order<'a>(flat: &'a Flat, faults: &mut Vec<Fault>) -> Vec<(&'a String, &'a Node)> {
+    let graph = &flat.graph;
     // An edge runs from a node to one that it reads, and carries the input's name.
     let mut reads = DiGraph::new();
     let ids: BTreeMap<&str, _> =
         graph.nodes.iter().map(|entry| (entry.0.as_str(), reads.add_node(entry))).collect();
     for (name, node) in &graph.nodes {
-        for (input, source) in &node.wires {
+        let is_delayed =
+            |input: &str| flat.manifests.get(name).is_some_and(|manifest| manifest.is_delayed(input));
+        for (input, source) in node.wires.iter().filter(|(input, _)| !is_delayed(input)) {
             if let Some(from) = split_reference(source).and_then(|(from, _)| ids.get(from)) {
                 reads.add_edge(ids[name.as_str()], *from, input);
             }
@@ -82,7 +90,10 @@ fn in_wire_order<'a>(graph: &'a Graph, faults: &mut Vec<Fault>) -> Vec<(&'a Stri
         let names: Vec<_> = members.iter().take(20).map(|&id| reads[id].0.as_str()).collect();
         let place = graph.place(&Item::Wire(names[0].into(), reads[closing].clone()));
         let fault = Fault::new(format!("the wires form a cycle through `{}`", names.join("`, `")));
-        let help = format!("remove one of them, such as the wire into `{}.{}`", names[0], reads[closing]);
+        let help = format!(
+            "remove one of them, such as the wire into `{}.{}`, or put a Feedback node in the loop",
+            names[0], reads[closing]
+        );
         faults.push(fault.help(help).at(place).on_node(names[0]));
     }
     components.into_iter().flatten().map(|id| reads[id]).collect()
@@ -93,7 +104,7 @@ impl Checked {
         self.by_name.get(name).copied()
     }
 
-    /// Finds a `NODE.OUTPUT`. A node that exists but is faulty gives `None`, having been reported already.
+    /// Finds a `NODE.OUTPUT`. A faulty node, which has been reported, gives `None`, as does an empty port.
     pub fn find_output(&self, graph: &Graph, reference: &str) -> Result<Option<Wire>, Fault> {
         let whole_name = graph.nodes.contains_key(reference).then_some((reference, ""));
         let parts = split_reference(reference);
@@ -103,7 +114,12 @@ impl Checked {
         };
         let Some(node) = self.index_of(name) else { return Ok(None) };
         let manifest = &self.nodes[node].manifest;
-        manifest.output(port).map(|output| Some(Wire { node, output })).ok_or_else(|| {
+        // A graph's port hands a set of functions straight on.
+        let through = |output| match &self.nodes[node] {
+            relay if relay.relays_interface() => relay.inputs[0].wire,
+            _ => Some(Wire { node, output }),
+        };
+        manifest.output(port).map(through).ok_or_else(|| {
             let names = manifest.outputs.iter().map(|output| &output.name);
             match port {
                 "" => Fault::new(format!("`{reference}` names no output"))
@@ -111,6 +127,28 @@ impl Checked {
                 _ => Fault::new(format!("node `{name}` has no output `{port}`")).suggest(port, names),
             }
         })
+    }
+
+    /// Wires the delayed inputs, and says whether their types were the ones assumed.
+    fn close_loops(&mut self, graph: &Graph, faults: &mut Vec<Fault>) -> bool {
+        let mut were_right = true;
+        for node in 0..self.nodes.len() {
+            let (name, manifest) = (self.nodes[node].name.clone(), self.nodes[node].manifest.clone());
+            for (index, input) in manifest.inputs.iter().enumerate().filter(|(_, input)| input.delayed) {
+                let Some(source) = graph.nodes[&*name].wires.get(&input.name) else { continue };
+                let place = graph.place(&Item::Wire(name.to_string(), input.name.clone()));
+                let found = self
+                    .find_output(graph, source)
+                    .map_err(|fault| faults.push(about_input(fault, &name, &input.name).at(place)));
+                let Ok(Some(wire)) = found else { continue };
+                let given = self.type_of(wire).clone();
+                let fed = &mut self.nodes[node].inputs[index];
+                fed.wire = Some(wire).filter(|_| fed.port_type.accepts(&given));
+                were_right &=
+                    self.delayed_types.insert((node, index), given.clone()).unwrap_or_default() == given;
+            }
+        }
+        were_right
     }
 
     pub fn type_of(&self, wire: Wire) -> &PortType {
@@ -127,14 +165,9 @@ impl Checked {
     ) {
         let mut report = |item: fn(String, String) -> Item, input: &str, fault: Fault| {
             let place = graph.place(&item(name.into(), input.into()));
-            faults.push(fault.about(format_args!("node `{name}`, input `{input}`")).at(place).on_node(name));
+            faults.push(about_input(fault, name, input).at(place));
         };
-        let find = |input: &str| {
-            manifest.input(input).ok_or_else(|| {
-                Fault::new(format!("`{}` has no such input", manifest.kind))
-                    .suggest(input, manifest.inputs.iter().map(|input| &input.name))
-            })
-        };
+        let find = |input: &str| manifest.find_input(input);
         let mut inputs: Vec<Fed> = (manifest.inputs.iter())
             .map(|input| Fed {
                 port_type: input.port_type.clone(),
@@ -151,7 +184,8 @@ impl Checked {
         }
         for (input, source) in &node.wires {
             let wired = find(input).and_then(|index| match manifest.inputs[index].varies() {
-                Varies::Static => Err(Fault::new("a static input takes no wire").help("give it a value")),
+                Varies::Static => Err(takes_no_wire()),
+                _ if manifest.inputs[index].delayed => Ok((index, None)),
                 _ => Ok((index, self.find_output(graph, source)?)),
             });
             match wired {
@@ -160,15 +194,30 @@ impl Checked {
             }
         }
 
-        let any = self.settle_any(&manifest, &mut inputs);
-        for (fed, input) in inputs.iter_mut().zip(&manifest.inputs) {
-            let (given, takes) = (self.given_type(fed), &fed.port_type);
-            if let Some(given) = given.filter(|given| !takes.accepts(given)) {
-                let (item, what): (fn(_, _) -> _, _) = match fed.wire.take() {
-                    Some(_) => (Item::Wire, format!("`{}`", node.wires[&input.name])),
+        let given = |(index, (fed, input)): (usize, (&Fed, &Input))| match (fed.wire, &fed.setting) {
+            _ if input.delayed && node.wires.contains_key(&input.name) => {
+                Some(self.delayed_types.get(&(self.nodes.len(), index)).cloned().unwrap_or_default())
+            }
+            (Some(wire), _) => Some(self.type_of(wire).clone()),
+            (None, Setting::Numbers(numbers)) => Some(PortType::VECTORS[numbers.len() - 1].clone()),
+            _ => None,
+        };
+        let given: Vec<_> = inputs.iter().zip(&manifest.inputs).enumerate().map(given).collect();
+        if manifest.is_relay() && inputs[0].port_type == PortType::Anything {
+            settle_relay(&mut inputs[0], given[0].clone());
+        }
+        let any = settle_any(&manifest, &mut inputs, &given);
+        for ((fed, input), given) in inputs.iter_mut().zip(&manifest.inputs).zip(given) {
+            if let Some(given) = given.filter(|given| !fed.port_type.accepts(given)) {
+                let (item, what): (fn(_, _) -> _, _) = match node.wires.get(&input.name) {
+                    Some(source) => (Item::Wire, format!("`{source}`")),
                     None => (Item::Value, "its value".to_owned()),
                 };
-                report(item, &input.name, mismatch(&what, &given, takes));
+                report(item, &input.name, mismatch(&what, &given, &fed.port_type));
+                fed.wire = None;
+            }
+            if fed.port_type == PortType::Image {
+                fed.port_type = PortType::Color;
             }
         }
 
@@ -178,8 +227,10 @@ impl Checked {
                 let Setting::Choice(choice) = inputs[index].setting else { return None };
                 PortType::vector_named(&manifest.inputs[index].choice_names()[choice])
             });
-            chosen.unwrap_or_else(|| {
-                if output.port_type == PortType::Any { &any } else { &output.port_type }.clone()
+            chosen.unwrap_or_else(|| match &output.port_type {
+                PortType::Any => any.clone(),
+                PortType::Anything => inputs[0].port_type.clone(),
+                declared => declared.clone(),
             })
         });
         let outputs = outputs.collect();
@@ -187,32 +238,32 @@ impl Checked {
         self.by_name.insert(name.clone(), self.nodes.len());
         self.nodes.push(Instance { name, manifest, inputs, outputs, any, probe_shader: None });
     }
+}
 
-    /// The type of an input's wire, or else of its numbers.
-    fn given_type(&self, fed: &Fed) -> Option<PortType> {
-        match (fed.wire, &fed.setting) {
-            (Some(wire), _) => Some(self.type_of(wire).clone()),
-            (None, Setting::Numbers(numbers)) => Some(PortType::VECTORS[numbers.len() - 1].clone()),
-            _ => None,
-        }
-    }
+/// A graph's output has the type of its wire, or else of its numbers.
+fn settle_relay(fed: &mut Fed, given: Option<PortType>) {
+    let Setting::Unchecked(value) = &fed.setting else { return };
+    let numbers = Input { port_type: PortType::Any, ..Input::default() }.accept(value);
+    fed.setting = numbers.unwrap_or(Setting::Numbers(vec![0.0]));
+    let width = if let Setting::Numbers(numbers) = &fed.setting { numbers.len() } else { 1 };
+    fed.port_type = given.unwrap_or_else(|| PortType::VECTORS[width - 1].clone());
+}
 
-    /// Gives each `Any` input its type, and returns the widest.
-    fn settle_any(&self, manifest: &Manifest, inputs: &mut [Fed]) -> PortType {
-        let mut shared = Vec::new();
-        for (fed, input) in
-            inputs.iter_mut().zip(&manifest.inputs).filter(|(fed, _)| fed.port_type == PortType::Any)
-        {
-            fed.port_type = self.given_type(fed).filter(PortType::is_numbers).unwrap_or(PortType::Float);
+/// Gives each `Any` input its type, and returns the widest.
+fn settle_any(manifest: &Manifest, inputs: &mut [Fed], given: &[Option<PortType>]) -> PortType {
+    let mut shared = Vec::new();
+    for ((fed, input), given) in inputs.iter_mut().zip(&manifest.inputs).zip(given) {
+        if fed.port_type == PortType::Any {
+            fed.port_type = given.clone().filter(PortType::is_numbers).unwrap_or_default();
             if !input.own_type {
                 shared.push(&mut fed.port_type);
             }
         }
-        let widest = shared.iter().max_by_key(|port_type| port_type.width());
-        let widest = widest.map_or(PortType::Float, |port_type| (*port_type).clone());
-        shared.into_iter().for_each(|port_type| *port_type = widest.clone());
-        widest
     }
+    let widest = shared.iter().max_by_key(|port_type| port_type.width());
+    let widest = widest.map_or(PortType::Float, |port_type| (*port_type).clone());
+    shared.into_iter().for_each(|port_type| *port_type = widest.clone());
+    widest
 }
 
 fn mismatch(what: &str, given: &PortType, takes: &PortType) -> Fault {

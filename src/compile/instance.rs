@@ -37,10 +37,24 @@ pub(crate) fn hash_of(value: impl Hash) -> u64 {
 }
 
 impl Instance {
+    /// Such a node has no code: wires pass straight through it.
+    pub fn relays_interface(&self) -> bool {
+        self.manifest.is_relay() && matches!(self.inputs[0].port_type, PortType::Interface(_))
+    }
+
+    pub fn setting(&self, input: &str) -> Option<&Setting> {
+        Some(&self.inputs[self.manifest.input(input)?].setting)
+    }
+
     /// Equal for two nodes whose own WGSL comes out the same.
     pub fn shape(&self) -> u64 {
         let inputs = self.inputs.iter().zip(&self.manifest.inputs).map(|(fed, input)| {
-            let setting = (input.varies() == Varies::Static).then(|| format!("{:?}", fed.setting));
+            let setting = match &fed.setting {
+                Setting::Rows(rows) => Some(rows.len().to_string()),
+                Setting::Text(_) => None,
+                other => (input.varies() == Varies::Static || matches!(other, Setting::Path(_)))
+                    .then(|| format!("{other:?}")),
+            };
             (&fed.port_type, fed.wire.is_some(), setting)
         });
         hash_of((&self.manifest.kind, inputs.collect::<Vec<_>>()))
@@ -91,7 +105,12 @@ impl Instance {
         for (fed, input) in self.inputs.iter().zip(&self.manifest.inputs) {
             if input.varies() != Varies::Static {
                 known.push((format!("wired::{}", input.name), f64::from(fed.wire.is_some())));
-            } else if let Some(number) = fed.setting.scalar() {
+                known.extend(
+                    fed.port_type.width().map(|width| (format!("width::{}", input.name), width as f64)),
+                );
+            }
+            let is_fixed = input.varies() == Varies::Static || input.port_type == PortType::Image;
+            if let Some(number) = fed.setting.scalar().filter(|_| is_fixed) {
                 known.push((input.name.clone(), number));
                 let choices = input.choice_names().into_iter().zip(0..);
                 known.extend(

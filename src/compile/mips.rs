@@ -10,20 +10,31 @@ const LEVELS_A_DISPATCH: u32 = 5;
 
 pub(super) fn dispatches(id: &ResourceId, texture: &Texture) -> Vec<Work> {
     let level = |level, is_written| Binding::Level { texture: id.clone(), level, is_written };
-    let dispatch = |source: u32| {
-        let count = LEVELS_A_DISPATCH.min(texture.levels - 1 - source);
+    let is_odd = |level: u32| texture.size_at(level).iter().any(|&side| side > 1 && side % 2 == 1);
+    let dispatch = |&(source, count): &(u32, u32)| {
         let mut bindings = vec![level(source, false)];
         bindings.extend((1..=count).map(|step| level(source + step, true)));
-        let shader =
-            Shader { text: text(count, texture), entries: vec!["halve".into()], ..Shader::default() };
+        let shader = Shader {
+            text: text(count, is_odd(source), texture),
+            entries: vec!["halve".into()],
+            ..Shader::default()
+        };
         let program = Program { shader: Arc::new(shader), bindings, values: Vec::new(), reads_view: false };
         let [width, height] = texture.size_at(source + 1);
-        Work::Dispatch { program, threads: [width, height, texture.layers.unwrap_or(1)] }
+        Work::Dispatch { program, threads: [width, height, texture.layers.unwrap_or(1)], groups: None }
     };
-    (0..texture.levels - 1).step_by(LEVELS_A_DISPATCH as usize).map(dispatch).collect()
+    // Only a dispatch's first step can halve an odd side.
+    let mut runs: Vec<(u32, u32)> = Vec::new();
+    for source in 0..texture.levels - 1 {
+        match runs.last_mut() {
+            Some((_, count)) if *count < LEVELS_A_DISPATCH && !is_odd(source) => *count += 1,
+            _ => runs.push((source, 1)),
+        }
+    }
+    runs.iter().map(dispatch).collect()
 }
 
-fn text(count: u32, texture: &Texture) -> String {
+fn text(count: u32, is_odd: bool, texture: &Texture) -> String {
     let format = texture.format.name();
     let (mut bindings, mut stores) = (String::new(), String::new());
     for step in 1..=count {
@@ -36,6 +47,6 @@ fn text(count: u32, texture: &Texture) -> String {
     }
     let body = include_str!("mips.wgsl");
     format!(
-        "{body}\nconst STEPS = {count}u;\n{bindings}\nfn store(step: u32, at: vec2u, layer: u32, value: vec4f) {{\n{stores}}}\n"
+        "{body}\nconst STEPS = {count}u;\nconst IS_ODD = {is_odd};\n{bindings}\nfn store(step: u32, at: vec2u, layer: u32, value: vec4f) {{\n{stores}}}\n"
     )
 }

@@ -1,4 +1,4 @@
-// Box-filters up to five mip levels at once. `mips.rs` appends `STEPS`, `store` and the levels' bindings.
+// Box-filters up to five mip levels at once. `mips.rs` appends `STEPS`, `IS_ODD`, `store` and the levels' bindings.
 
 @group(0) @binding(0) var source: texture_2d_array<f32>;
 
@@ -6,6 +6,26 @@ var<workgroup> tile: array<array<vec4f, 16>, 16>;
 
 fn load(at: vec2u, layer: u32) -> vec4f {
     return textureLoad(source, min(at, textureDimensions(source) - 1u), layer, 0);
+}
+
+// A texel of a halved odd side covers parts of three, each weighted by its overlap.
+fn overlaps(at: u32, side: u32) -> vec3f {
+    return select(vec3f(0.5, 0.5, 0.0), vec3f(vec3u(side / 2u - at, side / 2u, at + 1u)) / f32(side), side % 2u == 1u);
+}
+
+fn halve_source(at: vec2u, layer: u32) -> vec4f {
+    if !IS_ODD {
+        return 0.25 * (load(2u * at, layer) + load(2u * at + vec2u(1, 0), layer)
+            + load(2u * at + vec2u(0, 1), layer) + load(2u * at + vec2u(1, 1), layer));
+    }
+    let size = textureDimensions(source);
+    let inside = min(at, max(size / 2u, vec2u(1u)) - 1u);
+    var sum = vec4f();
+    for (var tap = 0u; tap < 9u; tap++) {
+        let weight = overlaps(inside.x, size.x)[tap % 3u] * overlaps(inside.y, size.y)[tap / 3u];
+        sum += weight * load(2u * inside + vec2u(tap % 3u, tap / 3u), layer);
+    }
+    return sum;
 }
 
 // Each result takes the place of its top left source, which no other invocation reads in this step.
@@ -28,8 +48,7 @@ fn halve_tile(step: u32, local: vec2u, group: vec3u) {
 @compute @workgroup_size(16, 16)
 fn halve(@builtin(local_invocation_id) local: vec3u, @builtin(workgroup_id) group: vec3u) {
     let at = group.xy * 16u + local.xy;
-    let mean = 0.25 * (load(2u * at, group.z) + load(2u * at + vec2u(1, 0), group.z)
-        + load(2u * at + vec2u(0, 1), group.z) + load(2u * at + vec2u(1, 1), group.z));
+    let mean = halve_source(at, group.z);
     store(1u, at, group.z, mean);
     tile[local.y][local.x] = mean;
     halve_tile(2u, local.xy, group);

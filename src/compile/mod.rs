@@ -3,6 +3,8 @@
 mod allocate;
 mod audit;
 mod check;
+mod flatten;
+mod images;
 mod instance;
 mod limits;
 mod link;
@@ -17,6 +19,7 @@ mod target;
 use std::collections::HashSet;
 use std::sync::Arc;
 
+pub(crate) use images::Image;
 pub(crate) use instance::hash_of;
 pub(crate) use limits::LIMITS;
 pub(crate) use plan::Plan;
@@ -48,18 +51,26 @@ impl Compiler {
         self.checked(graph).map(drop)
     }
 
-    fn checked(&mut self, graph: &Graph) -> Result<check::Checked> {
-        let (checked, mut faults) = check::check(graph, &self.library);
+    /// Finds the faults that only show once nodes are joined, behind outputs that nothing is wired to.
+    pub fn check_loose_ends(&mut self, graph: &Graph) -> Result<()> {
+        let (_, checked) = self.checked(graph)?;
+        Linker::new(&checked, &self.library, &Target::FULL_HD).check_loose_ends()
+    }
+
+    fn checked(&mut self, graph: &Graph) -> Result<(flatten::Flat, check::Checked)> {
+        let mut faults = Vec::new();
+        let flat = flatten::flatten(graph, &self.library, &mut faults);
+        let checked = check::check(graph, &flat, &mut faults);
         faults.extend(audit::audit(&checked, &self.library, &mut self.audited));
-        Error::unless_empty(faults).map(|()| checked)
+        Error::unless_empty(faults).map(|()| (flat, checked))
     }
 
     pub fn compile(&mut self, graph: &Graph, target: &Target) -> Result<Plan> {
-        let mut checked = self.checked(graph)?;
+        let (flat, mut checked) = self.checked(graph)?;
         let library = &*self.library;
-        let probe = target::attach_probe(&mut checked, graph, library, target)?;
+        let probe = target::attach_probe(&mut checked, graph, &flat, library, target)?;
         let mut linker = Linker::new(&checked, library, target);
-        let warnings = linker.warnings(graph)?;
+        let warnings = linker.warnings(&flat.graph)?;
         let passes = schedule::schedule(&mut linker, probe.as_ref().map(|probe| &probe.result))?;
         let resources = allocate::allocate(&mut linker, &passes)?;
         let plan = Plan::new(&checked, passes, resources, probe, warnings);

@@ -5,10 +5,11 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::check::Checked;
+use super::images::Image;
 use super::instance::hash_of;
 use super::schedule::Schedule;
 use super::shader::Shader;
-use crate::fault::{Fault, Result};
+use crate::fault::{Fault, Result, Severity};
 use crate::graph::decimal;
 use crate::library::passes::Format;
 
@@ -24,9 +25,18 @@ pub(crate) struct Plan {
     pub reset_keys: BTreeMap<Arc<str>, u64>,
     /// Steps that nothing reads, as `node: step`.
     pub culled: Vec<String>,
+    pub reports: Vec<Report>,
     pub warm_up_seconds: f64,
     pub loop_seconds: f64,
     pub warnings: Vec<Fault>,
+}
+
+pub(crate) struct Report {
+    pub buffer: ResourceId,
+    pub text: String,
+    pub severity: Severity,
+    /// The derived passes behind it, in order.
+    pub needs: Vec<usize>,
 }
 
 pub(crate) struct Probe {
@@ -69,6 +79,7 @@ pub(crate) enum Stage {
     Derive,
     Init,
     Tick,
+    AfterTick,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -78,6 +89,8 @@ pub(crate) enum Rate {
     Init,
     Tick,
     Frame,
+    /// Only when a report is read.
+    Report,
 }
 
 pub(crate) struct Pass {
@@ -107,6 +120,8 @@ pub(crate) enum Work {
     Dispatch {
         program: Program,
         threads: [u32; 3],
+        /// The buffer that counts its workgroups, in place of `threads`.
+        groups: Option<ResourceId>,
     },
     Draw {
         program: Program,
@@ -117,6 +132,7 @@ pub(crate) enum Work {
     },
     Clear(ResourceId),
     Swap(ResourceId),
+    Upload(ResourceId, Image),
 }
 
 #[derive(Hash)]
@@ -172,6 +188,7 @@ impl Plan {
             passes,
             present: schedule.present,
             culled: schedule.culled,
+            reports: schedule.reports,
             resources,
             probe,
             reset_keys: checked.nodes.iter().map(|node| (node.name.clone(), node.reset_key())).collect(),
@@ -248,7 +265,7 @@ impl Work {
     pub fn program(&self) -> Option<&Program> {
         match self {
             Self::Dispatch { program, .. } | Self::Draw { program, .. } => Some(program),
-            Self::Clear(_) | Self::Swap(_) => None,
+            Self::Clear(_) | Self::Swap(_) | Self::Upload(..) => None,
         }
     }
 
@@ -265,10 +282,11 @@ impl Work {
     }
 
     pub fn reads(&self) -> impl Iterator<Item = &ResourceId> {
-        self.bindings().iter().filter_map(|binding| match binding {
+        let bound = self.bindings().iter().filter_map(|binding| match binding {
             Binding::Read(id) | Binding::Level { texture: id, is_written: false, .. } => Some(id),
             _ => None,
-        })
+        });
+        bound.chain(if let Self::Dispatch { groups, .. } = self { groups.as_ref() } else { None })
     }
 
     pub fn writes(&self) -> impl Iterator<Item = &ResourceId> {
@@ -278,7 +296,7 @@ impl Work {
         });
         let (targets, single) = match self {
             Self::Draw { targets, depth, .. } => (targets.as_slice(), depth.as_ref()),
-            Self::Clear(id) | Self::Swap(id) => (&[][..], Some(id)),
+            Self::Clear(id) | Self::Swap(id) | Self::Upload(id, _) => (&[][..], Some(id)),
             Self::Dispatch { .. } => (&[][..], None),
         };
         bound.chain(targets).chain(single)

@@ -10,11 +10,16 @@ impl Plan {
     /// Each pass once, where it first runs: what never moves, then init, one tick and one picture.
     fn in_running_order(&self) -> Vec<&Pass> {
         let fixed = (0..self.passes.len()).filter(|&index| self.passes[index].rate == Rate::Change);
-        let stateful = self.passes_of(Stage::Init).chain(self.passes_of(Stage::Tick));
+        let stateful = self
+            .passes_of(Stage::Init)
+            .chain(self.passes_of(Stage::Tick))
+            .chain(self.passes_of(Stage::AfterTick));
         let stateful = stateful.flat_map(|(index, pass)| pass.needs.iter().copied().chain([index]));
         let mut seen = HashSet::new();
-        let order =
-            fixed.chain(stateful).chain(self.present.iter().copied()).filter(|&index| seen.insert(index));
+        let order = fixed
+            .chain(stateful)
+            .chain(self.present.iter().chain(self.reports.iter().flat_map(|report| &report.needs)).copied())
+            .filter(|&index| seen.insert(index));
         order.map(|index| &self.passes[index]).collect()
     }
 
@@ -45,7 +50,10 @@ impl Plan {
             let (reads, writes) = (names(pass.work.reads()), names(pass.work.writes()));
             json!({"node": pass.node, "name": pass.name, "rate": pass.rate, "reads": reads, "writes": writes})
         };
-        let resource = |(id, resource): (&ResourceId, &Resource)| json!({"node": id.node, "name": id.name, "shape": shape_of(resource), "bytes": resource.bytes()});
+        let resource = |(id, resource): (&ResourceId, &Resource)| {
+            let (shape, bytes) = (shape_of(resource), resource.bytes());
+            json!({"node": id.node, "name": id.name, "shape": shape, "bytes": bytes})
+        };
         json!({
             "passes": self.in_running_order().into_iter().map(pass).collect::<Vec<_>>(),
             "resources": self.resources.iter().map(resource).collect::<Vec<_>>(),
@@ -82,9 +90,10 @@ fn names<'a>(ids: impl Iterator<Item = &'a ResourceId>) -> Vec<String> {
 
 fn size_of(work: &Work) -> String {
     match work {
+        Work::Dispatch { groups: Some(id), .. } => format!("as {id} says"),
         Work::Dispatch { threads: [x, y, z], .. } => format!("{x} x {y} x {z} threads"),
         Work::Draw { vertices, instances, .. } => format!("{instances} strips of {vertices}"),
-        Work::Clear(_) | Work::Swap(_) => String::new(),
+        Work::Clear(_) | Work::Swap(_) | Work::Upload(..) => String::new(),
     }
 }
 

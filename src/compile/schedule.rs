@@ -1,12 +1,13 @@
 //! Keeps the passes that the result depends on, and works out what makes each one run.
 
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{Dfs, Walker};
 
 use super::link::Linker;
-use super::plan::{Causes, Pass, Rate, ResourceId, Stage};
+use super::plan::{Causes, Pass, Rate, Report, ResourceId, Stage};
 use super::steps::{self, Draft};
 use crate::fault::Result;
 
@@ -15,12 +16,14 @@ pub(super) struct Schedule {
     pub passes: Vec<Pass>,
     pub present: Vec<usize>,
     pub culled: Vec<String>,
+    pub reports: Vec<Report>,
 }
 
 pub(super) fn schedule(linker: &mut Linker, result: Option<&ResourceId>) -> Result<Schedule> {
     let Some(result) = result else { return Ok(Schedule::default()) };
-    let (mut passes, culled) = cull(linker, result)?;
+    let Schedule { mut passes, culled, mut reports, .. } = cull(linker, result)?;
     let sources = Sources::new(&passes);
+    reports.iter_mut().for_each(|report| report.needs = sources.behind([&report.buffer]));
     let present = sources.behind([result]);
     let behind: Vec<_> = passes.iter().map(|pass| sources.behind(pass.work.resources())).collect();
 
@@ -38,17 +41,17 @@ pub(super) fn schedule(linker: &mut Linker, result: Option<&ResourceId>) -> Resu
     for (((pass, needs), causes), rate) in passes.iter_mut().zip(behind).zip(causes).zip(rates) {
         (pass.needs, pass.causes, pass.rate) = (needs, causes, rate);
     }
-    Ok(Schedule { passes, present, culled })
+    Ok(Schedule { passes, present, culled, reports })
 }
 
 /// Works back from the result: a pass lives if it writes what a living pass uses.
-fn cull(linker: &mut Linker, result: &ResourceId) -> Result<(Vec<Pass>, Vec<String>)> {
+fn cull(linker: &mut Linker, result: &ResourceId) -> Result<Schedule> {
     let mut drafts: BTreeMap<usize, Vec<Draft>> = BTreeMap::new();
     let mut needed = HashSet::from([result.clone()]);
     let mut pending = vec![result.clone()];
     while let Some(id) = pending.pop() {
         let Some(node) = linker.checked.index_of(&id.node) else { continue };
-        if let std::collections::btree_map::Entry::Vacant(entry) = drafts.entry(node) {
+        if let Entry::Vacant(entry) = drafts.entry(node) {
             entry.insert(steps::expand(linker, node)?);
         }
         for draft in
@@ -57,6 +60,8 @@ fn cull(linker: &mut Linker, result: &ResourceId) -> Result<(Vec<Pass>, Vec<Stri
             pending.extend(draft.pass.work.resources().filter(|&used| needed.insert(used.clone())).cloned());
         }
     }
+
+    let reports = add_reports(linker, &mut drafts, &mut needed)?;
 
     let (mut passes, mut culled) = (Vec::new(), BTreeSet::new());
     for (node, instance) in linker.checked.nodes.iter().enumerate() {
@@ -72,7 +77,49 @@ fn cull(linker: &mut Linker, result: &ResourceId) -> Result<(Vec<Pass>, Vec<Stri
             }
         }
     }
-    Ok((passes, culled.into_iter().collect()))
+    Ok(Schedule { passes, present: Vec::new(), culled: culled.into_iter().collect(), reports })
+}
+
+/// A node that is in use reports what it can from the passes that run anyway. It wakes nothing else.
+fn add_reports(
+    linker: &mut Linker,
+    drafts: &mut BTreeMap<usize, Vec<Draft>>,
+    needed: &mut HashSet<ResourceId>,
+) -> Result<Vec<Report>> {
+    let living =
+        drafts.values().flatten().filter(|draft| draft.pass.work.writes().any(|id| needed.contains(id)));
+    let entries: Vec<_> = living.flat_map(|draft| draft.entries.iter().copied()).collect();
+    let mut reports = Vec::new();
+    for node in BTreeSet::from_iter(linker.nodes_reached(&entries)) {
+        for declared in &linker.node(node).manifest.passes.reports {
+            let buffer = linker.resource_id(node, &declared.buffer)?;
+            if !needed.contains(&buffer) {
+                let own = match drafts.entry(node) {
+                    Entry::Occupied(entry) => entry.into_mut(),
+                    Entry::Vacant(entry) => entry.insert(steps::expand(linker, node)?),
+                };
+                let passes = own.iter_mut().map(|draft| &mut draft.pass);
+                let writers: Vec<_> =
+                    passes.filter(|pass| pass.work.writes().any(|id| *id == buffer)).collect();
+                let is_free = |pass: &&mut Pass| {
+                    pass.stage == Stage::Derive
+                        && pass.work.resources().all(|id| *id == buffer || needed.contains(id))
+                };
+                if writers.is_empty() || !writers.iter().all(is_free) {
+                    continue;
+                }
+                writers.into_iter().for_each(|pass| pass.rate = Rate::Report);
+                needed.insert(buffer.clone());
+            }
+            reports.push(Report {
+                buffer,
+                text: declared.text.clone(),
+                severity: declared.severity,
+                needs: Vec::new(),
+            });
+        }
+    }
+    Ok(reports)
 }
 
 /// Edges lead from a resource to the derived passes that write it, and from those to all that they use.
@@ -112,14 +159,16 @@ impl Sources {
 
 /// A derived pass that reads something that moves runs as often as its most frequent reader.
 fn rates(passes: &[Pass], behind: &[Vec<usize>], causes: &[Causes], present: &[usize]) -> Vec<Rate> {
-    let ticking = passes.iter().zip(behind).filter(|(pass, _)| pass.stage == Stage::Tick);
+    let ticking =
+        passes.iter().zip(behind).filter(|(pass, _)| matches!(pass.stage, Stage::Tick | Stage::AfterTick));
     let read_by_ticks: HashSet<_> = ticking.flat_map(|(_, behind)| behind).collect();
     let rate = |(index, pass): (usize, &Pass)| {
         let moves = causes[index].reads_clock || !causes[index].state.is_empty();
         let reads_view = behind[index].iter().any(|&at| passes[at].work.reads_view());
         match pass.stage {
             Stage::Init => Rate::Init,
-            Stage::Tick => Rate::Tick,
+            Stage::Tick | Stage::AfterTick => Rate::Tick,
+            Stage::Derive if pass.rate == Rate::Report => Rate::Report,
             Stage::Derive if moves && read_by_ticks.contains(&index) => Rate::Tick,
             Stage::Derive if !moves && !reads_view => Rate::Change,
             Stage::Derive if present.contains(&index) || !moves => Rate::Frame,

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use super::link::{self, Linker, SymbolId};
-use super::plan::{Binding, Causes, Pass, Rate, ResourceId, Stage, Work};
-use super::{allocate, mips};
+use super::plan::{Binding, Causes, Pass, Rate, ResourceId, Shape, Stage, Work};
+use super::{allocate, images, mips};
 use crate::fault::{Fault, Result};
 use crate::library::Formula;
 use crate::library::passes::{Format, Step};
@@ -20,9 +20,21 @@ pub(super) struct Draft {
 pub(super) fn expand(linker: &mut Linker, node: usize) -> Result<Vec<Draft>> {
     let passes = &linker.node(node).manifest.passes;
     let mut expansion = Expansion { linker, node, stage: Stage::Derive, drafts: Vec::new(), visited: 0 };
-    for (stage, steps) in
-        [(Stage::Derive, &passes.derive), (Stage::Init, &passes.init), (Stage::Tick, &passes.tick)]
-    {
+    for name in passes.textures.0.keys() {
+        if let Some(image) = images::image(expansion.linker, node, name)? {
+            expansion.push(
+                format!("load {name}"),
+                Work::Upload(expansion.resource(name)?, image),
+                Vec::new(),
+            );
+        }
+    }
+    for (stage, steps) in [
+        (Stage::Derive, &passes.derive),
+        (Stage::Init, &passes.init),
+        (Stage::Tick, &passes.tick),
+        (Stage::AfterTick, &passes.after_tick),
+    ] {
         expansion.stage = stage;
         expansion.add_all(steps, 0)?;
     }
@@ -51,6 +63,10 @@ impl Expansion<'_, '_> {
         self.linker
             .resource_id(self.node, name)
             .map_err(|fault| self.linker.node(self.node).blame(name, fault))
+    }
+
+    fn step(&self, index: u32, size: [u32; 3]) -> link::Step {
+        link::Step { index, size, is_stateful: self.stage != Stage::Derive }
     }
 
     fn is_paired(&self, name: &str) -> bool {
@@ -91,8 +107,25 @@ impl Expansion<'_, '_> {
                     *side = self.count(formula)?;
                 }
                 let entries = self.entries(shader.as_deref(), &[entry])?;
-                let program = self.linker.emit(&entries, link::Step { index, size }).program;
-                self.push_program(entry, Work::Dispatch { program, threads: size }, entries)?;
+                let program = self.linker.emit(&entries, self.step(index, size)).program;
+                self.push_program(entry, Work::Dispatch { program, threads: size, groups: None }, entries)?;
+            }
+            Step::DispatchIndirect { shader, entry, groups } => {
+                let (id, entries) = (self.resource(groups)?, self.entries(shader.as_deref(), &[entry])?);
+                let program = self.linker.emit(&entries, self.step(index, [0; 3])).program;
+                let shape = allocate::resource(self.linker, self.node, groups)?.shape;
+                if !matches!(shape, Shape::Buffer { bytes: 12.. })
+                    || program.bindings.contains(&Binding::Write(id.clone()))
+                {
+                    let message =
+                        format!("`{groups}` must be a buffer of three `u32` that `{entry}` does not write");
+                    return Err(self.blame(groups, message).into());
+                }
+                self.push_program(
+                    entry,
+                    Work::Dispatch { program, threads: [0; 3], groups: Some(id) },
+                    entries,
+                )?;
             }
             Step::Draw { shader, vertex, fragment, vertices, instances, targets, depth } => {
                 let (vertices, instances) = (self.count(vertices)?, self.count(instances)?);
@@ -100,8 +133,7 @@ impl Expansion<'_, '_> {
                     targets.iter().map(|name| self.target(name, false)).collect::<Result<_, _>>()?;
                 let depth = depth.as_ref().map(|name| self.target(name, true)).transpose()?;
                 let entries = self.entries(shader.as_deref(), &[vertex, fragment])?;
-                let program =
-                    self.linker.emit(&entries, link::Step { index, size: [vertices, instances, 1] }).program;
+                let program = self.linker.emit(&entries, self.step(index, [vertices, instances, 1])).program;
                 self.push_program(
                     vertex,
                     Work::Draw { program, vertices, instances, targets, depth },
@@ -170,6 +202,14 @@ impl Expansion<'_, '_> {
 
     fn push_program(&mut self, entry: &str, work: Work, entries: Vec<SymbolId>) -> Result<(), Fault> {
         let own = &self.linker.node(self.node).name;
+        if let Some(input) =
+            self.linker.delayed_input_read(&entries, self.node).filter(|_| self.stage != Stage::AfterTick)
+        {
+            return Err(self.blame(
+                entry,
+                format!("`{entry}` reads the delayed input `{input}`, as only `after_tick` steps may"),
+            ));
+        }
         for id in work.writes() {
             if id.node != *own {
                 return Err(self.blame(

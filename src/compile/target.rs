@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use super::check::Checked;
+use super::flatten::Flat;
 use super::instance::Wire;
 use super::plan::{Probe, ResourceId};
 use crate::fault::{Error, Fault, Result};
 use crate::graph::{Graph, Item, Node, Value};
-use crate::library::{Library, PortType};
+use crate::library::{Library, PortType, Role};
 
 /// The name that the probe's passes are listed under.
 const PROBE_NAME: &str = "(output)";
@@ -34,14 +35,17 @@ impl Target {
     }
 }
 
-/// The node that the graph names, or else the first that makes a picture.
+/// The node that the graph names, or else the first that makes a picture, or else its first outlet.
 pub(crate) fn output_node<'a>(graph: &'a Graph, library: &Library) -> Option<&'a String> {
     let makes_picture = |node: &Node| {
-        let outputs =
-            library.manifest(&node.kind).map(|manifest| manifest.outputs.clone()).unwrap_or_default();
-        outputs.iter().any(|output| is_picture(&output.port_type, library))
+        library
+            .manifest(&node.kind)
+            .is_ok_and(|found| found.outputs.iter().any(|output| is_picture(&output.port_type, library)))
     };
-    graph.output.as_ref().or_else(|| Some(graph.nodes.iter().find(|(_, node)| makes_picture(node))?.0))
+    let is_outlet =
+        |node: &Node| library.manifest(&node.kind).is_ok_and(|found| matches!(found.role, Role::Outlet));
+    let first = |test: &dyn Fn(&Node) -> bool| Some(graph.nodes.iter().find(|(_, node)| test(node))?.0);
+    graph.output.as_ref().or_else(|| first(&makes_picture)).or_else(|| first(&is_outlet))
 }
 
 fn is_picture(port_type: &PortType, library: &Library) -> bool {
@@ -52,6 +56,7 @@ fn is_picture(port_type: &PortType, library: &Library) -> bool {
 pub(super) fn attach_probe(
     checked: &mut Checked,
     graph: &Graph,
+    flat: &Flat,
     library: &Library,
     target: &Target,
 ) -> Result<Option<Probe>> {
@@ -63,7 +68,8 @@ pub(super) fn attach_probe(
         }
     };
     let find = |reference: &str| -> Result<Wire, Fault> {
-        checked.find_output(graph, reference)?.ok_or_else(|| graph.no_such_node(reference))
+        let wire = checked.find_output(&flat.graph, &flat.resolve(reference)?)?;
+        wire.ok_or_else(|| Fault::new(format!("nothing is wired behind `{reference}`")))
     };
     let port_type = checked.type_of(find(&source)?).clone();
     let (shader, columns) =
@@ -72,7 +78,7 @@ pub(super) fn attach_probe(
     let mut manifest = (*library.probe(kind)?).clone();
     manifest.inputs[0].port_type = port_type.clone();
     let mut node = Node::default();
-    node.wires.insert(manifest.inputs[0].name.clone(), source.clone());
+    node.wires.insert(manifest.inputs[0].name.clone(), flat.resolve(&source)?);
     node.values.insert("width".into(), Value::Number(port_type.width().unwrap_or(0) as f64));
     if let Target::Samples { on, capacity, .. } = target {
         if columns.is_empty() {
@@ -87,16 +93,16 @@ pub(super) fn attach_probe(
             if given != takes {
                 return Err(Fault::new(format!("points can ride on {takes}, but `{on}` is {given}")).into());
             }
-            node.wires.insert(manifest.inputs[1].name.clone(), on.clone());
+            node.wires.insert(manifest.inputs[1].name.clone(), flat.resolve(on)?);
         }
     }
 
     let mut name = PROBE_NAME.to_owned();
-    while graph.nodes.contains_key(&name) {
+    while flat.graph.nodes.contains_key(&name) {
         name.push('_');
     }
     let mut faults = Vec::new();
-    checked.add(graph, &name, &node, Arc::new(manifest), &mut faults);
+    checked.add(&flat.graph, &name, &node, Arc::new(manifest), &mut faults);
     Error::unless_empty(faults)?;
     if let Some(probe) = checked.nodes.last_mut() {
         probe.probe_shader = Some(shader);

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use super::canvas;
 use crate::fault::{Error, Result};
-use crate::files::write_atomically;
+
 use crate::graph::Graph;
-use crate::library::{Input, Library, SCENE_SETTINGS};
-use crate::project::Project;
+use crate::library::{Library, SCENE_SETTINGS};
+use crate::project::{self, Project};
 
 pub(super) struct Document {
     pub project: Project,
@@ -60,7 +60,10 @@ impl Document {
             settings.filter(|(name, _)| !camera_settings().any(|camera| camera == name)).collect::<Vec<_>>()
         };
         let (now, saved) = (&self.graph, &self.saved);
-        now.nodes != saved.nodes || now.output != saved.output || scene(now) != scene(saved)
+        now.about != saved.about
+            || now.nodes != saved.nodes
+            || now.output != saved.output
+            || scene(now) != scene(saved)
     }
 
     /// Moves to a newer snapshot of the files, if this is one.
@@ -99,24 +102,8 @@ impl Document {
         }
     }
 
-    /// Writes every value, so that a later change of a default cannot alter the look.
     pub fn save_as(&mut self, path: &Path) -> Result<()> {
-        let defaults = |inputs: &[Input]| {
-            inputs
-                .iter()
-                .filter_map(|input| Some((input.name.clone(), input.default_value()?)))
-                .collect::<Vec<_>>()
-        };
-        let mut graph = self.graph.clone();
-        graph.scene = defaults(&SCENE_SETTINGS).into_iter().chain(graph.scene).collect();
-        for node in graph.nodes.values_mut() {
-            node.at = node.at.map(|at| at.map(f32::round));
-            if let Ok(manifest) = self.library.manifest(&node.kind) {
-                node.values =
-                    defaults(&manifest.inputs).into_iter().chain(std::mem::take(&mut node.values)).collect();
-            }
-        }
-        write_atomically(path, |sink| write!(sink, "{graph}"))?;
+        project::save(&self.graph, &self.library, path)?;
         // Read back, so that messages point at the new file's lines and its folder is searched for nodes.
         Self::open(self.project.with_graph(path)).map(|saved| *self = saved)
     }

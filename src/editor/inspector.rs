@@ -63,11 +63,28 @@ fn node(ui: &mut Ui, document: &mut Document, name: &str) {
         .on_hover_text("Makes it the graph's output")
         .clicked();
 
+    let mut preset = None;
+    if !manifest.presets.is_empty() {
+        ui.horizontal_wrapped(|ui| {
+            ui.label("Presets:");
+            for offered in &manifest.presets {
+                let holds = |(name, value): (&String, &Value)| {
+                    let input = manifest.input(name).map(|index| &manifest.inputs[index]);
+                    input.is_some_and(|input| input.accept(value) == Ok(input.setting_in(&node.values)))
+                };
+                if ui.selectable_label(offered.values.0.iter().all(holds), &offered.name).clicked() {
+                    preset = Some(&offered.values.0);
+                }
+            }
+        });
+    }
+
     match rows(ui, &manifest.inputs, &node.values, &node.wires) {
         Some((input, Some(value))) => graph.set_value(name, &input, value),
         Some((input, None)) => drop(graph.nodes.get_mut(name).map(|node| node.values.remove(&input))),
         None => {}
     }
+    preset.into_iter().flatten().for_each(|(input, value)| graph.set_value(name, input, value.clone()));
     if is_chosen {
         graph.output = Some(name.to_owned());
     }
@@ -93,7 +110,7 @@ fn rows(
             let (rect, name) = ui
                 .allocate_exact_size([NAME_WIDTH, ui.spacing().interact_size.y].into(), egui::Sense::hover());
             let font = egui::TextStyle::Body.resolve(ui.style());
-            let words = widgets::in_words(&input.name);
+            let words = crate::library::in_words(&input.name);
             ui.painter_at(rect).text(rect.left_center(), egui::Align2::LEFT_CENTER, words, font, theme::TEXT);
             name.on_hover_text(widgets::tooltip(input));
             if let Some(source) = wires.get(&input.name) {

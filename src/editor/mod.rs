@@ -4,6 +4,7 @@ mod canvas;
 mod dialogs;
 mod document;
 mod inspector;
+mod lists;
 mod preview;
 mod reloader;
 mod runner;
@@ -15,7 +16,7 @@ use std::path::Path;
 use egui::{Button, Key, KeyboardShortcut, Modifiers, Panel, Ui, ViewportCommand};
 
 use crate::engine::Gpu;
-use crate::fault::{Error, Fault, Result};
+use crate::fault::{Error, Fault, Result, Severity};
 use crate::project::Project;
 use canvas::Canvas;
 use dialogs::{Answer, Dialog, Intent};
@@ -215,6 +216,7 @@ impl eframe::App for Editor {
         let picture = ui.available_rect_before_wrap();
         self.preview.show(ui, &mut self.document);
         // Over the picture, so that an error does not resize it.
+        let faults: Vec<_> = faults.into_iter().filter(|fault| fault.severity != Severity::Note).collect();
         if !faults.is_empty() || self.document.has_conflict() {
             let area = egui::Area::new("notices".into())
                 .pivot(egui::Align2::LEFT_BOTTOM)

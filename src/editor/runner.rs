@@ -22,6 +22,7 @@ const FEWEST_ROWS: f64 = 150.0;
 const REFINE_AFTER: Duration = Duration::from_millis(400);
 /// Simulated time that falls further behind the clock than this is given up.
 const MOST_LAG_SECONDS: f64 = 0.25;
+const REMARK_EVERY: Duration = Duration::from_millis(500);
 
 /// All that the UI wants. Only the newest request counts.
 #[derive(Clone)]
@@ -113,6 +114,8 @@ struct Simulation {
     size: [u32; 2],
     is_shown: bool,
     coarseness: i32,
+    /// When the nodes' reports were last read. `None` while there are errors to show in their place.
+    remarked: Option<Instant>,
     /// The simulated time that the wall clock called for at some instant.
     pace: (f64, Instant),
 }
@@ -130,6 +133,7 @@ impl Simulation {
             must_restart: true,
             size: [0; 2],
             is_shown: false,
+            remarked: None,
             pace: (0.0, Instant::now()),
         }
     }
@@ -207,13 +211,17 @@ impl Simulation {
             let mut compiler = same_library.cloned().unwrap_or_else(|| Compiler::new(library.clone()));
             match compiler.compile(graph, &target).and_then(|plan| self.engine.load(plan)) {
                 Ok(()) => {
+                    self.remarked = Some(Instant::now() - REMARK_EVERY);
                     let faults = self.engine.plan().warnings.iter().cloned().chain(self.engine.probe().err());
                     self.reporter.report(|status| status.faults = faults.collect());
                     (self.good, self.size, self.is_shown) =
                         (Some((compiler, (**graph).clone())), size, false);
                     return Ok(());
                 }
-                Err(error) => self.reporter.report(|status| status.faults = error.faults),
+                Err(error) => {
+                    self.remarked = None;
+                    self.reporter.report(|status| status.faults = error.faults);
+                }
             }
         }
         if let Some((compiler, good)) = self.good.as_mut().filter(|_| is_edited || size != self.size) {
@@ -266,6 +274,11 @@ impl Simulation {
             self.coarseness = (self.coarseness - 1).max(0);
         }
         self.is_shown = true;
+        if self.remarked.is_some_and(|last| last.elapsed() >= REMARK_EVERY) {
+            let remarks = self.engine.remarks()?;
+            self.remarked = Some(Instant::now());
+            self.reporter.report(|status| status.faults = remarks);
+        }
         let picture = egui::ColorImage::from_rgba_premultiplied(self.size.map(|side| side as usize), &pixels);
         self.reporter.report(|status| {
             (status.picture, status.seconds, status.is_behind) = (Some(picture), seconds, is_behind)

@@ -2,6 +2,7 @@
 
 use egui::{Color32, Rgba};
 
+use crate::fault::Severity;
 use crate::library::{Library, PortType, linear_from_hex};
 
 pub(super) const CANVAS: Color32 = Color32::from_rgb(22, 25, 30);
@@ -21,6 +22,14 @@ pub(super) fn apply(context: &egui::Context) {
         style.interaction.selectable_labels = false;
         style.spacing.button_padding = egui::vec2(6.0, 2.0);
     });
+}
+
+pub(super) fn severity_color(severity: Severity) -> Color32 {
+    match severity {
+        Severity::Error => ERROR,
+        Severity::Warning => WARNING,
+        Severity::Note => FAINT_TEXT,
+    }
 }
 
 pub(super) fn port_color(port_type: &PortType, library: &Library) -> Color32 {

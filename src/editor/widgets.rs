@@ -6,19 +6,13 @@ use super::theme;
 use crate::fault::Fault;
 use crate::graph::Value;
 use crate::graph::ron_text::Pair;
-use crate::library::{Input, PortType, Setting};
+use crate::library::{Input, PortType, Setting, in_words};
 
 pub(super) fn fault(ui: &mut Ui, fault: &Fault) {
-    let color = if fault.is_warning { theme::WARNING } else { theme::ERROR };
+    let color = theme::severity_color(fault.severity);
     ui.add(
         egui::Label::new(RichText::new(fault.to_string()).monospace().color(color)).selectable(true).extend(),
     );
-}
-
-/// `foam_decay` as "Foam decay".
-pub(super) fn in_words(name: &str) -> String {
-    let mut letters = name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 pub(super) fn tooltip(input: &Input) -> String {
@@ -35,6 +29,12 @@ pub(super) fn edit(ui: &mut Ui, input: &Input, setting: Setting) -> Option<Value
                 TextEdit::multiline(&mut code).code_editor().desired_rows(3).desired_width(f32::INFINITY);
             ui.add(editor).changed().then_some(Value::Text(code))
         }
+        Setting::Text(mut text) | Setting::Path(mut text) => ui
+            .add(TextEdit::singleline(&mut text).desired_width(f32::INFINITY))
+            .changed()
+            .then_some(Value::Text(text)),
+        Setting::Unchecked(value) => typed_value(ui, input, &value),
+        Setting::Rows(rows) => super::lists::edit(ui, input, rows),
         Setting::Choice(index) => choose(ui, input, &input.choices[index]),
         Setting::Int(number) if !input.choices.is_empty() => {
             choose(ui, input, &Value::Number(f64::from(number)))
@@ -44,6 +44,17 @@ pub(super) fn edit(ui: &mut Ui, input: &Input, setting: Setting) -> Option<Value
         }
         Setting::Numbers(mut numbers) => vector(ui, input, &mut numbers).then(|| Value::from_f32s(&numbers)),
     }
+}
+
+/// The text is kept as typed while it has the focus, since half a value may read as another.
+fn typed_value(ui: &mut Ui, input: &Input, value: &Value) -> Option<Value> {
+    let id = ui.make_persistent_id(&input.name);
+    let draft = ui.data(|data| data.get_temp(id)).filter(|_| ui.memory(|memory| memory.has_focus(id)));
+    let mut text =
+        draft.unwrap_or_else(|| if let Value::Text(text) = value { text.clone() } else { value.to_string() });
+    let is_changed = ui.add(TextEdit::singleline(&mut text).id(id).desired_width(f32::INFINITY)).changed();
+    ui.data_mut(|data| data.insert_temp(id, text.clone()));
+    is_changed.then(|| Value::from_argument(&text))
 }
 
 fn choose(ui: &mut Ui, input: &Input, current: &Value) -> Option<Value> {
@@ -80,6 +91,16 @@ fn scalar<T: egui::emath::Numeric>(ui: &mut Ui, input: &Input, number: &mut T) -
     response.changed()
 }
 
+/// The picker rounds what it is given, so that is only kept once the artist has changed it.
+pub(super) fn color(ui: &mut Ui, rgb: &mut [f32; 3]) -> bool {
+    let mut picked = *rgb;
+    let is_changed = ui.color_edit_button_rgb(&mut picked).changed();
+    if is_changed {
+        *rgb = picked;
+    }
+    is_changed
+}
+
 fn within_limits(input: &Input, number: f64) -> f64 {
     let Pair(low, high) = input.limits.unwrap_or(Pair(f32::MIN.into(), f32::MAX.into()));
     number.max(low).min(high)
@@ -103,12 +124,7 @@ fn vector(ui: &mut Ui, input: &Input, numbers: &mut Vec<f32>) -> bool {
     numbers.resize(width, numbers[before - 1]);
     let is_changed = match numbers.as_mut_slice() {
         [number] => scalar(ui, input, number),
-        [red, green, blue, _] => {
-            let mut rgb = [*red, *green, *blue];
-            let is_changed = ui.color_edit_button_rgb(&mut rgb).changed();
-            [*red, *green, *blue] = rgb;
-            is_changed
-        }
+        rgba if rgba.len() == 4 => rgba.first_chunk_mut().is_some_and(|rgb| color(ui, rgb)),
         components => components.iter_mut().fold(false, |is_changed, component| {
             ui.add(DragValue::new(component).speed(0.05).max_decimals(2)).changed() | is_changed
         }),

@@ -5,6 +5,7 @@ mod clock;
 mod gpu;
 mod pipelines;
 mod record;
+mod reports;
 mod resources;
 mod timing;
 
@@ -14,9 +15,10 @@ use std::time::{Duration, Instant};
 
 pub(crate) use clock::{MAX_SECONDS, seconds_at, tick_at};
 pub(crate) use gpu::Gpu;
+pub(crate) use timing::median;
 
 use crate::compile::Plan;
-use crate::compile::plan::{Pass, Probe, Stage};
+use crate::compile::plan::{Pass, Probe, ResourceId, Stage};
 use crate::fault::{Error, Fault, Result};
 use bind::{Bound, Common};
 use pipelines::Pipelines;
@@ -123,7 +125,7 @@ impl Engine {
         if is_first {
             self.record_init(&mut recording);
         }
-        if self.plan.passes_of(Stage::Tick).next().is_none() {
+        if self.plan.stateful_passes().all(|pass| pass.stage == Stage::Init) {
             self.tick = self.tick.max(tick);
         }
         let ticks = (tick - self.tick).clamp(0, if is_first { 1 } else { self.ticks_a_slice });
@@ -141,11 +143,15 @@ impl Engine {
     /// The probe's result for a time within the current tick, as raw bytes.
     pub fn result(&mut self, seconds: f64) -> Result<Vec<u8>, Fault> {
         let id = self.probe()?.result.clone();
+        self.read(&id, &self.plan.clone().present, seconds)
+    }
+
+    fn read(&mut self, id: &ResourceId, needs: &[usize], seconds: f64) -> Result<Vec<u8>, Fault> {
         self.advance(self.tick)?;
         let mut recording = Recording::new(&self.gpu);
-        self.record_result(&mut recording, seconds);
+        self.record_derived(&mut recording, needs, seconds);
         self.gpu.queue.submit([recording.finish()]);
-        self.resources[&id].download(&self.gpu)
+        self.resources[id].download(&self.gpu)
     }
 
     /// The sampled columns at each point, row by row.

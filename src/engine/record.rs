@@ -107,7 +107,8 @@ impl Engine {
             self.touch(id);
         }
         self.set_time(recording, seconds_at(self.tick));
-        for (index, _) in plan.passes_of(Stage::Init).filter(|(_, pass)| nodes.contains(&pass.node)) {
+        let steps = plan.passes_of(Stage::Init).chain(plan.passes_of(Stage::AfterTick));
+        for (index, _) in steps.filter(|(_, pass)| nodes.contains(&pass.node)) {
             self.record_stateful(recording, index);
         }
     }
@@ -115,14 +116,16 @@ impl Engine {
     pub(super) fn record_tick(&mut self, recording: &mut Recording) {
         self.tick += 1;
         self.set_time(recording, seconds_at(self.tick));
-        for (index, _) in self.plan.clone().passes_of(Stage::Tick) {
+        let plan = self.plan.clone();
+        for (index, _) in plan.passes_of(Stage::Tick).chain(plan.passes_of(Stage::AfterTick)) {
             self.record_stateful(recording, index);
         }
     }
 
-    pub(super) fn record_result(&mut self, recording: &mut Recording, seconds: f64) {
+    /// Brings some derived passes up to date for a time within the current tick.
+    pub(super) fn record_derived(&mut self, recording: &mut Recording, passes: &[usize], seconds: f64) {
         self.set_time(recording, seconds);
-        for &index in &self.plan.clone().present {
+        for &index in passes {
             self.record_if_stale(recording, index);
         }
     }
@@ -166,6 +169,7 @@ impl Engine {
             for id in work.writes() {
                 match (work, self.resources.get_mut(id)) {
                     (Work::Swap(_), Some(stored)) => stored.swap(),
+                    (Work::Upload(_, image), Some(stored)) => stored.upload(&self.gpu, image),
                     (_, Some(stored)) => stored.clear(recording.encoder()),
                     (_, None) => {}
                 }
@@ -192,7 +196,14 @@ impl Engine {
                 let (pass, [x, y, z]) = (recording.compute(node), bound.workgroups);
                 pass.set_pipeline(pipeline);
                 pass.set_bind_group(0, &group, clock_offset.as_slice());
-                pass.dispatch_workgroups(x, y, z);
+                match work {
+                    Work::Dispatch { groups: Some(id), .. }
+                        if let Object::Buffer(counts) = self.resources[id].object(false) =>
+                    {
+                        pass.dispatch_workgroups_indirect(counts, 0);
+                    }
+                    _ => pass.dispatch_workgroups(x, y, z),
+                }
             }
             (Kind::Render(_), _) => unreachable!("only a Draw has a render pipeline"),
         }

@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 
 use super::Gpu;
-use crate::compile::Plan;
 use crate::compile::plan::{Resource, ResourceId, Shape, Texture, Work};
 use crate::compile::print::megabytes;
+use crate::compile::{Image, Plan};
 use crate::fault::Fault;
+use crate::library::linear_from_srgb;
 use crate::library::passes::Format;
 
 /// Bounds a read-back's staging buffer, which a large picture would otherwise overflow.
@@ -83,14 +84,18 @@ fn create(gpu: &Gpu, id: &ResourceId, shape: Shape, is_drawn: bool) -> Object {
     let Texture { format, size: [width, height], layers, levels } = match shape {
         Shape::Texture(texture) => texture,
         Shape::Buffer { bytes } => {
-            return Object::Buffer(
-                gpu.buffer(bytes, ForBuffer::STORAGE | ForBuffer::COPY_SRC | ForBuffer::COPY_DST),
-            );
+            return Object::Buffer(gpu.buffer(
+                bytes,
+                ForBuffer::STORAGE | ForBuffer::INDIRECT | ForBuffer::COPY_SRC | ForBuffer::COPY_DST,
+            ));
         }
     };
     let mut usage = ForTexture::TEXTURE_BINDING;
     usage.set(ForTexture::RENDER_ATTACHMENT, is_drawn);
-    usage.set(ForTexture::STORAGE_BINDING | ForTexture::COPY_SRC, format != Format::Depth32Float);
+    usage.set(
+        ForTexture::STORAGE_BINDING | ForTexture::COPY_SRC | ForTexture::COPY_DST,
+        format != Format::Depth32Float,
+    );
     Object::Texture(gpu.device.create_texture(&wgpu::TextureDescriptor {
         label: Some(&id.to_string()),
         size: wgpu::Extent3d { width, height, depth_or_array_layers: layers.unwrap_or(1) },
@@ -118,6 +123,33 @@ impl Stored {
                 Object::Buffer(buffer) => encoder.clear_buffer(buffer, 0, None),
                 Object::Texture(texture) => encoder.clear_texture(texture, &Default::default()),
             }
+        }
+    }
+
+    /// Fills the top level. An `r32float` takes the first channel as it is; half floats take finite colours.
+    pub fn upload(&self, gpu: &Gpu, Image { picture, is_srgb }: &Image) {
+        let Object::Texture(texture) = self.object(false) else { return };
+        let width = texture.width() as usize;
+        for y in 0..texture.height() {
+            let pixels = (0..width).map(|x| picture.pixel(y as usize * width + x));
+            let row: Vec<u8> = if texture.format() == wgpu::TextureFormat::R32Float {
+                pixels.flat_map(|[first, ..]| first.to_ne_bytes()).collect()
+            } else {
+                let linear = |value: f32| if *is_srgb { linear_from_srgb(value) } else { value };
+                let values = pixels
+                    .flat_map(|[red, green, blue, alpha]| [linear(red), linear(green), linear(blue), alpha]);
+                let finite =
+                    values.map(|value| if value.is_nan() { 0.0 } else { value.clamp(-65_504.0, 65_504.0) });
+                finite.flat_map(|value| half::f16::from_f32(value).to_ne_bytes()).collect()
+            };
+            let origin = wgpu::Origin3d { x: 0, y, z: 0 };
+            let extent = wgpu::Extent3d { height: 1, ..texture.size() };
+            gpu.queue.write_texture(
+                wgpu::TexelCopyTextureInfo { origin, ..texture.as_image_copy() },
+                &row,
+                Default::default(),
+                extent,
+            );
         }
     }
 

@@ -119,7 +119,7 @@ impl Engine {
                 if let Some(&last) = self.plan.present.last() {
                     self.stamps[last] = None;
                 }
-                self.record_result(&mut recording, seconds_at(self.tick));
+                self.record_derived(&mut recording, &self.plan.clone().present, seconds_at(self.tick));
                 stopwatches.extend(recording.restart_stopwatch(None));
             }
             submits.push(recording.finish());
@@ -132,7 +132,7 @@ impl Engine {
     }
 }
 
-fn median(mut values: Vec<f64>) -> f64 {
+pub(crate) fn median(mut values: Vec<f64>) -> f64 {
     values.sort_by(f64::total_cmp);
     values[values.len() / 2]
 }

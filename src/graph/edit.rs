@@ -58,10 +58,18 @@ impl Graph {
         self.output.take_if(|output| output == name);
     }
 
-    /// Wires `source`, a `NODE.OUTPUT`, to an input, unless that would close a cycle.
-    pub fn connect(&mut self, source: &str, node: &str, input: &str) -> Result<(), Fault> {
-        if split_reference(source).is_some_and(|(from, _)| self.reads(from, node)) {
-            return Err(Fault::new(format!("wiring `{source}` to `{node}.{input}` would make a cycle")));
+    /// Wires `source`, a `NODE.OUTPUT`, to an input, unless that would close a cycle with no delay in it.
+    pub fn connect(
+        &mut self,
+        source: &str,
+        node: &str,
+        input: &str,
+        is_delayed: impl Fn(&Node, &str) -> bool,
+    ) -> Result<(), Fault> {
+        let waits = self.nodes.get(node).is_some_and(|node| is_delayed(node, input));
+        if !waits && split_reference(source).is_some_and(|(from, _)| self.reads(from, node, is_delayed)) {
+            let fault = Fault::new(format!("wiring `{source}` to `{node}.{input}` would make a cycle"));
+            return Err(fault.help("a Feedback node in the loop would read the last tick's value"));
         }
         self.disconnect(node, input);
         if let Some(node) = self.nodes.get_mut(node) {
@@ -83,10 +91,13 @@ impl Graph {
         wires.filter_map(|source| Some(split_reference(source)?.0))
     }
 
-    fn reads(&self, reader: &str, upstream: &str) -> bool {
+    fn reads(&self, reader: &str, upstream: &str, is_delayed: impl Fn(&Node, &str) -> bool) -> bool {
         let (mut seen, mut pending) = (HashSet::from([reader]), vec![reader]);
         while let Some(name) = pending.pop() {
-            pending.extend(self.sources_of(name).filter(|source| seen.insert(source)));
+            let Some(node) = self.nodes.get(name) else { continue };
+            let wires = node.wires.iter().filter(|(input, _)| !is_delayed(node, input));
+            let sources = wires.filter_map(|(_, source)| Some(split_reference(source)?.0));
+            pending.extend(sources.filter(|source| seen.insert(source)));
         }
         seen.contains(upstream)
     }

@@ -8,6 +8,7 @@ mod value;
 mod write;
 
 use std::collections::{BTreeMap, HashMap};
+use std::path::PathBuf;
 
 pub(crate) use value::{Value, decimal};
 
@@ -17,10 +18,21 @@ pub(crate) const FORMAT_VERSION: u32 = 1;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Graph {
+    pub about: About,
+    /// What its paths are relative to.
+    pub folder: PathBuf,
     pub output: Option<String>,
     pub scene: BTreeMap<String, Value>,
     pub nodes: BTreeMap<String, Node>,
     places: HashMap<Item, Place>,
+}
+
+/// How the graph is presented, in a gallery or as a node. Each may be empty.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct About {
+    pub title: String,
+    pub category: String,
+    pub doc: String,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -48,19 +60,34 @@ impl Graph {
         self.places.get(item).cloned()
     }
 
+    pub fn set_place(&mut self, item: Item, place: Option<Place>) {
+        self.places.extend(place.map(|place| (item, place)));
+    }
+
+    /// The node of this name, or the one that it came from when graphs were flattened.
+    pub fn owner_of<'a>(&self, name: &'a str) -> Option<&'a str> {
+        let ends = name.rmatch_indices('/').map(|(end, _)| end);
+        [name.len()]
+            .into_iter()
+            .chain(ends)
+            .map(|end| &name[..end])
+            .find(|name| self.nodes.contains_key(*name))
+    }
+
     /// Whether the two differ in nothing but where their nodes stand.
     pub fn runs_like(&self, other: &Self) -> bool {
         fn meaning<'a>((name, node): (&'a String, &'a Node)) -> impl PartialEq + 'a {
             (name, &node.kind, &node.values, &node.wires)
         }
-        (&self.output, &self.scene) == (&other.output, &other.scene)
+        (&self.folder, &self.output, &self.scene) == (&other.folder, &other.output, &other.scene)
             && self.nodes.iter().map(meaning).eq(other.nodes.iter().map(meaning))
     }
 }
 
 impl PartialEq for Graph {
     fn eq(&self, other: &Self) -> bool {
-        (&self.output, &self.scene, &self.nodes) == (&other.output, &other.scene, &other.nodes)
+        (&self.about, &self.output, &self.scene, &self.nodes)
+            == (&other.about, &other.output, &other.scene, &other.nodes)
     }
 }
 

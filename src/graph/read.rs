@@ -7,7 +7,7 @@ use ron::value::RawValue;
 use serde::Deserialize;
 
 use super::ron_text::{self, Pair, Table};
-use super::{Graph, Item, Node, Value};
+use super::{About, Graph, Item, Node, Value};
 use crate::fault::{Fault, Place, Source};
 
 /// The file's shape. It is read twice: for its contents, and with raw leaves for their places.
@@ -16,6 +16,12 @@ use crate::fault::{Fault, Place, Source};
 struct GraphFile<Text, Leaf> {
     #[serde(rename = "version")]
     _version: f64,
+    #[serde(default)]
+    title: String,
+    #[serde(default)]
+    category: String,
+    #[serde(default)]
+    doc: String,
     output: Option<Text>,
     #[serde(default = "Table::default")]
     scene: Table<Leaf>,
@@ -40,7 +46,15 @@ impl Graph {
             let at = entry.at.map(|Pair(x, y)| [x as f32, y as f32]);
             (name, Node { kind: entry.kind, values: entry.values.0, wires: entry.wires.0, at })
         });
-        Ok(Self { output: file.output, scene: file.scene.0, nodes: nodes.collect(), places: places(source)? })
+        let about = About { title: file.title, category: file.category, doc: file.doc };
+        Ok(Self {
+            about,
+            folder: source.folder(),
+            output: file.output,
+            scene: file.scene.0,
+            nodes: nodes.collect(),
+            places: places(source)?,
+        })
     }
 }
 

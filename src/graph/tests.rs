@@ -8,7 +8,7 @@ fn parse(text: &str) -> Graph {
 #[test]
 fn a_graph_survives_saving_whatever_its_names_and_kinds() {
     let graph = parse(
-        r#"(version: 1, output: "v1.2 \"é\" l'eau", scene: {"warm_up": 3}, nodes: {
+        r#"(version: 1, title: "T", doc: "One.\nTwo.", output: "v1.2 \"é\" l'eau", scene: {"warm_up": 3}, nodes: {
             "v1.2 \"é\" l'eau": (kind: "not_installed", at: (-1.5, 2), wires: {"x": "gone.y"},
                 values: {"a": 0.1, "b": [(0, 1), (2, 3e-9)], "c": "line\n\\two\u{7}", "d": true, "e": [], "f": 0.10000000149011612}),
         })"#,
@@ -39,11 +39,13 @@ fn arguments_need_no_quotes_or_brackets() {
 #[test]
 fn edits_refuse_cycles_and_leave_no_loose_wires() {
     let mut graph = Graph::default();
+    let is_delayed = |_: &Node, input: &str| input == "later";
     let names = [(); 3].map(|()| graph.add_node("add", [0.0; 2]));
     assert_eq!(names, ["add", "add_2", "add_3"]);
-    graph.connect("add.value", "add_2", "a").unwrap();
-    graph.connect("add_2.value", "add_3", "a").unwrap();
-    assert!(graph.connect("add_3.value", "add", "a").is_err());
+    graph.connect("add.value", "add_2", "a", is_delayed).unwrap();
+    graph.connect("add_2.value", "add_3", "a", is_delayed).unwrap();
+    assert!(graph.connect("add_3.value", "add", "a", is_delayed).is_err());
+    graph.connect("add_2.value", "add", "later", is_delayed).unwrap();
     graph.remove_node("add_2");
     assert!(graph.nodes.values().all(|node| node.wires.is_empty()));
 }

@@ -4,11 +4,17 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
 
 use super::ron_text::quote;
-use super::{FORMAT_VERSION, Graph, Value};
+use super::{About, FORMAT_VERSION, Graph, Value};
 
 impl Display for Graph {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         writeln!(f, "(\n    version: {FORMAT_VERSION},")?;
+        let About { title, category, doc } = &self.about;
+        for (name, text) in [("title", title), ("category", category), ("doc", doc)] {
+            if !text.is_empty() {
+                writeln!(f, "    {name}: {},", quote(text))?;
+            }
+        }
         if let Some(output) = &self.output {
             writeln!(f, "    output: {},", quote(output))?;
         }

@@ -1,13 +1,14 @@
-//! What a node file and a type file say.
+//! What a node file says.
 
 use std::collections::HashSet;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::passes::{Buffer, Passes, Step, Texture};
-use super::{Formula, Input, Output, PortType, RootId, Varies};
+use super::passes::{Buffer, Format, Passes, Report, Step, Texture};
+use super::{Formula, Group, Input, Output, PortType, RootId, Varies};
 use crate::fault::{Fault, Source};
+use crate::graph::Value;
 use crate::graph::ron_text::{self, Pair, Table};
 
 #[derive(Clone, Debug, Serialize)]
@@ -18,6 +19,9 @@ pub(crate) struct Manifest {
     pub doc: String,
     pub inputs: Vec<Input>,
     pub outputs: Vec<Output>,
+    pub presets: Vec<Preset>,
+    #[serde(skip)]
+    pub role: Role,
     /// The file that supplies the outputs.
     pub shader: String,
     /// Empty for a Function node.
@@ -26,6 +30,26 @@ pub(crate) struct Manifest {
     pub root: RootId,
     #[serde(skip)]
     pub source: Arc<Source>,
+}
+
+/// What a node is to the graph that holds it.
+#[derive(Clone, Debug)]
+pub(crate) enum Role {
+    Shader,
+    /// One of that graph's inputs, when the graph is used as a node.
+    Inlet,
+    /// One of its outputs.
+    Outlet,
+    /// Another graph.
+    Group(Arc<Group>),
+}
+
+/// Values that belong together, under a name.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Preset {
+    pub name: String,
+    pub values: Table<Value>,
 }
 
 #[derive(Deserialize)]
@@ -41,6 +65,8 @@ struct ManifestFile {
     inputs: Vec<Input>,
     #[serde(default)]
     outputs: Vec<Output>,
+    #[serde(default)]
+    presets: Vec<Preset>,
     body: Body,
 }
 
@@ -48,6 +74,8 @@ struct ManifestFile {
 #[serde(deny_unknown_fields)]
 enum Body {
     Function(String),
+    Inlet(String),
+    Outlet(String),
     Passes {
         shader: String,
         #[serde(default)]
@@ -62,17 +90,35 @@ enum Body {
         init: Vec<Step>,
         #[serde(default)]
         tick: Vec<Step>,
+        #[serde(default)]
+        after_tick: Vec<Step>,
+        #[serde(default)]
+        reports: Vec<Report>,
     },
 }
 
 impl Manifest {
     pub(super) fn parse(kind: &str, root: RootId, source: Arc<Source>) -> Result<Self, Fault> {
         let file: ManifestFile = ron_text::parse_versioned(&source)?;
-        let (shader, passes) = match file.body {
-            Body::Function(shader) => (shader, Passes::default()),
-            Body::Passes { shader, constants, textures, buffers, derive, init, tick } => {
-                (shader, Passes { constants, textures, buffers, derive, init, tick })
-            }
+        let (role, shader, passes) = match file.body {
+            Body::Function(shader) => (Role::Shader, shader, Passes::default()),
+            Body::Inlet(shader) => (Role::Inlet, shader, Passes::default()),
+            Body::Outlet(shader) => (Role::Outlet, shader, Passes::default()),
+            Body::Passes {
+                shader,
+                constants,
+                textures,
+                buffers,
+                derive,
+                init,
+                tick,
+                after_tick,
+                reports,
+            } => (
+                Role::Shader,
+                shader,
+                Passes { constants, textures, buffers, derive, init, tick, after_tick, reports },
+            ),
         };
         let mut manifest = Self {
             kind: kind.to_owned(),
@@ -81,6 +127,8 @@ impl Manifest {
             doc: file.doc,
             inputs: file.inputs,
             outputs: file.outputs,
+            presets: file.presets,
+            role,
             shader,
             passes,
             root,
@@ -88,6 +136,7 @@ impl Manifest {
         };
         for input in &mut manifest.inputs {
             input.varies = Some(input.varies());
+            input.sampled |= input.delayed || input.port_type == PortType::Image;
         }
         manifest.check()?;
         Ok(manifest)
@@ -104,6 +153,19 @@ impl Manifest {
 
     pub fn output(&self, name: &str) -> Option<usize> {
         self.outputs.iter().position(|output| output.name == name)
+    }
+
+    pub fn is_delayed(&self, input: &str) -> bool {
+        self.input(input).is_some_and(|index| self.inputs[index].delayed)
+    }
+
+    /// Whether a graph delays an input is only known once it is flattened, so it gets the benefit of the doubt.
+    pub fn may_close_loop(&self, input: &str) -> bool {
+        self.is_delayed(input) || matches!(self.role, Role::Group(_))
+    }
+
+    pub fn is_relay(&self) -> bool {
+        matches!(self.role, Role::Inlet | Role::Outlet)
     }
 
     /// Points a fault at the first place where this file quotes `word`.
@@ -123,6 +185,58 @@ impl Manifest {
         for output in &self.outputs {
             let about = format!("output `{}`", output.name);
             self.check_output(output).map_err(|fault| self.blame(&output.name, fault.about(about)))?;
+        }
+        for Preset { name, values } in &self.presets {
+            for (input, value) in &values.0 {
+                let accepted = self.find_input(input).and_then(|index| self.inputs[index].accept(value));
+                accepted.map_err(|fault| {
+                    self.blame(name, fault.about(format_args!("preset `{name}`, input `{input}`")))
+                })?;
+            }
+        }
+        self.check_passes()
+    }
+
+    pub fn find_input(&self, name: &str) -> Result<usize, Fault> {
+        self.input(name).ok_or_else(|| {
+            Fault::new(format!("`{}` has no input `{name}`", self.kind))
+                .suggest(name, self.inputs.iter().map(|input| &input.name))
+        })
+    }
+
+    fn check_passes(&self) -> Result<(), Fault> {
+        let refuse = |word: &str, what: &str| Err(self.blame(word, Fault::new(format!("`{word}` {what}"))));
+        if let Some(report) =
+            self.passes.reports.iter().find(|it| !self.passes.buffers.0.contains_key(&it.buffer))
+        {
+            return refuse(&report.buffer, "is reported, but is not one of the node's buffers");
+        }
+        for (name, texture) in &self.passes.textures.0 {
+            if texture.size.is_empty() == texture.image.is_none() {
+                return refuse(name, "needs either a `size` or an `image`");
+            }
+            let Some(image) = &texture.image else { continue };
+            let find = |input: &str| self.find_input(input).map_err(|fault| self.blame(input, fault));
+            if self.inputs[find(&image.input)?].port_type != PortType::Image {
+                return refuse(&image.input, "must have the type Image");
+            }
+            for input in image.raw.iter().flat_map(|(width, number, order)| [width, number, order]) {
+                find(input)?;
+            }
+            if !matches!(texture.format, Format::Rgba16Float | Format::R32Float)
+                || texture.layers.is_some()
+                || texture.paired
+            {
+                return refuse(
+                    name,
+                    "is an image, so it must be one plain texture of rgba16float or r32float",
+                );
+            }
+        }
+        if self.is_relay() && (self.input("value"), self.output("value")) != (Some(0), Some(0)) {
+            return Err(
+                self.blame(&self.shader, Fault::new("a port's first input and output are named `value`"))
+            );
         }
         Ok(())
     }
@@ -147,7 +261,10 @@ impl Manifest {
     }
 
     fn check_output(&self, output: &Output) -> Result<(), Fault> {
-        if !output.port_type.is_numbers() && !matches!(output.port_type, PortType::Interface(_)) {
+        if !self.is_relay()
+            && !output.port_type.is_numbers()
+            && !matches!(output.port_type, PortType::Interface(_))
+        {
             return Err(Fault::new(format!("a wire cannot carry {}", output.port_type)).help("use `Float`"));
         }
         let Some(name) = &output.type_from else { return Ok(()) };
@@ -164,20 +281,27 @@ impl Manifest {
     }
 }
 
-fn is_identifier(name: &str) -> bool {
+pub(super) fn is_identifier(name: &str) -> bool {
     name.starts_with(|c: char| c.is_ascii_alphabetic())
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }
 
 fn check_input(input: &Input) -> Result<(), Fault> {
     let may_vary = match input.port_type {
-        PortType::Choice | PortType::Code => input.varies() == Varies::Static,
+        _ if input.delayed => input.port_type.is_numbers() && input.varies() == Varies::Field,
+        _ if input.port_type.is_value_only() => input.varies() == Varies::Static,
+        PortType::Image => input.varies() != Varies::Uniform,
         PortType::Int | PortType::Bool => input.varies() != Varies::Field,
         PortType::Interface(_) => input.varies() == Varies::Field,
         _ => true,
     };
     if !may_vary {
-        return Err(Fault::new(format!("the type {} cannot be {:?}", input.port_type, input.varies())));
+        let delayed = if input.delayed { " and delayed" } else { "" };
+        return Err(Fault::new(format!(
+            "the type {} cannot be {:?}{delayed}",
+            input.port_type,
+            input.varies()
+        )));
     }
     if [input.range, input.limits].iter().flatten().any(|Pair(low, high)| low > high) {
         return Err(Fault::new("a range or limit must give its lower end first"));
@@ -190,29 +314,4 @@ fn check_input(input: &Input) -> Result<(), Fault> {
     }
     let default = input.default_value().map(|value| input.accept(&value)).transpose();
     default.map(drop).map_err(|fault| fault.about("its default"))
-}
-
-/// A type of wire that carries a set of functions.
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Interface {
-    #[serde(rename = "version")]
-    _version: f64,
-    #[serde(default)]
-    pub doc: String,
-    /// The colour of its wires, as `#rrggbb`.
-    pub color: Option<String>,
-    /// The file that defines `functions`, as they are when nothing is wired.
-    pub shader: String,
-    pub functions: Vec<String>,
-    /// The file with `color`, which draws the type, and `row`, which samples it.
-    pub probe: Option<String>,
-    /// The names of what `row` returns.
-    #[serde(default)]
-    pub columns: Vec<String>,
-    /// A node that outputs this type is the graph's output, unless the graph names another.
-    #[serde(default)]
-    pub is_picture: bool,
-    #[serde(skip)]
-    pub root: RootId,
 }

@@ -2,11 +2,17 @@
 //!
 //! A `Library` is a snapshot: it reads each file once. To reload, make a `fresh` one.
 
+mod copy;
 mod disk;
 mod formula;
+mod group;
+mod interface;
+mod kinds;
 mod manifest;
 pub(crate) mod passes;
 mod port;
+mod port_type;
+mod setting;
 mod watch;
 pub(crate) mod wgsl;
 
@@ -18,12 +24,17 @@ use std::sync::{Arc, LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
 use include_dir::{Dir, include_dir};
 
 pub(crate) use formula::Formula;
-pub(crate) use manifest::{Interface, Manifest};
-pub(crate) use port::{Input, Output, PortType, Setting, Varies, linear_from_hex};
+pub(crate) use group::Group;
+pub(crate) use interface::Interface;
+pub(crate) use manifest::{Manifest, Preset, Role};
+pub(crate) use port::{Input, Output, Varies, in_words};
+pub(crate) use port_type::PortType;
+pub(crate) use setting::{Setting, linear_from_hex, linear_from_srgb};
 pub(crate) use watch::Watcher;
 
 use crate::fault::{Fault, Source};
 use crate::files;
+use crate::formats::picture::{Picture, RawLayout};
 use crate::graph::ron_text;
 use wgsl::Module;
 
@@ -53,8 +64,12 @@ pub(crate) struct Library {
     /// In order of precedence. `None` is the copy in the binary.
     roots: Vec<Option<PathBuf>>,
     disk: disk::Disk,
-    kinds: OnceLock<Index>,
+    /// The root that is the open graph's own folder.
+    graph_root: Option<RootId>,
+    nodes: OnceLock<Index>,
+    all_kinds: OnceLock<Vec<String>>,
     types: OnceLock<Index>,
+    node_files: Cache<String, Manifest>,
     manifests: Cache<String, Manifest>,
     interfaces: Cache<String, Interface>,
     modules: Cache<(RootId, String), Module>,
@@ -77,11 +92,21 @@ impl Library {
         }
         roots.extend(directories::ProjectDirs::from("", "", "spume").map(|dirs| dirs.data_dir().to_owned()));
         let built_in = std::env::var_os(BUILT_IN_VARIABLE).map(PathBuf::from);
-        Ok(Self { roots: roots.into_iter().map(Some).chain([built_in]).collect(), ..Self::default() })
+        let graph_root = graph_file.map(|_| folders.len());
+        Ok(Self {
+            roots: roots.into_iter().map(Some).chain([built_in]).collect(),
+            graph_root,
+            ..Self::default()
+        })
     }
 
     pub fn fresh(&self) -> Self {
-        Self { roots: self.roots.clone(), ..Self::default() }
+        Self {
+            roots: self.roots.clone(),
+            graph_root: self.graph_root,
+            disk: self.disk.fresh(),
+            ..Self::default()
+        }
     }
 
     pub fn has_changed(&self) -> bool {
@@ -93,36 +118,9 @@ impl Library {
         self.disk.read(path)
     }
 
-    pub fn kinds(&self) -> impl Iterator<Item = &String> {
-        self.kind_index().keys()
-    }
-
-    pub fn manifest(&self, kind: &str) -> Result<Arc<Manifest>, Fault> {
-        let key = kind.to_lowercase();
-        let Some((root, file)) = self.kind_index().get(&key) else {
-            return Err(Fault::new(format!("there is no node kind `{kind}`")).suggest(kind, self.kinds()));
-        };
-        self.load_manifest(&key, *root, file)
-    }
-
-    /// The hidden node that reads a graph's result out.
-    pub fn probe(&self, name: &str) -> Result<Arc<Manifest>, Fault> {
-        self.load_manifest(&format!("probes/{name}"), self.built_in_root(), &format!("probes/{name}.ron"))
-    }
-
-    fn load_manifest(&self, kind: &str, root: RootId, file: &str) -> Result<Arc<Manifest>, Fault> {
-        cached(&self.manifests, kind.to_owned(), || {
-            let mut manifest = Manifest::parse(kind, root, self.read(root, "nodes", file)?)?;
-            let inputs = manifest.inputs.iter_mut().map(|input| &mut input.port_type);
-            for port_type in inputs.chain(manifest.outputs.iter_mut().map(|output| &mut output.port_type)) {
-                if let PortType::Interface(name) = port_type {
-                    self.interface(name).map_err(|fault| fault.at(manifest.source.quoted(name)))?;
-                    // Types are compared by name, so all take their file's spelling.
-                    *name = stem(&self.type_index()[&name.to_lowercase()].1).to_owned();
-                }
-            }
-            Ok(manifest)
-        })
+    /// An image as it was when first read.
+    pub fn picture(&self, path: &Path, raw: &RawLayout) -> Result<Arc<Picture>, Fault> {
+        self.disk.picture(path, raw)
     }
 
     pub fn interface(&self, name: &str) -> Result<Arc<Interface>, Fault> {
@@ -143,7 +141,7 @@ impl Library {
                 let message = format!("{} has no default function `{missing}`", module.source.name);
                 return Err(Fault::new(message).at(source.quoted(missing)));
             }
-            Ok(interface)
+            Ok(Arc::new(interface))
         })
     }
 
@@ -153,7 +151,7 @@ impl Library {
         let is_standard = path.starts_with("spume/");
         let root = if is_standard { self.built_in_root() } else { root };
         cached(&self.modules, (root, path.clone()), || {
-            Module::parse(root, is_standard, self.read(root, "shaders", &path)?)
+            Module::parse(root, is_standard, self.read(root, "shaders", &path)?).map(Arc::new)
         })
     }
 
@@ -165,15 +163,18 @@ impl Library {
         self.index("graphs").into_keys().collect()
     }
 
-    /// A graph that a library holds, and its file unless it is built in.
-    pub fn graph(&self, name: &str) -> Option<(Result<Arc<Source>, Fault>, Option<PathBuf>)> {
-        let (root, file) = self.index("graphs").remove(&name.to_lowercase())?;
-        let path = self.roots[root].as_ref().map(|folder| folder.join("graphs").join(&file));
-        Some((self.read(root, "graphs", &file), path))
+    pub fn graph(&self, name: &str) -> Option<Result<Arc<Source>, Fault>> {
+        self.index("graphs").remove(&name.to_lowercase()).map(|(root, file)| self.read(root, "graphs", &file))
     }
 
-    fn kind_index(&self) -> &Index {
-        self.kinds.get_or_init(|| self.index("nodes"))
+    /// The file of a graph that a library holds, unless it is built in.
+    pub fn graph_path(&self, name: &str) -> Option<PathBuf> {
+        let (root, file) = self.index("graphs").remove(&name.to_lowercase())?;
+        Some(self.roots[root].as_ref()?.join("graphs").join(file))
+    }
+
+    fn node_index(&self) -> &Index {
+        self.nodes.get_or_init(|| self.index("nodes"))
     }
 
     fn type_index(&self) -> &Index {
@@ -182,16 +183,19 @@ impl Library {
 
     fn index(&self, folder: &str) -> Index {
         let mut index = Index::new();
-        for (root, path) in self.roots.iter().enumerate() {
-            let files = match path {
-                Some(path) => self.disk.list(&path.join(folder)),
-                None => built_in_files(folder),
-            };
-            for file in files {
+        for root in 0..self.roots.len() {
+            for file in self.list(root, folder) {
                 index.entry(stem(&file).to_lowercase()).or_insert((root, file));
             }
         }
         index
+    }
+
+    fn list(&self, root: RootId, folder: &str) -> Vec<String> {
+        match &self.roots[root] {
+            Some(path) => self.disk.list(&path.join(folder)),
+            None => built_in_files(folder),
+        }
     }
 
     fn read(&self, root: RootId, folder: &str, file: &str) -> Result<Arc<Source>, Fault> {
@@ -225,12 +229,12 @@ fn stem(file: &str) -> &str {
 fn cached<Key: Hash + Eq, T>(
     cache: &Cache<Key, T>,
     key: Key,
-    load: impl FnOnce() -> Result<T, Fault>,
+    load: impl FnOnce() -> Result<Arc<T>, Fault>,
 ) -> Result<Arc<T>, Fault> {
     if let Some(known) = lock(cache).get(&key) {
         return known.clone();
     }
-    let loaded = load().map(Arc::new);
+    let loaded = load();
     lock(cache).entry(key).or_insert(loaded).clone()
 }
 

@@ -3,14 +3,17 @@
 use serde::{Deserialize, Serialize};
 
 use super::Formula;
+use crate::fault::Severity;
 use crate::graph::ron_text::Table;
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Texture {
     pub format: Format,
-    #[serde(deserialize_with = "formulas")]
+    #[serde(default, deserialize_with = "formulas")]
     pub size: Vec<Formula>,
+    /// Fills it from a file, which also gives it its size.
+    pub image: Option<ImageSource>,
     /// Makes it an array texture.
     pub layers: Option<Formula>,
     #[serde(default)]
@@ -18,6 +21,29 @@ pub(crate) struct Texture {
     /// Two copies: `read::` is one and `write::` the other, until a `Swap`.
     #[serde(default)]
     pub paired: bool,
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct ImageSource {
+    /// The `Image` input that names the file.
+    pub input: String,
+    /// Whether whole-number files hold sRGB, to be made linear. Float files never do.
+    pub srgb: Option<Formula>,
+    /// The inputs that give a headerless file's width, its type of number and its byte order.
+    pub raw: Option<(String, String, String)>,
+}
+
+/// Numbers that the GPU writes, shown on the node whenever the first of them is not 0.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Report {
+    /// A buffer of floats.
+    pub buffer: String,
+    /// `{0}` stands for the first float, and so on.
+    pub text: String,
+    #[serde(default)]
+    pub severity: Severity,
 }
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -40,6 +66,12 @@ pub(crate) enum Step {
         /// Invocations along each axis, rounded up to whole workgroups.
         #[serde(deserialize_with = "formulas")]
         threads: Vec<Formula>,
+    },
+    /// A dispatch whose counts of workgroups are the first three `u32` of a buffer that an earlier step wrote.
+    DispatchIndirect {
+        shader: Option<String>,
+        entry: String,
+        groups: String,
     },
     /// Triangle strips, one an instance, into targets that are cleared first. Greater depth wins.
     Draw {
@@ -69,6 +101,9 @@ pub(crate) struct Passes {
     pub init: Vec<Step>,
     /// Steps that move the state on by 1/60 s.
     pub tick: Vec<Step>,
+    /// Steps that run once every node's `init` or `tick` steps have. Only they may read `delayed` inputs.
+    pub after_tick: Vec<Step>,
+    pub reports: Vec<Report>,
 }
 
 impl Passes {
@@ -79,12 +114,13 @@ impl Passes {
     /// Every shader file that a step names.
     pub fn shaders(&self) -> Vec<&str> {
         let mut shaders = Vec::new();
-        let mut pending: Vec<&Step> = self.derive.iter().chain(&self.init).chain(&self.tick).collect();
+        let mut pending: Vec<&Step> =
+            [&self.derive, &self.init, &self.tick, &self.after_tick].into_iter().flatten().collect();
         while let Some(step) = pending.pop() {
             match step {
-                Step::Dispatch { shader, .. } | Step::Draw { shader, .. } => {
-                    shaders.extend(shader.as_deref())
-                }
+                Step::Dispatch { shader, .. }
+                | Step::DispatchIndirect { shader, .. }
+                | Step::Draw { shader, .. } => shaders.extend(shader.as_deref()),
                 Step::Repeat(_, steps) | Step::When(_, steps) => pending.extend(steps),
                 _ => {}
             }

@@ -4,19 +4,16 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::symbol::{Piece, Role, Slot};
-use super::{Linker, SymbolId};
+use super::{Key, Linker, SymbolId};
 use crate::compile::plan::{Binding, MAX_UNIFORM_VALUES, Program};
 use crate::compile::shader::{NAME_SEPARATOR, Segment, Shader};
-use crate::fault::Fault;
-
-/// Drivers inline every call, so past this a shader takes minutes to build.
-const MAX_EVALUATIONS: u64 = 256;
 
 /// What a shader can learn of the step that runs it.
 #[derive(Clone, Copy, Default)]
 pub(in crate::compile) struct Step {
     pub index: u32,
     pub size: [u32; 3],
+    pub is_stateful: bool,
 }
 
 /// A program, and where each of its symbols went.
@@ -48,6 +45,18 @@ impl Linker<'_> {
         order
     }
 
+    /// The nodes that have code behind some entry points.
+    pub fn nodes_reached(&self, roots: &[SymbolId]) -> impl Iterator<Item = usize> {
+        self.reachable(roots).into_iter().filter_map(|id| self.symbols[id.0].node)
+    }
+
+    pub fn delayed_input_read(&self, roots: &[SymbolId], node: usize) -> Option<&str> {
+        let delayed = self.node(node).manifest.inputs.iter().enumerate().filter(|(_, input)| input.delayed);
+        let mut known =
+            delayed.filter_map(|(index, input)| Some((self.ids.get(&Key::Input(node, index))?, input)));
+        known.find(|(id, _)| self.reachable(roots).contains(id)).map(|(_, input)| input.name.as_str())
+    }
+
     /// Names and slots are numbered within the shader, so the same code always gives the same text.
     pub fn emit(&self, roots: &[SymbolId], step: Step) -> Linked {
         let order = self.reachable(roots);
@@ -74,6 +83,7 @@ impl Linker<'_> {
                 });
                 shader.text += text;
             };
+            let slot = values.len();
             match &symbol.role {
                 Role::Bound(binding) => {
                     write(&format!("@group(0) @binding({}) ", bindings.len()), None, false);
@@ -83,6 +93,8 @@ impl Linker<'_> {
                     values.push(*words);
                     reads_view |= is_view;
                 }
+                Role::Slot(Slot::Rows(rows)) => values.extend(rows),
+                Role::Slot(Slot::IsStateful) => values.push([step.is_stateful.into(); 4]),
                 Role::Slot(Slot::StepIndex) => values.push([step.index; 4]),
                 Role::Slot(Slot::StepSize) => values.push([step.size[0], step.size[1], step.size[2], 0]),
                 _ => {}
@@ -94,9 +106,7 @@ impl Linker<'_> {
                         write(&place.source.text[place.span.clone()], Some(place), true)
                     }
                     Piece::Name(id, place) => write(&names[id], place.as_ref(), false),
-                    Piece::Slot => {
-                        write(&format!("values{NAME_SEPARATOR}[{}]", values.len() - 1), None, false)
-                    }
+                    Piece::Slot => write(&format!("values{NAME_SEPARATOR}[{slot}u"), None, false),
                 }
             }
             write("\n\n", None, false);
@@ -110,44 +120,5 @@ impl Linker<'_> {
             bindings.push(Binding::Values);
         }
         Linked { program: Program { shader: Arc::new(shader), bindings, values, reads_view }, names, starts }
-    }
-
-    /// Counts how often each node would be evaluated once every call is inlined.
-    pub fn check_evaluations(&self, roots: &[SymbolId]) -> Result<(), Fault> {
-        let mut counts: HashMap<SymbolId, u64> = roots.iter().map(|&id| (id, 1)).collect();
-        let mut readers: HashMap<SymbolId, usize> = HashMap::new();
-        for id in self.reachable(roots).into_iter().rev() {
-            let (symbol, count) = (&self.symbols[id.0], counts.get(&id).copied().unwrap_or(1));
-            if let (Role::Supplier { .. }, Some(node), true) =
-                (&symbol.role, symbol.node, count > MAX_EVALUATIONS)
-            {
-                return Err(self.too_many_evaluations(node, readers.get(&id).copied(), count));
-            }
-            for next in symbol.references(id) {
-                let total = counts.entry(next).or_default();
-                *total = total.saturating_add(count);
-                readers.extend(symbol.node.map(|reader| (next, reader)));
-            }
-        }
-        Ok(())
-    }
-
-    fn too_many_evaluations(&self, node: usize, reader: Option<usize>, count: u64) -> Fault {
-        let source = self.node(node);
-        let mut readers = reader.map(|reader| self.node(reader)).into_iter().chain(&self.checked.nodes);
-        let wire = readers.find_map(|reader| {
-            let (fed, input) = (reader.inputs.iter().zip(&reader.manifest.inputs))
-                .find(|(fed, _)| fed.wire.is_some_and(|wire| wire.node == node))?;
-            let output = &source.manifest.outputs[fed.wire?.output].name;
-            Some(format!(
-                "the wire from `{}.{output}` to `{}.{}` needs a cache",
-                source.name, reader.name, input.name
-            ))
-        });
-        let message = format!(
-            "node `{}` would be evaluated {count} times in one pass, over the limit of {MAX_EVALUATIONS}",
-            source.name
-        );
-        Fault { help: wire, ..Fault::new(message).on_node(&source.name) }
     }
 }

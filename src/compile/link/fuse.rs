@@ -26,8 +26,13 @@ impl<'a> Linker<'a> {
     /// The inputs that are members of `Inputs`.
     pub(super) fn struct_inputs(&self, node: usize) -> impl Iterator<Item = usize> + use<'a> {
         let inputs = self.node(node).manifest.inputs.iter().enumerate();
-        let members =
-            inputs.filter(|(_, input)| !matches!(input.port_type, PortType::Code | PortType::Interface(_)));
+        let members = inputs.filter(|(_, input)| {
+            input.port_type.is_numbers()
+                || matches!(
+                    input.port_type,
+                    PortType::Int | PortType::Bool | PortType::Choice | PortType::Anything
+                )
+        });
         members.filter(|(_, input)| !input.sampled).map(|(index, _)| index)
     }
 

@@ -74,6 +74,8 @@ impl Linker<'_> {
             Key::Setting(name, wgsl_type, words, is_view) => {
                 slot_reader(this, &name, wgsl_type, Slot::Fixed { words, is_view })
             }
+            Key::Row { node, input, is_color } => self.row(this, node, input, is_color),
+            Key::IsStateful => slot_reader(this, "is_simulating", "bool", Slot::IsStateful),
             Key::StepIndex => slot_reader(this, "step_index", "u32", Slot::StepIndex),
             Key::StepSize => slot_reader(this, "step_size", "vec3u", Slot::StepSize),
             Key::Clock => {
@@ -120,6 +122,13 @@ impl Linker<'_> {
         let value = match (input.varies(), &fed.setting) {
             (Varies::Field | Varies::Uniform, _) => return self.one_input(this, node, index),
             (_, Setting::Code(_)) => return self.code(this, node, index),
+            (_, Setting::Text(_) | Setting::Path(_) | Setting::Unchecked(_)) => {
+                let fault = Fault::new(format!(
+                    "a shader cannot read `{}`, which is {}",
+                    input.name, input.port_type
+                ));
+                return Err(self.node(node).blame(&input.name, fault));
+            }
             (_, Setting::Numbers(numbers)) => {
                 let numbers: Vec<_> = numbers.iter().map(|number| format!("{number:?}")).collect();
                 format!("{wgsl_type}({})", numbers.join(", "))
@@ -130,6 +139,35 @@ impl Linker<'_> {
             (_, other) => other.scalar().unwrap_or_default().to_string(),
         };
         Ok(Symbol::generated(&input.name, &format!("const {this} = {value};")))
+    }
+
+    /// The rows are among the pass's values, so moving a point compiles nothing.
+    fn row(&self, this: SymbolId, node: usize, input: usize, is_color: bool) -> Symbol {
+        let (fed, name) = (&self.node(node).inputs[input], &self.node(node).manifest.inputs[input].name);
+        let (result, swizzle) = match fed.port_type {
+            PortType::Curve => ("vec2f", "xy"),
+            PortType::Points => ("vec3f", "xyz"),
+            _ if is_color => ("vec4f", "xyzw"),
+            _ => ("f32", "x"),
+        };
+        let words = |row: &Vec<f32>| {
+            std::array::from_fn(|at| row.get(at + usize::from(is_color)).map_or(0, |x| x.to_bits()))
+        };
+        let mut rows: Vec<_> = if let Setting::Rows(rows) = &fed.setting {
+            rows.iter().map(words).collect()
+        } else {
+            Vec::new()
+        };
+        rows.resize(rows.len().max(1), [0; 4]);
+        let mut symbol = Symbol::generated(
+            name,
+            &format!("fn {this}(index: u32) -> {result} {{ return bitcast<{result}>("),
+        );
+        symbol.pieces.extend([
+            Piece::Slot,
+            Piece::Text(format!(" + min(index, {}u)].{swizzle}); }}", rows.len() - 1)),
+        ]);
+        symbol.with_role(Role::Slot(Slot::Rows(rows)))
     }
 
     pub(super) fn code_source(&self, node: usize, index: usize) -> Arc<Source> {
@@ -231,7 +269,7 @@ fn slot_reader(this: SymbolId, name: &str, wgsl_type: &str, slot: Slot) -> Symbo
         _ => format!("bitcast<{wgsl_type}>(words.x)"),
     };
     let mut symbol = Symbol::generated(name, &format!("fn {this}() -> {wgsl_type} {{ let words = "));
-    symbol.pieces.extend([Piece::Slot, Piece::Text(format!("; return {read}; }}"))]);
+    symbol.pieces.extend([Piece::Slot, Piece::Text(format!("]; return {read}; }}"))]);
     symbol.with_role(Role::Slot(slot))
 }
 

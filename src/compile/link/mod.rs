@@ -4,6 +4,7 @@
 //! binds, and whether a node runs at all, follow from what its entry point can reach.
 
 mod emit;
+mod evaluations;
 mod fuse;
 mod generate;
 mod modules;

@@ -9,7 +9,7 @@ use super::{Key, Linker, SymbolId};
 use crate::compile::Target;
 use crate::fault::{Fault, Source};
 use crate::library::wgsl::{Module, Use};
-use crate::library::{PortType, SCENE_SETTINGS};
+use crate::library::{PortType, SCENE_SETTINGS, Setting};
 
 /// The first names of paths that lead to the node itself.
 pub(super) const NODE_PATHS: [&str; 6] = ["input", "wired", "read", "write", "node", "probe"];
@@ -18,8 +18,17 @@ const OTHER_PATHS: [&str; 4] = ["package", "spume", "scene", "engine"];
 /// Names that each node has its own meaning for.
 pub(super) const NODE_NAMES: [&str; 4] = ["Inputs", "Outputs", "Any", "inputs"];
 
-const ENGINE_NAMES: [&str; 7] =
-    ["clock", "viewport", "focus", "step_index", "step_size", "repeat_sampler", "clamp_sampler"];
+const ENGINE_NAMES: [&str; 9] = [
+    "clock",
+    "viewport",
+    "focus",
+    "has_camera",
+    "step_index",
+    "step_size",
+    "is_simulating",
+    "repeat_sampler",
+    "clamp_sampler",
+];
 
 /// Its declarations are known everywhere without an import.
 const PRELUDE: &str = "spume/prelude.wgsl";
@@ -75,7 +84,8 @@ impl Linker<'_> {
             (["engine", name], _) => self.engine_name(name),
             (["input", name, member @ ..], Some(node)) => self.input_named(node, name, member),
             (["wired", name], Some(node)) => {
-                let is_wired = self.node(node).inputs[self.input_index(node, name)?].wire.is_some();
+                let is_wired =
+                    self.node(node).inputs[self.node(node).manifest.find_input(name)?].wire.is_some();
                 Ok(self.constant(&format!("wired_{name}"), is_wired))
             }
             ([access @ ("read" | "write"), name], Some(node)) => {
@@ -154,6 +164,10 @@ impl Linker<'_> {
                 let [x, _, z, _] = self.checked.scene["camera_target"].words();
                 view("vec2f", [x, z])
             }
+            ("has_camera", target) => {
+                Key::Setting(name.into(), "bool", [target.focus().is_none().into(); 4], false)
+            }
+            ("is_simulating", _) => Key::IsStateful,
             ("step_index", _) => Key::StepIndex,
             ("step_size", _) => Key::StepSize,
             ("repeat_sampler" | "clamp_sampler", _) => Key::Sampler { repeats: name == "repeat_sampler" },
@@ -162,16 +176,8 @@ impl Linker<'_> {
         Ok(self.symbol(key))
     }
 
-    fn input_index(&self, node: usize, name: &str) -> Result<usize, Fault> {
-        let manifest = &self.node(node).manifest;
-        manifest.input(name).ok_or_else(|| {
-            Fault::new(format!("`{}` has no input `{name}`", manifest.kind))
-                .suggest(name, manifest.inputs.iter().map(|input| &input.name))
-        })
-    }
-
     fn input_named(&mut self, node: usize, name: &str, member: &[&str]) -> Result<SymbolId, Fault> {
-        let index = self.input_index(node, name)?;
+        let index = self.node(node).manifest.find_input(name)?;
         let input = &self.node(node).manifest.inputs[index];
         let wanted = member.join("::");
         let missing = |known: &[String]| {
@@ -191,6 +197,15 @@ impl Linker<'_> {
                 };
                 supplied.map_or_else(|| self.default_function(type_name, &wanted), Ok)
             }
+            list if let Setting::Rows(rows) = &self.node(node).inputs[index].setting => match wanted.as_str()
+            {
+                "count" => Ok(self.constant("count", format!("{}u", rows.len()))),
+                "at" => Ok(self.symbol(Key::Row { node, input: index, is_color: false })),
+                "color" if *list == PortType::Ramp => {
+                    Ok(self.symbol(Key::Row { node, input: index, is_color: true }))
+                }
+                _ => Err(missing(&["count".into(), "at".into()])),
+            },
             _ if member.is_empty() => Ok(self.symbol(Key::Input(node, index))),
             _ => {
                 let choices = input.choice_names();

@@ -33,6 +33,12 @@ pub(in crate::compile) enum Key {
     Input(usize, usize),
     /// An input's own value.
     Value(usize, usize),
+    /// A function from an index to a row of a list input: its numbers, or a ramp's colour.
+    Row {
+        node: usize,
+        input: usize,
+        is_color: bool,
+    },
     /// `inputs(p)`: all of a node's inputs in one evaluation.
     AllInputs(usize),
     InputsType(usize),
@@ -52,6 +58,7 @@ pub(in crate::compile) enum Key {
     Setting(String, &'static str, [u32; 4], bool),
     StepIndex,
     StepSize,
+    IsStateful,
     Clock,
     Sampler {
         repeats: bool,
@@ -69,6 +76,7 @@ impl Key {
             | Self::OutputsType(node)
             | Self::Element(node, _)
             | Self::Resource { node, .. }
+            | Self::Row { node, .. }
             | Self::Model(node, _) => Some(node),
             _ => None,
         }
@@ -90,7 +98,7 @@ pub(super) enum Piece {
     Verbatim(Place),
     /// A symbol's name, and the words that it replaces.
     Name(SymbolId, Option<Place>),
-    /// The entry of the pass's values that is kept for this symbol.
+    /// The first entry of the pass's values that is kept for this symbol, short of its closing bracket.
     Slot,
 }
 
@@ -108,8 +116,9 @@ pub(super) enum Role {
     Slot(Slot),
 }
 
-#[derive(Clone, Copy)]
 pub(super) enum Slot {
+    Rows(Vec<[u32; 4]>),
+    IsStateful,
     Fixed { words: [u32; 4], is_view: bool },
     StepIndex,
     StepSize,

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::node::{NodeLook, Port, ROW_SIZE};
 use crate::editor::{theme, widgets};
 use crate::graph::{Graph, Node, split_reference};
-use crate::library::{Library, PortType, Varies};
+use crate::library::{Input, Library, PortType, Varies};
 
 /// The title bar and margins, and the gap between rows, at a zoom of 1.
 const FRAME_HEIGHT: f32 = 36.0;
@@ -50,7 +50,10 @@ fn look(name: &str, node: &Node, library: &Library) -> NodeLook {
                 _ => tooltip,
             },
         };
-        inputs.extend(manifest.inputs.iter().filter(|input| input.varies() != Varies::Static).map(|input| {
+        // A static input can still be fed by one of the graph's own inputs.
+        let has_socket =
+            |input: &&Input| input.varies() != Varies::Static || node.wires.contains_key(&input.name);
+        inputs.extend(manifest.inputs.iter().filter(has_socket).map(|input| {
             let is_interface = matches!(input.port_type, PortType::Interface(_));
             let note = if is_interface { input.port_type.to_string() } else { input.varies().to_string() };
             port(&input.name, &input.port_type, note, widgets::tooltip(input))

@@ -13,7 +13,8 @@ pub(super) use looks::node_height;
 
 use super::document::Document;
 use crate::fault::Fault;
-use crate::graph::{Graph, split_reference};
+use crate::graph::{Graph, Node, split_reference};
+use crate::library::Library;
 use node::{NodeLook, Response, Row, Scratch, Socket, Template, Templates, WidgetGraph};
 
 const NODE_WIDTH: f32 = 200.0;
@@ -76,9 +77,17 @@ impl Canvas {
         self.zoom_at_cursor(ui);
         self.copy_from(graph);
 
-        let errors = faults.iter().rev().filter(|fault| !fault.is_warning);
-        let faults = errors.filter_map(|fault| Some((fault.node.clone()?, fault.message.clone()))).collect();
-        let mut scratch = Scratch { zoom: self.widget.pan_zoom.zoom, faults };
+        let mut by_node = HashMap::<_, Vec<_>>::new();
+        for fault in faults {
+            if let Some(node) = fault.node.as_ref().and_then(|node| graph.owner_of(node)) {
+                let message = fault
+                    .message
+                    .trim_start_matches(&format!("node `{node}`"))
+                    .trim_start_matches([':', ',', ' ']);
+                by_node.entry(node.to_owned()).or_default().push((fault.severity, message.to_owned()));
+            }
+        }
+        let mut scratch = Scratch { zoom: self.widget.pan_zoom.zoom, faults: by_node };
         let rect = ui.max_rect();
         // In a child, so that nodes beyond the edge do not stretch the panel.
         let mut child = ui.new_child(egui::UiBuilder::new().max_rect(rect));
@@ -90,7 +99,7 @@ impl Canvas {
         if response.cursor_in_editor {
             self.selection = self.widget.selected_nodes.iter().filter_map(|&id| self.name_of(id)).collect();
         }
-        response.node_responses.into_iter().try_for_each(|response| self.apply(response, graph))
+        response.node_responses.into_iter().try_for_each(|response| self.apply(response, graph, library))
     }
 
     fn name_of(&self, id: NodeId) -> Option<String> {
@@ -182,13 +191,16 @@ impl Canvas {
         Some((self.name_of(input.node)?, &input.typ.port.name))
     }
 
-    fn apply(&mut self, response: Response, graph: &mut Graph) -> Result<(), Fault> {
+    fn apply(&mut self, response: Response, graph: &mut Graph, library: &Library) -> Result<(), Fault> {
         let zoom = self.widget.pan_zoom.zoom;
         match response {
             NodeResponse::ConnectEventEnded { output, input } => {
                 let output = &self.widget.graph[output];
                 if let Some((source, (node, input))) = self.name_of(output.node).zip(self.input_of(input)) {
-                    graph.connect(&format!("{source}.{}", output.typ.port.name), &node, input)?;
+                    let is_delayed = |node: &Node, input: &str| {
+                        library.manifest(&node.kind).is_ok_and(|it| it.may_close_loop(input))
+                    };
+                    graph.connect(&format!("{source}.{}", output.typ.port.name), &node, input, is_delayed)?;
                 }
             }
             NodeResponse::DisconnectEvent { input, .. } => {

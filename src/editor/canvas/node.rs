@@ -11,6 +11,7 @@ use egui_node_graph::{
 };
 
 use crate::editor::theme;
+use crate::fault::Severity;
 use crate::library::{Manifest, PortType};
 
 /// At a zoom of 1, without the widget's margins.
@@ -23,8 +24,8 @@ pub(super) type Response = NodeResponse<Nothing, NodeLook>;
 #[derive(Default)]
 pub(super) struct Scratch {
     pub zoom: f32,
-    /// The first error on each node.
-    pub faults: HashMap<String, String>,
+    /// What there is to say of each node.
+    pub faults: HashMap<String, Vec<(Severity, String)>>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -167,14 +168,24 @@ impl NodeDataTrait for NodeLook {
 
     fn bottom_ui(&self, ui: &mut Ui, _: NodeId, _: &WidgetGraph, scratch: &mut Scratch) -> Vec<Response> {
         ui.set_min_width(ROW_SIZE.x * scratch.zoom);
-        if let Some(message) = scratch.faults.get(&self.name) {
-            ui.add(egui::Label::new(egui::RichText::new(message).small().color(theme::ERROR)).wrap());
+        for (severity, message) in scratch.faults.get(&self.name).into_iter().flatten().take(3) {
+            ui.add(
+                egui::Label::new(
+                    egui::RichText::new(message).small().color(theme::severity_color(*severity)),
+                )
+                .wrap(),
+            );
         }
         Vec::new()
     }
 
     fn titlebar_color(&self, _: &Ui, _: NodeId, _: &WidgetGraph, scratch: &mut Scratch) -> Option<Color32> {
-        Some(if scratch.faults.contains_key(&self.name) { theme::FAULTY_NODE } else { self.color })
+        let mut faults = scratch.faults.get(&self.name).into_iter().flatten();
+        Some(if faults.any(|(severity, _)| *severity == Severity::Error) {
+            theme::FAULTY_NODE
+        } else {
+            self.color
+        })
     }
 }
 
@@ -219,6 +230,6 @@ impl NodeTemplateIter for Templates<'_> {
     type Item = Template;
 
     fn all_kinds(&self) -> Vec<Template> {
-        self.0.kinds().filter_map(|kind| self.0.manifest(kind).ok()).map(Template).collect()
+        self.0.kinds().iter().filter_map(|kind| self.0.manifest(kind).ok()).map(Template).collect()
     }
 }

@@ -2,27 +2,18 @@
 //
 // Its values are spread evenly from 0 to 1, so a threshold at 1 - c leaves exactly a share c white.
 
-import package::noise::{tiling_noise, wrap_cell};
-import spume::math::{hash_cell, pcg, unit_float};
+import package::patterns::cells::{Scatter, cells_at};
+import package::patterns::gradients::{STILL, tiling_noise};
+import package::patterns::lattice::unit_lattice;
 
 const SIZE: u32 = node::LACE_SIZE;
 const BINS: u32 = node::LACE_BINS;
 
 // For cells of uneven size: how near the point is to a border (strand), and how much it lies among several cells (wall).
 fn cells(at: vec2f, count: i32, seed: u32) -> vec2f {
-    let scaled = at * f32(count);
-    var nearest = vec2f(1e3);
-    var crowd = 0.0;
-    for (var neighbour = 0; neighbour < 16; neighbour++) {
-        let cell = vec2i(floor(scaled - 1.5)) + vec2i(neighbour % 4, neighbour / 4);
-        let bits = hash_cell(wrap_cell(cell, count), seed);
-        let site = vec2f(cell) + vec2f(vec2u(bits & 0xffffu, bits >> 16u)) / 65536.0;
-        let apart = distance(scaled, site) / (0.7 + 0.6 * unit_float(pcg(bits)));
-        nearest = vec2f(min(nearest.x, apart), min(nearest.y, max(nearest.x, apart)));
-        crowd += exp(-5.0 * apart);
-    }
-    let ratio = nearest.x / nearest.y;
-    return vec2f(ratio * ratio, saturate((1.0 - exp(-5.0 * nearest.x) / crowd) / 0.7));
+    let found = cells_at(unit_lattice(at, count), Scatter(seed, 1.0, 0.3, 5.0, STILL));
+    let ratio = found.nearest / found.second;
+    return vec2f(ratio * ratio, saturate(found.wall / 0.7));
 }
 
 @compute @workgroup_size(8, 8)

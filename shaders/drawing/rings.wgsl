@@ -1,5 +1,7 @@
-// Draws the water as square rings round the eye, each twice as coarse as the last.
+// Draws the water as square rings round the eye, each twice as coarse as the last. Where the land is
+// higher, the same mesh lies on that, so the waterline is found pixel by pixel and has no facets.
 // All that is kept of a pixel is its depth and which water it shows.
+import package::drawing::ground::bed_at;
 
 import spume::camera::{camera, to_clip};
 
@@ -41,10 +43,12 @@ fn draw_rings(@builtin(vertex_index) vertex: u32, @builtin(instance_index) strip
     let away = abs(vec2f(centre + grid) * spacing - view.eye.xz) / (spacing * f32(half));
     let morph = saturate((max(away.x, away.y) - 0.6) / 0.33);
     let rest = (vec2f(centre + grid) - vec2f(grid & vec2i(1)) * morph) * spacing;
-    let water = input::waves::surface(point_at(rest, spacing * (1.0 + morph)));
+    let footprint = spacing * (1.0 + morph);
+    var displacement = input::waves::surface(point_at(rest, footprint)).displacement;
+    let land = bed_at(rest + displacement.xz, footprint) - scene::sea_level();
+    displacement.y = max(displacement.y, land);
     // The last ring flattens out to meet the plane that carries on to the horizon.
-    let displacement = water.displacement * select(1.0, 1.0 - morph, ring == RINGS - 1u);
-
+    displacement *= select(1.0, 1.0 - morph, ring == RINGS - 1u);
     let offset = vec3f(rest.x, scene::sea_level(), rest.y) - view.eye;
     return Vertex(to_clip(view, offset + displacement), offset.xz);
 }

@@ -1,0 +1,65 @@
+// What each pixel looks at: the rings, the plane that carries on beyond them, or the sky.
+import spume::camera::{NEAR, camera, ray_through};
+import spume::math::finite_or_zero;
+
+// The sea ends here, in metres, as it would at the horizon.
+const FARTHEST = 200000.0;
+// The most that a half float holds.
+const BRIGHTEST = 65000.0;
+
+struct Sight {
+    // From the eye.
+    direction: vec3f,
+    pixel_angle: f32,
+    is_sky: bool,
+    range: f32,
+    // Where the line of sight meets the water or the land.
+    hit: vec3f,
+    // The water there, before the waves moved it.
+    at_rest: Point,
+}
+
+// The water that a pixel covers: `width` across the line of sight, and longer along it the lower the view.
+fn pixel_on_water(rest: vec2f, direction: vec3f, width: f32) -> Point {
+    // What is seen of a far sea is the faces that lean towards the eye, so the view is never quite flat.
+    let elongation = inverseSqrt(min(abs(direction.y) + 0.06, 1.0));
+    var p = point_at(rest, width * elongation);
+    p.stretch = direction.xz / max(length(direction.xz), 1e-6) * (elongation - 1.0);
+    return p;
+}
+
+fn picture_size() -> vec2u {
+    return engine::viewport() * input::supersampling;
+}
+
+fn sight_through(pixel: vec2u) -> Sight {
+    let view = camera();
+    let ray = ray_through(view, (vec2f(pixel) + 0.5) / vec2f(picture_size()));
+    let direction = normalize(ray);
+    let pixel_angle = 2.0 * view.reach.y / (f32(picture_size().y) * dot(ray, ray));
+    let depth = textureLoad(read::depth, pixel, 0).x;
+
+    var range = min(abs((scene::sea_level() - view.eye.y) / min(direction.y, -1e-9)), FARTHEST);
+    var rest = direction.xz * range;
+    if depth > 0.0 {
+        range = length(ray) * NEAR / depth;
+        rest = textureLoad(read::rest, pixel, 0).xy;
+    }
+    let at_rest = pixel_on_water(view.eye.xz + rest, direction, range * pixel_angle);
+    return Sight(direction, pixel_angle, depth <= 0.0 && direction.y >= 0.0, range, view.eye + range * direction, at_rest);
+}
+
+fn store_pixel(pixel: vec2u, color: vec3f) {
+    textureStore(write::picture, pixel, clamp(finite_or_zero(vec4f(color, 1.0)), vec4f(0.0), vec4f(BRIGHTEST)));
+}
+
+// Samples are weighted down by their brightness, so that one glint does not whiten a whole pixel.
+fn resolved_pixel(at: vec2u) -> vec4f {
+    var sum = vec4f();
+    for (var index = 0u; index < input::supersampling * input::supersampling; index++) {
+        let within = vec2u(index % input::supersampling, index / input::supersampling);
+        let color = textureLoad(read::picture, at * input::supersampling + within, 0);
+        sum += color / (2.0 + color.g);
+    }
+    return sum / sum.a;
+}

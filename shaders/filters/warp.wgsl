@@ -1,0 +1,3 @@
+fn evaluate(p: Point, in: Inputs) -> Outputs {
+    return Outputs(input::value(point_beside(p, -in.strength * in.offset)));
+}

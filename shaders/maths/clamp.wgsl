@@ -1,0 +1,3 @@
+fn evaluate(p: Point, in: Inputs) -> Outputs {
+    return Outputs(min(max(in.value, in.low), in.high));
+}

@@ -1,0 +1,3 @@
+fn evaluate(p: Point, in: Inputs) -> Outputs {
+    return Outputs(min(in.a, in.b));
+}

@@ -1,0 +1,3 @@
+fn evaluate(p: Point, in: Inputs) -> Outputs {
+    return Outputs(select(Any(), pow(max(in.a, Any(1e-30)), in.exponent), in.a > Any()));
+}

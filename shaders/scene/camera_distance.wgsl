@@ -1,0 +1,6 @@
+import spume::math::ease;
+
+fn evaluate(p: Point, in: Inputs) -> Outputs {
+    let metres = camera_distance(p);
+    return Outputs(metres, 1.0 - ease(in.fade_start, in.fade_end, metres));
+}

@@ -1,0 +1,30 @@
+// Each tick ends by writing the hidden copy, and the next begins by swapping it in.
+import package::maths::widths::widen;
+import package::storage::domain::{corner_now, point_of};
+import package::storage::stored::stored_at;
+import spume::math::finite_or_zero;
+
+fn keep(texel: vec2u, value: vec4f) {
+    let finite = finite_or_zero(value);
+    textureStore(write::stored, texel, finite);
+    if any(bitcast<vec4u>(finite) != bitcast<vec4u>(value)) {
+        write::spoiled = vec2f(1.0, seconds());
+    }
+    if all(texel == vec2u()) {
+        write::corner = corner_now();
+    }
+}
+
+@compute @workgroup_size(8, 8)
+fn begin(@builtin(global_invocation_id) id: vec3u) {
+    keep(id.xy, widen(input::initial(point_of(id.xy))));
+}
+
+@compute @workgroup_size(8, 8)
+fn store(@builtin(global_invocation_id) id: vec3u) {
+    keep(id.xy, widen(input::value(point_of(id.xy))));
+}
+
+fn out_value(p: Point) -> Any {
+    return stored_at(p, read::corner);
+}

@@ -1,0 +1,76 @@
+// Flat colours, lit just enough to show the waves' shape.
+import package::drawing::ground::{bed_at, ground_normal};
+import package::drawing::sight::{Sight, picture_size, resolved_pixel, sight_through, store_pixel};
+import package::toon::foam::{layers_at, pixel_axes};
+import spume::math::{PI, ease};
+import spume::view::display;
+import spume::waves::{displaced, normal};
+
+// In radians.
+const SUN_RADIUS = 0.03;
+
+fn light_on(facing: vec3f) -> vec3f {
+    let sun = input::sky::sun();
+    return input::sky::ambient() + sun.irradiance * max(dot(facing, sun.direction), 0.0) / PI;
+}
+
+// In daylight, level water shows exactly the colour that was picked. Dusk darkens and tints it.
+fn lighting(facing: vec3f, shading: f32) -> vec3f {
+    let level = light_on(vec3f(0.0, 1.0, 0.0));
+    let brightness = max(dot(level, vec3f(1.0 / 3.0)), 1e-6);
+    let daylight = mix(level, vec3f(1.0), smoothstep(0.3, 0.9, brightness));
+    return daylight * max(1.0 + shading * (light_on(facing) - level) / brightness, vec3f());
+}
+
+fn shade_surface(sight: Sight) -> vec3f {
+    let water = input::waves::surface(sight.at_rest);
+    let p = displaced(sight.at_rest, water);
+    let in = inputs(p);
+    let bed = bed_at(sight.hit.xz, p.footprint);
+    let depth = p.world.y - bed;
+
+    let shallow = 1.0 - ease(0.0, in.shallow_depth, depth);
+    let shore = 2.0 * in.foam_threshold * saturate(1.0 - depth / (0.16 * max(in.shallow_depth, 1e-3)));
+    let layers = layers_at(p, pixel_axes(sight.direction, sight.range * sight.pixel_angle), shore, in);
+    let fade = select(1.0, 1.0 - ease(in.fade_start, in.fade_end, camera_distance(p)), p.is_seen);
+    var color = mix(in.water_color.rgb, in.dark_foam_color.rgb, fade * layers.dark * in.dark_foam_color.a);
+    color = mix(color, in.shallow_color.rgb, shallow * (1.0 - 0.25 * fade * layers.dark));
+    color = mix(color, in.light_foam_color.rgb, fade * layers.light * in.light_foam_color.a);
+    color *= lighting(normal(water), in.shading);
+
+    if depth < p.footprint {
+        let facing = ground_normal(sight.hit.xz, p.footprint, bed);
+        let wet = saturate(0.5 + depth / max(p.footprint * length(facing.xz), 1e-4));
+        color = mix(in.land_color.rgb * lighting(facing, in.shading), color, wet);
+    }
+    let fog = input::sky::fog(sight.direction, sight.range);
+    return mix(color, display(fog.rgb), fog.a);
+}
+
+fn shade_sky(sight: Sight) -> vec3f {
+    let sun = input::sky::sun();
+    let disc = saturate(0.5 + (SUN_RADIUS - distance(sight.direction, sun.direction)) / sight.pixel_angle);
+    return mix(display(input::sky::radiance(sight.direction, sight.pixel_angle)), display(4.0 * sun.irradiance), disc * saturate(sun.irradiance.r));
+}
+
+@compute @workgroup_size(8, 8)
+fn shade(@builtin(global_invocation_id) id: vec3u) {
+    if any(id.xy >= picture_size()) {
+        return;
+    }
+    let sight = sight_through(id.xy);
+    if sight.is_sky {
+        store_pixel(id.xy, shade_sky(sight));
+    } else {
+        store_pixel(id.xy, shade_surface(sight));
+    }
+}
+
+fn out_view_pixel(at: vec2u) -> vec4f {
+    return resolved_pixel(at);
+}
+
+// A tone curve would shift the colours that were picked.
+fn out_view_display(light: vec3f) -> vec3f {
+    return light;
+}

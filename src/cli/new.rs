@@ -1,0 +1,75 @@
+//! `spume new`
+
+use std::path::{Path, PathBuf};
+
+use super::arguments::Sources;
+use super::{Failure, Outcome, print};
+use crate::fault::Fault;
+use crate::files::{extension_of, write_atomically};
+use crate::library::Library;
+use crate::project;
+
+#[derive(clap::Subcommand)]
+pub(super) enum New {
+    /// Write a working graph
+    Graph {
+        /// The .ron file to write
+        file: PathBuf,
+        /// The graph to copy: a file, or the name of a shipped graph
+        #[arg(long, value_name = "GRAPH", default_value = "open_ocean")]
+        from: PathBuf,
+        #[command(flatten)]
+        sources: Sources,
+    },
+    /// Write a working node: its manifest in nodes/ and its WGSL in shaders/
+    Node {
+        /// The new kind's name
+        kind: String,
+        /// The kind to copy
+        #[arg(long, value_name = "KIND", default_value = "fade")]
+        from: String,
+        /// The library to write into
+        #[arg(long, value_name = "DIR", default_value = ".")]
+        into: PathBuf,
+        /// Look for the kind to copy in this folder first (repeatable)
+        #[arg(long = "library", value_name = "DIR")]
+        libraries: Vec<PathBuf>,
+    },
+}
+
+impl New {
+    pub fn run(self) -> Outcome {
+        match self {
+            Self::Graph { mut file, from, sources } => {
+                if extension_of(&file) != "ron" {
+                    file.add_extension("ron");
+                }
+                let source = sources.project(&from);
+                let library = source.library()?;
+                refuse_to_replace(&file)?;
+                project::save(&source.read(&library)?, &library, &file)?;
+                print(file.display())
+            }
+            Self::Node { kind, from, into, mut libraries } => {
+                libraries.extend(into.is_dir().then(|| into.clone()));
+                let library = Library::new(&libraries, None)?;
+                let kind = Library::new_kind(&kind).map_err(|fault| Failure::Usage(fault.message))?;
+                let files = library.copy_of(&*library.manifest(&from)?, &kind)?;
+                files.iter().try_for_each(|(file, _)| refuse_to_replace(&into.join(file)))?;
+                for (file, text) in files {
+                    write_atomically(&into.join(&file), |sink| sink.write_all(text.as_bytes()))?;
+                    print(into.join(file).display())?;
+                }
+                Ok(())
+            }
+        }
+    }
+}
+
+fn refuse_to_replace(file: &Path) -> Result<(), Fault> {
+    if file.exists() {
+        return Err(Fault::new(format!("{} already exists", file.display()))
+            .help("choose another name, or remove it first"));
+    }
+    Ok(())
+}

@@ -1,0 +1,289 @@
+//! Puts the nodes of every graph that is used as a node in its place, named `OUTER/INNER`.
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::fault::{Fault, Place};
+use crate::graph::{Graph, Item, Node, Value, split_reference};
+use crate::library::{Group, Input, Library, Manifest, PortType, Role, Setting, Varies};
+
+const MAX_NODES: usize = 10_000;
+
+#[derive(Default)]
+pub(super) struct Flat {
+    /// Its paths all start from the current folder.
+    pub graph: Graph,
+    /// A node that has none has been reported.
+    pub manifests: HashMap<String, Arc<Manifest>>,
+    /// For each node that was a graph: the names of its outputs, and the outlets that they have become.
+    groups: HashMap<String, Vec<(String, String)>>,
+    prefixes: HashSet<String>,
+}
+
+/// A wire or a value, and where it was written.
+#[derive(Clone)]
+enum Feed {
+    Wire(String, Option<Place>),
+    Value(Value, Option<Place>),
+}
+
+/// By input.
+type Feeds = HashMap<String, Feed>;
+
+pub(super) fn flatten(graph: &Graph, library: &Library, faults: &mut Vec<Fault>) -> Flat {
+    let mut flat = Flat::default();
+    let size = |node: &Node| match &library.manifest(&node.kind) {
+        Ok(manifest) if let Role::Group(group) = &manifest.role => group.size,
+        _ => 1,
+    };
+    let count = graph.nodes.values().map(size).fold(0, usize::saturating_add);
+    if count > MAX_NODES {
+        faults.push(Fault::new(format!("{count} nodes, once flattened, are over the limit of 10,000")));
+        return flat;
+    }
+    Flattening { flat: &mut flat, library, faults }.add_graph(graph, "", HashMap::new());
+
+    let mut nodes = std::mem::take(&mut flat.graph.nodes);
+    for (name, node) in &mut nodes {
+        node.wires.retain(|input, source| {
+            let place = flat.graph.place(&Item::Wire(name.clone(), input.clone()));
+            let resolved = flat.resolve(source).map(|resolved| *source = resolved);
+            resolved.map_err(|fault| faults.push(about_input(fault, name, input).at(place))).is_ok()
+        });
+    }
+    flat.graph.nodes = nodes;
+    flat
+}
+
+pub(super) fn about_input(fault: Fault, node: &str, input: &str) -> Fault {
+    fault.about(format_args!("node `{node}`, input `{input}`")).on_node(node)
+}
+
+pub(super) fn takes_no_wire() -> Fault {
+    Fault::new("a static input takes no wire").help("give it a value")
+}
+
+impl Flat {
+    /// What a `NODE.OUTPUT` has become.
+    pub fn resolve(&self, reference: &str) -> Result<String, Fault> {
+        let (name, port) = split_reference(reference)
+            .filter(|_| !self.groups.contains_key(reference))
+            .unwrap_or((reference, ""));
+        let Some(outputs) = self.groups.get(name) else { return Ok(reference.to_owned()) };
+        let outlet =
+            outputs.iter().find(|(output, _)| output == port).map(|(_, outlet)| format!("{outlet}.value"));
+        outlet.ok_or_else(|| {
+            Fault::new(format!("node `{name}` has no output `{port}`"))
+                .suggest(port, outputs.iter().map(|(name, _)| name))
+        })
+    }
+}
+
+struct Flattening<'a> {
+    flat: &'a mut Flat,
+    library: &'a Library,
+    faults: &'a mut Vec<Fault>,
+}
+
+impl Flattening<'_> {
+    /// `given` holds what each inlet is fed from outside.
+    fn add_graph(&mut self, graph: &Graph, prefix: &str, mut given: Feeds) {
+        let mut manifests = HashMap::new();
+        for (name, node) in &graph.nodes {
+            let whole_name = format!("{prefix}{name}");
+            match self.library.manifest(&node.kind) {
+                Ok(manifest) => drop(manifests.insert(name, manifest)),
+                Err(fault) => {
+                    let fault = fault.about(format_args!("node `{whole_name}`")).on_node(&whole_name);
+                    self.faults.push(fault.at(graph.place(&Item::Kind(name.clone()))));
+                    self.flat.graph.nodes.insert(whole_name, Node::default());
+                }
+            }
+        }
+        // An inlet with no wire hands its value straight to those that read it, so it can set static inputs.
+        let mut handed_on = Feeds::new();
+        for (name, node) in &graph.nodes {
+            let Some(manifest) = manifests.get(name).filter(|manifest| matches!(manifest.role, Role::Inlet))
+            else {
+                continue;
+            };
+            let whole_name = format!("{prefix}{name}");
+            self.check_inputs(graph, name, &whole_name, node, manifest);
+            let feed = self.add_inlet(graph, name, &whole_name, manifest, given.remove(name));
+            handed_on.extend(feed.map(|feed| (format!("{name}.value"), feed)));
+        }
+
+        for (name, node) in &graph.nodes {
+            let Some(manifest) = manifests.get(name) else { continue };
+            let whole_name = format!("{prefix}{name}");
+            let place = |item: fn(String, String) -> Item, input: &String| {
+                graph.place(&item(name.clone(), input.clone()))
+            };
+            let mut feeds = Vec::new();
+            for input in manifest.inputs.iter().filter(|input| !node.values.contains_key(&input.name)) {
+                let default = input
+                    .default
+                    .as_ref()
+                    .and_then(|value| whole_path(input, value, &manifest.source.folder()));
+                feeds.extend(default.map(|path| (input.name.clone(), Feed::Value(path, None))));
+            }
+            for (input, value) in &node.values {
+                let path = manifest
+                    .input(input)
+                    .and_then(|at| whole_path(&manifest.inputs[at], value, &graph.folder));
+                feeds.push((
+                    input.clone(),
+                    Feed::Value(path.unwrap_or_else(|| value.clone()), place(Item::Value, input)),
+                ));
+            }
+            for (input, source) in &node.wires {
+                let wire = || Feed::Wire(format!("{prefix}{source}"), place(Item::Wire, input));
+                feeds.push((input.clone(), handed_on.get(source).cloned().unwrap_or_else(wire)));
+            }
+            match &manifest.role {
+                Role::Inlet => {}
+                Role::Group(group) => self.add_group(graph, name, prefix, manifest, group, feeds),
+                Role::Shader | Role::Outlet => self.add_node(whole_name, manifest.clone(), feeds),
+            }
+        }
+    }
+
+    fn add_node(&mut self, name: String, manifest: Arc<Manifest>, feeds: Vec<(String, Feed)>) {
+        let mut node = Node::default();
+        for (input, feed) in feeds {
+            let (item, place) = match feed {
+                Feed::Wire(source, place) => {
+                    node.wires.insert(input.clone(), source);
+                    (Item::Wire(name.clone(), input), place)
+                }
+                Feed::Value(value, place) => {
+                    node.values.insert(input.clone(), value);
+                    (Item::Value(name.clone(), input), place)
+                }
+            };
+            self.flat.graph.set_place(item, place);
+        }
+        self.flat.graph.nodes.insert(name.clone(), node);
+        self.flat.manifests.insert(name, manifest);
+    }
+
+    /// An inlet's own inputs describe its port, and go no further.
+    fn check_inputs(
+        &mut self,
+        graph: &Graph,
+        name: &str,
+        whole_name: &str,
+        node: &Node,
+        manifest: &Manifest,
+    ) {
+        for (input, value) in &node.values {
+            let fault = manifest.find_input(input).and_then(|at| manifest.inputs[at].accept(value)).err();
+            let place = graph.place(&Item::Value(name.into(), input.clone()));
+            self.faults.extend(fault.map(|fault| about_input(fault, whole_name, input).at(place)));
+        }
+        for input in node.wires.keys() {
+            let place = graph.place(&Item::Wire(name.into(), input.clone()));
+            self.faults.push(about_input(takes_no_wire(), whole_name, input).at(place));
+        }
+    }
+
+    /// Adds a node that passes the inlet's wire on. Returns its value, if it has that instead.
+    fn add_inlet(
+        &mut self,
+        graph: &Graph,
+        name: &str,
+        whole_name: &str,
+        manifest: &Manifest,
+        given: Option<Feed>,
+    ) -> Option<Feed> {
+        let port = match self.library.inlet_port(graph, name, manifest) {
+            Ok(port) => port,
+            Err(fault) => {
+                self.faults.push(fault.on_node(whole_name));
+                self.flat.graph.nodes.insert(whole_name.to_owned(), Node::default());
+                return None;
+            }
+        };
+        let default =
+            port.default_value().map(|value| whole_path(&port, &value, &graph.folder).unwrap_or(value));
+        let feed = match given.or(default.map(|value| Feed::Value(value, None))) {
+            Some(Feed::Value(value, place)) => Some(Feed::Value(widened(&port, value), place)),
+            other => other,
+        };
+        let carried = match &port.port_type {
+            PortType::Image => PortType::Color,
+            kept @ PortType::Interface(_) => kept.clone(),
+            kept if kept.is_numbers() => kept.clone(),
+            _ => PortType::Float,
+        };
+        let own = feed.clone().filter(|feed| matches!(feed, Feed::Wire(..)) || port.port_type.is_numbers());
+        let mut relay = manifest.clone();
+        relay.outputs[0].port_type = carried.clone();
+        relay.inputs = vec![Input { name: "value".into(), port_type: carried, ..Input::default() }];
+        self.add_node(
+            whole_name.to_owned(),
+            Arc::new(relay),
+            Vec::from_iter(own.map(|feed| ("value".into(), feed))),
+        );
+        feed.filter(|feed| matches!(feed, Feed::Value(..)))
+    }
+
+    fn add_group(
+        &mut self,
+        graph: &Graph,
+        name: &str,
+        prefix: &str,
+        manifest: &Manifest,
+        group: &Group,
+        feeds: Vec<(String, Feed)>,
+    ) {
+        let whole_name = format!("{prefix}{name}");
+        let mut given = Feeds::new();
+        for (input, feed) in feeds {
+            let accepted = manifest.find_input(&input).and_then(|at| match &feed {
+                Feed::Value(value, _) => manifest.inputs[at].accept(value).map(|_| at),
+                Feed::Wire(..) if manifest.inputs[at].varies() == Varies::Static => Err(takes_no_wire()),
+                Feed::Wire(..) => Ok(at),
+            });
+            match (accepted, feed) {
+                (Ok(at), feed) => drop(given.insert(group.inlets[at].clone(), feed)),
+                (Err(fault), Feed::Value(_, place) | Feed::Wire(_, place)) => {
+                    self.faults.push(about_input(fault, &whole_name, &input).at(place));
+                }
+            }
+        }
+        // A name is any text, so another may already begin as these would.
+        let mut stem = format!("{name}/");
+        while graph.nodes.range(stem.clone()..).next().is_some_and(|(other, _)| other.starts_with(&stem))
+            || !self.flat.prefixes.insert(format!("{prefix}{stem}"))
+        {
+            stem.push('/');
+        }
+        let inner = format!("{prefix}{stem}");
+        let outlets = manifest.outputs.iter().zip(&group.outlets);
+        self.flat.groups.insert(
+            whole_name,
+            outlets.map(|(output, node)| (output.name.clone(), format!("{inner}{node}"))).collect(),
+        );
+        self.add_graph(&group.graph, &inner, given);
+    }
+}
+
+/// The value as a path from the current folder, if it is a path.
+fn whole_path(input: &Input, value: &Value, folder: &Path) -> Option<Value> {
+    match (input.port_type == PortType::Image).then(|| input.accept(value)) {
+        Some(Ok(Setting::Path(path))) if !path.is_empty() => {
+            Some(Value::Text(folder.join(path).display().to_string()))
+        }
+        _ => None,
+    }
+}
+
+/// A lone number for a vector port becomes that vector, so that an `Any` inside takes the port's type.
+fn widened(port: &Input, value: Value) -> Value {
+    match (port.port_type.width(), port.accept(&value)) {
+        (Some(width @ 2..), Ok(setting)) => Value::from_f32s(&setting.numbers()[..width]),
+        _ => value,
+    }
+}

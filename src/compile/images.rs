@@ -1,0 +1,47 @@
+//! The files behind textures that a manifest fills from an `Image` input.
+
+use std::hash::{Hash, Hasher};
+use std::path::Path;
+use std::sync::Arc;
+
+use super::flatten::about_input;
+use super::link::Linker;
+use crate::fault::Fault;
+use crate::formats::picture::{Picture, RawLayout};
+use crate::library::Setting;
+
+pub(crate) struct Image {
+    pub picture: Arc<Picture>,
+    pub is_srgb: bool,
+}
+
+impl Hash for Image {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.picture.identity, self.is_srgb).hash(state);
+    }
+}
+
+/// `None` if the texture is no image, or its input names no file.
+pub(super) fn image(linker: &Linker, node: usize, texture: &str) -> Result<Option<Image>, Fault> {
+    let instance = linker.node(node);
+    let Some(source) = &instance.manifest.passes.textures.0[texture].image else { return Ok(None) };
+    let Some(Setting::Path(path)) = instance.setting(&source.input).filter(|it| it.scalar() == Some(1.0))
+    else {
+        return Ok(None);
+    };
+    let number = |input: &str| instance.setting(input).and_then(Setting::scalar).unwrap_or(0.0) as usize;
+    let choice = |input: &str| {
+        let choices = instance.manifest.input(input).map(|at| instance.manifest.inputs[at].choice_names());
+        choices.and_then(|choices| choices.into_iter().nth(number(input))).unwrap_or_default()
+    };
+    let raw = source.raw.as_ref().map(|(width, kind, order)| RawLayout {
+        width: Some(number(width)).filter(|&width| width > 0),
+        number: choice(kind),
+        byte_order: choice(order),
+        inputs: Some([width.clone(), kind.clone()]),
+    });
+    let picture = linker.library.picture(Path::new(path), &raw.unwrap_or_default());
+    let picture = picture.map_err(|fault| about_input(fault, &instance.name, &source.input))?;
+    let is_srgb = source.srgb.as_ref().map_or(Ok(0.0), |formula| instance.constant(formula))? != 0.0;
+    Ok(Some(Image { is_srgb: is_srgb && picture.whole_bits().is_some(), picture }))
+}

@@ -1,0 +1,77 @@
+//! The files of a node under a new name, for an artist to change.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::manifest::is_identifier;
+use super::wgsl::Module;
+use super::wgsl::lexer::{text_at, tokenize};
+use super::{Library, Manifest, Role};
+use crate::fault::Fault;
+use crate::graph::ron_text::quote;
+
+impl Library {
+    /// The kind that a typed name makes. It must do as a file's name and as a WGSL path.
+    pub fn new_kind(name: &str) -> Result<String, Fault> {
+        let kind = name.trim().to_lowercase().replace([' ', '-'], "_");
+        if is_identifier(&kind) && kind != "spume" {
+            return Ok(kind);
+        }
+        Err(Fault::new(format!(
+            "the kind `{name}` must be a letter, then letters, digits or `_`, and not `spume`"
+        )))
+    }
+
+    /// Each file's path in a library, and its text. The manifest comes last, so a watcher sees a whole node.
+    pub fn copy_of(&self, original: &Manifest, kind: &str) -> Result<Vec<(String, String)>, Fault> {
+        let title = format!("title: {}", quote(&super::in_words(kind)));
+        let mut manifest =
+            original.source.text.replacen(&format!("title: {}", quote(&original.title)), &title, 1);
+        if let Role::Group(_) = original.role {
+            return Ok(vec![(format!("graphs/{kind}.ron"), manifest)]);
+        }
+        let modules = self.own_modules(original)?;
+        let is_alone = modules.len() == 1 && !manifest.contains("package::");
+        let mut files = Vec::new();
+        for (path, module) in modules {
+            // A folder of its own keeps the copy's imports apart from any other node's.
+            let new_path = if is_alone { format!("{kind}.wgsl") } else { format!("{kind}/{path}") };
+            manifest = manifest.replace(&quote(&path), &quote(&new_path));
+            let (mut text, tokens) = (module.source.text.clone(), tokenize(&module.source)?);
+            for (index, token) in tokens.iter().enumerate().rev() {
+                if token.text == "package" && text_at(&tokens, index + 1) == "::" {
+                    text.insert_str(token.span().end, &format!("::{kind}"));
+                }
+            }
+            files.push((format!("shaders/{new_path}"), text));
+        }
+        files.push((
+            format!("nodes/{kind}.ron"),
+            manifest.replace("package::", &format!("package::{kind}::")),
+        ));
+        Ok(files)
+    }
+
+    /// Every file that a node's shaders reach, other than the `spume::` ones, by path.
+    pub fn own_modules(&self, manifest: &Manifest) -> Result<BTreeMap<String, Arc<Module>>, Fault> {
+        let mut modules = BTreeMap::new();
+        let mut pending: Vec<_> =
+            manifest.passes.shaders().into_iter().chain([&*manifest.shader]).map(str::to_owned).collect();
+        while let Some(path) = pending.pop() {
+            let module = self.module(manifest.root, &path)?;
+            if module.is_standard || modules.insert(path, module.clone()).is_some() {
+                continue;
+            }
+            let uses = module.declarations.iter().flat_map(|declaration| &declaration.mentions.uses);
+            let imports = module.imports.iter().map(|import| &import.path);
+            for path in uses.map(|used| &used.path).chain(imports) {
+                // A path names either a file or something in one.
+                if let ["package", rest @ ..] = module.expand(path).as_slice() {
+                    let files = [rest, &rest[..rest.len().max(1) - 1]].map(|file| file.join("/") + ".wgsl");
+                    pending.extend(files.into_iter().find(|file| self.module(manifest.root, file).is_ok()));
+                }
+            }
+        }
+        Ok(modules)
+    }
+}

@@ -1,0 +1,196 @@
+//! Graphs that are used as nodes, and the ports that their inlets and outlets give them.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::manifest::Role;
+use super::{Input, Library, Manifest, Output, PortType, RootId, Setting, Varies};
+use crate::fault::{Fault, Source};
+use crate::graph::ron_text::Pair;
+use crate::graph::{Graph, Item, Node, Value, split_reference};
+
+const MAX_DEPTH: usize = 32;
+
+#[derive(Debug)]
+pub(crate) struct Group {
+    pub graph: Graph,
+    /// The node behind each of the manifest's inputs, and behind each of its outputs.
+    pub inlets: Vec<String>,
+    pub outlets: Vec<String>,
+    /// How many nodes it flattens to, and how many graphs deep it goes.
+    pub size: usize,
+    depth: usize,
+}
+
+/// What the text input `name` of a node holds.
+fn text(node: &Node, manifest: &Manifest, name: &str) -> String {
+    match manifest.input(name).map(|index| manifest.inputs[index].setting_in(&node.values)) {
+        Some(Setting::Text(text)) => text.trim().to_owned(),
+        _ => String::new(),
+    }
+}
+
+fn or_else(text: String, otherwise: &str) -> String {
+    if text.is_empty() { otherwise.to_owned() } else { text }
+}
+
+impl Library {
+    pub(super) fn has_outlets(&self, graph: &Graph) -> bool {
+        let is_outlet = |manifest: Arc<Manifest>| matches!(manifest.role, Role::Outlet);
+        graph.nodes.values().any(|node| {
+            self.node_manifest(&node.kind.to_lowercase()).and_then(Result::ok).is_some_and(is_outlet)
+        })
+    }
+
+    /// `within` lists the graphs that are being read and hold this one.
+    pub(super) fn group_manifest(
+        &self,
+        kind: &str,
+        root: RootId,
+        source: Arc<Source>,
+        graph: Graph,
+        within: &[&str],
+    ) -> Result<Manifest, Fault> {
+        let within = [within, &[kind]].concat();
+        let (mut size, mut depth, mut ports) = (0usize, 1, Vec::new());
+        for (name, node) in &graph.nodes {
+            let blame = |message: String| Err(Fault::new(message).at(graph.place(&Item::Kind(name.clone()))));
+            let too_deep =
+                || blame(format!("graphs are nested over the limit of {MAX_DEPTH} deep, at `{kind}`"));
+            let inner_kind = node.kind.to_lowercase();
+            if let Some(start) = within.iter().position(|outer| *outer == inner_kind) {
+                let chain = within[start..].join("` uses `");
+                return blame(format!(
+                    "the graph `{inner_kind}` includes itself: `{chain}` uses `{inner_kind}`"
+                ));
+            }
+            let is_group = || self.group_graph(&inner_kind).is_some();
+            if within.len() == MAX_DEPTH && is_group() {
+                return too_deep();
+            }
+            size = size.saturating_add(1);
+            // Any other faulty node is reported where the graph is flattened.
+            match self.manifest_within(&inner_kind, &within) {
+                Err(fault) if is_group() => return Err(fault),
+                Ok(ref manifest) if let Role::Group(inner) = &manifest.role => {
+                    (size, depth) = (size.saturating_add(inner.size - 1), depth.max(inner.depth + 1));
+                }
+                Ok(manifest) if manifest.is_relay() => ports.push((name, node, manifest)),
+                _ => {}
+            }
+            if depth > MAX_DEPTH {
+                return too_deep();
+            }
+        }
+
+        // Ports are listed as they stand on the canvas, from the top.
+        let height = |node: &Node| node.at.map_or(f32::MAX, |[_, y]| y);
+        ports.sort_by(|a, b| height(a.1).total_cmp(&height(b.1)));
+        let (mut inlets, mut outlets, mut inputs, mut outputs) =
+            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let mut taken = BTreeMap::new();
+        for (name, node, manifest) in ports {
+            let (port, is_inlet) =
+                (or_else(text(node, &manifest, "name"), name), matches!(manifest.role, Role::Inlet));
+            let place = graph.place(&Item::Kind(name.clone()));
+            if port.contains('.') {
+                return Err(Fault::new(format!("the port name `{port}` cannot hold a dot")).at(place));
+            }
+            if let Some(other) = taken.insert((port.clone(), is_inlet), name) {
+                return Err(Fault::new(format!("`{other}` and `{name}` both make a port `{port}`")).at(place));
+            }
+            if is_inlet {
+                inputs.push(self.inlet_port(&graph, name, &manifest)?);
+                inlets.push(name.clone());
+            } else {
+                let source = self.output_behind(&graph, node);
+                let (port_type, unit) =
+                    source.map_or((PortType::Anything, String::new()), |it| (it.port_type, it.unit));
+                let (unit, doc) =
+                    (or_else(text(node, &manifest, "unit"), &unit), text(node, &manifest, "doc"));
+                outputs.push(Output { name: port, port_type, type_from: None, unit, doc });
+                outlets.push(name.clone());
+            }
+        }
+        Ok(Manifest {
+            kind: kind.to_owned(),
+            title: or_else(graph.about.title.clone(), kind),
+            category: or_else(graph.about.category.clone(), "Custom"),
+            doc: graph.about.doc.clone(),
+            inputs,
+            outputs,
+            presets: Vec::new(),
+            shader: String::new(),
+            passes: Default::default(),
+            root,
+            source,
+            role: Role::Group(Arc::new(Group { graph, inlets, outlets, size, depth })),
+        })
+    }
+
+    fn output_behind(&self, graph: &Graph, outlet: &Node) -> Option<Output> {
+        let (node, output) = split_reference(outlet.wires.get("value")?)?;
+        let manifest = self.manifest(&graph.nodes.get(node)?.kind).ok()?;
+        Some(manifest.outputs[manifest.output(output)?].clone())
+    }
+
+    /// The input that an inlet stands for. Whatever it leaves blank, it takes from an input that it feeds.
+    pub fn inlet_port(&self, graph: &Graph, name: &str, manifest: &Manifest) -> Result<Input, Fault> {
+        let node = &graph.nodes[name];
+        let blame = |input: &str, fault: Fault| {
+            let place = graph.place(&Item::Value(name.into(), input.into()));
+            fault.about(format_args!("node `{name}`, input `{input}`")).at(place)
+        };
+        let mut port = self
+            .strictest_reader(graph, name)
+            .unwrap_or(Input { port_type: PortType::Any, ..Input::default() });
+        let declared = text(node, manifest, "port_type");
+        if !declared.is_empty() {
+            let port_type = self.spelled(declared.into()).map_err(|fault| blame("port_type", fault))?;
+            if port.port_type == PortType::Any && port_type.is_numbers() {
+                port.port_type = port_type;
+                port.default = port.default.clone().filter(|value| port.accept(value).is_ok());
+            } else if port.port_type != port_type {
+                port = Input { port_type, ..Input::default() };
+            }
+        }
+        let given = node.values.get("value").filter(|value| **value != Value::Text(String::new()));
+        port.default = given.cloned().or(port.default);
+        if let Some(default) = port.default_value() {
+            port.accept(&default).map_err(|fault| blame("value", fault))?;
+        }
+        let range = node.values.get("range").and_then(|range| Pair::try_from(range.clone()).ok());
+        Ok(Input {
+            name: or_else(text(node, manifest, "name"), name),
+            varies: Some(port.varies()),
+            range: range.filter(|Pair(low, high)| low < high).or(port.range),
+            unit: or_else(text(node, manifest, "unit"), &port.unit),
+            doc: or_else(text(node, manifest, "doc"), &port.doc),
+            group: text(node, manifest, "group"),
+            sampled: false,
+            delayed: false,
+            ..port
+        })
+    }
+
+    /// Of the inputs that an inlet feeds, the one that accepts least, with its value there as its default.
+    fn strictest_reader(&self, graph: &Graph, inlet: &str) -> Option<Input> {
+        let readers = graph.nodes.values().flat_map(|node| node.wires.iter().map(move |wire| (node, wire)));
+        let readers = readers.filter(|(_, (_, source))| split_reference(source) == Some((inlet, "value")));
+        let inputs = readers.filter_map(|(node, (input, _))| {
+            let manifest = self.manifest(&node.kind).ok()?;
+            let port = manifest.inputs[manifest.input(input)?].clone();
+            let own = node.values.get(input).filter(|value| port.accept(value).is_ok());
+            Some(Input { default: own.cloned().or(port.default.clone()), ..port })
+        });
+        inputs.filter(|input| input.port_type != PortType::Anything).min_by_key(|input| {
+            let varies = input.varies();
+            (
+                varies != Varies::Static,
+                input.port_type == PortType::Any,
+                varies == Varies::Field,
+                input.port_type.width(),
+            )
+        })
+    }
+}

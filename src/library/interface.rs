@@ -1,0 +1,30 @@
+//! What a type file says.
+
+use serde::Deserialize;
+
+use super::RootId;
+
+/// A type of wire that carries a set of functions.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Interface {
+    #[serde(rename = "version")]
+    _version: f64,
+    #[serde(default)]
+    pub doc: String,
+    /// The colour of its wires, as `#rrggbb`.
+    pub color: Option<String>,
+    /// The file that defines `functions`, as they are when nothing is wired.
+    pub shader: String,
+    pub functions: Vec<String>,
+    /// The file with `color` and `display`, which draw the type, and `row`, which samples it.
+    pub probe: Option<String>,
+    /// The names of what `row` returns.
+    #[serde(default)]
+    pub columns: Vec<String>,
+    /// A node that outputs this type is the graph's output, unless the graph names another.
+    #[serde(default)]
+    pub is_picture: bool,
+    #[serde(skip)]
+    pub root: RootId,
+}
