@@ -13,9 +13,9 @@ fn over(values: vec3f, threshold: f32) -> f32 {
 }
 
 // A pixel's long and short axes on the water, which is seen along `direction`.
-fn pixel_axes(direction: vec3f, width: f32) -> mat2x2f {
+fn pixel_axes(direction: vec3f, facing: vec3f, width: f32) -> mat2x2f {
     let along = normalize(direction.xz + vec2f(1e-6, 0.0));
-    return width * mat2x2f(along / max(abs(direction.y), 0.08), vec2f(-along.y, along.x));
+    return width * mat2x2f(along / max(abs(dot(direction, facing)), 0.06), vec2f(-along.y, along.x));
 }
 
 fn pattern_round(p: Point, axes: mat2x2f) -> vec3f {

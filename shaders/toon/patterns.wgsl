@@ -13,7 +13,7 @@ fn draw_patterns(@builtin(global_invocation_id) id: vec3u) {
     let at = (vec2f(id.xy) + 0.5) / SIZE;
     let broad = vec2f(tiling_noise(at, 5, 1u, 3u), tiling_noise(at, 5, 1u, 4u));
     let fine = vec2f(tiling_noise(at, 13, 1u, 5u), tiling_noise(at, 13, 1u, 6u));
-    let found = cells_at(unit_lattice(at + 0.04 * broad + 0.011 * fine, 6), Scatter(12u, 0.85, 0.2, 8.0, STILL));
+    let found = cells_at(unit_lattice(at + 0.045 * broad + 0.016 * fine, 6), Scatter(12u, 0.85, 0.2, 8.5, STILL));
     let noise = vec2f(tiling_noise(at, 4, 2u, 7u), tiling_noise(at, 4, 2u, 17u));
     textureStore(write::own_patterns, id.xy, vec4f(found.wall + 0.065, 0.5 + 0.8 * noise, 1.0));
 }

@@ -31,7 +31,7 @@ fn shade_surface(sight: Sight) -> vec3f {
 
     let shallow = 1.0 - ease(0.0, in.shallow_depth, depth);
     let shore = 2.0 * in.foam_threshold * saturate(1.0 - depth / (0.16 * max(in.shallow_depth, 1e-3)));
-    let layers = layers_at(p, pixel_axes(sight.direction, sight.range * sight.pixel_angle), shore, in);
+    let layers = layers_at(p, pixel_axes(sight.direction, normal(water), sight.range * sight.pixel_angle), shore, in);
     let fade = select(1.0, 1.0 - ease(in.fade_start, in.fade_end, camera_distance(p)), p.is_seen);
     var color = mix(in.water_color.rgb, in.dark_foam_color.rgb, fade * layers.dark * in.dark_foam_color.a);
     color = mix(color, in.shallow_color.rgb, shallow * (1.0 - 0.25 * fade * layers.dark));

@@ -109,3 +109,18 @@ fn a_pass_that_binds_too_much_names_its_nodes() {
     let message = plan_of(&nodes, "sum9.value").err().unwrap().to_string();
     assert!(message.contains("over the limit of 16") && message.contains("`sea8`"), "{message}");
 }
+
+#[test]
+fn a_chain_of_200_function_nodes_adds_no_pass_and_no_texture() {
+    let chain = |count: usize| {
+        let link = |index: usize| {
+            let kind = ["add", "multiply", "maximum", "subtract", "mix"][index % 5];
+            format!(r#""n{}": (kind: "{kind}", wires: {{"a": "n{index}.value"}}),"#, index + 1)
+        };
+        let nodes = r#""n0": (kind: "noise"),"#.to_owned() + &(0..count).map(link).collect::<String>();
+        let plan = plan_of(&nodes, &format!("n{count}.value")).unwrap();
+        plan.validate().unwrap();
+        (plan.passes.len(), plan.resources.len(), plan.memory_bytes())
+    };
+    assert_eq!(chain(200), chain(0));
+}

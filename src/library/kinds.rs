@@ -6,6 +6,8 @@ use super::{Library, Manifest, PortType, RootId, cached, lock, stem};
 use crate::fault::{Fault, Source};
 use crate::graph::Graph;
 
+type GraphFile = (RootId, Arc<Source>, Graph);
+
 impl Library {
     pub fn kinds(&self) -> &[String] {
         self.all_kinds.get_or_init(|| {
@@ -93,7 +95,7 @@ impl Library {
     }
 
     /// The graph with outlets that a kind names, unless a node file of that name comes first.
-    pub(super) fn group_graph(&self, kind: &str) -> Option<Result<(RootId, Arc<Source>, Graph), Fault>> {
+    pub(super) fn group_graph(&self, kind: &str) -> Option<Result<GraphFile, Fault>> {
         let node_root = self.node_index().get(kind).map(|(root, _)| *root);
         let mut files = self.graph_files().into_iter();
         files.find_map(|(root, folder, file)| {

@@ -3,14 +3,20 @@
 mod bad_input;
 mod commands;
 mod fft;
+mod fields;
 #[path = "../../src/test_support.rs"]
 mod folder;
 mod jacobian_foam;
+mod library;
 mod own_nodes;
 mod picture;
+mod reuse;
 mod spectrum;
+mod state;
 mod support;
 mod time;
+mod toon;
 mod watch;
+mod waves;
 #[cfg(target_os = "linux")]
 mod window;

@@ -48,7 +48,7 @@ impl Folder {
     }
 
     pub fn open(&self, scene: &str, nodes: &str) -> Sea {
-        Sea { ocean: Ocean::open(self.graph(scene, nodes), &[]).unwrap(), _folder: None }
+        Sea::of(Ocean::open(self.graph(scene, nodes), &[]).unwrap())
     }
 }
 
@@ -59,6 +59,10 @@ pub struct Sea {
 }
 
 impl Sea {
+    pub fn of(ocean: Ocean) -> Self {
+        Self { ocean, _folder: None }
+    }
+
     pub fn new(scene: &str, nodes: &str) -> Self {
         let folder = Folder::new();
         Self { ocean: folder.open(scene, nodes).ocean, _folder: Some(folder) }
@@ -136,3 +140,28 @@ pub fn assert_all_near(actual: &[f64], expected: &[f64], tolerance: f64, what: &
         assert!((actual - expected).abs() <= tolerance, "{what}: value {index} is {actual}, not {expected}");
     }
 }
+
+/// `count` points along X, from `start` and `step` apart.
+pub fn line(start: f32, step: f32, count: usize) -> Vec<[f32; 2]> {
+    (0..count).map(|index| [start + step * index as f32, 0.0]).collect()
+}
+
+/// What a formula of X and Z gives at each point.
+pub fn exact(points: &[[f32; 2]], formula: impl Fn(f64, f64) -> f64) -> Vec<f64> {
+    points.iter().map(|&[x, z]| formula(x.into(), z.into())).collect()
+}
+
+pub fn deviation(values: &[f64]) -> f64 {
+    (rms(values).powi(2) - mean(values).powi(2)).sqrt()
+}
+
+pub fn greatest(values: &[f64]) -> f64 {
+    values.iter().copied().fold(f64::MIN, f64::max)
+}
+
+/// The RON of an Expression node that gives a number.
+pub fn formula(name: &str, code: &str) -> String {
+    format!(r#""{name}": (kind: "expression", values: {{"code": "{code}"}}),"#)
+}
+
+pub const ORIGIN: &[[f32; 2]] = &[[0.0; 2]];

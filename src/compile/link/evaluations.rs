@@ -18,15 +18,15 @@ impl Linker<'_> {
         let read: HashSet<_> =
             nodes.iter().flat_map(|node| &node.inputs).filter_map(|fed| Some(fed.wire?.node)).collect();
         let mut faults = Vec::new();
-        for node in 0..nodes.len() {
+        for (node, instance) in nodes.iter().enumerate() {
             let mut roots: Vec<_> =
                 steps::expand(self, node)?.into_iter().map(|draft| draft.entries).collect();
-            if !read.contains(&node) && !nodes[node].relays_interface() {
+            if !read.contains(&node) && !instance.relays_interface() {
                 roots.extend(
                     self.supplier(node, None, None)?
                         .map(|evaluate| vec![evaluate, self.symbol(Key::AllInputs(node))]),
                 );
-                for (output, port_type) in nodes[node].outputs.iter().enumerate() {
+                for (output, port_type) in instance.outputs.iter().enumerate() {
                     let functions = match port_type {
                         PortType::Interface(name) => {
                             self.library.interface(name)?.functions.iter().cloned().map(Some).collect()
