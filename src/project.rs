@@ -92,11 +92,13 @@ pub(crate) fn set_from_argument(
         let manifest = library.manifest(&graph.nodes.get(node)?.kind).ok()?;
         Some(manifest.inputs[manifest.input(input)?].port_type.clone())
     });
-    let value = match (port_type, Value::from_argument(text)) {
-        (Some(PortType::Image), Value::Text(path)) if !path.is_empty() => {
-            Value::Text(path_from(&graph.folder, Path::new(&path)))
-        }
-        (_, value) => value,
+    let parsed = Value::from_argument(text);
+    // `pow(2, 3)` would read as a pair.
+    let words = if let Value::Text(words) = &parsed { words } else { text };
+    let value = match port_type {
+        Some(PortType::Image) if !words.is_empty() => Value::Text(path_from(&graph.folder, Path::new(words))),
+        Some(PortType::Code | PortType::Text) => Value::Text(words.to_owned()),
+        _ => parsed,
     };
     graph.set(name, value)
 }
@@ -118,6 +120,7 @@ pub(crate) fn save(graph: &Graph, library: &Library, path: &Path) -> Result<(), 
             .iter()
             .filter(|input| !matches!(input.default_setting(), Setting::Path(path) if !path.is_empty()));
         plain
+            .filter(|input| input.follows.is_none())
             .filter_map(|input| Some((input.name.clone(), input.default_value()?)))
             .chain(values.clone())
             .collect()

@@ -2,12 +2,62 @@
 // higher, the same mesh lies on that, so the waterline is found pixel by pixel and has no facets.
 // All that is kept of a pixel is its depth and which water it shows.
 import package::drawing::ground::bed_at;
-
 import spume::camera::{camera, to_clip};
 
 const RINGS: u32 = node::RINGS;
 // The innermost ring reaches this many eye heights from the eye.
 const INNER_REACH = 4.0;
+
+struct Ring {
+    index: u32,
+    // In quads: from its middle to its rim, its middle, and the middle of its hole from there.
+    half: i32,
+    centre: vec2i,
+    hole: vec2i,
+    spacing: f32,
+}
+
+// A ring is snapped to its even vertices, so that they stay on the same water as the eye moves.
+fn centre_in_quads(spacing: f32) -> vec2i {
+    return 2 * vec2i(round(camera().eye.xz / (2.0 * spacing)));
+}
+
+fn ring_at(index: u32, half: i32) -> Ring {
+    let height = exp2(floor(log2(max(abs(camera().eye.y - scene::sea_level()), 2.0))));
+    let spacing = INNER_REACH * height / f32(half) * f32(1u << index);
+    let centre = centre_in_quads(spacing);
+    return Ring(index, half, centre, centre_in_quads(0.5 * spacing) / 2 - centre, spacing);
+}
+
+fn vertex_index(ring: Ring, grid: vec2i) -> i32 {
+    let side = 2 * ring.half + 1;
+    return (i32(ring.index) * side + grid.y + ring.half) * side + grid.x + ring.half;
+}
+
+// A vertex's rest position, and how far it has become the next ring's. Towards the rim, odd vertices
+// slide onto even ones (Strugar 2009).
+fn rest_of(ring: Ring, grid: vec2i) -> vec3f {
+    let away = abs(vec2f(ring.centre + grid) * ring.spacing - camera().eye.xz) / (ring.spacing * f32(ring.half));
+    let morph = saturate((max(away.x, away.y) - 0.6) / 0.33);
+    return vec3f((vec2f(ring.centre + grid) - vec2f(grid & vec2i(1)) * morph) * ring.spacing, morph);
+}
+
+// In compute, because a data-centre card runs its vertex stage on a sliver of the chip.
+@compute @workgroup_size(8, 8)
+fn displace_rings(@builtin(global_invocation_id) id: vec3u) {
+    let ring = ring_at(id.z, i32(engine::step_size().x / 2u));
+    let grid = vec2i(id.xy) - ring.half;
+    if any(grid > vec2i(ring.half)) || (id.z > 0u && all(abs(grid - ring.hole) < vec2i(ring.half / 2))) {
+        return;
+    }
+    let rest = rest_of(ring, grid);
+    let footprint = ring.spacing * (1.0 + rest.z);
+    var displacement = input::waves::surface(point_at(rest.xy, footprint)).displacement;
+    displacement.y = max(displacement.y, bed_at(rest.xy + displacement.xz, footprint) - scene::sea_level());
+    // The last ring flattens out to meet the plane that carries on to the horizon.
+    displacement *= select(1.0, 1.0 - rest.z, id.z == RINGS - 1u);
+    write::vertices[vertex_index(ring, grid)] = to_clip(camera(), vec3f(rest.x, scene::sea_level(), rest.y) - camera().eye + displacement).xyw;
+}
 
 struct Vertex {
     @builtin(position) clip: vec4f,
@@ -15,42 +65,20 @@ struct Vertex {
     @location(0) rest: vec2f,
 }
 
-// A ring is snapped to its even vertices, so that they stay on the same water as the eye moves.
-fn centre_in_quads(eye: vec2f, spacing: f32) -> vec2i {
-    return 2 * vec2i(round(eye / (2.0 * spacing)));
-}
-
 // Each instance is one strip: the left or right half of a row of a ring.
 @vertex
 fn draw_rings(@builtin(vertex_index) vertex: u32, @builtin(instance_index) strip: u32) -> Vertex {
-    let view = camera();
     let half = i32(engine::step_size().x / 2u) - 1;
-    let ring = strip / u32(4 * half);
+    let ring = ring_at(strip / u32(4 * half), half);
     let row = i32(strip / 2u) % (2 * half) - half;
     let is_right = strip % 2u == 1u;
     var grid = vec2i(i32(vertex / 2u) - select(half, 0, is_right), row + i32(vertex % 2u));
-
-    let height = exp2(floor(log2(max(abs(view.eye.y - scene::sea_level()), 2.0))));
-    let spacing = INNER_REACH * height / f32(half) * f32(1u << ring);
-    let centre = centre_in_quads(view.eye.xz, spacing);
     // Vertices that fall in the hole for the finer ring collapse onto its rim.
-    let hole = centre_in_quads(view.eye.xz, 0.5 * spacing) / 2 - centre;
-    if ring > 0u && row >= hole.y - half / 2 && row < hole.y + half / 2 {
-        grid.x = select(min(grid.x, hole.x - half / 2), max(grid.x, hole.x + half / 2), is_right);
+    if ring.index > 0u && row >= ring.hole.y - half / 2 && row < ring.hole.y + half / 2 {
+        grid.x = select(min(grid.x, ring.hole.x - half / 2), max(grid.x, ring.hole.x + half / 2), is_right);
     }
-
-    // Towards the rim, odd vertices slide onto even ones, and the ring becomes the next (Strugar 2009).
-    let away = abs(vec2f(centre + grid) * spacing - view.eye.xz) / (spacing * f32(half));
-    let morph = saturate((max(away.x, away.y) - 0.6) / 0.33);
-    let rest = (vec2f(centre + grid) - vec2f(grid & vec2i(1)) * morph) * spacing;
-    let footprint = spacing * (1.0 + morph);
-    var displacement = input::waves::surface(point_at(rest, footprint)).displacement;
-    let land = bed_at(rest + displacement.xz, footprint) - scene::sea_level();
-    displacement.y = max(displacement.y, land);
-    // The last ring flattens out to meet the plane that carries on to the horizon.
-    displacement *= select(1.0, 1.0 - morph, ring == RINGS - 1u);
-    let offset = vec3f(rest.x, scene::sea_level(), rest.y) - view.eye;
-    return Vertex(to_clip(view, offset + displacement), offset.xz);
+    let clip = read::vertices[vertex_index(ring, grid)];
+    return Vertex(vec4f(clip.xy, spume::camera::NEAR, clip.z), rest_of(ring, grid).xy - camera().eye.xz);
 }
 
 @fragment

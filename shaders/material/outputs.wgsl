@@ -1,7 +1,7 @@
 // What the Material hands on.
 
 import package::drawing::sight::resolved_pixel;
-import package::material::foam::foam_coverage;
+import package::material::coverage::foam_coverage;
 import spume::waves::{displaced, undisplaced};
 
 fn out_view_pixel(at: vec2u) -> vec4f {
@@ -14,5 +14,6 @@ fn out_view_display(light: vec3f) -> vec3f {
 }
 
 fn out_coverage(p: Point) -> f32 {
-    return foam_coverage(inputs(displaced(p, input::waves::surface(undisplaced(p)))));
+    let moved = displaced(p, input::waves::surface(undisplaced(p)));
+    return foam_coverage(moved, inputs(moved));
 }

@@ -1,51 +1,73 @@
-// Shades each pixel once: water where the rings or the plane beyond them were hit, and sky elsewhere.
-
-import package::drawing::sight::{picture_size, sight_through, store_pixel};
-import package::material::foam::{foam_coverage, foam_on, foam_radiance};
-import package::material::light::{Light, crest_glow, daylight, light_entering, sky_reflection, sun_glitter};
+// Shades each pixel once: water or land where the rings or the plane beyond them were hit, and sky elsewhere.
+import package::drawing::ground::{bed_at, ground_normal};
+import package::drawing::sight::{Sight, picture_size, sight_through, store_pixel};
+import package::material::coverage::{foam_coverage, owner_color};
+import package::material::foam::{foam_on, foam_radiance};
+import package::material::land::{clearance, shade_land};
+import package::material::light::Light;
+import package::material::water::{shade_water, upward_normal};
 import spume::math::PI;
-import spume::waves::{compression, displaced, normal};
+import spume::waves::displaced;
 
 // In radians.
 const SUN_RADIUS = 0.0075;
+// Water fades in over this depth, in metres, and dampens the ground to this height above it.
+const FILM = 0.012;
+const DAMP = 0.06;
 
-fn shade_water(at_rest: Point, eye: vec3f, range: f32) -> vec3f {
-    let water = input::waves::surface(at_rest);
-    let statistics = input::waves::statistics(at_rest);
-    let p = displaced(at_rest, water);
+@if(support_foam)
+fn stranded_at(p: Point) -> f32 {
+    return saturate(input::stranded_foam(p));
+}
+
+@if(!support_foam)
+fn stranded_at(p: Point) -> f32 {
+    return 0.0;
+}
+
+// `p` lies on the ground.
+fn shade_shore(p: Point, facing: vec3f, eye: vec3f, depth: f32, light: Light, in: Inputs) -> vec3f {
+    let wet = max(saturate(input::wetness(p)), 0.6 * saturate(1.0 + depth / DAMP) * f32(!wired::wetness));
+    let foam = foam_on(p, stranded_at(p), vec2f());
+    return mix(shade_land(p, facing, eye, wet, light), foam_radiance(foam, facing, eye, light, in), foam.opacity * saturate(in.foam_opacity));
+}
+
+fn shade_surface(sight: Sight) -> vec3f {
+    let water = input::waves::surface(sight.at_rest);
+    let p = displaced(sight.at_rest, water);
     let in = inputs(p);
-    let coverage = foam_coverage(in);
-    // Where a crest folds, its normal would point into the water.
-    let raw = normal(water);
-    let up = normalize(vec3f(raw.x, max(abs(raw.y), 0.3), raw.z));
+    var ground = point_at(sight.hit.xz, p.footprint);
+    ground.world.y = bed_at(ground.rest, p.footprint);
+    let depth = p.world.y - ground.world.y;
+    var facing = vec3f(0.0, 1.0, 0.0);
+    if depth < FILM + p.footprint {
+        facing = ground_normal(ground.rest, p.footprint, ground.world.y);
+    }
+    let covered = smoothstep(0.0, FILM + p.footprint * length(facing.xz), depth);
+    let coverage = foam_coverage(p, in);
+
     if input::show == input::show::coverage {
-        return vec3f(coverage);
+        return vec3f(coverage * covered);
+    }
+    if input::show == input::show::foam_sources {
+        return mix(vec3f(0.06), mix(vec3f(0.01), owner_color(in), coverage), covered);
     }
     if input::show == input::show::normals {
-        return 0.5 + 0.5 * up.xzy;
+        return 0.5 + 0.5 * mix(facing, upward_normal(p, water), covered).xzy;
     }
-    // Fine detail can turn a point that is plainly in view away from the eye.
-    let n = normalize(up + eye * max(0.02 - dot(up, eye), 0.0));
 
-    let light = Light(input::sky::sun(), input::sky::ambient());
-    let foam = foam_on(p, coverage);
-    // Close up, ripples are separate glints and not a blur, so the surface is left nearly sharp.
-    let ripples = statistics.ripple_slope * mix(0.03, 1.0, smoothstep(0.0, 1.0, p.footprint));
-    let slope_variance = max(in.roughness, 0.0) * (statistics.lost.slope + ripples) + 0.03 * foam.bubbles + 2e-4;
-
-    let deviation = sqrt(statistics.kept.height + statistics.lost.height + 1e-4);
-    let crest = saturate(0.24 + 0.22 * water.displacement.y / deviation + 0.12 * compression(water));
-    let body = in.water_color.rgb * light_entering(n, light)
-        + in.glow_color.rgb * max(in.glow, 0.0) * crest_glow(n, eye, crest, light)
-        + in.foam_scattering_color.rgb * max(in.foam_scattering, 0.0) * foam.bubbles * daylight(light);
-    let sky = sky_reflection(n, eye, slope_variance);
-    let glitter = sun_glitter(n, eye, slope_variance, light.sun) * pow(max(1.0 - foam.bubbles, 1e-3), 2.0);
-    let hidden = foam.opacity * saturate(in.foam_opacity);
-    let clear = body * (1.0 - sky.a) + sky.rgb + glitter * (1.0 - hidden);
-
-    let surface = mix(clear, foam_radiance(foam, n, light, in.foam_color.rgb), hidden);
-    let fog = input::sky::fog(-eye, range);
-    return mix(surface, fog.rgb, fog.a);
+    let eye = -sight.direction;
+    var light = Light(input::sky::sun(), input::sky::ambient());
+    light.sun.irradiance *= clearance(vec3f(ground.world.x, max(p.world.y, ground.world.y), ground.world.z), light.sun.direction, p.footprint);
+    var color = vec3f();
+    if covered > 0.0 {
+        color += covered * shade_water(p, water, eye, depth, coverage, light, in);
+    }
+    if covered < 1.0 {
+        color += (1.0 - covered) * shade_shore(ground, facing, eye, depth, light, in);
+    }
+    let fog = input::sky::fog(sight.direction, sight.range);
+    return mix(color, fog.rgb, fog.a);
 }
 
 fn shade_sky(direction: vec3f, pixel_angle: f32) -> vec3f {
@@ -63,6 +85,6 @@ fn shade(@builtin(global_invocation_id) id: vec3u) {
     if sight.is_sky {
         store_pixel(id.xy, shade_sky(sight.direction, sight.pixel_angle));
     } else {
-        store_pixel(id.xy, shade_water(sight.at_rest, -sight.direction, sight.range));
+        store_pixel(id.xy, shade_surface(sight));
     }
 }

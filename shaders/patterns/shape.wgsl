@@ -2,10 +2,16 @@ import package::patterns::lattice::from_nearest_repeat;
 import package::patterns::space::position_of;
 import spume::math::{ease, turning};
 
-// Exact for a circle, and to first order near the edge of an ellipse.
+// Each round takes the ellipse for its circle of curvature at the last guess.
 fn ellipse_distance(at: vec2f, radii: vec2f) -> f32 {
-    let reach = length(at / radii);
-    return select(reach * (reach - 1.0) / length(at / (radii * radii)), -min(radii.x, radii.y), reach < 1e-6);
+    let place = abs(at);
+    var way = vec2f(0.70710678);
+    for (var round = 0; round < 4; round++) {
+        let centre = (radii * radii - radii.yx * radii.yx) * way * way * way / radii;
+        let onward = normalize(place - centre + 1e-9) * distance(radii * way, centre);
+        way = normalize(saturate((centre + onward) / radii) + 1e-9);
+    }
+    return distance(place, radii * way) * select(1.0, -1.0, length(at / radii) < 1.0);
 }
 
 fn edge_distance(at: vec2f, half: vec2f, thickness: f32) -> f32 {

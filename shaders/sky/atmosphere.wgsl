@@ -72,13 +72,20 @@ fn mean_radiance(air: Air) -> vec3f {
 }
 
 // Visibility is the range at which 2% of contrast is left (Koschmieder 1924).
-fn fog_over(air: Air, direction: vec3f, metres: f32, visibility_km: f32) -> vec4f {
-    let level = direction * vec3f(1.0, 0.0, 1.0);
-    return vec4f(clear_sky(air, level), 1.0 - exp(-3.912e-3 * metres / visibility_km));
+fn fog_share(metres: f32, visibility_km: f32) -> f32 {
+    return 1.0 - exp(-3.912e-3 * metres / visibility_km);
 }
 
 // Fog is a layer some 200 m deep, so it thins quickly above the horizon.
+fn fog_path(direction: vec3f) -> f32 {
+    return 200.0 / max(direction.y, 1e-3);
+}
+
+fn fog_over(air: Air, direction: vec3f, metres: f32, visibility_km: f32) -> vec4f {
+    return vec4f(clear_sky(air, direction * vec3f(1.0, 0.0, 1.0)), fog_share(metres, visibility_km));
+}
+
 fn through_fog(air: Air, direction: vec3f, sky: vec3f, visibility_km: f32) -> vec3f {
-    let fog = fog_over(air, direction, 200.0 / max(direction.y, 1e-3), visibility_km);
+    let fog = fog_over(air, direction, fog_path(direction), visibility_km);
     return mix(sky, fog.rgb, fog.a);
 }

@@ -1,7 +1,8 @@
-// The Sky node: the clear sky with its clouds over it.
+// The Sky node: the clear sky with its clouds over it, or else an image.
 
 import package::sky::atmosphere::{Air, clear_sky, daylight, fog_over, mean_radiance, sunlight, through_fog, towards_sun};
 import package::sky::clouds::clouds_along;
+import package::sky::panorama;
 import spume::sky::Sun;
 
 fn air() -> Air {
@@ -10,21 +11,45 @@ fn air() -> Air {
 }
 
 // A sky that is mostly cloud hides the sun.
+@if(!image)
 fn out_sky_sun() -> Sun {
     return Sun(air().sun, sunlight(air()) * (1.0 - 0.97 * smoothstep(0.55, 0.95, input::clouds())));
 }
 
+@if(!image)
 fn out_sky_radiance(direction: vec3f, blur: f32) -> vec3f {
     let clouds = clouds_along(air(), direction, blur);
     let sky = mix(clear_sky(air(), direction), clouds.rgb, clouds.a);
     return through_fog(air(), direction, sky, input::visibility_km());
 }
 
+@if(!image)
 fn out_sky_ambient() -> vec3f {
     let overcast = vec3f(0.36, 0.4, 0.47) * daylight(air()) * input::sky_color().rgb;
     return mix(mean_radiance(air()), overcast, input::clouds()) * input::ambient();
 }
 
+@if(!image)
 fn out_sky_fog(direction: vec3f, metres: f32) -> vec4f {
     return fog_over(air(), direction, metres, input::visibility_km());
+}
+
+@if(image)
+fn out_sky_sun() -> Sun {
+    return panorama::sun();
+}
+
+@if(image)
+fn out_sky_radiance(direction: vec3f, blur: f32) -> vec3f {
+    return panorama::radiance(direction, blur);
+}
+
+@if(image)
+fn out_sky_ambient() -> vec3f {
+    return panorama::ambient();
+}
+
+@if(image)
+fn out_sky_fog(direction: vec3f, metres: f32) -> vec4f {
+    return panorama::fog(direction, metres);
 }

@@ -1,9 +1,10 @@
 //! `spume new`
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::arguments::Sources;
-use super::{Failure, Outcome, print};
+use super::{Failure, Outcome, print, say};
 use crate::fault::Fault;
 use crate::files::{extension_of, write_atomically};
 use crate::library::Library;
@@ -47,12 +48,20 @@ impl New {
                 let source = sources.project(&from);
                 let library = source.library()?;
                 refuse_to_replace(&file)?;
-                project::save(&source.read(&library)?, &library, &file)?;
+                let graph = source.read(&library)?;
+                project::save(&graph, &library, &file)?;
+                let there = sources.project(&file).library()?;
+                let kinds: BTreeSet<_> = graph.nodes.values().map(|node| &node.kind).collect();
+                for kind in kinds.into_iter().filter(|kind| there.manifest(kind).is_err()) {
+                    let warning =
+                        Fault::warning(format!("the kind `{kind}` is not found from {}", file.display()));
+                    say(warning.help("put its library beside the copy, or name that with `--library`"));
+                }
                 print(file.display())
             }
             Self::Node { kind, from, into, mut libraries } => {
                 libraries.extend(into.is_dir().then(|| into.clone()));
-                let library = Library::new(&libraries, None)?;
+                let library = Library::new(&libraries, Some(Path::new("graph.ron")))?;
                 let kind = Library::new_kind(&kind).map_err(|fault| Failure::Usage(fault.message))?;
                 let files = library.copy_of(&*library.manifest(&from)?, &kind)?;
                 files.iter().try_for_each(|(file, _)| refuse_to_replace(&into.join(file)))?;

@@ -57,8 +57,8 @@ impl Nodes {
 fn input_rows(manifest: &Manifest) -> Vec<[String; 5]> {
     let row = |input: &Input| {
         let default = input.default_value().filter(|value| *value != Value::Text(String::new()));
-        let default =
-            format!("{} {}", default.map(|value| value.to_string()).unwrap_or_default(), input.unit);
+        let default = input.follows.clone().or(default.map(|value| value.to_string())).unwrap_or_default();
+        let default = format!("{default} {}", input.unit);
         let mut meaning = input.doc.clone();
         if !input.choices.is_empty() {
             meaning += &format!(" One of: {}.", input.choice_names().join(", "));

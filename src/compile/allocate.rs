@@ -8,6 +8,7 @@ use super::plan::{Resource, ResourceId, Shape, Texture};
 use super::schedule::Schedule;
 use super::shader::Shader;
 use crate::fault::{Fault, Result};
+use crate::library::Formula;
 
 pub(super) fn allocate(linker: &mut Linker, schedule: &Schedule) -> Result<BTreeMap<ResourceId, Resource>> {
     let mut resources = BTreeMap::new();
@@ -19,6 +20,35 @@ pub(super) fn allocate(linker: &mut Linker, schedule: &Schedule) -> Result<BTree
     Ok(resources)
 }
 
+/// A manifest's formula as a whole number from `least` up.
+pub(super) fn count(linker: &Linker, node: usize, formula: &Formula, least: u32) -> Result<u32, Fault> {
+    let instance = linker.node(node);
+    let measured = |name: &str| match name.split_once("::").unwrap_or((name, "")) {
+        ("viewport_width", "") => Ok(linker.target.viewport()[0].into()),
+        ("viewport_height", "") => Ok(linker.target.viewport()[1].into()),
+        (side @ ("columns" | "rows"), texture)
+            if instance.manifest.passes.textures.0.get(texture).is_some_and(|it| it.image.is_some()) =>
+        {
+            Ok(image_size(linker, node, texture)?[usize::from(side == "rows")].into())
+        }
+        _ => instance.static_named(name),
+    };
+    let lookup = |name: &str| match instance.manifest.passes.constants.0.get(name) {
+        Some(constant) => constant.evaluate(&measured),
+        None => measured(name),
+    };
+    let number = formula.evaluate(&lookup).map_err(|fault| instance.blame(&formula.text, fault))?;
+    if (f64::from(least)..=f64::from(u32::MAX)).contains(&number.ceil()) {
+        return Ok(number.ceil() as u32);
+    }
+    let message = format!("`{}` is {number}, but must be from {least} to {}", formula.text, u32::MAX);
+    Err(instance.blame(&formula.text, Fault::new(message)))
+}
+
+fn image_size(linker: &Linker, node: usize, texture: &str) -> Result<[u32; 2], Fault> {
+    Ok(super::images::image(linker, node, texture)?.map_or([1; 2], |image| image.picture.size))
+}
+
 pub(super) fn resource(linker: &mut Linker, node: usize, name: &str) -> Result<Resource> {
     let instance = linker.node(node);
     let passes = &instance.manifest.passes;
@@ -26,8 +56,7 @@ pub(super) fn resource(linker: &mut Linker, node: usize, name: &str) -> Result<R
         return Ok(Resource { shape: Shape::Texture(texture), paired: passes.textures.0[name].paired });
     }
     let buffer = &passes.buffers.0[name];
-    let count =
-        buffer.count.as_ref().map_or(Ok(1), |count| instance.count(count, linker.target.viewport(), 1))?;
+    let count = buffer.count.as_ref().map_or(Ok(1), |formula| count(linker, node, formula, 1))?;
     let bytes = u64::from(count) * element_stride(linker, node, name)?;
     if bytes > LIMITS.buffer_bytes {
         let (mebibytes, limit) = (bytes.div_ceil(1 << 20), LIMITS.buffer_bytes >> 20);
@@ -44,12 +73,12 @@ pub(super) fn resource(linker: &mut Linker, node: usize, name: &str) -> Result<R
 pub(super) fn texture(linker: &Linker, node: usize, name: &str) -> Result<Option<Texture>, Fault> {
     let instance = linker.node(node);
     let Some(declared) = instance.manifest.passes.textures.0.get(name) else { return Ok(None) };
-    let count = |formula| instance.count(formula, linker.target.viewport(), 1);
+    let count = |formula| count(linker, node, formula, 1);
     let refuse = |what: String| {
         Err(instance.blame(name, Fault::new(format!("node `{}`: `{name}` {what}", instance.name))))
     };
     let size = match declared.size.as_slice() {
-        [] => super::images::image(linker, node, name)?.map_or([1; 2], |image| image.picture.size),
+        [] => image_size(linker, node, name)?,
         [side] => [count(side)?; 2],
         [width, height] => [count(width)?, count(height)?],
         _ => return refuse("has three sizes, but a texture has one or two, and `layers`".into()),

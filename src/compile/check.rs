@@ -10,7 +10,7 @@ use super::flatten::{Flat, about_input, takes_no_wire};
 use super::instance::{Fed, Instance, Wire};
 use crate::fault::Fault;
 use crate::graph::{Graph, Item, Node, split_reference};
-use crate::library::{Input, Manifest, PortType, SCENE_SETTINGS, Setting, Varies};
+use crate::library::{Input, Manifest, PortType, Role, SCENE_SETTINGS, Setting, Varies};
 
 /// Each round can only widen a type, so loops settle in far fewer.
 const MAX_ROUNDS: usize = 32;
@@ -83,7 +83,11 @@ fn in_wire_order<'a>(flat: &'a Flat, faults: &mut Vec<Fault>) -> Vec<(&'a String
     }
     let mut components = kosaraju_scc(&reads);
     for members in &mut components {
-        members.sort();
+        // The wire to blame is the outermost one: a subgraph's own may not be the artist's to change.
+        members.sort_by_key(|&id| {
+            let is_inlet = flat.manifests.get(reads[id].0).is_some_and(|it| matches!(it.role, Role::Inlet));
+            (reads[id].0.matches('/').count().saturating_sub(usize::from(is_inlet)), id)
+        });
         let Some(closing) = members.iter().find_map(|&from| reads.find_edge(members[0], from)) else {
             continue;
         };
@@ -171,7 +175,8 @@ impl Checked {
         let mut inputs: Vec<Fed> = (manifest.inputs.iter())
             .map(|input| Fed {
                 port_type: input.port_type.clone(),
-                setting: input.default_setting(),
+                setting: (input.follows.as_ref().and_then(|name| self.scene.get(name.as_str()).cloned()))
+                    .unwrap_or_else(|| input.default_setting()),
                 wire: None,
             })
             .collect();

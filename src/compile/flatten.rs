@@ -205,8 +205,10 @@ impl Flattening<'_> {
                 return None;
             }
         };
-        let default =
-            port.default_value().map(|value| whole_path(&port, &value, &graph.folder).unwrap_or(value));
+        let default = port
+            .default_value()
+            .filter(|_| port.follows.is_none())
+            .map(|value| whole_path(&port, &value, &graph.folder).unwrap_or(value));
         let feed = match given.or(default.map(|value| Feed::Value(value, None))) {
             Some(Feed::Value(value, place)) => Some(Feed::Value(widened(&port, value), place)),
             other => other,
@@ -220,7 +222,12 @@ impl Flattening<'_> {
         let own = feed.clone().filter(|feed| matches!(feed, Feed::Wire(..)) || port.port_type.is_numbers());
         let mut relay = manifest.clone();
         relay.outputs[0].port_type = carried.clone();
-        relay.inputs = vec![Input { name: "value".into(), port_type: carried, ..Input::default() }];
+        relay.inputs = vec![Input {
+            name: "value".into(),
+            port_type: carried,
+            follows: port.follows.clone(),
+            ..Input::default()
+        }];
         self.add_node(
             whole_name.to_owned(),
             Arc::new(relay),

@@ -9,15 +9,17 @@ use super::link::Linker;
 use crate::fault::Fault;
 use crate::formats::picture::{Picture, RawLayout};
 use crate::library::Setting;
+use crate::library::passes::Format;
 
 pub(crate) struct Image {
     pub picture: Arc<Picture>,
     pub is_srgb: bool,
+    pub is_premultiplied: bool,
 }
 
 impl Hash for Image {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.picture.identity, self.is_srgb).hash(state);
+        (self.picture.identity, self.is_srgb, self.is_premultiplied).hash(state);
     }
 }
 
@@ -42,6 +44,27 @@ pub(super) fn image(linker: &Linker, node: usize, texture: &str) -> Result<Optio
     });
     let picture = linker.library.picture(Path::new(path), &raw.unwrap_or_default());
     let picture = picture.map_err(|fault| about_input(fault, &instance.name, &source.input))?;
-    let is_srgb = source.srgb.as_ref().map_or(Ok(0.0), |formula| instance.constant(formula))? != 0.0;
-    Ok(Some(Image { is_srgb: is_srgb && picture.whole_bits().is_some(), picture }))
+    let holds = |formula: &Option<_>| formula.as_ref().map_or(Ok(0.0), |formula| instance.constant(formula));
+    let is_srgb = holds(&source.srgb)? != 0.0 && picture.whole_bits().is_some();
+    Ok(Some(Image { is_srgb, is_premultiplied: holds(&source.premultiplied)? != 0.0, picture }))
+}
+
+/// What the artist should know of how each image was read.
+pub(super) fn remarks(linker: &Linker) -> Vec<Fault> {
+    let mut remarks = Vec::new();
+    for (node, instance) in linker.checked.nodes.iter().enumerate() {
+        for (name, texture) in &instance.manifest.passes.textures.0 {
+            let (Some(source), Ok(Some(Image { picture, .. }))) = (&texture.image, image(linker, node, name))
+            else {
+                continue;
+            };
+            // Only data that needs its precision is kept in 32 bits.
+            let is_coarse = texture.format == Format::R32Float && picture.whole_bits() == Some(8);
+            let coarse = Fault::warning("it has only 8 bits, so slopes will show terraces")
+                .help("export it with 16 bits or as floats");
+            let said = picture.guess.iter().map(Fault::note).chain(is_coarse.then_some(coarse));
+            remarks.extend(said.map(|remark| about_input(remark, &instance.name, &source.input)));
+        }
+    }
+    remarks
 }

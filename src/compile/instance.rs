@@ -42,6 +42,13 @@ impl Instance {
         self.manifest.is_relay() && matches!(self.inputs[0].port_type, PortType::Interface(_))
     }
 
+    pub fn stands_still(&self) -> bool {
+        let mut rates =
+            self.inputs.iter().zip(&self.manifest.inputs).filter(|(_, input)| input.is_rate).peekable();
+        rates.peek().is_some()
+            && rates.all(|(fed, _)| fed.wire.is_none() && fed.setting.numbers() == [0.0; 4])
+    }
+
     pub fn setting(&self, input: &str) -> Option<&Setting> {
         Some(&self.inputs[self.manifest.input(input)?].setting)
     }
@@ -67,15 +74,11 @@ impl Instance {
         hash_of((&self.manifest.kind, values))
     }
 
-    /// `viewport` is `None` where the result goes into a shader, which must not change with the window.
-    pub fn evaluate(&self, formula: &Formula, viewport: Option<[u32; 2]>) -> Result<f64, Fault> {
-        formula.evaluate(&|name| match (name, viewport) {
-            ("viewport_width", Some([width, _])) => Ok(f64::from(width)),
-            ("viewport_height", Some([_, height])) => Ok(f64::from(height)),
-            _ => match self.manifest.passes.constants.0.get(name) {
-                Some(constant) => self.constant(constant),
-                None => self.static_named(name),
-            },
+    /// A formula that may go into a shader, which must not change with the window or a file.
+    pub fn evaluate(&self, formula: &Formula) -> Result<f64, Fault> {
+        formula.evaluate(&|name| match self.manifest.passes.constants.0.get(name) {
+            Some(constant) => self.constant(constant),
+            None => self.static_named(name),
         })
     }
 
@@ -84,23 +87,12 @@ impl Instance {
         formula.evaluate(&|name| self.static_named(name)).map_err(|fault| self.blame(&formula.text, fault))
     }
 
-    /// A manifest's formula as a whole number from `least` up.
-    pub fn count(&self, formula: &Formula, viewport: [u32; 2], least: u32) -> Result<u32, Fault> {
-        let number =
-            self.evaluate(formula, Some(viewport)).map_err(|fault| self.blame(&formula.text, fault))?;
-        if (f64::from(least)..=f64::from(u32::MAX)).contains(&number.ceil()) {
-            return Ok(number.ceil() as u32);
-        }
-        let message = format!("`{}` is {number}, but must be from {least} to {}", formula.text, u32::MAX);
-        Err(self.blame(&formula.text, Fault::new(message)))
-    }
-
     /// Puts a fault on this node, at the place where its manifest quotes `word`.
     pub fn blame(&self, word: &str, fault: Fault) -> Fault {
         self.manifest.blame(word, fault).on_node(&self.name)
     }
 
-    fn static_named(&self, name: &str) -> Result<f64, Fault> {
+    pub fn static_named(&self, name: &str) -> Result<f64, Fault> {
         let mut known = Vec::new();
         for (fed, input) in self.inputs.iter().zip(&self.manifest.inputs) {
             if input.varies() != Varies::Static {

@@ -19,7 +19,13 @@ pub(super) fn dispatches(id: &ResourceId, texture: &Texture) -> Vec<Work> {
             entries: vec!["halve".into()],
             ..Shader::default()
         };
-        let program = Program { shader: Arc::new(shader), bindings, values: Vec::new(), reads_view: false };
+        let program = Program {
+            shader: Arc::new(shader),
+            bindings,
+            values: Vec::new(),
+            reads_view: false,
+            moves: false,
+        };
         let [width, height] = texture.size_at(source + 1);
         Work::Dispatch { program, threads: [width, height, texture.layers.unwrap_or(1)], groups: None }
     };

@@ -70,7 +70,7 @@ impl Compiler {
         let library = &*self.library;
         let probe = target::attach_probe(&mut checked, graph, &flat, library, target)?;
         let mut linker = Linker::new(&checked, library, target);
-        let warnings = linker.warnings(&flat.graph)?;
+        let warnings = [linker.warnings(&flat.graph)?, images::remarks(&linker)].concat();
         let passes = schedule::schedule(&mut linker, probe.as_ref().map(|probe| &probe.result))?;
         let resources = allocate::allocate(&mut linker, &passes)?;
         let plan = Plan::new(&checked, passes, resources, probe, warnings);

@@ -144,6 +144,8 @@ pub(crate) struct Program {
     pub values: Vec<[u32; 4]>,
     /// Whether any of the values comes from the camera or the viewport.
     pub reads_view: bool,
+    /// Whether its result changes with the time. It may bind the clock and yet stand still.
+    pub moves: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -227,10 +229,7 @@ impl Plan {
 
     /// Puts every linked shader through naga, as the engine would before building it.
     pub fn validate(&self) -> Result<()> {
-        let faults = self.passes.iter().filter_map(|pass| {
-            let module = pass.work.program()?.shader.validate();
-            module.and_then(|module| pass.check_entries(&module)).err()
-        });
+        let faults = self.passes.iter().filter_map(|pass| pass.validate().err());
         crate::fault::Error::unless_empty(faults.collect())
     }
 }
@@ -308,6 +307,11 @@ impl Work {
 }
 
 impl Pass {
+    pub fn validate(&self) -> Result<(), Fault> {
+        let Some(program) = self.work.program() else { return Ok(()) };
+        self.check_entries(&program.shader.validate()?).map(drop)
+    }
+
     pub fn blame(&self, fault: Fault) -> Fault {
         fault.about(format_args!("node `{}`, pass `{}`", self.node, self.name)).on_node(&self.node)
     }

@@ -18,6 +18,8 @@ pub(crate) struct Shader {
     pub entries: Vec<String>,
     /// In order, and covering all of `text`.
     pub(super) segments: Vec<Segment>,
+    /// The textures that no sampler may read, by binding, each with what to say if one does.
+    pub(super) unfilterable: Vec<(u32, Fault)>,
 }
 
 pub(super) struct Segment {
@@ -53,7 +55,18 @@ impl Shader {
         })?;
         let capabilities = Capabilities::default() | Capabilities::SHADER_FLOAT16_IN_FLOAT32;
         match Validator::new(ValidationFlags::all(), capabilities).validate(&module) {
-            Ok(_) => Ok(module),
+            Ok(info) => {
+                let functions = module.functions.iter().map(|(handle, _)| &info[handle]);
+                let entries = (0..module.entry_points.len()).map(|index| info.get_entry_point(index));
+                let sampled = functions.chain(entries).flat_map(|function| &function.sampling_set);
+                let sampled: Vec<_> = sampled
+                    .filter_map(|key| Some(module.global_variables[key.image].binding?.binding))
+                    .collect();
+                match self.unfilterable.iter().find(|(binding, _)| sampled.contains(binding)) {
+                    Some((_, fault)) => Err((fault.clone(), None)),
+                    None => Ok(module),
+                }
+            }
             Err(error) => {
                 // The first link only says that a function is invalid; the cause is at the end of the chain.
                 let first: &dyn std::error::Error = error.as_inner();

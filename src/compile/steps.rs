@@ -9,7 +9,7 @@ use crate::fault::{Fault, Result};
 use crate::library::Formula;
 use crate::library::passes::{Format, Step};
 
-const MAX_STEPS_A_NODE: usize = 1024;
+const MAX_STEPS_A_NODE: usize = 2048;
 
 /// A pass that has yet to be scheduled, and the entry points that it was linked from.
 pub(super) struct Draft {
@@ -56,7 +56,7 @@ impl Expansion<'_, '_> {
     }
 
     fn count(&self, formula: &Formula) -> Result<u32, Fault> {
-        self.linker.node(self.node).count(formula, self.linker.target.viewport(), 0)
+        allocate::count(self.linker, self.node, formula, 0)
     }
 
     fn resource(&self, name: &str) -> Result<ResourceId, Fault> {
@@ -115,10 +115,11 @@ impl Expansion<'_, '_> {
                 let program = self.linker.emit(&entries, self.step(index, [0; 3])).program;
                 let shape = allocate::resource(self.linker, self.node, groups)?.shape;
                 if !matches!(shape, Shape::Buffer { bytes: 12.. })
-                    || program.bindings.contains(&Binding::Write(id.clone()))
+                    || (program.bindings.contains(&Binding::Write(id.clone())) && !self.is_paired(groups))
                 {
-                    let message =
-                        format!("`{groups}` must be a buffer of three `u32` that `{entry}` does not write");
+                    let message = format!(
+                        "`{groups}` must be a buffer of three `u32`, and paired if `{entry}` writes it"
+                    );
                     return Err(self.blame(groups, message).into());
                 }
                 self.push_program(

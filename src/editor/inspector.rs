@@ -120,9 +120,19 @@ fn rows(
                 );
                 return;
             }
-            let is_default = values
-                .get(&input.name)
-                .is_none_or(|value| input.accept(value) == Ok(input.default_setting()));
+            let is_default = values.get(&input.name).is_none_or(|value| {
+                input.follows.is_none() && input.accept(value) == Ok(input.default_setting())
+            });
+            if let Some(setting) = input.follows.as_ref().filter(|_| is_default) {
+                if ui
+                    .button(format!("The scene's {setting}"))
+                    .on_hover_text("Click to give it a value of its own")
+                    .clicked()
+                {
+                    change = Some((input.name.clone(), input.default_value()));
+                }
+                return;
+            }
             let reset = ui.add_visible(!is_default, Button::new("⟲").small().frame(false));
             if reset.on_hover_text("Back to the default").clicked() {
                 change = Some((input.name.clone(), None));

@@ -178,9 +178,7 @@ fn layout_entry(
         (_, Some((Shape::Texture(texture), false, view_dimension))) => {
             let sample_type = match texture.format {
                 Format::R32Uint => wgpu::TextureSampleType::Uint,
-                other => wgpu::TextureSampleType::Float {
-                    filterable: matches!(other, Format::Rgba8Unorm | Format::Rgba16Float),
-                },
+                other => wgpu::TextureSampleType::Float { filterable: other.is_filterable() },
             };
             wgpu::BindingType::Texture { sample_type, view_dimension, multisampled: false }
         }

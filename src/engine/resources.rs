@@ -127,7 +127,7 @@ impl Stored {
     }
 
     /// Fills the top level. An `r32float` takes the first channel as it is; half floats take finite colours.
-    pub fn upload(&self, gpu: &Gpu, Image { picture, is_srgb }: &Image) {
+    pub fn upload(&self, gpu: &Gpu, Image { picture, is_srgb, is_premultiplied }: &Image) {
         let Object::Texture(texture) = self.object(false) else { return };
         let width = texture.width() as usize;
         for y in 0..texture.height() {
@@ -136,8 +136,10 @@ impl Stored {
                 pixels.flat_map(|[first, ..]| first.to_ne_bytes()).collect()
             } else {
                 let linear = |value: f32| if *is_srgb { linear_from_srgb(value) } else { value };
-                let values = pixels
-                    .flat_map(|[red, green, blue, alpha]| [linear(red), linear(green), linear(blue), alpha]);
+                let values = pixels.flat_map(|[red, green, blue, alpha]| {
+                    let weight = if *is_premultiplied { alpha } else { 1.0 };
+                    [weight * linear(red), weight * linear(green), weight * linear(blue), alpha]
+                });
                 let finite =
                     values.map(|value| if value.is_nan() { 0.0 } else { value.clamp(-65_504.0, 65_504.0) });
                 finite.flat_map(|value| half::f16::from_f32(value).to_ne_bytes()).collect()

@@ -156,6 +156,7 @@ impl Library {
         }
         let given = node.values.get("value").filter(|value| **value != Value::Text(String::new()));
         port.default = given.cloned().or(port.default);
+        port.follows.take_if(|_| given.is_some());
         if let Some(default) = port.default_value() {
             port.accept(&default).map_err(|fault| blame("value", fault))?;
         }
@@ -181,7 +182,8 @@ impl Library {
             let manifest = self.manifest(&node.kind).ok()?;
             let port = manifest.inputs[manifest.input(input)?].clone();
             let own = node.values.get(input).filter(|value| port.accept(value).is_ok());
-            Some(Input { default: own.cloned().or(port.default.clone()), ..port })
+            let follows = port.follows.clone().filter(|_| own.is_none());
+            Some(Input { default: own.cloned().or(port.default.clone()), follows, ..port })
         });
         inputs.filter(|input| input.port_type != PortType::Anything).min_by_key(|input| {
             let varies = input.varies();

@@ -306,6 +306,12 @@ fn check_input(input: &Input) -> Result<(), Fault> {
     if [input.range, input.limits].iter().flatten().any(|Pair(low, high)| low > high) {
         return Err(Fault::new("a range or limit must give its lower end first"));
     }
+    let like_it = super::SCENE_SETTINGS.iter().filter(|setting| setting.port_type == input.port_type);
+    let like_it: Vec<_> = like_it.map(|setting| &setting.name).collect();
+    if let Some(name) = input.follows.as_ref().filter(|name| !like_it.contains(name)) {
+        return Err(Fault::new(format!("the scene has no {} `{name}` to follow", input.port_type))
+            .suggest(name, like_it));
+    }
     let choices = input.choice_names();
     if input.port_type == PortType::Choice
         && (choices.is_empty() || !choices.iter().all(|name| is_identifier(name)))

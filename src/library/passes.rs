@@ -30,6 +30,8 @@ pub(crate) struct ImageSource {
     pub input: String,
     /// Whether whole-number files hold sRGB, to be made linear. Float files never do.
     pub srgb: Option<Formula>,
+    /// Whether colours are multiplied by their alpha, so that filtering leaves no fringe.
+    pub premultiplied: Option<Formula>,
     /// The inputs that give a headerless file's width, its type of number and its byte order.
     pub raw: Option<(String, String, String)>,
 }
@@ -111,21 +113,32 @@ impl Passes {
         self.textures.0.keys().chain(self.buffers.0.keys())
     }
 
+    fn all_steps(&self) -> Vec<&Step> {
+        let mut steps: Vec<&Step> =
+            [&self.derive, &self.init, &self.tick, &self.after_tick].into_iter().flatten().collect();
+        let mut next = 0;
+        while let Some(&step) = steps.get(next) {
+            if let Step::Repeat(_, inner) | Step::When(_, inner) = step {
+                steps.extend(inner);
+            }
+            next += 1;
+        }
+        steps
+    }
+
+    pub fn draws(&self) -> bool {
+        self.all_steps().iter().any(|step| matches!(step, Step::Draw { .. }))
+    }
+
     /// Every shader file that a step names.
     pub fn shaders(&self) -> Vec<&str> {
-        let mut shaders = Vec::new();
-        let mut pending: Vec<&Step> =
-            [&self.derive, &self.init, &self.tick, &self.after_tick].into_iter().flatten().collect();
-        while let Some(step) = pending.pop() {
-            match step {
-                Step::Dispatch { shader, .. }
-                | Step::DispatchIndirect { shader, .. }
-                | Step::Draw { shader, .. } => shaders.extend(shader.as_deref()),
-                Step::Repeat(_, steps) | Step::When(_, steps) => pending.extend(steps),
-                _ => {}
-            }
-        }
-        shaders
+        let named = self.all_steps().into_iter().filter_map(|step| match step {
+            Step::Dispatch { shader, .. }
+            | Step::DispatchIndirect { shader, .. }
+            | Step::Draw { shader, .. } => shader.as_deref(),
+            _ => None,
+        });
+        named.collect()
     }
 }
 
@@ -157,6 +170,10 @@ pub(crate) enum Format {
 impl Format {
     pub fn name(self) -> String {
         format!("{self:?}").to_lowercase()
+    }
+
+    pub fn is_filterable(self) -> bool {
+        matches!(self, Self::Rgba8Unorm | Self::Rgba16Float)
     }
 
     pub fn texel_bytes(self) -> u32 {

@@ -33,6 +33,8 @@ pub(crate) struct Input {
     #[serde(rename = "type")]
     pub port_type: PortType,
     pub default: Option<Value>,
+    /// The scene setting that it equals until it is given a value or a wire.
+    pub follows: Option<String>,
     pub varies: Option<Varies>,
     /// Bounds the slider only.
     pub range: Option<Pair>,
@@ -50,6 +52,9 @@ pub(crate) struct Input {
     /// For an `Any`: takes the type that it is given, and neither widens others nor is widened.
     #[serde(default)]
     pub own_type: bool,
+    /// Time reaches the node only through such inputs, so while they are all 0 it stands still.
+    #[serde(default)]
+    pub is_rate: bool,
     /// A change of its value starts the node's state afresh.
     #[serde(default)]
     pub resets: bool,

@@ -133,3 +133,30 @@ fn a_failed_run_leaves_the_old_file_whole() {
     assert_eq!(std::fs::read_to_string(old).unwrap(), "old");
     folder.run("sample graph.ron a.value -o out.csv/a.csv").fails(1, &["cannot write out.csv/a.csv"]);
 }
+
+#[test]
+fn what_a_gpu_would_refuse_is_found_by_check_even_where_nothing_reads_it() {
+    let folder = Folder::new();
+    let manifest = r#"outputs: [(name: "value", type: "Float")], body: Passes(shader: "own.wgsl",
+        textures: {"map": (format: r32float, size: 8)}, derive: [Dispatch(entry: "fill", threads: 1)])"#;
+    for (side, value, phrases) in [
+        (1, "fwidth(p.rest.x)", &["own.wgsl:2:", "p.footprint"]),
+        (
+            1,
+            "textureSampleLevel(read::map, engine::clamp_sampler, p.rest, 0.0).x",
+            &["own.ron:2:", "filter r32float"],
+        ),
+        (32, "0.0", &["node `n`", "limit of 256"]),
+    ] {
+        let fill = format!(
+            "@compute @workgroup_size({side}, {side}) fn fill() {{ textureStore(write::map, vec2u(), vec4f()); }}"
+        );
+        folder.node("own", manifest, &format!("{fill}\nfn out_value(p: Point) -> f32 {{ return {value}; }}"));
+        assert_refused(&folder, r#""n": (kind: "own")"#, phrases);
+    }
+    assert_refused(
+        &folder,
+        r#""t": (kind: "trail", wires: {"source": "t.value"})"#,
+        &["cycle", "graph.ron:2:"],
+    );
+}

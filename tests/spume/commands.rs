@@ -181,3 +181,9 @@ fn awkward_files_and_names_give_the_same_result_as_clean_ones() {
     folder.write("mer agitée/Brouillon 2.RON", as_saved_on_windows(&graph.replace("NAME", name)));
     assert_eq!(sample("mer agitée/Brouillon 2.RON", name), clean);
 }
+
+#[test]
+fn code_on_the_command_line_needs_no_quotes() {
+    let mut sea = Sea::new("", &formula("e", "a"));
+    assert_eq!(sea.set("e.code", "pow(2, 3)").values("e.value", 0.0, ORIGIN), [8.0]);
+}

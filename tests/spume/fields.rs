@@ -112,6 +112,20 @@ fn shapes_give_the_distance_to_their_edge() {
 }
 
 #[test]
+fn a_long_ellipse_has_the_true_distance_inside_and_out() {
+    let points = square([0.0; 2], 45.0, 45);
+    let nearest = |x: f64, z: f64| {
+        let rim = (0..20_000).map(|step| (f64::from(step) * 3.15e-4).sin_cos());
+        let apart =
+            rim.map(|(sine, cosine)| (x - 20.0 * cosine).hypot(z - 2.0 * sine)).fold(f64::MAX, f64::min);
+        apart.copysign((x / 20.0).hypot(z / 2.0) - 1.0)
+    };
+    let distances =
+        Sea::new("", r#""n": (kind: "shape", values: {"size": (40, 4)})"#).values("n.distance", 0.0, &points);
+    assert_all_near(&distances, &exact(&points, nearest), 0.01, "distance");
+}
+
+#[test]
 fn patterns_have_the_spread_that_they_promise() {
     let mut sea = Sea::new(
         "",
@@ -281,8 +295,27 @@ fn bad_images_expressions_and_nested_blurs_are_reported_on_their_node() {
     assert_refused(
         &folder,
         &blurs(6),
-        &["node `b1`", "limit of 256", "`b1.value` to `b2.value` needs a Cache"],
+        &["node `b1`", "limit of 256", "`b2.value` to `b3.value` needs a Cache"],
     );
+    let cache = r#""cache": (kind: "cache", wires: {"value": "b2.value"})"#;
+    folder.graph("", &(blurs(6).replace("b2.value", "cache.value") + cache));
+    folder.run("check graph.ron").succeeds();
     folder.graph("", &blurs(4));
     folder.run("check graph.ron").succeeds();
+}
+
+#[test]
+fn a_transparent_edge_has_no_dark_fringe() {
+    let folder = Folder::new();
+    image::RgbaImage::from_fn(2, 1, |x, _| image::Rgba([255 * x as u8; 4]))
+        .save(folder.path("edge.png"))
+        .unwrap();
+    let mut sea = folder.open("", r#""n": (kind: "image", values: {"file": "edge.png"})"#);
+    assert_all_near(
+        &sea.columns("n.color", ["value_0", "value_3"], 0.0, ORIGIN).concat(),
+        &[1.0, 0.5],
+        1e-3,
+        "colour",
+    );
+    assert_all_near(&sea.values("n.value", 0.0, ORIGIN), &[0.5], 1e-3, "mask");
 }

@@ -1,6 +1,7 @@
 //! Spume as its users meet it: through the library and the binary. One binary, since each costs a link.
 
 mod bad_input;
+mod breaker;
 mod commands;
 mod fft;
 mod fields;
@@ -8,12 +9,16 @@ mod fields;
 mod folder;
 mod jacobian_foam;
 mod library;
+mod material;
 mod own_nodes;
 mod picture;
 mod reuse;
+mod shallow_water;
 mod spectrum;
 mod state;
 mod support;
+mod swashes;
+mod terrain;
 mod time;
 mod toon;
 mod watch;

@@ -110,6 +110,9 @@ fn new_gives_working_starting_points_and_replaces_nothing() {
     folder.run("check mine.ron").succeeds();
     folder.run("new graph mine.ron --from storm").fails(1, &["already exists"]);
     folder.run("new node my_fade").succeeds();
+    folder.run("new node other --from my_fade --into lib").succeeds();
+    folder.graph("", r#""n": (kind: "my_fade")"#);
+    folder.run("new graph far/off/copy --from graph.ron").fails(0, &["warning", "`my_fade`"]);
     folder.run("new node ../up").fails(2, &["must be a letter"]);
 
     let kinds = crate::library::manifests(&folder);

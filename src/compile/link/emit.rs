@@ -7,6 +7,7 @@ use super::symbol::{Piece, Role, Slot};
 use super::{Key, Linker, SymbolId};
 use crate::compile::plan::{Binding, MAX_UNIFORM_VALUES, Program};
 use crate::compile::shader::{NAME_SEPARATOR, Segment, Shader};
+use crate::fault::Fault;
 
 /// What a shader can learn of the step that runs it.
 #[derive(Clone, Copy, Default)]
@@ -57,6 +58,34 @@ impl Linker<'_> {
         known.find(|(id, _)| self.reachable(roots).contains(id)).map(|(_, input)| input.name.as_str())
     }
 
+    /// Whether the clock is reached other than by the own code of nodes that stand still.
+    fn moves_with_time(&self, roots: &[SymbolId]) -> bool {
+        let (mut seen, mut pending) = (HashSet::new(), roots.to_vec());
+        while let Some(id) = pending.pop() {
+            let symbol = &self.symbols[id.0];
+            if matches!(symbol.role, Role::Bound(Binding::Clock)) {
+                return true;
+            }
+            let is_still = symbol.node.is_some_and(|node| self.node(node).stands_still());
+            let followed =
+                symbol.references(id).filter(|next| !is_still || self.symbols[next.0].node.is_some());
+            pending.extend(followed.filter(|&next| seen.insert(next)));
+        }
+        false
+    }
+
+    fn refusal_to_filter(&self, binding: &Binding, node: Option<usize>) -> Option<Fault> {
+        let (Binding::Read(id), instance) = (binding, self.node(node?)) else { return None };
+        let format = Some(instance.manifest.passes.textures.0.get(&*id.name)?.format)
+            .filter(|it| !it.is_filterable())?;
+        let fault = Fault::new(format!(
+            "a sampler reads `{}`, but not every GPU can filter {}",
+            id.name,
+            format.name()
+        ));
+        Some(instance.blame(&id.name, fault.help("make it rgba16float, or read it with `textureLoad`")))
+    }
+
     /// Names and slots are numbered within the shader, so the same code always gives the same text.
     pub fn emit(&self, roots: &[SymbolId], step: Step) -> Linked {
         let order = self.reachable(roots);
@@ -69,6 +98,7 @@ impl Linker<'_> {
         let (mut bindings, mut values, mut starts, mut reads_view) =
             (Vec::new(), Vec::new(), Vec::new(), false);
 
+        let mut unfilterable = Vec::new();
         for &id in &order {
             let symbol = &self.symbols[id.0];
             let node = symbol.node.map(|node| &self.node(node).name);
@@ -87,6 +117,10 @@ impl Linker<'_> {
             match &symbol.role {
                 Role::Bound(binding) => {
                     write(&format!("@group(0) @binding({}) ", bindings.len()), None, false);
+                    unfilterable.extend(
+                        self.refusal_to_filter(binding, symbol.node)
+                            .map(|fault| (bindings.len() as u32, fault)),
+                    );
                     bindings.push(binding.clone());
                 }
                 Role::Slot(Slot::Fixed { words, is_view }) => {
@@ -119,6 +153,12 @@ impl Linker<'_> {
             );
             bindings.push(Binding::Values);
         }
-        Linked { program: Program { shader: Arc::new(shader), bindings, values, reads_view }, names, starts }
+        shader.unfilterable = unfilterable;
+        let moves = self.moves_with_time(roots);
+        Linked {
+            program: Program { shader: Arc::new(shader), bindings, values, reads_view, moves },
+            names,
+            starts,
+        }
     }
 }

@@ -19,8 +19,9 @@ impl Linker<'_> {
             nodes.iter().flat_map(|node| &node.inputs).filter_map(|fed| Some(fed.wire?.node)).collect();
         let mut faults = Vec::new();
         for (node, instance) in nodes.iter().enumerate() {
-            let mut roots: Vec<_> =
-                steps::expand(self, node)?.into_iter().map(|draft| draft.entries).collect();
+            let drafts = steps::expand(self, node)?;
+            let mut roots: Vec<_> = drafts.iter().map(|draft| draft.entries.clone()).collect();
+            faults.extend(drafts.iter().filter_map(|draft| draft.pass.validate().err()));
             if !read.contains(&node) && !instance.relays_interface() {
                 roots.extend(
                     self.supplier(node, None, None)?
@@ -61,7 +62,9 @@ impl Linker<'_> {
             for next in symbol.references(id) {
                 let total = counts.entry(next).or_default();
                 *total = total.saturating_add(count);
-                readers.extend(symbol.node.map(|reader| (next, reader)));
+                let is_same_node = symbol.node == self.symbols[next.0].node;
+                let reader = if is_same_node { readers.get(&id).copied() } else { symbol.node };
+                readers.extend(reader.map(|reader| (next, reader)));
             }
         }
         Ok(())
@@ -69,15 +72,14 @@ impl Linker<'_> {
 
     fn too_many_evaluations(&self, node: usize, reader: Option<usize>, count: u64) -> Fault {
         let source = self.node(node);
-        let mut readers = reader.map(|reader| self.node(reader)).into_iter().chain(&self.checked.nodes);
-        let wire = readers.find_map(|reader| {
-            let (fed, input) = (reader.inputs.iter().zip(&reader.manifest.inputs))
-                .find(|(fed, _)| fed.wire.is_some_and(|wire| wire.node == node))?;
-            let output = &source.manifest.outputs[fed.wire?.output].name;
-            Some(format!(
-                "the wire from `{}.{output}` to `{}.{}` needs a Cache",
-                source.name, reader.name, input.name
-            ))
+        // A Cache would be evaluated as often as this node is, so it must come after the node's reader.
+        let cached = reader.filter(|&reader| reader != node).unwrap_or(node);
+        let wire = self.checked.nodes.iter().find_map(|next| {
+            let (fed, input) = (next.inputs.iter().zip(&next.manifest.inputs))
+                .find(|(fed, _)| fed.wire.is_some_and(|wire| wire.node == cached))?;
+            let (name, output) =
+                (&self.node(cached).name, &self.node(cached).manifest.outputs[fed.wire?.output].name);
+            Some(format!("the wire from `{name}.{output}` to `{}.{}` needs a Cache", next.name, input.name))
         });
         let message = format!(
             "node `{}` would be evaluated {count} times in one pass, over the limit of {MAX_EVALUATIONS}",

@@ -90,7 +90,7 @@ impl Linker<'_> {
         node: Option<usize>,
     ) -> Result<bool, Fault> {
         let (Some(condition), Some(node)) = (&declaration.condition, node) else { return Ok(true) };
-        let value = self.node(node).evaluate(condition, None);
+        let value = self.node(node).evaluate(condition);
         Ok(value.map_err(|fault| fault.at(module.source.place(declaration.name_span.clone())))? != 0.0)
     }
 

@@ -33,6 +33,12 @@ const ENGINE_NAMES: [&str; 9] = [
 /// Its declarations are known everywhere without an import.
 const PRELUDE: &str = "spume/prelude.wgsl";
 
+/// The built-in functions of WGSL that take derivatives across pixels.
+fn needs_neighbours(name: &str) -> bool {
+    let plain = name.trim_end_matches("Coarse").trim_end_matches("Fine");
+    ["dpdx", "dpdy", "fwidth", "textureSample", "textureSampleBias", "textureSampleCompare"].contains(&plain)
+}
+
 impl Linker<'_> {
     /// A stretch of `source` with a hole for each of the `uses` that names a symbol in `scope`.
     pub(super) fn splice<'u>(
@@ -120,6 +126,11 @@ impl Linker<'_> {
             return self.require(scope, name, node).map(Some);
         }
         let key = match (name, node) {
+            (_, Some(node)) if needs_neighbours(name) && !self.node(node).manifest.passes.draws() => {
+                let fault =
+                    Fault::new(format!("`{name}` works only in a fragment shader, and nodes run in compute"));
+                return Err(fault.help("use `p.footprint` for the size of a pixel, and `textureSampleLevel`"));
+            }
             ("Inputs", Some(node)) => Key::InputsType(node),
             ("Outputs", Some(node)) => Key::OutputsType(node),
             ("inputs", Some(node)) => Key::AllInputs(node),
