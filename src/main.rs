@@ -1,3 +1,7 @@
+// Linking a large graph is mostly small allocations.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> std::process::ExitCode {
     spume::run_command_line()
 }

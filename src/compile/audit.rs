@@ -1,7 +1,8 @@
 //! Checks all of each node's WGSL by itself, so that a fault is found even where nothing reads it yet.
 
-use std::collections::HashSet;
 use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
 
 use super::check::Checked;
 use super::link::{Key, Linker, Step, SymbolId};
@@ -13,9 +14,9 @@ use crate::library::{Library, PortType};
 /// naga stops at its first fault, so each further one costs another run.
 const MAX_FAULTS_A_NODE: usize = 8;
 
-pub(super) fn audit(checked: &Checked, library: &Library, sound: &mut HashSet<u64>) -> Vec<Fault> {
+pub(super) fn audit(checked: &Checked, library: &Library, sound: &mut FxHashSet<u64>) -> Vec<Fault> {
     let mut faults = Vec::new();
-    let mut tried = HashSet::new();
+    let mut tried = FxHashSet::default();
     for (node, instance) in checked.nodes.iter().enumerate() {
         let shape = instance.shape();
         if instance.relays_interface() || sound.contains(&shape) || !tried.insert(shape) {

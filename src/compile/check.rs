@@ -1,10 +1,11 @@
 //! Holds a graph against its library: kinds, ports, values, types and cycles.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
+use rustc_hash::FxHashMap;
 
 use super::flatten::{Flat, about_input, takes_no_wire};
 use super::instance::{Fed, Instance, Wire};
@@ -20,9 +21,9 @@ pub(super) struct Checked {
     /// Every node comes after those wired into it.
     pub nodes: Vec<Instance>,
     pub scene: BTreeMap<&'static str, Setting>,
-    by_name: HashMap<Arc<str>, usize>,
+    by_name: FxHashMap<Arc<str>, usize>,
     /// The type that each delayed input, by node and input, is taken to be given. `Float` until known.
-    delayed_types: HashMap<(usize, usize), PortType>,
+    delayed_types: FxHashMap<(usize, usize), PortType>,
 }
 
 /// Goes on past each fault with a default in its place, so that one run reports them all.

@@ -1,8 +1,9 @@
 //! Puts the nodes of every graph that is used as a node in its place, named `OUTER/INNER`.
 
-use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::fault::{Fault, Place};
 use crate::graph::{Graph, Item, Node, Value, split_reference};
@@ -15,10 +16,10 @@ pub(super) struct Flat {
     /// Its paths all start from the current folder.
     pub graph: Graph,
     /// A node that has none has been reported.
-    pub manifests: HashMap<String, Arc<Manifest>>,
+    pub manifests: FxHashMap<String, Arc<Manifest>>,
     /// For each node that was a graph: the names of its outputs, and the outlets that they have become.
-    groups: HashMap<String, Vec<(String, String)>>,
-    prefixes: HashSet<String>,
+    groups: FxHashMap<String, Vec<(String, String)>>,
+    prefixes: FxHashSet<String>,
 }
 
 /// A wire or a value, and where it was written.
@@ -29,7 +30,7 @@ enum Feed {
 }
 
 /// By input.
-type Feeds = HashMap<String, Feed>;
+type Feeds = FxHashMap<String, Feed>;
 
 pub(super) fn flatten(graph: &Graph, library: &Library, faults: &mut Vec<Fault>) -> Flat {
     let mut flat = Flat::default();
@@ -42,7 +43,7 @@ pub(super) fn flatten(graph: &Graph, library: &Library, faults: &mut Vec<Fault>)
         faults.push(Fault::new(format!("{count} nodes, once flattened, are over the limit of 10,000")));
         return flat;
     }
-    Flattening { flat: &mut flat, library, faults }.add_graph(graph, "", HashMap::new());
+    Flattening { flat: &mut flat, library, faults }.add_graph(graph, "", FxHashMap::default());
 
     let mut nodes = std::mem::take(&mut flat.graph.nodes);
     for (name, node) in &mut nodes {
@@ -89,7 +90,7 @@ struct Flattening<'a> {
 impl Flattening<'_> {
     /// `given` holds what each inlet is fed from outside.
     fn add_graph(&mut self, graph: &Graph, prefix: &str, mut given: Feeds) {
-        let mut manifests = HashMap::new();
+        let mut manifests = FxHashMap::default();
         for (name, node) in &graph.nodes {
             let whole_name = format!("{prefix}{name}");
             match self.library.manifest(&node.kind) {
@@ -102,7 +103,7 @@ impl Flattening<'_> {
             }
         }
         // An inlet with no wire hands its value straight to those that read it, so it can set static inputs.
-        let mut handed_on = Feeds::new();
+        let mut handed_on = Feeds::default();
         for (name, node) in &graph.nodes {
             let Some(manifest) = manifests.get(name).filter(|manifest| matches!(manifest.role, Role::Inlet))
             else {
@@ -246,7 +247,7 @@ impl Flattening<'_> {
         feeds: Vec<(String, Feed)>,
     ) {
         let whole_name = format!("{prefix}{name}");
-        let mut given = Feeds::new();
+        let mut given = Feeds::default();
         for (input, feed) in feeds {
             let accepted = manifest.find_input(&input).and_then(|at| match &feed {
                 Feed::Value(value, _) => manifest.inputs[at].accept(value).map(|_| at),

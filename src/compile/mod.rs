@@ -16,8 +16,9 @@ pub(crate) mod shader;
 mod steps;
 mod target;
 
-use std::collections::HashSet;
 use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
 
 pub(crate) use images::Image;
 pub(crate) use instance::hash_of;
@@ -34,12 +35,12 @@ use link::Linker;
 pub(crate) struct Compiler {
     library: Arc<Library>,
     /// The shapes of node whose shaders have been found sound, so that an edit does not check them again.
-    audited: HashSet<u64>,
+    audited: FxHashSet<u64>,
 }
 
 impl Compiler {
     pub fn new(library: Arc<Library>) -> Self {
-        Self { library, audited: HashSet::new() }
+        Self { library, audited: FxHashSet::default() }
     }
 
     pub fn library(&self) -> &Arc<Library> {

@@ -135,7 +135,7 @@ pub(crate) enum Work {
     Upload(ResourceId, Image),
 }
 
-#[derive(Hash)]
+#[derive(Clone, Hash)]
 pub(crate) struct Program {
     pub shader: Arc<Shader>,
     /// In the order of their `@binding` numbers.

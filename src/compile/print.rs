@@ -1,7 +1,8 @@
 //! A plan as text, JSON or Graphviz.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
+use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
 use super::plan::{Pass, Plan, Rate, Resource, ResourceId, Shape, Stage, Work};
@@ -15,7 +16,7 @@ impl Plan {
             .chain(self.passes_of(Stage::Tick))
             .chain(self.passes_of(Stage::AfterTick));
         let stateful = stateful.flat_map(|(index, pass)| pass.needs.iter().copied().chain([index]));
-        let mut seen = HashSet::new();
+        let mut seen = FxHashSet::default();
         let order = fixed
             .chain(stateful)
             .chain(self.present.iter().chain(self.reports.iter().flat_map(|report| &report.needs)).copied())

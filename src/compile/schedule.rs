@@ -1,10 +1,11 @@
 //! Keeps the passes that the result depends on, and works out what makes each one run.
 
 use std::collections::btree_map::Entry;
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{Dfs, Walker};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::link::Linker;
 use super::plan::{Causes, Pass, Rate, Report, ResourceId, Stage};
@@ -49,7 +50,7 @@ pub(super) fn schedule(linker: &mut Linker, result: Option<&ResourceId>) -> Resu
 /// Works back from the result: a pass lives if it writes what a living pass uses.
 fn cull(linker: &mut Linker, result: &ResourceId) -> Result<Schedule> {
     let mut drafts: BTreeMap<usize, Vec<Draft>> = BTreeMap::new();
-    let mut needed = HashSet::from([result.clone()]);
+    let mut needed = FxHashSet::from_iter([result.clone()]);
     let mut pending = vec![result.clone()];
     while let Some(id) = pending.pop() {
         let Some(node) = linker.checked.index_of(&id.node) else { continue };
@@ -65,14 +66,16 @@ fn cull(linker: &mut Linker, result: &ResourceId) -> Result<Schedule> {
 
     let reports = add_reports(linker, &mut drafts, &mut needed)?;
 
-    let (mut passes, mut culled) = (Vec::new(), BTreeSet::new());
+    let (mut passes, mut culled, mut counted) = (Vec::new(), BTreeSet::new(), FxHashSet::default());
     for (node, instance) in linker.checked.nodes.iter().enumerate() {
         if !drafts.contains_key(&node) && instance.manifest.passes.resource_names().next().is_some() {
             culled.insert(format!("{}: every step", instance.name));
         }
         for Draft { pass, entries } in drafts.remove(&node).unwrap_or_default() {
             if pass.work.writes().any(|id| needed.contains(id)) {
-                linker.check_evaluations(&entries)?;
+                if counted.insert(entries.clone()) {
+                    linker.check_evaluations(&entries)?;
+                }
                 passes.push(pass);
             } else if instance.probe_shader.is_none() {
                 culled.insert(format!("{}: {}", pass.node, pass.name));
@@ -86,7 +89,7 @@ fn cull(linker: &mut Linker, result: &ResourceId) -> Result<Schedule> {
 fn add_reports(
     linker: &mut Linker,
     drafts: &mut BTreeMap<usize, Vec<Draft>>,
-    needed: &mut HashSet<ResourceId>,
+    needed: &mut FxHashSet<ResourceId>,
 ) -> Result<Vec<Report>> {
     let living =
         drafts.values().flatten().filter(|draft| draft.pass.work.writes().any(|id| needed.contains(id)));
@@ -127,13 +130,13 @@ fn add_reports(
 /// Edges lead from a resource to the derived passes that write it, and from those to all that they use.
 struct Sources {
     graph: DiGraph<Option<usize>, ()>,
-    resources: HashMap<ResourceId, NodeIndex>,
+    resources: FxHashMap<ResourceId, NodeIndex>,
 }
 
 impl Sources {
     fn new(passes: &[Pass]) -> Self {
         let mut graph = DiGraph::new();
-        let mut resources = HashMap::new();
+        let mut resources = FxHashMap::default();
         let derived = passes.iter().enumerate().filter(|(_, pass)| pass.stage == Stage::Derive);
         let derived: Vec<_> =
             derived.map(|(index, pass)| (graph.add_node(Some(index)), &pass.work)).collect();
@@ -163,7 +166,7 @@ impl Sources {
 fn rates(passes: &[Pass], behind: &[Vec<usize>], causes: &[Causes], present: &[usize]) -> Vec<Rate> {
     let ticking =
         passes.iter().zip(behind).filter(|(pass, _)| matches!(pass.stage, Stage::Tick | Stage::AfterTick));
-    let read_by_ticks: HashSet<_> = ticking.flat_map(|(_, behind)| behind).collect();
+    let read_by_ticks: FxHashSet<_> = ticking.flat_map(|(_, behind)| behind).collect();
     let rate = |(index, pass): (usize, &Pass)| {
         let moves = causes[index].reads_clock || !causes[index].state.is_empty();
         let reads_view = behind[index].iter().any(|&at| passes[at].work.reads_view());

@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
@@ -18,6 +18,7 @@ pub(crate) struct Shader {
     pub entries: Vec<String>,
     /// In order, and covering all of `text`.
     pub(super) segments: Vec<Segment>,
+    pub(super) fingerprint: OnceLock<u64>,
     /// The textures that no sampler may read, by binding, each with what to say if one does.
     pub(super) unfilterable: Vec<(u32, Fault)>,
 }
@@ -32,7 +33,7 @@ pub(super) struct Segment {
 
 impl Hash for Shader {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        (&self.text, &self.entries).hash(state);
+        self.fingerprint.get_or_init(|| super::hash_of((&self.text, &self.entries))).hash(state);
     }
 }
 

@@ -1,9 +1,9 @@
 //! A node's steps as passes, with `Repeat` unrolled and `When` decided.
 
-use std::collections::HashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::link::{self, Linker, SymbolId};
-use super::plan::{Binding, Causes, Pass, Rate, ResourceId, Shape, Stage, Work};
+use super::plan::{Binding, Causes, Pass, Program, Rate, ResourceId, Shape, Stage, Work};
 use super::{allocate, images, mips};
 use crate::fault::{Fault, Result};
 use crate::library::Formula;
@@ -19,7 +19,14 @@ pub(super) struct Draft {
 
 pub(super) fn expand(linker: &mut Linker, node: usize) -> Result<Vec<Draft>> {
     let passes = &linker.node(node).manifest.passes;
-    let mut expansion = Expansion { linker, node, stage: Stage::Derive, drafts: Vec::new(), visited: 0 };
+    let mut expansion = Expansion {
+        linker,
+        node,
+        stage: Stage::Derive,
+        drafts: Vec::new(),
+        visited: 0,
+        programs: FxHashMap::default(),
+    };
     for name in passes.textures.0.keys() {
         if let Some(image) = images::image(expansion.linker, node, name)? {
             expansion.push(
@@ -48,6 +55,8 @@ struct Expansion<'a, 'b> {
     stage: Stage,
     drafts: Vec<Draft>,
     visited: usize,
+    /// So that a repeated step is written out once.
+    programs: FxHashMap<(Vec<SymbolId>, link::Step), Program>,
 }
 
 impl Expansion<'_, '_> {
@@ -65,8 +74,13 @@ impl Expansion<'_, '_> {
             .map_err(|fault| self.linker.node(self.node).blame(name, fault))
     }
 
-    fn step(&self, index: u32, size: [u32; 3]) -> link::Step {
-        link::Step { index, size, is_stateful: self.stage != Stage::Derive }
+    fn program(&mut self, entries: &[SymbolId], index: u32, size: [u32; 3]) -> Program {
+        let index = if self.linker.reads_step_index(entries) { index } else { 0 };
+        let step = link::Step { index, size, is_stateful: self.stage != Stage::Derive };
+        self.programs
+            .entry((entries.to_vec(), step))
+            .or_insert_with(|| self.linker.emit(entries, step).program)
+            .clone()
     }
 
     fn is_paired(&self, name: &str) -> bool {
@@ -107,12 +121,12 @@ impl Expansion<'_, '_> {
                     *side = self.count(formula)?;
                 }
                 let entries = self.entries(shader.as_deref(), &[entry])?;
-                let program = self.linker.emit(&entries, self.step(index, size)).program;
+                let program = self.program(&entries, index, size);
                 self.push_program(entry, Work::Dispatch { program, threads: size, groups: None }, entries)?;
             }
             Step::DispatchIndirect { shader, entry, groups } => {
                 let (id, entries) = (self.resource(groups)?, self.entries(shader.as_deref(), &[entry])?);
-                let program = self.linker.emit(&entries, self.step(index, [0; 3])).program;
+                let program = self.program(&entries, index, [0; 3]);
                 let shape = allocate::resource(self.linker, self.node, groups)?.shape;
                 if !matches!(shape, Shape::Buffer { bytes: 12.. })
                     || (program.bindings.contains(&Binding::Write(id.clone())) && !self.is_paired(groups))
@@ -134,7 +148,7 @@ impl Expansion<'_, '_> {
                     targets.iter().map(|name| self.target(name, false)).collect::<Result<_, _>>()?;
                 let depth = depth.as_ref().map(|name| self.target(name, true)).transpose()?;
                 let entries = self.entries(shader.as_deref(), &[vertex, fragment])?;
-                let program = self.linker.emit(&entries, self.step(index, [vertices, instances, 1])).program;
+                let program = self.program(&entries, index, [vertices, instances, 1]);
                 self.push_program(
                     vertex,
                     Work::Draw { program, vertices, instances, targets, depth },
@@ -238,7 +252,7 @@ impl Expansion<'_, '_> {
                 self.drafts.iter().filter(move |draft| (draft.pass.stage == Stage::Derive) == is_derived);
             drafts.flat_map(|draft| draft.pass.work.writes())
         };
-        let derived: HashSet<_> = written(true).collect();
+        let derived: FxHashSet<_> = written(true).collect();
         written(false).find(|id| derived.contains(id)).map_or(Ok(()), |id| {
             Err(self.blame(
                 &id.name,

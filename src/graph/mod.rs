@@ -7,8 +7,10 @@ pub(crate) mod ron_text;
 mod value;
 mod write;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
+
+use rustc_hash::FxHashMap;
 
 pub(crate) use value::{Value, decimal};
 
@@ -24,7 +26,7 @@ pub(crate) struct Graph {
     pub output: Option<String>,
     pub scene: BTreeMap<String, Value>,
     pub nodes: BTreeMap<String, Node>,
-    places: HashMap<Item, Place>,
+    places: FxHashMap<Item, Place>,
 }
 
 /// How the graph is presented, in a gallery or as a node. Each may be empty.

@@ -1,9 +1,9 @@
 //! A graph from its RON text.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use ron::value::RawValue;
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 use super::ron_text::{self, Pair, Table};
@@ -58,7 +58,7 @@ impl Graph {
     }
 }
 
-fn places(source: &Arc<Source>) -> Result<HashMap<Item, Place>, Fault> {
+fn places(source: &Arc<Source>) -> Result<FxHashMap<Item, Place>, Fault> {
     let file: GraphFile<&RawValue, &RawValue> = ron_text::parse(source)?;
     let mut items: Vec<_> = file.output.map(|raw| (Item::Output, raw)).into_iter().collect();
     items.extend(file.scene.0.into_iter().map(|(name, raw)| (Item::Scene(name), raw)));

@@ -16,12 +16,13 @@ mod setting;
 mod watch;
 pub(crate) mod wgsl;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use include_dir::{Dir, include_dir};
+use rustc_hash::FxHashMap;
 
 pub(crate) use formula::Formula;
 pub(crate) use group::Group;
@@ -54,7 +55,7 @@ pub(crate) static SCENE_SETTINGS: LazyLock<Vec<Input>> = LazyLock::new(|| {
 /// Which of a library's folders a file came from.
 pub(crate) type RootId = usize;
 
-type Cache<Key, T> = Mutex<HashMap<Key, Result<Arc<T>, Fault>>>;
+type Cache<Key, T> = Mutex<FxHashMap<Key, Result<Arc<T>, Fault>>>;
 
 /// The files of one kind, by stem in lower case: the first root that has it, and its name there.
 type Index = BTreeMap<String, (RootId, String)>;

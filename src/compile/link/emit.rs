@@ -1,7 +1,8 @@
 //! Writes out the symbols that some entry points reach, as one shader.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::symbol::{Piece, Role, Slot};
 use super::{Key, Linker, SymbolId};
@@ -10,7 +11,7 @@ use crate::compile::shader::{NAME_SEPARATOR, Segment, Shader};
 use crate::fault::Fault;
 
 /// What a shader can learn of the step that runs it.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(in crate::compile) struct Step {
     pub index: u32,
     pub size: [u32; 3],
@@ -20,7 +21,7 @@ pub(in crate::compile) struct Step {
 /// A program, and where each of its symbols went.
 pub(in crate::compile) struct Linked {
     pub program: Program,
-    pub names: HashMap<SymbolId, String>,
+    pub names: FxHashMap<SymbolId, String>,
     starts: Vec<(usize, SymbolId)>,
 }
 
@@ -33,14 +34,20 @@ impl Linked {
 impl Linker<'_> {
     /// All that the roots reach, each after the symbols that it names.
     pub fn reachable(&self, roots: &[SymbolId]) -> Vec<SymbolId> {
-        let (mut order, mut seen) = (Vec::new(), HashSet::new());
+        let (mut order, mut seen) = (Vec::new(), vec![false; self.symbols.len()]);
         let mut stack: Vec<_> = roots.iter().rev().map(|&id| (id, false)).collect();
         while let Some((id, is_done)) = stack.pop() {
             if is_done {
                 order.push(id);
-            } else if seen.insert(id) {
+            } else if !std::mem::replace(&mut seen[id.0], true) {
                 stack.push((id, true));
-                stack.extend(self.symbols[id.0].references(id).rev().map(|next| (next, false)));
+                stack.extend(
+                    self.symbols[id.0]
+                        .references(id)
+                        .rev()
+                        .filter(|next| !seen[next.0])
+                        .map(|next| (next, false)),
+                );
             }
         }
         order
@@ -49,6 +56,10 @@ impl Linker<'_> {
     /// The nodes that have code behind some entry points.
     pub fn nodes_reached(&self, roots: &[SymbolId]) -> impl Iterator<Item = usize> {
         self.reachable(roots).into_iter().filter_map(|id| self.symbols[id.0].node)
+    }
+
+    pub fn reads_step_index(&self, roots: &[SymbolId]) -> bool {
+        self.ids.get(&Key::StepIndex).is_some_and(|id| self.reachable(roots).contains(id))
     }
 
     pub fn delayed_input_read(&self, roots: &[SymbolId], node: usize) -> Option<&str> {
@@ -60,7 +71,7 @@ impl Linker<'_> {
 
     /// Whether the clock is reached other than by the own code of nodes that stand still.
     fn moves_with_time(&self, roots: &[SymbolId]) -> bool {
-        let (mut seen, mut pending) = (HashSet::new(), roots.to_vec());
+        let (mut seen, mut pending) = (FxHashSet::default(), roots.to_vec());
         while let Some(id) = pending.pop() {
             let symbol = &self.symbols[id.0];
             if matches!(symbol.role, Role::Bound(Binding::Clock)) {
@@ -92,7 +103,7 @@ impl Linker<'_> {
         let name = |(id, number): (&SymbolId, u32)| {
             (*id, format!("{}{NAME_SEPARATOR}{number}", self.symbols[id.0].name))
         };
-        let names: HashMap<_, _> = order.iter().zip(0..).map(name).collect();
+        let names: FxHashMap<_, _> = order.iter().zip(0..).map(name).collect();
         let mut shader =
             Shader { entries: roots.iter().map(|id| names[id].clone()).collect(), ..Shader::default() };
         let (mut bindings, mut values, mut starts, mut reads_view) =
@@ -103,7 +114,12 @@ impl Linker<'_> {
             let symbol = &self.symbols[id.0];
             let node = symbol.node.map(|node| &self.node(node).name);
             starts.push((shader.text.len(), id));
+            let mut is_in_run = false;
             let mut write = |text: &str, place: Option<&_>, is_verbatim| {
+                // A run of generated text needs only one segment.
+                if std::mem::replace(&mut is_in_run, place.is_none()) && place.is_none() {
+                    return shader.text += text;
+                }
                 let place = place.or(symbol.place.as_ref()).cloned();
                 shader.segments.push(Segment {
                     start: shader.text.len(),

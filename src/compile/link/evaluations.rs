@@ -1,6 +1,6 @@
 //! Refuses a pass in which nodes that read their inputs at several points have multiplied out of hand.
 
-use std::collections::{HashMap, HashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::symbol::Role;
 use super::{Key, Linker, SymbolId};
@@ -15,7 +15,7 @@ impl Linker<'_> {
     /// Counts the evaluations behind each node that no other reads, as if it were sampled or run.
     pub fn check_loose_ends(&mut self) -> Result<()> {
         let nodes = &self.checked.nodes;
-        let read: HashSet<_> =
+        let read: FxHashSet<_> =
             nodes.iter().flat_map(|node| &node.inputs).filter_map(|fed| Some(fed.wire?.node)).collect();
         let mut faults = Vec::new();
         for (node, instance) in nodes.iter().enumerate() {
@@ -50,8 +50,8 @@ impl Linker<'_> {
 
     /// Counts how often each node would be evaluated once every call is inlined.
     pub fn check_evaluations(&self, roots: &[SymbolId]) -> Result<(), Fault> {
-        let mut counts: HashMap<SymbolId, u64> = roots.iter().map(|&id| (id, 1)).collect();
-        let mut readers: HashMap<SymbolId, usize> = HashMap::new();
+        let mut counts: FxHashMap<SymbolId, u64> = roots.iter().map(|&id| (id, 1)).collect();
+        let mut readers: FxHashMap<SymbolId, usize> = FxHashMap::default();
         for id in self.reachable(roots).into_iter().rev() {
             let (symbol, count) = (&self.symbols[id.0], counts.get(&id).copied().unwrap_or(1));
             if let (Role::Supplier { .. }, Some(node), true) =

@@ -1,6 +1,8 @@
 //! Turns the wires behind an input into one function that evaluates each node on the way once.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
+
+use rustc_hash::FxHashSet;
 
 use super::generate::wgsl_type;
 use super::symbol::{Role, Symbol};
@@ -21,6 +23,13 @@ type Locals = BTreeMap<Call, usize>;
 impl<'a> Linker<'a> {
     pub(super) fn wire_into(&self, node: usize, input: usize) -> Option<Wire> {
         self.node(node).inputs[input].wire.filter(|_| !self.is_isolated)
+    }
+
+    /// What `input::NAME` means. A uniform with no wire is simply its value.
+    pub(super) fn input_symbol(&mut self, node: usize, input: usize) -> SymbolId {
+        let is_uniform = self.node(node).manifest.inputs[input].varies() == Varies::Uniform;
+        let is_plain = is_uniform && self.wire_into(node, input).is_none();
+        self.symbol(if is_plain { Key::Value(node, input) } else { Key::Input(node, input) })
     }
 
     /// The inputs that are members of `Inputs`.
@@ -132,7 +141,7 @@ impl<'a> Linker<'a> {
                     format!("{}()", wgsl_type(&instance.inputs[index].port_type))
                 }
                 Varies::Static => self.symbol(Key::Input(node, index)).to_string(),
-                Varies::Uniform => format!("{}()", self.symbol(Key::Input(node, index))),
+                Varies::Uniform => format!("{}()", self.input_symbol(node, index)),
                 Varies::Field => self.read_here(node, index, locals)?,
             });
         }
@@ -187,7 +196,7 @@ impl<'a> Linker<'a> {
     }
 
     fn reads_point_behind(&self, reader: SymbolId) -> bool {
-        let (mut seen, mut pending) = (HashSet::new(), vec![reader]);
+        let (mut seen, mut pending) = (FxHashSet::default(), vec![reader]);
         while let Some(id) = pending.pop() {
             let symbol = &self.symbols[id.0];
             match symbol.role {

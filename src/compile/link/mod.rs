@@ -11,9 +11,11 @@ mod modules;
 mod resolve;
 mod symbol;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 pub(super) use emit::Step;
 pub(super) use symbol::{Key, SymbolId};
@@ -33,12 +35,15 @@ pub(super) struct Linker<'a> {
     /// Treats every input as unwired, to check a node by itself.
     is_isolated: bool,
     symbols: Vec<Symbol>,
-    ids: HashMap<Key, SymbolId>,
+    ids: FxHashMap<Key, SymbolId>,
     /// Symbols that have been referred to but not yet written. A list, since chains are too deep to recurse.
     pending: Vec<(SymbolId, Key)>,
     faults: Vec<Fault>,
-    families: HashMap<Arc<Module>, Rc<modules::Family>>,
-    members_read: HashMap<usize, Rc<BTreeSet<String>>>,
+    families: FxHashMap<Arc<Module>, Rc<modules::Family>>,
+    members_read: FxHashMap<usize, Rc<BTreeSet<String>>>,
+    /// The same, shared by nodes of one shape.
+    members_by_shape: FxHashMap<u64, Rc<BTreeSet<String>>>,
+    prelude: Option<Arc<Module>>,
 }
 
 impl<'a> Linker<'a> {
@@ -49,11 +54,13 @@ impl<'a> Linker<'a> {
             target,
             is_isolated: false,
             symbols: Vec::new(),
-            ids: HashMap::new(),
+            ids: FxHashMap::default(),
             pending: Vec::new(),
             faults: Vec::new(),
-            families: HashMap::new(),
-            members_read: HashMap::new(),
+            families: FxHashMap::default(),
+            members_read: FxHashMap::default(),
+            members_by_shape: FxHashMap::default(),
+            prelude: None,
         }
     }
 

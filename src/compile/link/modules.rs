@@ -166,6 +166,10 @@ impl Linker<'_> {
         if let Some(known) = self.members_read.get(&node) {
             return Ok(known.clone());
         }
+        let shape = self.node(node).shape();
+        if let Some(known) = self.members_by_shape.get(&shape) {
+            return Ok(self.members_read.entry(node).or_insert(known.clone()).clone());
+        }
         let mut names = BTreeSet::new();
         for module in self.modules_of(node)? {
             if self.family(&module).refers_to_node {
@@ -182,6 +186,7 @@ impl Linker<'_> {
                 names.extend(mentions.uses.into_iter().map(|used| used.path.join("::")));
             }
         }
-        Ok(self.members_read.entry(node).or_insert(Rc::new(names)).clone())
+        self.members_by_shape.insert(shape, Rc::new(names));
+        self.members_read(node)
     }
 }

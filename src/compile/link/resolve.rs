@@ -70,7 +70,15 @@ impl Linker<'_> {
     }
 
     pub(super) fn prelude(&mut self, name: &str) -> Result<SymbolId, Fault> {
-        self.require(&self.library.module(0, PRELUDE)?, name, None)
+        let prelude = self.prelude_module()?;
+        self.require(&prelude, name, None)
+    }
+
+    fn prelude_module(&mut self) -> Result<Arc<Module>, Fault> {
+        match &self.prelude {
+            Some(known) => Ok(known.clone()),
+            None => Ok(self.prelude.insert(self.library.module(0, PRELUDE)?).clone()),
+        }
     }
 
     /// `None` leaves the name to WGSL itself.
@@ -135,7 +143,7 @@ impl Linker<'_> {
             ("Outputs", Some(node)) => Key::OutputsType(node),
             ("inputs", Some(node)) => Key::AllInputs(node),
             ("Any", Some(node)) => Key::Literal("alias", name.into(), wgsl_type(&self.node(node).any).into()),
-            _ => return self.find(&self.library.module(0, PRELUDE)?, name, None),
+            _ => return self.prelude_module().and_then(|prelude| self.find(&prelude, name, None)),
         };
         Ok(Some(self.symbol(key)))
     }
@@ -217,7 +225,7 @@ impl Linker<'_> {
                 }
                 _ => Err(missing(&["count".into(), "at".into()])),
             },
-            _ if member.is_empty() => Ok(self.symbol(Key::Input(node, index))),
+            _ if member.is_empty() => Ok(self.input_symbol(node, index)),
             _ => {
                 let choices = input.choice_names();
                 let position =

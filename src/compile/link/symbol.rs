@@ -144,8 +144,8 @@ impl Symbol {
 
 /// Cuts generated text at the holes that `SymbolId` leaves in it.
 pub(super) fn pieces_of(text: &str) -> Vec<Piece> {
-    let piece = |(index, part): (usize, &str)| match part.parse() {
-        Ok(id) if index % 2 == 1 => Piece::Name(SymbolId(id), None),
+    let piece = |(index, part): (usize, &str)| match index % 2 {
+        1 if let Ok(id) = part.parse() => Piece::Name(SymbolId(id), None),
         _ => Piece::Text(part.to_owned()),
     };
     text.split(MARK).enumerate().map(piece).collect()

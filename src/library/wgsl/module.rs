@@ -1,9 +1,10 @@
 //! A shader file, cut into its declarations.
 
-use std::collections::HashMap;
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
 use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use super::imports::{Import, read_import};
 use super::lexer::{self, Token, closing, text_at};
@@ -22,7 +23,7 @@ pub(crate) struct Module {
     pub source: Arc<Source>,
     pub imports: Vec<Import>,
     pub declarations: Vec<Declaration>,
-    by_name: HashMap<String, Vec<usize>>,
+    by_name: FxHashMap<String, Vec<usize>>,
 }
 
 #[derive(Debug)]
@@ -53,7 +54,7 @@ impl Module {
                 }
             };
         }
-        let mut by_name: HashMap<String, Vec<usize>> = HashMap::new();
+        let mut by_name: FxHashMap<String, Vec<usize>> = FxHashMap::default();
         for (index, Declaration { name, name_span, condition, .. }) in declarations.iter().enumerate() {
             let namesakes = by_name.entry(name.clone()).or_default();
             let clashes =
