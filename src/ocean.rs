@@ -43,10 +43,11 @@ pub struct Samples {
     pub(crate) columns: Vec<String>,
     /// Row by row.
     pub(crate) values: Vec<f32>,
+    pub(crate) is_list: bool,
 }
 
 impl Samples {
-    /// The names of the columns, as `spume sample` prints them after `time,x,z`.
+    /// The names of the columns, as `spume sample` prints them after `time` and a point's `x,z`.
     pub fn columns(&self) -> &[String] {
         &self.columns
     }
@@ -82,7 +83,7 @@ impl Ocean {
         (self.start, self.must_restart) = (seconds, true);
     }
 
-    /// The values of `NODE.OUTPUT` at undisplaced (X, Z) points.
+    /// The values of `NODE.OUTPUT` at undisplaced (X, Z) points. A list, such as particles, gives a row for each item.
     ///
     /// Windows of state centre on the points, so asking at other points runs that state again from the start.
     pub fn sample(&mut self, output: &str, seconds: f64, points: &[[f32; 2]]) -> Result<Samples, Error> {
@@ -145,7 +146,8 @@ impl Ocean {
             focus: [middle(0), middle(1)],
         };
         let engine = self.run_to(target, seconds, progress)?;
-        Ok(Samples { values: engine.sample(seconds, points)?, columns: engine.probe()?.columns.clone() })
+        let (values, probe) = (engine.sample(seconds, points)?, engine.probe()?);
+        Ok(Samples { values, columns: probe.columns.clone(), is_list: probe.is_list })
     }
 
     /// The engine, with a plan for `target` and its state at `seconds`.

@@ -96,7 +96,9 @@ pub(crate) fn set_from_argument(
     // `pow(2, 3)` would read as a pair.
     let words = if let Value::Text(words) = &parsed { words } else { text };
     let value = match port_type {
-        Some(PortType::Image) if !words.is_empty() => Value::Text(path_from(&graph.folder, Path::new(words))),
+        Some(PortType::Image | PortType::File) if !words.is_empty() => {
+            Value::Text(path_from(&graph.folder, Path::new(words)))
+        }
         Some(PortType::Code | PortType::Text) => Value::Text(words.to_owned()),
         _ => parsed,
     };

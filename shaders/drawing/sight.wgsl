@@ -46,11 +46,14 @@ fn sight_through(pixel: vec2u) -> Sight {
         rest = textureLoad(read::rest, pixel, 0).xy;
     }
     let at_rest = pixel_on_water(view.eye.xz + rest, direction, range * pixel_angle);
-    return Sight(direction, pixel_angle, depth <= 0.0 && direction.y >= 0.0, range, view.eye + range * direction, at_rest);
+    let is_sky = depth <= 0.0 && direction.y >= 0.0;
+    return Sight(direction, pixel_angle, is_sky, select(range, FARTHEST, is_sky), view.eye + range * direction, at_rest);
 }
 
-fn store_pixel(pixel: vec2u, color: vec3f) {
-    textureStore(write::picture, pixel, clamp(finite_or_zero(vec4f(color, 1.0)), vec4f(0.0), vec4f(BRIGHTEST)));
+// Alpha keeps the range for the particles, and is negative where they can't be seen beyond it.
+fn store_pixel(pixel: vec2u, color: vec3f, range: f32, is_water: bool) {
+    let light = clamp(finite_or_zero(vec4f(color, range)), vec4f(0.0), vec4f(BRIGHTEST));
+    textureStore(write::picture, pixel, vec4f(light.rgb, select(-light.a, light.a, is_water)));
 }
 
 // Samples are weighted down by their brightness, so that one glint does not whiten a whole pixel.
@@ -59,7 +62,7 @@ fn resolved_pixel(at: vec2u) -> vec4f {
     for (var index = 0u; index < input::supersampling * input::supersampling; index++) {
         let within = vec2u(index % input::supersampling, index / input::supersampling);
         let color = textureLoad(read::picture, at * input::supersampling + within, 0);
-        sum += color / (2.0 + color.g);
+        sum += vec4f(color.rgb, 1.0) / (2.0 + color.g);
     }
     return sum / sum.a;
 }

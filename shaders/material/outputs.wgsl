@@ -2,10 +2,11 @@
 
 import package::drawing::sight::resolved_pixel;
 import package::material::coverage::foam_coverage;
+import package::material::whitewater::with_whitewater;
 import spume::waves::{displaced, undisplaced};
 
 fn out_view_pixel(at: vec2u) -> vec4f {
-    return resolved_pixel(at);
+    return vec4f(with_whitewater(resolved_pixel(at).rgb, at), 1.0);
 }
 
 // The diagnostic views show their numbers as they are.

@@ -1,11 +1,16 @@
-// Shades each pixel once: water or land where the rings or the plane beyond them were hit, and sky elsewhere.
+// Shades each pixel once: as liquid, a body, water, land or sky, whichever is nearest.
+import package::bodies::shapes::NEVER;
 import package::drawing::ground::{bed_at, ground_normal};
 import package::drawing::sight::{Sight, picture_size, sight_through, store_pixel};
+import package::drawing::solids::seen_solid;
 import package::material::coverage::{foam_coverage, owner_color};
 import package::material::foam::{foam_on, foam_radiance};
 import package::material::land::{clearance, shade_land};
 import package::material::light::Light;
+import package::material::liquid::seen_liquid;
+import package::material::solids::{shade_solid, sun_reaches};
 import package::material::water::{shade_water, upward_normal};
+import spume::camera::camera;
 import spume::math::PI;
 import spume::waves::displaced;
 
@@ -32,7 +37,8 @@ fn shade_shore(p: Point, facing: vec3f, eye: vec3f, depth: f32, light: Light, in
     return mix(shade_land(p, facing, eye, wet, light), foam_radiance(foam, facing, eye, light, in), foam.opacity * saturate(in.foam_opacity));
 }
 
-fn shade_surface(sight: Sight) -> vec3f {
+// In alpha, how much of it is water.
+fn shade_surface(sight: Sight) -> vec4f {
     let water = input::waves::surface(sight.at_rest);
     let p = displaced(sight.at_rest, water);
     let in = inputs(p);
@@ -47,18 +53,19 @@ fn shade_surface(sight: Sight) -> vec3f {
     let coverage = foam_coverage(p, in);
 
     if input::show == input::show::coverage {
-        return vec3f(coverage * covered);
+        return vec4f(vec3f(coverage * covered), 0.0);
     }
     if input::show == input::show::foam_sources {
-        return mix(vec3f(0.06), mix(vec3f(0.01), owner_color(in), coverage), covered);
+        return vec4f(mix(vec3f(0.06), mix(vec3f(0.01), owner_color(in), coverage), covered), 0.0);
     }
     if input::show == input::show::normals {
-        return 0.5 + 0.5 * mix(facing, upward_normal(p, water), covered).xzy;
+        return vec4f(0.5 + 0.5 * mix(facing, upward_normal(p, water), covered).xzy, 0.0);
     }
 
     let eye = -sight.direction;
     var light = Light(input::sky::sun(), input::sky::ambient());
-    light.sun.irradiance *= clearance(vec3f(ground.world.x, max(p.world.y, ground.world.y), ground.world.z), light.sun.direction, p.footprint);
+    let top = vec3f(ground.world.x, max(p.world.y, ground.world.y), ground.world.z);
+    light.sun.irradiance *= clearance(top, light.sun.direction, p.footprint) * sun_reaches(top, light);
     var color = vec3f();
     if covered > 0.0 {
         color += covered * shade_water(p, water, eye, depth, coverage, light, in);
@@ -67,7 +74,7 @@ fn shade_surface(sight: Sight) -> vec3f {
         color += (1.0 - covered) * shade_shore(ground, facing, eye, depth, light, in);
     }
     let fog = input::sky::fog(sight.direction, sight.range);
-    return mix(color, fog.rgb, fog.a);
+    return vec4f(mix(color, fog.rgb, fog.a), covered);
 }
 
 fn shade_sky(direction: vec3f, pixel_angle: f32) -> vec3f {
@@ -82,9 +89,19 @@ fn shade(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let sight = sight_through(id.xy);
-    if sight.is_sky {
-        store_pixel(id.xy, shade_sky(sight.direction, sight.pixel_angle));
+    let eye = camera().eye;
+    let light = Light(input::sky::sun(), input::sky::ambient());
+    let solid = seen_solid(eye, sight.direction, sight.range);
+    let liquid = seen_liquid(eye, sight.direction, select(sight.range, solid.range, solid.range < NEVER), sight.pixel_angle, light);
+    if liquid.a < NEVER {
+        store_pixel(id.xy, liquid.rgb, liquid.a, true);
+    } else if solid.range < NEVER {
+        let fog = input::sky::fog(sight.direction, solid.range);
+        store_pixel(id.xy, mix(shade_solid(solid, eye + solid.range * sight.direction, -sight.direction, light), fog.rgb, fog.a), solid.range, false);
+    } else if sight.is_sky {
+        store_pixel(id.xy, shade_sky(sight.direction, sight.pixel_angle), sight.range, false);
     } else {
-        store_pixel(id.xy, shade_surface(sight));
+        let surface = shade_surface(sight);
+        store_pixel(id.xy, surface.rgb, sight.range, surface.a > 0.5);
     }
 }

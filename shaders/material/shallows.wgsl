@@ -1,7 +1,8 @@
-// The bed, seen through the water.
+// The bed, or a body, seen through the water.
 import package::drawing::ground::{bed_at, ground_normal};
 import package::material::land::{ground_color, ground_light};
 import package::material::light::Light;
+import package::material::solids::glimpse;
 import package::patterns::gradients::gradient_noise;
 import package::patterns::lattice::Lattice;
 import spume::math::heading;
@@ -20,10 +21,14 @@ fn caustics(p: Point, depth: f32, slope_variance: f32) -> f32 {
 
 // `deep` is the light of the water alone. Beer and Lambert's law runs down with the sun and back up to the eye.
 fn through_water(p: Point, normal: vec3f, eye: vec3f, depth: f32, deep: vec3f, absorption: vec3f, slope_variance: f32, light: Light) -> vec3f {
+    let ray = refract(-eye, normal, 1.0 / REFRACTIVE_INDEX);
+    let sunken = glimpse(p.world, ray, min(depth / max(-ray.y, 0.3), 12.0), light);
+    if sunken.a < 12.0 {
+        return mix(deep, sunken.rgb, exp(-(absorption + 0.3) * 2.0 * sunken.a));
+    }
     if depth * min(absorption.r, min(absorption.g, absorption.b)) > 4.0 || depth > 200.0 {
         return deep;
     }
-    let ray = refract(-eye, normal, 1.0 / REFRACTIVE_INDEX);
     let aside = ray.xz / max(-ray.y, 0.3);
     let guess = clamp(p.world.y - bed_at(p.world.xz + depth * aside, p.footprint), 0.3 * depth, 3.0 * depth);
     let under = 0.5 * (depth + guess);

@@ -3,6 +3,7 @@ import package::material::foam::{foam_on, foam_radiance};
 import package::material::land::clearance;
 import package::material::light::{Light, crest_glow, daylight, light_entering, sky_reflection, sun_glitter};
 import package::material::shallows::through_water;
+import package::material::solids::glimpse;
 import spume::waves::{Surface, compression, normal, undisplaced};
 
 // Where a crest folds, its normal would point into the water.
@@ -12,11 +13,15 @@ fn upward_normal(p: Point, water: Surface) -> vec3f {
     return normalize(vec3f(raw.x - tilt.x, max(abs(raw.y), 0.3), raw.z - tilt.y));
 }
 
-// The sky in the water, or the land where that is in the way.
+// The sky in the water, or a body or the land where that is in the way.
 fn reflection(p: Point, n: vec3f, eye: vec3f, slope_variance: f32, light: Light) -> vec4f {
     let sky = sky_reflection(n, eye, slope_variance);
     let mirrored = reflect(-eye, n);
     let ray = vec3f(mirrored.x, abs(mirrored.y) + 0.5 * sqrt(slope_variance), mirrored.z);
+    let solid = glimpse(p.world, normalize(ray), 200.0, light);
+    if solid.a < 200.0 {
+        return vec4f(sky.a * solid.rgb, sky.a);
+    }
     let clear = clearance(p.world, ray, p.footprint);
     if clear >= 1.0 {
         return sky;

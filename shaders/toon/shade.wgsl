@@ -1,7 +1,11 @@
 // Flat colours, lit just enough to show the waves' shape.
+import package::bodies::shapes::NEVER;
 import package::drawing::ground::{bed_at, ground_normal};
 import package::drawing::sight::{Sight, picture_size, resolved_pixel, sight_through, store_pixel};
+import package::drawing::solids::{paint_at, seen_solid};
+import package::drawing::splats::whitewater_at;
 import package::toon::foam::{layers_at, pixel_axes};
+import spume::camera::camera;
 import spume::math::{PI, ease};
 import spume::view::display;
 import spume::waves::{displaced, normal};
@@ -59,15 +63,23 @@ fn shade(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let sight = sight_through(id.xy);
-    if sight.is_sky {
-        store_pixel(id.xy, shade_sky(sight));
+    let solid = seen_solid(camera().eye, sight.direction, sight.range);
+    if solid.range < NEVER {
+        let paint = paint_at(solid.index, camera().eye + solid.range * sight.direction);
+        let is_sunlit = dot(paint.normal, input::sky::sun().direction) > 0.05;
+        store_pixel(id.xy, paint.color * lighting(vec3f(0.0, 1.0, 0.0), 0.0) * select(0.6, 1.15, is_sunlit), solid.range, false);
+    } else if sight.is_sky {
+        store_pixel(id.xy, shade_sky(sight), sight.range, false);
     } else {
-        store_pixel(id.xy, shade_surface(sight));
+        store_pixel(id.xy, shade_surface(sight), sight.range, false);
     }
 }
 
+// Spray and foam are cut to an edge, like the rest.
 fn out_view_pixel(at: vec2u) -> vec4f {
-    return resolved_pixel(at);
+    let hidden = whitewater_at(at);
+    let white = input::light_foam_color(point_at(vec2f(), 0.0)).rgb * lighting(vec3f(0.0, 1.0, 0.0), 0.0);
+    return vec4f(mix(resolved_pixel(at).rgb, white, smoothstep(0.3, 0.45, max(hidden.x, hidden.y))), 1.0);
 }
 
 // A tone curve would shift the colours that were picked.

@@ -115,7 +115,11 @@ impl Sample {
 }
 
 fn table<'a>(points: &'a [[f32; 2]], samples: &'a Samples) -> Table<'a> {
-    Table { points, columns: &samples.columns, values: &samples.values }
+    Table {
+        points: Some(points).filter(|_| !samples.is_list),
+        columns: &samples.columns,
+        values: &samples.values,
+    }
 }
 
 /// Writes each frame as it comes, so that memory does not grow with their number.
@@ -157,6 +161,7 @@ fn write_frame(
             return table.write_csv_header(sink).and_then(|()| table.write_csv_rows(sink, frame.seconds));
         }
         Format::Ply => return table.write_ply(sink),
+        _ if samples.is_list => return Err(io::Error::other("a list is no image: use .csv or .ply")),
         _ => split_channels(&samples.values, count),
     };
     if count == 2 {

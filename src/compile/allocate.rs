@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::LIMITS;
+use super::fills::fill;
 use super::link::{Key, Linker, Step};
 use super::plan::{Resource, ResourceId, Shape, Texture};
 use super::schedule::Schedule;
 use super::shader::Shader;
 use crate::fault::{Fault, Result};
-use crate::library::Formula;
+use crate::library::{Formula, PortType};
 
 pub(super) fn allocate(linker: &mut Linker, schedule: &Schedule) -> Result<BTreeMap<ResourceId, Resource>> {
     let mut resources = BTreeMap::new();
@@ -31,13 +32,33 @@ pub(super) fn count(linker: &Linker, node: usize, formula: &Formula, least: u32)
         {
             Ok(image_size(linker, node, texture)?[usize::from(side == "rows")].into())
         }
+        ("bytes", buffer)
+            if instance.manifest.passes.buffers.0.get(buffer).is_some_and(|it| it.file.is_some()) =>
+        {
+            Ok(fill(linker, node, buffer)?.map_or(0.0, |fill| fill.bytes() as f64))
+        }
+        // A constant of the node that is wired in, such as how many particles it can hold.
+        (input, constant)
+            if let Some(fed) = instance.manifest.input(input).map(|at| &instance.inputs[at])
+                && let PortType::Interface(_) = fed.port_type =>
+        {
+            let source = fed.wire.and_then(|wire| {
+                Some((wire.node, linker.node(wire.node).manifest.passes.constants.0.get(constant)?))
+            });
+            match (source, fed.wire) {
+                (Some((source, formula)), _) => count(linker, source, formula, 0).map(f64::from),
+                (None, Some(wire)) => Err(Fault::new(format!(
+                    "node `{}` must have a constant `{constant}`",
+                    linker.node(wire.node).name
+                ))),
+                (None, None) => Ok(0.0),
+            }
+        }
         _ => instance.static_named(name),
     };
-    let lookup = |name: &str| match instance.manifest.passes.constants.0.get(name) {
-        Some(constant) => constant.evaluate(&measured),
-        None => measured(name),
-    };
-    let number = formula.evaluate(&lookup).map_err(|fault| instance.blame(&formula.text, fault))?;
+    let number = instance
+        .evaluate_with(formula, &measured, 0)
+        .map_err(|fault| instance.blame(&formula.text, fault))?;
     if (f64::from(least)..=f64::from(u32::MAX)).contains(&number.ceil()) {
         return Ok(number.ceil() as u32);
     }
@@ -46,7 +67,7 @@ pub(super) fn count(linker: &Linker, node: usize, formula: &Formula, least: u32)
 }
 
 fn image_size(linker: &Linker, node: usize, texture: &str) -> Result<[u32; 2], Fault> {
-    Ok(super::images::image(linker, node, texture)?.map_or([1; 2], |image| image.picture.size))
+    Ok(super::images::image(linker, node, texture)?.map_or([1; 2], |image| image.picture.contents.size))
 }
 
 pub(super) fn resource(linker: &mut Linker, node: usize, name: &str) -> Result<Resource> {
@@ -57,7 +78,8 @@ pub(super) fn resource(linker: &mut Linker, node: usize, name: &str) -> Result<R
     }
     let buffer = &passes.buffers.0[name];
     let count = buffer.count.as_ref().map_or(Ok(1), |formula| count(linker, node, formula, 1))?;
-    let bytes = u64::from(count) * element_stride(linker, node, name)?;
+    let least = fill(linker, node, name)?.map_or(0, |fill| fill.bytes());
+    let bytes = least.max(u64::from(count) * element_stride(linker, node, name)?);
     if bytes > LIMITS.buffer_bytes {
         let (mebibytes, limit) = (bytes.div_ceil(1 << 20), LIMITS.buffer_bytes >> 20);
         let message = format!(

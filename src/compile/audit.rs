@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::check::Checked;
@@ -15,16 +16,26 @@ use crate::library::{Library, PortType};
 const MAX_FAULTS_A_NODE: usize = 8;
 
 pub(super) fn audit(checked: &Checked, library: &Library, sound: &mut FxHashSet<u64>) -> Vec<Fault> {
-    let mut faults = Vec::new();
     let mut tried = FxHashSet::default();
-    for (node, instance) in checked.nodes.iter().enumerate() {
-        let shape = instance.shape();
-        if instance.relays_interface() || sound.contains(&shape) || !tried.insert(shape) {
-            continue;
-        }
-        match audit_node(&mut Linker::new(checked, library, &Target::FULL_HD).isolated(), node) {
+    let shapes = checked
+        .nodes
+        .iter()
+        .enumerate()
+        .filter(|(_, it)| !it.relays_interface())
+        .map(|(node, it)| (node, it.shape()));
+    let unknown: Vec<_> =
+        shapes.filter(|(_, shape)| !sound.contains(shape) && tried.insert(*shape)).collect();
+    let judge = |&(node, _): &(usize, u64)| {
+        audit_node(&mut Linker::new(checked, library, &Target::FULL_HD).isolated(), node)
+    };
+    let verdicts: Vec<_> = unknown.par_iter().map(judge).collect();
+    let mut faults = Vec::new();
+    for ((node, shape), verdict) in unknown.into_iter().zip(verdicts) {
+        match verdict {
             Ok(()) => drop(sound.insert(shape)),
-            Err(error) => faults.extend(error.faults.into_iter().map(|fault| fault.on_node(&instance.name))),
+            Err(error) => {
+                faults.extend(error.faults.into_iter().map(|fault| fault.on_node(&checked.nodes[node].name)))
+            }
         }
     }
     faults

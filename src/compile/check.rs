@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::flatten::{Flat, about_input, takes_no_wire};
 use super::instance::{Fed, Instance, Wire};
@@ -21,6 +21,9 @@ pub(super) struct Checked {
     /// Every node comes after those wired into it.
     pub nodes: Vec<Instance>,
     pub scene: BTreeMap<&'static str, Setting>,
+    /// The position that the camera is measured from.
+    pub followed: Option<Wire>,
+    pub pointer: [f32; 3],
     by_name: FxHashMap<Arc<str>, usize>,
     /// The type that each delayed input, by node and input, is taken to be given. `Float` until known.
     delayed_types: FxHashMap<(usize, usize), PortType>,
@@ -32,7 +35,15 @@ pub(super) fn check(graph: &Graph, flat: &Flat, faults: &mut Vec<Fault>) -> Chec
     if let Some(output) = graph.output.as_ref().filter(|output| !graph.nodes.contains_key(*output)) {
         faults.push(graph.no_such_node(output).about("output").at(graph.place(&Item::Output)));
     }
-    let order = in_wire_order(flat, faults);
+    let followed = match &checked.scene["camera_follow"] {
+        Setting::Text(name) if !name.trim().is_empty() => Some(format!("{}.position", name.trim())),
+        _ => None,
+    };
+    let mut order = in_wire_order(flat, faults);
+    // Any node may read the camera, so what moves that comes first.
+    let leading = followed.iter().filter_map(|reference| flat.resolve(reference).ok());
+    let leading = leading.flat_map(|reference| behind_position(flat, &reference)).collect::<FxHashSet<_>>();
+    order.sort_by_key(|(name, _)| !leading.contains(name.as_str()));
     // A loop's type depends on itself, so the nodes are gone through again until it holds.
     let earlier = faults.len();
     for _ in 0..MAX_ROUNDS {
@@ -48,7 +59,44 @@ pub(super) fn check(graph: &Graph, flat: &Flat, faults: &mut Vec<Fault>) -> Chec
             break;
         }
     }
+    if let Some(reference) = followed {
+        let found = flat.resolve(&reference).and_then(|reference| {
+            match checked.find_output(&flat.graph, &reference)? {
+                Some(wire) if *checked.type_of(wire) != PortType::Vec3 => {
+                    Err(Fault::new(format!("`{reference}` must be a Vec3")))
+                }
+                wire => Ok(wire),
+            }
+        });
+        let place = graph.place(&Item::Scene("camera_follow".into()));
+        checked.followed = found.unwrap_or_else(|fault| {
+            faults.push(fault.about("scene setting `camera_follow`").at(place));
+            None
+        });
+    }
     checked
+}
+
+/// The nodes behind a node's inputs of numbers. Its waves and such do not move it along X or Z.
+fn behind_position<'a>(flat: &'a Flat, reference: &str) -> FxHashSet<&'a str> {
+    let name = split_reference(reference).map_or("", |(name, _)| name);
+    let is_numbers = |input: &str| {
+        flat.manifests
+            .get(name)
+            .and_then(|it| Some(!matches!(it.inputs[it.input(input)?].port_type, PortType::Interface(_))))
+    };
+    let wires = flat.graph.nodes.get(name).into_iter().flat_map(|node| &node.wires);
+    let mut pending: Vec<_> = wires
+        .filter(|(input, _)| is_numbers(input) == Some(true))
+        .filter_map(|(_, source)| Some(split_reference(source)?.0))
+        .collect();
+    let mut behind = FxHashSet::default();
+    while let Some(name) = pending.pop() {
+        if behind.insert(name) {
+            pending.extend(flat.graph.sources_of(name));
+        }
+    }
+    behind
 }
 
 fn check_scene(graph: &Graph, faults: &mut Vec<Fault>) -> BTreeMap<&'static str, Setting> {
@@ -99,7 +147,16 @@ fn in_wire_order<'a>(flat: &'a Flat, faults: &mut Vec<Fault>) -> Vec<(&'a String
             "remove one of them, such as the wire into `{}.{}`, or put a Feedback node in the loop",
             names[0], reads[closing]
         );
-        faults.push(fault.help(help).at(place).on_node(names[0]));
+        let mut inside = members.iter().flat_map(|&from| members.iter().take(20).map(move |&to| (from, to)));
+        let advice = inside.find_map(|(from, to)| {
+            let (name, input) = (reads[from].0, reads[reads.find_edge(from, to)?]);
+            let manifest = flat.manifests.get(name)?;
+            Some(format!(
+                "`{name}.{input}`: {}",
+                manifest.inputs[manifest.input(input)?].cycle_help.as_ref()?
+            ))
+        });
+        faults.push(fault.help(advice.unwrap_or(help)).at(place).on_node(names[0]));
     }
     components.into_iter().flatten().map(|id| reads[id]).collect()
 }

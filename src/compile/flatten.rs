@@ -280,7 +280,7 @@ impl Flattening<'_> {
 
 /// The value as a path from the current folder, if it is a path.
 fn whole_path(input: &Input, value: &Value, folder: &Path) -> Option<Value> {
-    match (input.port_type == PortType::Image).then(|| input.accept(value)) {
+    match input.port_type.is_path().then(|| input.accept(value)) {
         Some(Ok(Setting::Path(path))) if !path.is_empty() => {
             Some(Value::Text(folder.join(path).display().to_string()))
         }

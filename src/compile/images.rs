@@ -1,26 +1,19 @@
 //! The files behind textures that a manifest fills from an `Image` input.
 
-use std::hash::{Hash, Hasher};
 use std::path::Path;
-use std::sync::Arc;
 
 use super::flatten::about_input;
 use super::link::Linker;
 use crate::fault::Fault;
 use crate::formats::picture::{Picture, RawLayout};
-use crate::library::Setting;
 use crate::library::passes::Format;
+use crate::library::{Asset, Setting};
 
+#[derive(Hash)]
 pub(crate) struct Image {
-    pub picture: Arc<Picture>,
+    pub picture: Asset<Picture>,
     pub is_srgb: bool,
     pub is_premultiplied: bool,
-}
-
-impl Hash for Image {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.picture.identity, self.is_srgb, self.is_premultiplied).hash(state);
-    }
 }
 
 /// `None` if the texture is no image, or its input names no file.
@@ -42,10 +35,11 @@ pub(super) fn image(linker: &Linker, node: usize, texture: &str) -> Result<Optio
         byte_order: choice(order),
         inputs: Some([width.clone(), kind.clone()]),
     });
-    let picture = linker.library.picture(Path::new(path), &raw.unwrap_or_default());
+    let (path, raw) = (Path::new(path), raw.unwrap_or_default());
+    let picture = linker.library.asset(path, &raw, || Picture::read(path, &raw));
     let picture = picture.map_err(|fault| about_input(fault, &instance.name, &source.input))?;
     let holds = |formula: &Option<_>| formula.as_ref().map_or(Ok(0.0), |formula| instance.constant(formula));
-    let is_srgb = holds(&source.srgb)? != 0.0 && picture.whole_bits().is_some();
+    let is_srgb = holds(&source.srgb)? != 0.0 && picture.contents.whole_bits().is_some();
     Ok(Some(Image { is_srgb, is_premultiplied: holds(&source.premultiplied)? != 0.0, picture }))
 }
 
@@ -59,10 +53,10 @@ pub(super) fn remarks(linker: &Linker) -> Vec<Fault> {
                 continue;
             };
             // Only data that needs its precision is kept in 32 bits.
-            let is_coarse = texture.format == Format::R32Float && picture.whole_bits() == Some(8);
+            let is_coarse = texture.format == Format::R32Float && picture.contents.whole_bits() == Some(8);
             let coarse = Fault::warning("it has only 8 bits, so slopes will show terraces")
                 .help("export it with 16 bits or as floats");
-            let said = picture.guess.iter().map(Fault::note).chain(is_coarse.then_some(coarse));
+            let said = picture.contents.guess.iter().map(Fault::note).chain(is_coarse.then_some(coarse));
             remarks.extend(said.map(|remark| about_input(remark, &instance.name, &source.input)));
         }
     }

@@ -4,7 +4,11 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use crate::fault::Fault;
-use crate::library::{Formula, Manifest, PortType, Setting, Varies};
+use crate::graph::decimal;
+use crate::library::{Formula, Input, Lookup, Manifest, PortType, Setting, Varies};
+
+/// Also ends constants that chase each other in a circle.
+const MAX_CONSTANT_DEPTH: usize = 4;
 
 pub(super) struct Instance {
     pub name: Arc<str>,
@@ -76,15 +80,22 @@ impl Instance {
 
     /// A formula that may go into a shader, which must not change with the window or a file.
     pub fn evaluate(&self, formula: &Formula) -> Result<f64, Fault> {
+        self.evaluate_with(formula, &|name| self.static_named(name), 0)
+    }
+
+    /// `others` gives the names that are not among the manifest's constants.
+    pub fn evaluate_with(&self, formula: &Formula, others: Lookup, depth: usize) -> Result<f64, Fault> {
         formula.evaluate(&|name| match self.manifest.passes.constants.0.get(name) {
-            Some(constant) => self.constant(constant),
-            None => self.static_named(name),
+            Some(_) if depth == MAX_CONSTANT_DEPTH => Err(Fault::new(format!(
+                "constants name each other over {MAX_CONSTANT_DEPTH} deep, at `{name}`"
+            ))),
+            Some(constant) => self.evaluate_with(constant, others, depth + 1),
+            None => others(name),
         })
     }
 
-    /// A constant reads inputs only, so constants cannot chase each other in a circle.
     pub fn constant(&self, formula: &Formula) -> Result<f64, Fault> {
-        formula.evaluate(&|name| self.static_named(name)).map_err(|fault| self.blame(&formula.text, fault))
+        self.evaluate(formula).map_err(|fault| self.blame(&formula.text, fault))
     }
 
     /// Puts a fault on this node, at the place where its manifest quotes `word`.
@@ -93,26 +104,36 @@ impl Instance {
     }
 
     pub fn static_named(&self, name: &str) -> Result<f64, Fault> {
-        let mut known = Vec::new();
-        for (fed, input) in self.inputs.iter().zip(&self.manifest.inputs) {
-            if input.varies() != Varies::Static {
-                known.push((format!("wired::{}", input.name), f64::from(fed.wire.is_some())));
-                known.extend(
-                    fed.port_type.width().map(|width| (format!("width::{}", input.name), width as f64)),
-                );
-            }
-            let is_fixed = input.varies() == Varies::Static || input.port_type == PortType::Image;
-            if let Some(number) = fed.setting.scalar().filter(|_| is_fixed) {
-                known.push((input.name.clone(), number));
-                let choices = input.choice_names().into_iter().zip(0..);
-                known.extend(
-                    choices.map(|(choice, index)| (format!("{}::{choice}", input.name), f64::from(index))),
-                );
-            }
-        }
-        known.iter().find(|(known, _)| known == name).map(|&(_, number)| number).ok_or_else(|| {
+        let mentions = |(_, input): &(&Fed, &Input)| name.split("::").any(|part| part == input.name);
+        let inputs = || self.inputs.iter().zip(&self.manifest.inputs);
+        let found = formula_names(inputs().filter(mentions)).into_iter().find(|(known, _)| known == name);
+        found.map(|(_, number)| number).ok_or_else(|| {
             Fault::new(format!("`{name}` is not a static input of `{}`", self.manifest.kind))
-                .suggest(name, known.iter().map(|(name, _)| name))
+                .suggest(name, formula_names(inputs()).into_iter().map(|(name, _)| name))
         })
     }
+}
+
+/// What formulas can know of some inputs.
+fn formula_names<'a>(inputs: impl Iterator<Item = (&'a Fed, &'a Input)>) -> Vec<(String, f64)> {
+    let mut known = Vec::new();
+    for (fed, input) in inputs {
+        if input.varies() != Varies::Static {
+            known.push((format!("wired::{}", input.name), f64::from(fed.wire.is_some())));
+            known.extend(fed.port_type.width().map(|width| (format!("width::{}", input.name), width as f64)));
+        }
+        let is_fixed = input.varies() == Varies::Static || input.port_type == PortType::Image;
+        if let (true, Setting::Numbers(_)) = (is_fixed, &fed.setting) {
+            let parts = ["x", "y", "z", "w"].iter().zip(fed.setting.numbers());
+            known.extend(parts.map(|(part, number)| (format!("{}::{part}", input.name), decimal(number))));
+        }
+        if let Some(number) = fed.setting.scalar().filter(|_| is_fixed) {
+            known.push((input.name.clone(), number));
+            let choices = input.choice_names().into_iter().zip(0..);
+            known.extend(
+                choices.map(|(choice, index)| (format!("{}::{choice}", input.name), f64::from(index))),
+            );
+        }
+    }
+    known
 }

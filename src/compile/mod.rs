@@ -3,6 +3,7 @@
 mod allocate;
 mod audit;
 mod check;
+mod fills;
 mod flatten;
 mod images;
 mod instance;
@@ -20,6 +21,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+pub(crate) use fills::Fill;
 pub(crate) use images::Image;
 pub(crate) use instance::hash_of;
 pub(crate) use limits::LIMITS;
@@ -36,11 +38,13 @@ pub(crate) struct Compiler {
     library: Arc<Library>,
     /// The shapes of node whose shaders have been found sound, so that an edit does not check them again.
     audited: FxHashSet<u64>,
+    /// Where the artist is stirring the water: X, Z and a radius, which is 0 when they are not.
+    pub pointer: [f32; 3],
 }
 
 impl Compiler {
     pub fn new(library: Arc<Library>) -> Self {
-        Self { library, audited: FxHashSet::default() }
+        Self { library, audited: FxHashSet::default(), pointer: [0.0; 3] }
     }
 
     pub fn library(&self) -> &Arc<Library> {
@@ -61,7 +65,8 @@ impl Compiler {
     fn checked(&mut self, graph: &Graph) -> Result<(flatten::Flat, check::Checked)> {
         let mut faults = Vec::new();
         let flat = flatten::flatten(graph, &self.library, &mut faults);
-        let checked = check::check(graph, &flat, &mut faults);
+        let mut checked = check::check(graph, &flat, &mut faults);
+        checked.pointer = self.pointer;
         faults.extend(audit::audit(&checked, &self.library, &mut self.audited));
         Error::unless_empty(faults).map(|()| (flat, checked))
     }
@@ -74,7 +79,10 @@ impl Compiler {
         let warnings = [linker.warnings(&flat.graph)?, images::remarks(&linker)].concat();
         let passes = schedule::schedule(&mut linker, probe.as_ref().map(|probe| &probe.result))?;
         let resources = allocate::allocate(&mut linker, &passes)?;
-        let plan = Plan::new(&checked, passes, resources, probe, warnings);
+        let plan = Plan {
+            reads_pointer: linker.reads_pointer,
+            ..Plan::new(&checked, passes, resources, probe, warnings)
+        };
         limits::check(&plan)?;
         Ok(plan)
     }

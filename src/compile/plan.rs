@@ -5,6 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::check::Checked;
+use super::fills::Fill;
 use super::images::Image;
 use super::instance::hash_of;
 use super::schedule::Schedule;
@@ -29,6 +30,7 @@ pub(crate) struct Plan {
     pub warm_up_seconds: f64,
     pub loop_seconds: f64,
     pub warnings: Vec<Fault>,
+    pub reads_pointer: bool,
 }
 
 pub(crate) struct Report {
@@ -44,6 +46,8 @@ pub(crate) struct Probe {
     /// Where sample points are uploaded to.
     pub points: ResourceId,
     pub columns: Vec<String>,
+    /// It gives a list a page at a time. The first point holds the page's start, and the last float the list's length.
+    pub is_list: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -133,6 +137,7 @@ pub(crate) enum Work {
     Clear(ResourceId),
     Swap(ResourceId),
     Upload(ResourceId, Image),
+    Fill(ResourceId, Fill),
 }
 
 #[derive(Clone, Hash)]
@@ -197,6 +202,7 @@ impl Plan {
             warm_up_seconds: seconds("warm_up"),
             loop_seconds: seconds("loop_seconds"),
             warnings,
+            reads_pointer: false,
         }
     }
 
@@ -264,7 +270,7 @@ impl Work {
     pub fn program(&self) -> Option<&Program> {
         match self {
             Self::Dispatch { program, .. } | Self::Draw { program, .. } => Some(program),
-            Self::Clear(_) | Self::Swap(_) | Self::Upload(..) => None,
+            Self::Clear(_) | Self::Swap(_) | Self::Upload(..) | Self::Fill(..) => None,
         }
     }
 
@@ -274,6 +280,10 @@ impl Work {
 
     pub fn reads_view(&self) -> bool {
         self.program().is_some_and(|program| program.reads_view)
+    }
+
+    pub fn moves(&self) -> bool {
+        matches!(self, Self::Fill(_, Fill::Frames(..))) || self.program().is_some_and(|program| program.moves)
     }
 
     pub fn reads_clock(&self) -> bool {
@@ -295,7 +305,7 @@ impl Work {
         });
         let (targets, single) = match self {
             Self::Draw { targets, depth, .. } => (targets.as_slice(), depth.as_ref()),
-            Self::Clear(id) | Self::Swap(id) | Self::Upload(id, _) => (&[][..], Some(id)),
+            Self::Clear(id) | Self::Swap(id) | Self::Upload(id, _) | Self::Fill(id, _) => (&[][..], Some(id)),
             Self::Dispatch { .. } => (&[][..], None),
         };
         bound.chain(targets).chain(single)

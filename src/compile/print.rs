@@ -94,7 +94,7 @@ fn size_of(work: &Work) -> String {
         Work::Dispatch { groups: Some(id), .. } => format!("as {id} says"),
         Work::Dispatch { threads: [x, y, z], .. } => format!("{x} x {y} x {z} threads"),
         Work::Draw { vertices, instances, .. } => format!("{instances} strips of {vertices}"),
-        Work::Clear(_) | Work::Swap(_) | Work::Upload(..) => String::new(),
+        Work::Clear(_) | Work::Swap(_) | Work::Upload(..) | Work::Fill(..) => String::new(),
     }
 }
 

@@ -30,9 +30,7 @@ pub(super) fn schedule(linker: &mut Linker, result: Option<&ResourceId>) -> Resu
 
     let causes = behind.iter().map(|behind| Causes {
         fingerprint: 0,
-        reads_clock: behind
-            .iter()
-            .any(|&index| passes[index].work.program().is_some_and(|program| program.moves)),
+        reads_clock: behind.iter().any(|&index| passes[index].work.moves()),
         state: (behind.iter().flat_map(|&index| passes[index].work.reads()))
             .filter(|id| !sources.resources.contains_key(*id))
             .cloned()

@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::link::{self, Linker, SymbolId};
 use super::plan::{Binding, Causes, Pass, Program, Rate, ResourceId, Shape, Stage, Work};
-use super::{allocate, images, mips};
+use super::{allocate, fills, images, mips};
 use crate::fault::{Fault, Result};
 use crate::library::Formula;
 use crate::library::passes::{Format, Step};
@@ -34,6 +34,11 @@ pub(super) fn expand(linker: &mut Linker, node: usize) -> Result<Vec<Draft>> {
                 Work::Upload(expansion.resource(name)?, image),
                 Vec::new(),
             );
+        }
+    }
+    for name in passes.buffers.0.keys() {
+        if let Some(fill) = fills::fill(expansion.linker, node, name)? {
+            expansion.push(format!("load {name}"), Work::Fill(expansion.resource(name)?, fill), Vec::new());
         }
     }
     for (stage, steps) in [

@@ -75,7 +75,9 @@ pub(super) fn attach_probe(
     let (shader, columns) =
         reader_of(&port_type, library).map_err(|fault| fault.about(format_args!("`{source}`")))?;
 
-    let mut manifest = (*library.probe(kind)?).clone();
+    let is_list =
+        kind == "samples" && library.interface(&port_type.to_string()).is_ok_and(|found| found.is_list);
+    let mut manifest = (*library.probe(if is_list { "list" } else { kind })?).clone();
     manifest.inputs[0].port_type = port_type.clone();
     let mut node = Node::default();
     node.wires.insert(manifest.inputs[0].name.clone(), flat.resolve(&source)?);
@@ -86,7 +88,9 @@ pub(super) fn attach_probe(
                 Fault::new(format!("`{source}`: the type {port_type} has no columns to sample")).into()
             );
         }
-        node.values.insert("capacity".into(), Value::Number(f64::from(*capacity)));
+        if !is_list {
+            node.values.insert("capacity".into(), Value::Number(f64::from(*capacity)));
+        }
         node.values.insert("columns".into(), Value::Number(columns.len() as f64));
         if let Some(on) = on {
             let (given, takes) = (checked.type_of(find(on)?), &manifest.inputs[1].port_type);
@@ -108,7 +112,7 @@ pub(super) fn attach_probe(
         probe.probe_shader = Some(shader);
     }
     let resource = |resource: &str| ResourceId { node: name.as_str().into(), name: resource.into() };
-    Ok(Some(Probe { result: resource(result), points: resource("points"), columns }))
+    Ok(Some(Probe { result: resource(result), points: resource("points"), columns, is_list }))
 }
 
 /// The node's picture if it has one, or else its first output.

@@ -38,7 +38,7 @@ fn scene(ui: &mut Ui, document: &mut Document) {
     ui.add_space(16.0);
     ui.colored_label(
         theme::FAINT_TEXT,
-        "Preview: drag to orbit, right-drag to slide, scroll to zoom.\n\n\
+        "Preview: drag to orbit, Shift-drag to slide, scroll to zoom. With an Interaction node, drag to stir and right-drag to orbit.\n\n\
          Canvas: right-click to add a node, drag between ports to wire, middle-drag to pan, scroll to zoom, F to frame.",
     );
 }

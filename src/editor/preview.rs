@@ -13,6 +13,7 @@ use crate::graph::{Graph, Value};
 use crate::library::{SCENE_SETTINGS, lock};
 
 const RADIANS_A_POINT: f32 = 0.006;
+const STIRRING_RADIANS: f32 = 0.045;
 const ZOOM_A_POINT: f32 = 0.003;
 /// Orbiting and zooming keep the eye this far above the sea level, in metres.
 const LEAST_HEIGHT: f32 = 0.5;
@@ -52,6 +53,11 @@ impl Preview {
         lock(&self.runner.status).faults.clone()
     }
 
+    #[cfg(test)]
+    pub fn can_be_stirred(&self) -> bool {
+        lock(&self.runner.status).can_be_stirred
+    }
+
     pub fn seconds(&self) -> f64 {
         lock(&self.runner.status).seconds
     }
@@ -83,7 +89,17 @@ impl Preview {
         let (rect, response) =
             ui.allocate_exact_size(ui.available_size().max([1.0; 2].into()), Sense::drag());
         response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Image, true, "Preview"));
-        move_camera(ui, &response, &mut document.graph);
+        let modifiers = ui.input(|input| input.modifiers);
+        let stirs = lock(&self.runner.status).can_be_stirred
+            && response.dragged_by(PointerButton::Primary)
+            && modifiers.is_none();
+        let pointer = response
+            .interact_pointer_pos()
+            .filter(|_| stirs)
+            .and_then(|at| water_under(&document.graph, rect, at));
+        if !stirs {
+            move_camera(ui, &response, &mut document.graph);
+        }
 
         let picture = lock(&self.runner.status).picture.take();
         #[cfg(test)]
@@ -109,22 +125,35 @@ impl Preview {
         let most = ui.input(|input| input.max_texture_side) as f32;
         let pixels = rect.size() * ui.pixels_per_point();
         let pixels = pixels * (most / pixels.max_elem()).min(1.0);
-        self.send_if_changed(document, [pixels.x, pixels.y].map(|side| (side as u32).max(1)));
+        self.send_if_changed(
+            document,
+            [pixels.x, pixels.y].map(|side| (side as u32).max(1)),
+            pointer.unwrap_or_default(),
+        );
     }
 
-    fn send_if_changed(&mut self, document: &Document, size: [u32; 2]) {
+    fn send_if_changed(&mut self, document: &Document, size: [u32; 2], pointer: [f32; 3]) {
         let is_current = |sent: &&Request| {
             Arc::ptr_eq(&sent.library, &document.library) && sent.graph.runs_like(&document.graph)
         };
         let current = self.sent.as_ref().filter(is_current);
-        let wanted = (size, self.is_playing, self.resets, self.document);
-        if current.is_some_and(|sent| (sent.size, sent.is_playing, sent.resets, sent.document) == wanted) {
+        let wanted = (size, self.is_playing, self.resets, self.document, pointer);
+        if current.is_some_and(|sent| {
+            (sent.size, sent.is_playing, sent.resets, sent.document, sent.pointer) == wanted
+        }) {
             return;
         }
         let graph = current.map_or_else(|| Arc::new(document.graph.clone()), |sent| sent.graph.clone());
         let (library, is_playing) = (document.library.clone(), self.is_playing);
-        let request =
-            Request { graph, library, size, is_playing, resets: self.resets, document: self.document };
+        let request = Request {
+            graph,
+            library,
+            size,
+            is_playing,
+            pointer,
+            resets: self.resets,
+            document: self.document,
+        };
         self.runner.send(self.sent.insert(request).clone());
     }
 }
@@ -136,7 +165,21 @@ fn scene_vector(graph: &Graph, name: &str) -> Vec3 {
     Vec3::from_slice(&setting.map(|setting| setting.numbers()).unwrap_or_default())
 }
 
-/// Dragging orbits, dragging with another button or with Shift slides over the water, and the wheel zooms.
+/// X and Z where a place in the picture meets the sea level, and a radius that suits its distance.
+fn water_under(graph: &Graph, picture: Rect, at: egui::Pos2) -> Option<[f32; 3]> {
+    let eye = scene_vector(graph, "camera_position");
+    let forward = (scene_vector(graph, "camera_target") - eye).try_normalize()?;
+    let right = forward.cross(Vec3::Y).normalize_or(Vec3::X);
+    let aside = (at - picture.center()) * 2.0 / picture.height()
+        * (scene_vector(graph, "camera_fov").x / 2.0).to_radians().tan();
+    let ray = forward + aside.x * right - aside.y * right.cross(forward);
+    let range = Some((scene_vector(graph, "sea_level").x - eye.y) / ray.y)
+        .filter(|range| (0.0..1e5).contains(range))?;
+    let place = eye + range * ray;
+    Some([place.x, place.z, STIRRING_RADIANS * range])
+}
+
+/// Dragging orbits, dragging with the middle button or with Shift slides over the water, and the wheel zooms.
 fn move_camera(ui: &Ui, response: &Response, graph: &mut Graph) {
     let scroll = if response.hovered() { ui.input(|input| input.smooth_scroll_delta.y) } else { 0.0 };
     let drag = response.drag_delta();
@@ -147,7 +190,7 @@ fn move_camera(ui: &Ui, response: &Response, graph: &mut Graph) {
     let arm = scene_vector(graph, "camera_position") - target;
     let distance = (arm.length() * (-scroll * ZOOM_A_POINT).exp()).clamp(0.5, 20_000.0);
     let (mut yaw, mut pitch) = (arm.x.atan2(arm.z), arm.y.atan2(arm.x.hypot(arm.z)));
-    if response.dragged_by(PointerButton::Primary) && !ui.input(|input| input.modifiers.shift) {
+    if !response.dragged_by(PointerButton::Middle) && !ui.input(|input| input.modifiers.shift) {
         (yaw, pitch) = (yaw - drag.x * RADIANS_A_POINT, pitch + drag.y * RADIANS_A_POINT);
     } else {
         let (right, back) = (Vec3::new(yaw.cos(), 0.0, -yaw.sin()), Vec3::new(yaw.sin(), 0.0, yaw.cos()));

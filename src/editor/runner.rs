@@ -31,6 +31,8 @@ pub(super) struct Request {
     pub library: Arc<Library>,
     pub size: [u32; 2],
     pub is_playing: bool,
+    /// As `Compiler::pointer`.
+    pub pointer: [f32; 3],
     /// Counts the times that the simulation has been reset.
     pub resets: u64,
     /// Counts the graphs that have been opened.
@@ -45,6 +47,7 @@ pub(super) struct Status {
     /// Below zero during the warm-up.
     pub seconds: f64,
     pub is_behind: bool,
+    pub can_be_stirred: bool,
     pub adapter: String,
 }
 
@@ -183,7 +186,7 @@ impl Simulation {
         let last = std::mem::replace(&mut self.request, request);
         let is_same = Arc::ptr_eq(&last.graph, &self.request.graph)
             && Arc::ptr_eq(&last.library, &self.request.library);
-        self.is_edited |= !is_same || self.good.is_none();
+        self.is_edited |= !is_same || last.pointer != self.request.pointer || self.good.is_none();
         self.must_restart |= (last.resets, last.document) != (self.request.resets, self.request.document);
         self.good.take_if(|_| last.document != self.request.document);
         if !last.is_playing {
@@ -209,11 +212,15 @@ impl Simulation {
                 .map(|(compiler, _)| compiler)
                 .filter(|old| Arc::ptr_eq(old.library(), library));
             let mut compiler = same_library.cloned().unwrap_or_else(|| Compiler::new(library.clone()));
+            compiler.pointer = self.request.pointer;
             match compiler.compile(graph, &target).and_then(|plan| self.engine.load(plan)) {
                 Ok(()) => {
                     self.remarked = Some(Instant::now() - REMARK_EVERY);
                     let faults = self.engine.plan().warnings.iter().cloned().chain(self.engine.probe().err());
-                    self.reporter.report(|status| status.faults = faults.collect());
+                    let can_be_stirred = self.engine.plan().reads_pointer;
+                    self.reporter.report(|status| {
+                        (status.faults, status.can_be_stirred) = (faults.collect(), can_be_stirred)
+                    });
                     (self.good, self.size, self.is_shown) =
                         (Some((compiler, (**graph).clone())), size, false);
                     return Ok(());

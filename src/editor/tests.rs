@@ -188,3 +188,30 @@ fn a_saved_shader_reaches_the_preview_and_a_broken_one_leaves_it_be() {
         .unwrap();
     artist.waits_until("the graph's file is read again", shows(0, 255));
 }
+
+#[test]
+fn dragging_in_the_preview_stirs_the_water_and_leaves_the_camera_be() {
+    let folder = Folder::new();
+    let graph = r#"(version: 1, output: "dip", nodes: {
+        "ripples": (kind: "interaction", values: {"resolution": 64, "size": 16, "damping": 0}),
+        "origin": (kind: "transform", wires: {"value": "ripples.height"}, values: {"scale": 1e6}),
+        "dip": (kind: "expression", wires: {"a": "origin.value"}, values: {"code": "f32(abs(a) > 0.002)"})})"#;
+    let mut artist = Artist::opens(&folder.write("graph.ron", graph));
+    artist.waits_until("still water shows", |editor| {
+        editor.preview.can_be_stirred() && editor.preview.corner == Some([0, 0])
+    });
+    let middle = artist.0.get_by_label("Preview").rect().center();
+    let press = Event::PointerButton {
+        pos: middle - vec2(20.0, 0.0),
+        button: PointerButton::Primary,
+        pressed: true,
+        modifiers: Modifiers::NONE,
+    };
+    for event in [Event::PointerMoved(middle - vec2(20.0, 0.0)), press, Event::PointerMoved(middle)] {
+        artist.0.event(event);
+        artist.0.step();
+    }
+    artist
+        .waits_until("the water under the pointer moves", |editor| editor.preview.corner == Some([255, 255]));
+    assert!(artist.graph().scene.is_empty());
+}

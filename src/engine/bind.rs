@@ -50,16 +50,14 @@ pub(super) struct Bound {
 
 impl Bound {
     pub fn new(gpu: &Gpu, pass: &Pass, program: &Program, pipeline: Pipeline) -> Result<Self, Fault> {
-        use wgpu::util::DeviceExt;
         let workgroups = match pipeline.kind {
             Kind::Compute { workgroup_size, .. } => pass.workgroups(workgroup_size)?,
             Kind::Render(_) => [0; 3],
         };
-        let values = gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-            label: None,
-            contents: bytemuck::cast_slice(&program.values),
-            usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::STORAGE,
-        });
+        let values = gpu.buffer_of(
+            bytemuck::cast_slice(&program.values),
+            wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::STORAGE,
+        );
         Ok(Self { pipeline, workgroups, values, groups: HashMap::new() })
     }
 

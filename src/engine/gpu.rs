@@ -93,6 +93,13 @@ impl Gpu {
         })
     }
 
+    /// wgpu's own helper for this panics once the device is lost.
+    pub(super) fn buffer_of(&self, contents: &[u8], usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        let buffer = self.buffer(contents.len() as u64, usage | wgpu::BufferUsages::COPY_DST);
+        self.queue.write_buffer(&buffer, 0, contents);
+        buffer
+    }
+
     /// Has `copy` fill a buffer of `size` bytes, and hands them to `read` once the GPU is done.
     pub(super) fn download(
         &self,

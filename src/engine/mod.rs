@@ -46,6 +46,8 @@ pub(crate) struct Engine {
     clock_slot: u32,
     revisions: u64,
     passes_run: u64,
+    /// The first file that could not be streamed in since this was last looked at.
+    unreadable: Option<Fault>,
 }
 
 impl Engine {
@@ -65,6 +67,7 @@ impl Engine {
             clock_slot: 0,
             revisions: 0,
             passes_run: 0,
+            unreadable: None,
         })
     }
 
@@ -137,7 +140,7 @@ impl Engine {
             let fitting = SLICE.div_duration_f64(started.elapsed()) * ticks as f64;
             self.ticks_a_slice = (fitting as i64).clamp(1, MAX_TICKS_A_SLICE);
         }
-        Ok(self.tick >= tick)
+        self.unreadable.take().map_or(Ok(self.tick >= tick), Err)
     }
 
     /// The probe's result for a time within the current tick, as raw bytes.
@@ -151,7 +154,7 @@ impl Engine {
         let mut recording = Recording::new(&self.gpu);
         self.record_derived(&mut recording, needs, seconds);
         self.gpu.queue.submit([recording.finish()]);
-        self.resources[id].download(&self.gpu)
+        self.unreadable.take().map_or_else(|| self.resources[id].download(&self.gpu), Err)
     }
 
     /// The sampled columns at each point, row by row.
@@ -161,6 +164,9 @@ impl Engine {
         else {
             return Err(Fault::new("this plan samples nothing"));
         };
+        if self.probe()?.is_list {
+            return self.list(seconds, (&id, &buffer), columns);
+        }
         let mut rows = Vec::with_capacity(points.len() * columns);
         for batch in points.chunks(buffer.size() as usize / size_of::<[f32; 2]>()) {
             self.gpu.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(batch));
@@ -169,6 +175,28 @@ impl Engine {
             rows.extend_from_slice(&values[..batch.len() * columns]);
         }
         Ok(rows)
+    }
+
+    /// Sorted from the last column back, since the order in which a GPU keeps a list differs from run to run.
+    fn list(
+        &mut self,
+        seconds: f64,
+        (id, start): (&ResourceId, &wgpu::Buffer),
+        columns: usize,
+    ) -> Result<Vec<f32>, Fault> {
+        let (mut values, mut length) = (Vec::new(), usize::MAX);
+        while values.len() < length {
+            self.gpu.queue.write_buffer(start, 0, bytemuck::bytes_of(&((values.len() / columns) as u32)));
+            self.touch(id);
+            values.extend(bytemuck::pod_collect_to_vec::<_, f32>(&self.result(seconds)?));
+            length = columns * values.pop().unwrap_or_default() as usize;
+        }
+        let mut rows: Vec<_> = values[..length].chunks(columns).collect();
+        let order = |a: &[f32], b: &[f32]| {
+            a.iter().zip(b).rev().map(|(a, b)| a.total_cmp(b)).find(|order| order.is_ne())
+        };
+        rows.sort_unstable_by(|a, b| order(a, b).unwrap_or(std::cmp::Ordering::Equal));
+        Ok(rows.concat())
     }
 
     pub fn probe(&self) -> Result<&Probe, Fault> {

@@ -16,6 +16,7 @@ pub(super) struct Recording {
     compute: Option<(wgpu::ComputePass<'static>, Arc<str>)>,
     encoder: wgpu::CommandEncoder,
     clock: [u32; 4],
+    seconds: f64,
     stopwatch: Option<Stopwatch>,
 }
 
@@ -25,6 +26,7 @@ impl Recording {
             compute: None,
             encoder: gpu.device.create_command_encoder(&Default::default()),
             clock: [0; 4],
+            seconds: 0.0,
             stopwatch: None,
         }
     }
@@ -138,6 +140,7 @@ impl Engine {
     }
 
     fn set_time(&mut self, recording: &mut Recording, seconds: f64) {
+        recording.seconds = seconds;
         recording.clock = clock_words(seconds, self.plan.loop_seconds);
         self.clock_slot = (self.clock_slot + 1) % CLOCK_SLOTS;
         let offset = u64::from(self.clock_slot * CLOCK_STRIDE);
@@ -170,6 +173,14 @@ impl Engine {
                 match (work, self.resources.get_mut(id)) {
                     (Work::Swap(_), Some(stored)) => stored.swap(),
                     (Work::Upload(_, image), Some(stored)) => stored.upload(&self.gpu, image),
+                    (Work::Fill(_, fill), Some(stored)) => {
+                        let seconds = recording.seconds;
+                        if let Err(fault) = stored.fill(&self.gpu, recording.encoder(), fill, seconds) {
+                            self.stamps[index] = None;
+                            self.unreadable
+                                .get_or_insert(fault.about(format_args!("node `{node}`")).on_node(node));
+                        }
+                    }
                     (_, Some(stored)) => stored.clear(recording.encoder()),
                     (_, None) => {}
                 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::Gpu;
 use crate::compile::plan::{Resource, ResourceId, Shape, Texture, Work};
 use crate::compile::print::megabytes;
-use crate::compile::{Image, Plan};
+use crate::compile::{Fill, Image, Plan, hash_of};
 use crate::fault::Fault;
 use crate::library::linear_from_srgb;
 use crate::library::passes::Format;
@@ -24,6 +24,8 @@ pub(super) struct Stored {
     pub front: usize,
     /// Changes whenever a step that is not derived, or an upload, changes the contents.
     pub revision: u64,
+    /// Tells which frame of which file it holds.
+    filled_with: Option<u64>,
 }
 
 #[derive(Clone)]
@@ -61,7 +63,7 @@ pub(super) fn allocate(
                     || (0..resource.copies()).map(|_| create(gpu, id, resource.shape, is_drawn)).collect();
                 let copies = gpu.checked(make).map_err(|cause| does_not_fit(plan, id, cause))?;
                 fresh.push(id.clone());
-                Stored { resource, is_drawn, copies, front: 0, revision: 0 }
+                Stored { resource, is_drawn, copies, front: 0, revision: 0, filled_with: None }
             }
         };
         resources.insert(id.clone(), stored);
@@ -131,7 +133,7 @@ impl Stored {
         let Object::Texture(texture) = self.object(false) else { return };
         let width = texture.width() as usize;
         for y in 0..texture.height() {
-            let pixels = (0..width).map(|x| picture.pixel(y as usize * width + x));
+            let pixels = (0..width).map(|x| picture.contents.pixel(y as usize * width + x));
             let row: Vec<u8> = if texture.format() == wgpu::TextureFormat::R32Float {
                 pixels.flat_map(|[first, ..]| first.to_ne_bytes()).collect()
             } else {
@@ -153,6 +155,32 @@ impl Stored {
                 extent,
             );
         }
+    }
+
+    /// By a copy among the passes, since one submit may run through several frames.
+    pub fn fill(
+        &mut self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        fill: &Fill,
+        seconds: f64,
+    ) -> Result<(), Fault> {
+        let frame = if let Fill::Frames(sequence, fps) = fill {
+            sequence.contents.frame_at(seconds, f64::from_bits(*fps))
+        } else {
+            0
+        };
+        let wanted = Some(hash_of((fill, frame)));
+        if let (Object::Buffer(buffer), false) = (self.object(false), self.filled_with == wanted) {
+            let floats = match fill {
+                Fill::Fixed(floats) => floats.contents.clone(),
+                Fill::Frames(sequence, fps) => sequence.contents.floats(frame, f64::from_bits(*fps))?.into(),
+            };
+            let staging = gpu.buffer_of(bytemuck::cast_slice(&floats), wgpu::BufferUsages::COPY_SRC);
+            encoder.copy_buffer_to_buffer(&staging, 0, buffer, 0, None);
+            self.filled_with = wanted;
+        }
+        Ok(())
     }
 
     /// A buffer's bytes, or a texture's top level in rows without padding.

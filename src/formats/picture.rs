@@ -4,18 +4,16 @@ use std::error::Error;
 use std::fs::File;
 use std::io::BufReader;
 use std::path::Path;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use image::{DynamicImage, ImageDecoder};
 use tiff::decoder::DecodingResult;
 
+use super::Reading;
 pub(crate) use super::raw::RawLayout;
 use crate::fault::Fault;
 use crate::files::extension_of;
 
 const MAX_SIDE: usize = 16_384;
-
-pub(super) type Reading<T> = Result<T, Box<dyn Error>>;
 
 pub(crate) struct Picture {
     pub size: [u32; 2],
@@ -23,8 +21,6 @@ pub(crate) struct Picture {
     samples: Samples,
     /// What had to be guessed to read it.
     pub guess: Option<String>,
-    /// Differs for every reading of a file.
-    pub identity: u64,
 }
 
 /// Whole numbers span 0 to 1; floats are as they are.
@@ -53,7 +49,6 @@ impl Picture {
     }
 
     pub(super) fn new([width, height]: [usize; 2], channels: usize, samples: Samples) -> Reading<Self> {
-        static READINGS: AtomicU64 = AtomicU64::new(0);
         check_size([width, height])?;
         let count = match &samples {
             Samples::Bytes(values) => values.len(),
@@ -63,8 +58,7 @@ impl Picture {
         if channels == 0 || count != width * height * channels {
             return Err(Refusal("its samples must be interleaved, and of 8 bits or more".into()).into());
         }
-        let (size, identity) = ([width as u32, height as u32], READINGS.fetch_add(1, Ordering::Relaxed));
-        Ok(Self { size, channels, samples, guess: None, identity })
+        Ok(Self { size: [width as u32, height as u32], channels, samples, guess: None })
     }
 
     /// The bits in a sample, if it is a whole number.

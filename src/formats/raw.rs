@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::picture::{Picture, Reading, Refusal, Samples, check_size};
+use super::Reading;
+use super::picture::{Picture, Refusal, Samples, check_size};
 
 /// Each part is `None` or "auto" where it is left to be worked out.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

@@ -86,7 +86,7 @@ impl Graph {
     }
 
     /// The nodes that are wired into `name`.
-    pub(super) fn sources_of(&self, name: &str) -> impl Iterator<Item = &str> {
+    pub fn sources_of(&self, name: &str) -> impl Iterator<Item = &str> {
         let wires = self.nodes.get(name).into_iter().flat_map(|node| node.wires.values());
         wires.filter_map(|source| Some(split_reference(source)?.0))
     }

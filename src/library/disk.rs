@@ -1,46 +1,70 @@
 //! The files that have been looked at, so that a change to any of them can be told from a mere event.
 
+use std::any::Any;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
 
 use crate::fault::{Fault, Source};
 use crate::files;
-use crate::formats::picture::{Picture, RawLayout};
+use crate::formats::sequence::numbered_files;
 
-/// A file too large to compare is known by its length and the time it was written.
-type Stamp = Option<(u64, SystemTime)>;
-type Pictures = BTreeMap<(PathBuf, RawLayout), (Stamp, Result<Arc<Picture>, Fault>)>;
+/// What has been made of a file too large to compare, and a number that differs for every making.
+pub(crate) struct Asset<T> {
+    pub contents: Arc<T>,
+    pub identity: u64,
+}
+
+impl<T> std::hash::Hash for Asset<T> {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.identity.hash(state);
+    }
+}
+
+/// Such files are known by their lengths and the times that they were written.
+type Stamp = Vec<(u64, SystemTime)>;
+type Made = Result<(Arc<dyn Any + Send + Sync>, u64), Fault>;
+/// By path and way of reading.
+type Assets = BTreeMap<(PathBuf, String), (Stamp, Made)>;
 
 fn stamp(path: &Path) -> Stamp {
-    let metadata = path.metadata().ok()?;
-    Some((metadata.len(), metadata.modified().ok()?))
+    let files = numbered_files(path).into_iter().flatten().map(|(_, file)| file).chain([path.to_owned()]);
+    files.filter_map(|file| file.metadata().and_then(|it| Ok((it.len(), it.modified()?))).ok()).collect()
 }
 
 #[derive(Default)]
 pub(super) struct Disk {
     files: Mutex<BTreeMap<PathBuf, Result<Arc<Source>, Fault>>>,
     listings: Mutex<BTreeMap<PathBuf, Vec<String>>>,
-    pictures: Mutex<Pictures>,
+    assets: Mutex<Assets>,
     /// What the last snapshot decoded, so that saving a shader does not decode it all again.
-    inherited: Pictures,
+    inherited: Assets,
 }
 
 impl Disk {
     pub fn fresh(&self) -> Self {
-        Self { inherited: super::lock(&self.pictures).clone(), ..Self::default() }
+        Self { inherited: super::lock(&self.assets).clone(), ..Self::default() }
     }
 
-    pub fn picture(&self, path: &Path, raw: &RawLayout) -> Result<Arc<Picture>, Fault> {
-        let key = (path.to_owned(), raw.clone());
-        if let Some((_, known)) = super::lock(&self.pictures).get(&key) {
-            return known.clone();
-        }
-        let now = stamp(path);
-        let inherited = self.inherited.get(&key).filter(|(then, _)| *then == now).cloned();
-        let entry = inherited.unwrap_or_else(|| (now, Picture::read(path, raw).map(Arc::new)));
-        super::lock(&self.pictures).entry(key).or_insert(entry).1.clone()
+    pub fn asset<T: Any + Send + Sync>(
+        &self,
+        path: &Path,
+        way: impl std::fmt::Debug,
+        make: impl FnOnce() -> Result<T, Fault>,
+    ) -> Result<Asset<T>, Fault> {
+        static MAKINGS: AtomicU64 = AtomicU64::new(0);
+        let key = (path.to_owned(), format!("{} {way:?}", std::any::type_name::<T>()));
+        let known = super::lock(&self.assets).get(&key).map(|(_, made)| made.clone());
+        let (contents, identity) = known.unwrap_or_else(|| {
+            let now = stamp(path);
+            let inherited = self.inherited.get(&key).filter(|(then, _)| *then == now).cloned();
+            let make = || make().map(|made| (Arc::new(made) as _, MAKINGS.fetch_add(1, Ordering::Relaxed)));
+            let entry = inherited.unwrap_or_else(|| (now, make()));
+            super::lock(&self.assets).entry(key).or_insert(entry).1.clone()
+        })?;
+        Ok(Asset { contents: contents.downcast().expect("its type is in its key"), identity })
     }
 
     /// The file as it was when first read.
@@ -57,14 +81,14 @@ impl Disk {
         let (files, listings) = (super::lock(&self.files).clone(), super::lock(&self.listings).clone());
         files.iter().any(|(path, seen)| files::read_source(path) != *seen)
             || listings.iter().any(|(folder, seen)| ron_files(folder) != *seen)
-            || super::lock(&self.pictures).iter().any(|((path, _), (seen, _))| stamp(path) != *seen)
+            || super::lock(&self.assets).iter().any(|((path, _), (seen, _))| stamp(path) != *seen)
     }
 
     /// The folders in which such a change would happen.
     pub fn folders(&self) -> BTreeSet<PathBuf> {
         let mut folders: BTreeSet<_> = super::lock(&self.listings).keys().cloned().collect();
         folders.extend(super::lock(&self.files).keys().map(|path| files::folder_of(path).to_owned()));
-        folders.extend(super::lock(&self.pictures).keys().map(|(path, _)| files::folder_of(path).to_owned()));
+        folders.extend(super::lock(&self.assets).keys().map(|(path, _)| files::folder_of(path).to_owned()));
         folders
     }
 }

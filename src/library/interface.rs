@@ -22,6 +22,9 @@ pub(crate) struct Interface {
     /// The names of what `row` returns.
     #[serde(default)]
     pub columns: Vec<String>,
+    /// It is sampled as a list: its probe has `count()`, and `row` takes an index in place of a point.
+    #[serde(default)]
+    pub is_list: bool,
     /// A node that outputs this type is the graph's output, unless the graph names another.
     #[serde(default)]
     pub is_picture: bool,

@@ -16,6 +16,7 @@ mod setting;
 mod watch;
 pub(crate) mod wgsl;
 
+use std::any::Any;
 use std::collections::BTreeMap;
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
@@ -24,7 +25,8 @@ use std::sync::{Arc, LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
 use include_dir::{Dir, include_dir};
 use rustc_hash::FxHashMap;
 
-pub(crate) use formula::Formula;
+pub(crate) use disk::Asset;
+pub(crate) use formula::{Formula, Lookup};
 pub(crate) use group::Group;
 pub(crate) use interface::Interface;
 pub(crate) use manifest::{Manifest, Preset, Role};
@@ -35,7 +37,6 @@ pub(crate) use watch::Watcher;
 
 use crate::fault::{Fault, Source};
 use crate::files;
-use crate::formats::picture::{Picture, RawLayout};
 use crate::graph::ron_text;
 use wgsl::Module;
 
@@ -119,9 +120,14 @@ impl Library {
         self.disk.read(path)
     }
 
-    /// An image as it was when first read.
-    pub fn picture(&self, path: &Path, raw: &RawLayout) -> Result<Arc<Picture>, Fault> {
-        self.disk.picture(path, raw)
+    /// What `make` made of a file when it was first asked for in this `way`.
+    pub fn asset<T: Any + Send + Sync>(
+        &self,
+        path: &Path,
+        way: impl std::fmt::Debug,
+        make: impl FnOnce() -> Result<T, Fault>,
+    ) -> Result<Asset<T>, Fault> {
+        self.disk.asset(path, way, make)
     }
 
     pub fn interface(&self, name: &str) -> Result<Arc<Interface>, Fault> {

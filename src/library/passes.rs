@@ -36,6 +36,16 @@ pub(crate) struct ImageSource {
     pub raw: Option<(String, String, String)>,
 }
 
+/// Each names its `File` input first.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) enum FileSource {
+    /// A mesh as signed distances, with so many cells along its longest side.
+    DistanceField { input: String, resolution: Formula },
+    /// The frame of a numbered sequence that the time calls for. A first frame below 0 is the lowest that there is.
+    Particles { input: String, first_frame: Formula, fps: Formula },
+}
+
 /// Numbers that the GPU writes, shown on the node whenever the first of them is not 0.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
@@ -55,6 +65,8 @@ pub(crate) struct Buffer {
     pub element: String,
     /// Makes it an array of that type.
     pub count: Option<Formula>,
+    /// Fills it from a file, which also gives it its size.
+    pub file: Option<FileSource>,
     #[serde(default)]
     pub paired: bool,
 }

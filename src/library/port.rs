@@ -58,6 +58,8 @@ pub(crate) struct Input {
     /// A change of its value starts the node's state afresh.
     #[serde(default)]
     pub resets: bool,
+    /// What to do instead, when its wire closes a cycle.
+    pub cycle_help: Option<String>,
     #[serde(default)]
     pub unit: String,
     #[serde(default)]
@@ -92,7 +94,7 @@ impl Input {
 
     /// Whether it is a scene setting that moves when the preview is orbited.
     pub fn is_camera(&self) -> bool {
-        self.name.starts_with("camera_")
+        self.name.starts_with("camera_") && self.port_type.is_numbers()
     }
 
     pub fn choice_names(&self) -> Vec<String> {
@@ -110,7 +112,7 @@ impl Input {
             PortType::Interface(_) => None,
             PortType::Bool => Some(Value::Bool(false)),
             PortType::Code => Some(Value::Text("0.0".into())),
-            PortType::Text | PortType::Image => Some(Value::Text(String::new())),
+            PortType::Text | PortType::Image | PortType::File => Some(Value::Text(String::new())),
             PortType::Curve | PortType::Ramp | PortType::Points => Some(Value::List(Vec::new())),
             _ => Some(Value::Number(0.0)),
         })

@@ -21,6 +21,8 @@ pub(crate) enum PortType {
     Text,
     /// The path of an image file. As a field, it takes a `Color` wire in place of the file.
     Image,
+    /// The path of a mesh, or of particles.
+    File,
     /// Pairs of numbers, in order of the first.
     Curve,
     /// Pairs of a number and a colour, in order of the number.
@@ -35,7 +37,7 @@ pub(crate) enum PortType {
 
 impl PortType {
     pub const VECTORS: [Self; 4] = [Self::Float, Self::Vec2, Self::Vec3, Self::Color];
-    pub const OTHERS: [Self; 11] = [
+    pub const OTHERS: [Self; 12] = [
         Self::Any,
         Self::Int,
         Self::Bool,
@@ -43,6 +45,7 @@ impl PortType {
         Self::Code,
         Self::Text,
         Self::Image,
+        Self::File,
         Self::Curve,
         Self::Ramp,
         Self::Points,
@@ -62,13 +65,17 @@ impl PortType {
         self.width().is_some() || *self == Self::Any
     }
 
+    pub fn is_path(&self) -> bool {
+        matches!(self, Self::Image | Self::File)
+    }
+
     pub fn is_list(&self) -> bool {
         matches!(self, Self::Curve | Self::Ramp | Self::Points)
     }
 
     /// Whether no wire could carry it.
     pub fn is_value_only(&self) -> bool {
-        self.is_list() || matches!(self, Self::Choice | Self::Code | Self::Text)
+        self.is_list() || matches!(self, Self::Choice | Self::Code | Self::Text | Self::File)
     }
 
     /// Whether a wire of type `source` can end here. An `Any` is given the benefit of the doubt.

@@ -35,7 +35,7 @@ impl Setting {
     /// Its value in a formula.
     pub fn scalar(&self) -> Option<f64> {
         match self {
-            Self::Numbers(numbers) if numbers.len() == 1 => Some(f64::from(numbers[0])),
+            Self::Numbers(numbers) if numbers.len() == 1 => Some(crate::graph::decimal(numbers[0])),
             Self::Int(number) => Some(f64::from(*number)),
             Self::Bool(on) => Some(f64::from(*on)),
             Self::Choice(index) => Some(*index as f64),
@@ -67,11 +67,13 @@ impl Input {
             (PortType::Text, Value::Text(text)) => Ok(Setting::Text(text.clone())),
             (PortType::Text, Value::Number(number)) => Ok(Setting::Text(number.to_string())),
             (PortType::Text, _) => Err(expected("text in double quotes")),
-            (PortType::Image, Value::Text(path)) if path.contains(char::is_control) => {
+            (PortType::Image | PortType::File, Value::Text(path)) if path.contains(char::is_control) => {
                 Err(expected("a path").help(r"write a backslash as `\\`, or use `/` in a path"))
             }
-            (PortType::Image, Value::Text(path)) => Ok(Setting::Path(path.trim().replace('\\', "/"))),
-            (PortType::Image, _) => Err(expected("a file's path in double quotes")),
+            (PortType::Image | PortType::File, Value::Text(path)) => {
+                Ok(Setting::Path(path.trim().replace('\\', "/")))
+            }
+            (PortType::Image | PortType::File, _) => Err(expected("a file's path in double quotes")),
             (list, _) if list.is_list() => rows(list, value).map(Setting::Rows),
             (PortType::Choice, _) => {
                 let names = self.choice_names();

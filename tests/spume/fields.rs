@@ -319,3 +319,12 @@ fn a_transparent_edge_has_no_dark_fringe() {
     );
     assert_all_near(&sea.values("n.value", 0.0, ORIGIN), &[0.5], 1e-3, "mask");
 }
+
+#[test]
+fn a_constant_built_from_an_empty_vector_is_right() {
+    let mut sea = Sea::new(
+        "",
+        &formula("e", "dot(vec4f(vec3f(), 2.0) + vec4f(1.0, vec2<f32>(), 1.0), vec4f(p.rest.x))"),
+    );
+    assert_eq!(sea.values("e.value", 0.0, &[[3.0, 0.0]]), [12.0]);
+}

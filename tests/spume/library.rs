@@ -85,7 +85,10 @@ fn walk(manifest: &Value, folder: &Folder) {
         let least = input["choices"].get(0).or(input["range"].get(0))?;
         (input["type"] == "Int" && input["varies"] == "Static").then(|| format!(r#""{name}": {least},"#))
     };
-    let values: String = ports(manifest, "inputs").filter_map(smallest).collect();
+    let mut values: String = ports(manifest, "inputs").filter_map(smallest).collect();
+    if ports(manifest, "inputs").any(|(name, _)| name == "particle_radius") {
+        values += r#""particle_radius": 0.2"#;
+    }
     let waves = ports(manifest, "inputs").filter(|(_, input)| input["type"] == "Waves");
     let wires: String = waves.map(|(name, _)| format!(r#""{name}": "sea.waves","#)).collect();
     let nodes = format!(

@@ -1,14 +1,18 @@
 //! Spume as its users meet it: through the library and the binary. One binary, since each costs a link.
 
 mod bad_input;
+mod bodies;
 mod breaker;
+mod caches;
 mod commands;
 mod fft;
 mod fields;
 #[path = "../../src/test_support.rs"]
 mod folder;
+mod interaction;
 mod jacobian_foam;
 mod library;
+mod liquid;
 mod material;
 mod own_nodes;
 mod picture;
@@ -23,5 +27,6 @@ mod time;
 mod toon;
 mod watch;
 mod waves;
+mod whitewater;
 #[cfg(target_os = "linux")]
 mod window;

@@ -1,5 +1,6 @@
 use std::process::Command;
 
+pub use glam::{DVec3, dvec3};
 pub use spume::Ocean;
 
 pub use crate::folder::{Folder, eventually};
@@ -165,3 +166,35 @@ pub fn formula(name: &str, code: &str) -> String {
 }
 
 pub const ORIGIN: &[[f32; 2]] = &[[0.0; 2]];
+
+/// An item of a list. What its type lacks is 0.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Item {
+    pub at: DVec3,
+    pub velocity: DVec3,
+    pub tier: usize,
+    pub size: f64,
+    pub id: usize,
+}
+
+impl Sea {
+    /// Particles or bodies, in the order of their ids.
+    #[track_caller]
+    pub fn items(&mut self, output: &str, seconds: f64) -> Vec<Item> {
+        let samples = self.ocean.sample(output, seconds, &[]).unwrap();
+        let [x, y, z, u, v, w, tier, size, id] = ["x", "y", "z", "vx", "vy", "vz", "tier", "size", "id"]
+            .map(|name| samples.column(name).unwrap_or_default());
+        let item = |index: usize| {
+            let part = |column: &[f32]| f64::from(column.get(index).copied().unwrap_or(0.0));
+            let (at, velocity) =
+                (DVec3::new(part(&x), part(&y), part(&z)), DVec3::new(part(&u), part(&v), part(&w)));
+            Item { at, velocity, tier: part(&tier) as usize, size: part(&size), id: part(&id) as usize }
+        };
+        (0..x.len()).map(item).collect()
+    }
+}
+
+/// The time of a tick.
+pub fn tick(number: u32) -> f64 {
+    f64::from(number) / 60.0
+}

@@ -59,6 +59,8 @@ impl Linker<'_> {
             {
                 return Err(self.too_many_evaluations(node, readers.get(&id).copied(), count));
             }
+            // What is read at the origin is the same at every point, so drivers work it out once.
+            let count = if matches!(symbol.role, Role::AtOrigin) { 1 } else { count };
             for next in symbol.references(id) {
                 let total = counts.entry(next).or_default();
                 *total = total.saturating_add(count);

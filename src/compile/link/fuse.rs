@@ -82,6 +82,30 @@ impl<'a> Linker<'a> {
         Ok(Symbol::generated(&format!("input_{}", input.name), &text).with_role(role))
     }
 
+    pub(super) fn moved_along(
+        &mut self,
+        this: SymbolId,
+        place: SymbolId,
+        result: &str,
+        shift: &str,
+    ) -> Result<Symbol, Fault> {
+        let (body, locals) = self.evaluate_behind(self.checked.followed.into_iter().collect())?;
+        let at =
+            self.checked.followed.map_or(Ok("vec3f()".to_owned()), |wire| self.local_of(wire, &locals))?;
+        let origin = format!("    let p = {}(vec2f(), 0.0);\n", self.prelude("point_at")?);
+        let text = format!(
+            "fn {this}() -> {result} {{\n{origin}{body}    let at = {at};\n    return {place}() + {shift};\n}}"
+        );
+        Ok(Symbol::generated("following", &text).with_role(Role::AtOrigin))
+    }
+
+    fn local_of(&self, wire: Wire, locals: &Locals) -> Result<String, Fault> {
+        let call = self.call_for(wire)?;
+        let member =
+            call.1.is_none().then(|| format!(".{}", self.node(wire.node).manifest.outputs[wire.output].name));
+        Ok(format!("node_{}{}", locals[&call], member.unwrap_or_default()))
+    }
+
     pub(super) fn all_inputs(&mut self, this: SymbolId, node: usize) -> Result<Symbol, Fault> {
         let wires = self.field_wires(node)?;
         let (body, locals) = self.evaluate_behind(wires)?;
@@ -153,11 +177,7 @@ impl<'a> Linker<'a> {
         let Some(wire) = self.wire_into(node, index) else {
             return Ok(format!("{}()", self.symbol(Key::Value(node, index))));
         };
-        let call = self.call_for(wire)?;
-        let mut value = format!("node_{}", locals[&call]);
-        if call.1.is_none() {
-            value = format!("{value}.{}", self.node(wire.node).manifest.outputs[wire.output].name);
-        }
+        let mut value = self.local_of(wire, locals)?;
         if let Some(Pair(low, high)) = self.node(node).manifest.inputs[index].limits {
             let given = wgsl_type(self.checked.type_of(wire));
             value = format!("clamp({value}, {given}({low:?}), {given}({high:?}))");

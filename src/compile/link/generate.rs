@@ -74,6 +74,7 @@ impl Linker<'_> {
             Key::Setting(name, wgsl_type, words, is_view) => {
                 slot_reader(this, &name, wgsl_type, Slot::Fixed { words, is_view })
             }
+            Key::Following { place, wgsl_type, shift } => self.moved_along(this, place, wgsl_type, shift)?,
             Key::Row { node, input, is_color } => self.row(this, node, input, is_color),
             Key::IsStateful => slot_reader(this, "is_simulating", "bool", Slot::IsStateful),
             Key::StepIndex => slot_reader(this, "step_index", "u32", Slot::StepIndex),

@@ -39,11 +39,12 @@ pub(super) struct Linker<'a> {
     /// Symbols that have been referred to but not yet written. A list, since chains are too deep to recurse.
     pending: Vec<(SymbolId, Key)>,
     faults: Vec<Fault>,
-    families: FxHashMap<Arc<Module>, Rc<modules::Family>>,
+    referring: FxHashMap<Arc<Module>, bool>,
     members_read: FxHashMap<usize, Rc<BTreeSet<String>>>,
     /// The same, shared by nodes of one shape.
     members_by_shape: FxHashMap<u64, Rc<BTreeSet<String>>>,
     prelude: Option<Arc<Module>>,
+    pub reads_pointer: bool,
 }
 
 impl<'a> Linker<'a> {
@@ -57,10 +58,11 @@ impl<'a> Linker<'a> {
             ids: FxHashMap::default(),
             pending: Vec::new(),
             faults: Vec::new(),
-            families: FxHashMap::default(),
+            referring: FxHashMap::default(),
             members_read: FxHashMap::default(),
             members_by_shape: FxHashMap::default(),
             prelude: None,
+            reads_pointer: false,
         }
     }
 

@@ -10,13 +10,6 @@ use crate::fault::Fault;
 use crate::library::wgsl::{Declaration, Mentions, Module};
 use crate::library::{RootId, Setting};
 
-/// A file and all that it imports, however indirectly.
-pub(super) struct Family {
-    modules: Vec<Arc<Module>>,
-    /// Whether any of them refers to the node. If none does, all nodes share one copy, types and all.
-    refers_to_node: bool,
-}
-
 impl Linker<'_> {
     /// The file that a `package::…` or `spume::…` path names.
     pub(super) fn module_at(&self, root: RootId, path: &[&str]) -> Result<Arc<Module>, Fault> {
@@ -36,38 +29,50 @@ impl Linker<'_> {
         self.library.module(instance.manifest.root, shader).map_err(|fault| instance.blame(shader, fault))
     }
 
-    /// Every file behind a node.
-    pub fn modules_of(&mut self, node: usize) -> Result<Vec<Arc<Module>>, Fault> {
+    /// Every file behind a node, other than those that only declarations with a false `@if` lead to.
+    pub fn modules_of(&self, node: usize) -> Result<Vec<Arc<Module>>, Fault> {
         let step_shaders = self.node(node).manifest.passes.shaders().into_iter().map(Some);
+        let mut pending = std::iter::once(None)
+            .chain(step_shaders)
+            .map(|shader| self.module_of(node, shader))
+            .collect::<Result<Vec<_>, _>>()?;
         let mut modules = Vec::new();
-        for shader in std::iter::once(None).chain(step_shaders) {
-            for module in &self.family(&self.module_of(node, shader)?).modules {
-                if !modules.contains(module) {
-                    modules.push(module.clone());
+        while let Some(module) = pending.pop() {
+            if modules.contains(&module) {
+                continue;
+            }
+            let mut files = BTreeSet::new();
+            for declaration in &module.declarations {
+                if self.is_active(&module, declaration, Some(node))? {
+                    let paths = declaration.mentions.uses.iter().map(|used| module.expand(&used.path));
+                    files.extend(
+                        paths
+                            .filter(|path| matches!(path[..], ["package" | "spume", _, ..]))
+                            .map(|path| path[..path.len() - 1].to_vec()),
+                    );
                 }
             }
+            pending.extend(files.iter().filter_map(|file| self.module_at(module.root, file).ok()));
+            modules.push(module.clone());
         }
         Ok(modules)
     }
 
-    fn family(&mut self, head: &Arc<Module>) -> Rc<Family> {
-        if let Some(known) = self.families.get(head) {
-            return known.clone();
+    /// Whether a file, or any that it imports, refers to the node. If none does, all nodes share one copy, types and all.
+    fn refers_to_node(&mut self, head: &Arc<Module>) -> bool {
+        if let Some(&known) = self.referring.get(head) {
+            return known;
         }
-        let mut family = Family { modules: vec![head.clone()], refers_to_node: false };
-        let mut next = 0;
-        while let Some(module) = family.modules.get(next).cloned() {
+        let (mut family, mut next, mut refers) = (vec![head.clone()], 0, false);
+        while let Some(module) = family.get(next).cloned().filter(|_| !refers) {
             next += 1;
             let mut imported = BTreeSet::new();
             for declaration in &module.declarations {
-                family.refers_to_node |= declaration.condition.is_some();
+                refers |= declaration.condition.is_some();
                 for used in &declaration.mentions.uses {
                     match module.expand(&used.path).as_slice() {
-                        [name] => {
-                            family.refers_to_node |=
-                                NODE_NAMES.contains(name) && module.named(name).is_empty()
-                        }
-                        [head, ..] if NODE_PATHS.contains(head) => family.refers_to_node = true,
+                        [name] => refers |= NODE_NAMES.contains(name) && module.named(name).is_empty(),
+                        [head, ..] if NODE_PATHS.contains(head) => refers = true,
                         [file @ .., _] => drop(imported.insert(file.to_vec())),
                         [] => {}
                     }
@@ -75,12 +80,12 @@ impl Linker<'_> {
             }
             // A file that fails to load is reported where a name from it is resolved.
             for other in imported.iter().filter_map(|file| self.module_at(module.root, file).ok()) {
-                if !family.modules.contains(&other) {
-                    family.modules.push(other);
+                if !family.contains(&other) {
+                    family.push(other);
                 }
             }
         }
-        self.families.entry(head.clone()).or_insert(Rc::new(family)).clone()
+        *self.referring.entry(head.clone()).or_insert(refers)
     }
 
     pub fn is_active(
@@ -110,7 +115,7 @@ impl Linker<'_> {
     }
 
     pub fn declared(&mut self, module: &Arc<Module>, index: usize, node: Option<usize>) -> SymbolId {
-        let node = node.filter(|_| self.family(module).refers_to_node);
+        let node = node.filter(|_| self.refers_to_node(module));
         self.symbol(Key::Declared { module: module.clone(), index, node })
     }
 
@@ -172,7 +177,7 @@ impl Linker<'_> {
         }
         let mut names = BTreeSet::new();
         for module in self.modules_of(node)? {
-            if self.family(&module).refers_to_node {
+            if self.refers_to_node(&module) {
                 for declaration in &module.declarations {
                     if self.is_active(&module, declaration, Some(node))? {
                         names.extend(declaration.mentions.members.iter().cloned());

@@ -18,10 +18,11 @@ const OTHER_PATHS: [&str; 4] = ["package", "spume", "scene", "engine"];
 /// Names that each node has its own meaning for.
 pub(super) const NODE_NAMES: [&str; 4] = ["Inputs", "Outputs", "Any", "inputs"];
 
-const ENGINE_NAMES: [&str; 9] = [
+const ENGINE_NAMES: [&str; 10] = [
     "clock",
     "viewport",
     "focus",
+    "pointer",
     "has_camera",
     "step_index",
     "step_size",
@@ -32,6 +33,17 @@ const ENGINE_NAMES: [&str; 9] = [
 
 /// Its declarations are known everywhere without an import.
 const PRELUDE: &str = "spume/prelude.wgsl";
+
+/// Where the closing bracket of a `vec3f()` or a `vec3<f32>()` stands.
+fn empty_vector_end(source: &Source, used: &Use) -> Option<usize> {
+    let after = &source.text[used.span.end..];
+    let rest = match used.path[0].strip_prefix("vec")?.strip_prefix(['2', '3'])? {
+        "f" | "i" | "u" => after,
+        "" => ["<f32>", "<i32>", "<u32>"].iter().find_map(|number| after.strip_prefix(number))?,
+        _ => return None,
+    };
+    rest.starts_with("()").then(|| source.text.len() - rest.len() + 1)
+}
 
 /// The built-in functions of WGSL that take derivatives across pixels.
 fn needs_neighbours(name: &str) -> bool {
@@ -54,6 +66,11 @@ impl Linker<'_> {
         for used in uses {
             let place = source.place(used.span.clone());
             match self.resolve(&scope.expand(&used.path), scope, node) {
+                // naga 30 writes invalid SPIR-V for a constant such as `vec4f(vec3f(), 1.0)`, so the zero is spelled out.
+                Ok(None) if let Some(end) = empty_vector_end(source, used) => {
+                    pieces.extend([Piece::Verbatim(source.place(from..end)), Piece::Text("0".into())]);
+                    from = end;
+                }
                 Ok(None) => {}
                 Ok(Some(id)) => {
                     pieces.extend([
@@ -170,7 +187,24 @@ impl Linker<'_> {
             );
         };
         let (words, is_view) = (self.checked.scene[name].words(), input.is_camera());
-        Ok(self.symbol(Key::Setting(name.into(), wgsl_type(&input.port_type), words, is_view)))
+        if !input.port_type.is_numbers() {
+            return Err(Fault::new(format!("a shader cannot read `{name}`, which is {}", input.port_type)));
+        }
+        let setting = self.symbol(Key::Setting(name.into(), wgsl_type(&input.port_type), words, is_view));
+        Ok(if is_view && input.port_type == PortType::Vec3 {
+            self.following(setting, "vec3f", "vec3f(at.x, 0.0, at.z)")
+        } else {
+            setting
+        })
+    }
+
+    /// A place that is measured from whatever the camera follows. `shift` is the part of that, `at`, to add.
+    fn following(&mut self, place: SymbolId, wgsl_type: &'static str, shift: &'static str) -> SymbolId {
+        if self.checked.followed.is_none() || self.is_isolated {
+            place
+        } else {
+            self.symbol(Key::Following { place, wgsl_type, shift })
+        }
     }
 
     fn engine_name(&mut self, name: &str) -> Result<SymbolId, Fault> {
@@ -181,7 +215,14 @@ impl Linker<'_> {
             ("focus", Target::Samples { focus, .. }) => view("vec2f", focus.map(f32::to_bits)),
             ("focus", Target::Picture { .. }) => {
                 let [x, _, z, _] = self.checked.scene["camera_target"].words();
-                view("vec2f", [x, z])
+                let target = self.symbol(view("vec2f", [x, z]));
+                return Ok(self.following(target, "vec2f", "at.xz"));
+            }
+            ("pointer", _) => {
+                let [x, z, radius] = self.checked.pointer.map(f32::to_bits);
+                let pointer = self.symbol(Key::Setting(name.into(), "vec3f", [x, z, radius, 0], false));
+                self.reads_pointer = true;
+                return Ok(self.following(pointer, "vec3f", "vec3f(at.xz, 0.0)"));
             }
             ("has_camera", target) => {
                 Key::Setting(name.into(), "bool", [target.focus().is_none().into(); 4], false)

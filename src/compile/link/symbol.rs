@@ -56,6 +56,12 @@ pub(in crate::compile) enum Key {
     Literal(&'static str, String, String),
     /// A value that comes from outside any node: a name, a WGSL type, its words, and whether it moves with the view.
     Setting(String, &'static str, [u32; 4], bool),
+    /// A setting that is a place, moved along with what the camera follows.
+    Following {
+        place: SymbolId,
+        wgsl_type: &'static str,
+        shift: &'static str,
+    },
     StepIndex,
     StepSize,
     IsStateful,

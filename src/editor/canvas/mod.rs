@@ -200,7 +200,15 @@ impl Canvas {
                     let is_delayed = |node: &Node, input: &str| {
                         library.manifest(&node.kind).is_ok_and(|it| it.may_close_loop(input))
                     };
-                    graph.connect(&format!("{source}.{}", output.typ.port.name), &node, input, is_delayed)?;
+                    let connected = graph.connect(
+                        &format!("{source}.{}", output.typ.port.name),
+                        &node,
+                        input,
+                        is_delayed,
+                    );
+                    let manifest = library.manifest(&graph.nodes[&node].kind).ok();
+                    let advice = manifest.and_then(|it| it.inputs[it.input(input)?].cycle_help.clone());
+                    connected.map_err(|fault| Fault { help: advice.or(fault.help.clone()), ..fault })?;
                 }
             }
             NodeResponse::DisconnectEvent { input, .. } => {

@@ -1,0 +1,67 @@
+// Adds one body to a list. Each node copies the list, so that a long chain costs its reader one binding.
+import package::bodies::outline::{bounds, own_field, own_skin};
+import package::bodies::pose::origin;
+import spume::bodies::{Body, FIELD};
+
+const MOST: u32 = node::MOST;
+
+@compute @workgroup_size(MOST)
+fn join(@builtin(local_invocation_index) index: u32) {
+    var body = Body();
+    if index < input::bodies::count() {
+        body = input::bodies::body(index);
+    } else {
+        body.position = read::pose.position;
+        body.turn = read::pose.turn;
+        body.shape = min(node::SHAPE, FIELD);
+        body.velocity = read::motion.velocity;
+        body.spin = read::motion.spin;
+        body.friction = input::friction();
+        body.bounciness = input::bounciness();
+        body.half_size = bounds()[1];
+        body.is_visible = u32(input::visible());
+        body.color = input::color().rgb;
+    }
+    write::bodies[index] = body;
+    if index == 0u {
+        write::left_out = f32(input::bodies::count() >= MOST);
+    }
+}
+
+fn out_bodies_count() -> u32 {
+    return min(input::bodies::count() + 1u, MOST);
+}
+
+fn out_bodies_body(index: u32) -> Body {
+    return read::bodies[index];
+}
+
+@if(SHAPE < 3)
+fn out_bodies_field(index: u32, local: vec3f) -> f32 {
+    return input::bodies::field(index, local);
+}
+
+@if(SHAPE >= 3)
+fn out_bodies_field(index: u32, local: vec3f) -> f32 {
+    if index == input::bodies::count() {
+        return own_field(local);
+    }
+    return input::bodies::field(index, local);
+}
+
+@if(SHAPE < 3)
+fn out_bodies_skin(index: u32, local: vec3f) -> vec4f {
+    return input::bodies::skin(index, local);
+}
+
+@if(SHAPE >= 3)
+fn out_bodies_skin(index: u32, local: vec3f) -> vec4f {
+    if index == input::bodies::count() {
+        return own_skin(local);
+    }
+    return input::bodies::skin(index, local);
+}
+
+fn out_position(p: Point) -> vec3f {
+    return origin();
+}

@@ -1,0 +1,66 @@
+// Moves a particle through one step among the bodies. Its path is swept in each body's own frame, from
+// the body's old pose to its new, so nothing is too thin or too fast to be hit.
+import package::bodies::shapes::{NEVER, first_touch, reach_of, solid_distance, solid_normal, to_local, velocity_at};
+import spume::bodies::Body;
+
+// A particle is left this far clear, in metres, so that rounding can't put it back inside.
+const CLEARANCE = 2e-4;
+
+struct Moved {
+    position: vec3f,
+    velocity: vec3f,
+    has_touched: bool,
+}
+
+// The body as it was some seconds before now (Rodrigues' formula).
+fn earlier(body: Body, seconds: f32) -> Body {
+    var then = body;
+    then.position -= body.velocity * seconds;
+    let rate = length(body.spin);
+    if rate > 1e-6 {
+        let axis = body.spin / rate;
+        let crossing = mat3x3f(0.0, axis.z, -axis.y, -axis.z, 0.0, axis.x, axis.y, -axis.x, 0.0);
+        then.turn = body.turn + (crossing * -sin(rate * seconds) + crossing * crossing * (1.0 - cos(rate * seconds))) * body.turn;
+    }
+    return then;
+}
+
+// Coulomb friction, which stickiness raises without bound.
+fn rebound(relative: vec3f, normal: vec3f, body: Body, stickiness: f32) -> vec3f {
+    let closing = max(-dot(relative, normal), 0.0);
+    let bounce = body.bounciness * (1.0 - stickiness) * closing;
+    let sliding = relative - dot(relative, normal) * normal;
+    let grip = (body.friction + 0.01 * stickiness) / max(1.0 - stickiness, 1e-9) * (closing + bounce);
+    return sliding * saturate(1.0 - grip / max(length(sliding), 1e-9)) + (max(dot(relative, normal), 0.0) + bounce) * normal;
+}
+
+// `ago` holds how long before now the step starts and ends.
+fn collide(start: vec3f, end: vec3f, velocity: vec3f, ago: vec2f, radius: f32, stickiness: f32) -> Moved {
+    var moved = Moved(end, velocity, false);
+    for (var index = 0u; index < input::bodies::count(); index++) {
+        let body = input::bodies::body(index);
+        let slack = radius + distance(start, moved.position) + length(body.velocity) * ago.x;
+        if distance(start, body.position) - slack > reach_of(body) {
+            continue;
+        }
+        let after = earlier(body, ago.y);
+        let first = to_local(earlier(body, ago.x), start);
+        let way = to_local(after, moved.position) - first;
+        let t = first_touch(index, body, first, way, radius, 1.0);
+        if t == NEVER {
+            continue;
+        }
+        let touch = first + t * way;
+        let normal = solid_normal(index, body, touch);
+        // What is left of the step slides along the surface.
+        let rest = (1.0 - t) * (way - min(dot(way, normal), 0.0) * normal);
+        let out = max(radius - solid_distance(index, body, touch), 0.0) + CLEARANCE;
+        let place = after.position + after.turn * (touch + out * normal);
+        let carried = velocity_at(after, place);
+        let relative = moved.velocity - carried;
+        let leaving = rebound(relative, after.turn * normal, body, stickiness);
+        let kept = saturate(length(leaving) / max(length(cross(relative, after.turn * normal)), 1e-9));
+        moved = Moved(place + after.turn * rest * kept, carried + leaving, true);
+    }
+    return moved;
+}

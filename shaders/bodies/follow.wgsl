@@ -1,0 +1,11 @@
+// For nodes with a window, and the inputs `follow` and `bodies`.
+
+@if(follow == follow::camera)
+fn followed() -> vec2f {
+    return engine::focus();
+}
+
+@if(follow == follow::body)
+fn followed() -> vec2f {
+    return input::bodies::body(max(input::bodies::count(), 1u) - 1u).position.xz;
+}

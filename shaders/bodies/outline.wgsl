@@ -1,0 +1,43 @@
+// What differs from one kind of body to the next. SHAPE is 0 to 2 as in `spume::bodies`, 3 for a mesh and 4 for a boat.
+import package::bodies::{hull, mesh};
+
+// Its middle, from its origin, and half its size.
+@if(SHAPE == 0)
+fn bounds() -> mat2x3f {
+    return mat2x3f(vec3f(), vec3f(1.0, 0.0, 1.0));
+}
+
+@if(SHAPE == 1)
+fn bounds() -> mat2x3f {
+    return mat2x3f(vec3f(), vec3f(input::radius()));
+}
+
+@if(SHAPE == 2 || SHAPE == 4)
+fn bounds() -> mat2x3f {
+    return mat2x3f(vec3f(), 0.5 * input::size());
+}
+
+@if(SHAPE == 3)
+fn bounds() -> mat2x3f {
+    return mat2x3f(mesh::mesh_middle(), mesh::mesh_half_size());
+}
+
+@if(SHAPE == 3)
+fn own_field(local: vec3f) -> f32 {
+    return mesh::mesh_distance(local);
+}
+
+@if(SHAPE == 3)
+fn own_skin(local: vec3f) -> vec4f {
+    return vec4f(input::color().rgb, mesh::mesh_distance(local));
+}
+
+@if(SHAPE == 4)
+fn own_field(local: vec3f) -> f32 {
+    return hull::hull_distance(local, 0.5 * input::size());
+}
+
+@if(SHAPE == 4)
+fn own_skin(local: vec3f) -> vec4f {
+    return hull::hull_skin(local, 0.5 * input::size(), input::color().rgb);
+}

@@ -1,0 +1,63 @@
+// Travels along straight lines between points, with the corners rounded.
+
+const COUNT = input::points::count;
+const TAPS = 32;
+
+fn legs() -> u32 {
+    return select(max(COUNT, 1u) - 1u, COUNT, input::closed());
+}
+
+fn leg(index: u32) -> vec3f {
+    return input::points::at((index + 1u) % max(COUNT, 1u)) - input::points::at(index);
+}
+
+// An open path carries straight on past its ends. The second column is the way that it runs.
+fn along(metres: f32, whole: f32) -> mat2x3f {
+    var left = select(metres, metres - whole * floor(metres / whole), input::closed());
+    var found = mat2x3f(input::points::at(0u), vec3f(1.0, 0.0, 0.0));
+    var is_first = true;
+    for (var index = 0u; index < legs(); index++) {
+        let span = length(leg(index));
+        if span > 0.0 && (left >= 0.0 || is_first) {
+            found = mat2x3f(input::points::at(index) + leg(index) * left / span, leg(index) / span);
+            is_first = false;
+        }
+        left -= span;
+    }
+    return found;
+}
+
+var<workgroup> places: array<vec3f, TAPS>;
+
+fn offset_of(tap: u32) -> f32 {
+    return (2.0 * f32(tap) + 1.0) / TAPS - 1.0;
+}
+
+@compute @workgroup_size(TAPS)
+fn travel(@builtin(local_invocation_index) own: u32) {
+    var whole = 1e-9;
+    for (var index = 0u; index < legs(); index++) {
+        whole += length(leg(index));
+    }
+    let open = clamp(input::start() + input::speed() * seconds(), 0.0, whole);
+    let metres = select(open, input::start() + whole * cycle(input::speed() / whole), input::closed());
+    places[own] = along(metres + offset_of(own) * input::rounding(), whole)[0];
+    workgroupBarrier();
+    if own != 0u {
+        return;
+    }
+    // The mean over a stretch of the path leaves straight lines as they are.
+    var place = vec3f();
+    let middle = along(metres, whole);
+    var way = middle[1] * 1e-4;
+    for (var tap = 0u; tap < TAPS; tap++) {
+        place += places[tap] / TAPS;
+        way += offset_of(tap) * (places[tap] - middle[0]);
+    }
+    way *= select(1.0, -1.0, input::speed() < 0.0);
+    write::pose = mat2x3f(place, degrees(vec3f(atan2(way.z, way.x + 1e-20), atan2(way.y, length(way.xz) + 1e-20), 0.0)));
+}
+
+fn evaluate(p: Point, in: Inputs) -> Outputs {
+    return Outputs(read::pose[0], read::pose[1]);
+}

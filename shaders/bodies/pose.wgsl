@@ -1,0 +1,81 @@
+// Where a body is now, afloat or not, and how fast it got there.
+import package::bodies::outline::bounds;
+import package::waves::newton::{ROUNDS, newton_step};
+import spume::math::{TICK_SECONDS, finite_or_zero, heading};
+
+struct Pose {
+    position: vec3f,
+    turn: mat3x3f,
+}
+
+struct Motion {
+    last: Pose,
+    velocity: vec3f,
+    spin: vec3f,
+}
+
+// Roll about the bow, then pitch the bow up, then head it from +X towards +Z.
+fn turn_of(angles: vec3f) -> mat3x3f {
+    let h = heading(angles.x);
+    let p = heading(angles.y);
+    let r = heading(angles.z);
+    return mat3x3f(h.x, 0.0, h.y, 0.0, 1.0, 0.0, -h.y, 0.0, h.x) * mat3x3f(p.x, p.y, 0.0, -p.y, p.x, 0.0, 0.0, 0.0, 1.0)
+        * mat3x3f(1.0, 0.0, 0.0, 0.0, r.x, r.y, 0.0, -r.y, r.x);
+}
+
+fn origin() -> vec3f {
+    return finite_or_zero(vec4f(input::position() + input::velocity() * seconds(), 0.0)).xyz;
+}
+
+// A body does not feel waves that are much shorter than it is.
+fn water_level(place: vec2f, footprint: f32) -> f32 {
+    var p = point_at(place, footprint);
+    var height = 0.0;
+    for (var round = 0; round < ROUNDS; round++) {
+        p.is_seen = false;
+        let water = input::float_on::surface(p);
+        let miss = place - p.rest - water.displacement.xz;
+        height = water.displacement.y;
+        if length(miss) < 1e-3 {
+            break;
+        }
+        p = point_at(p.rest + newton_step(water, miss), footprint);
+    }
+    return scene::sea_level() + height;
+}
+
+var<workgroup> levels: array<f32, 4>;
+
+// One invocation each for the bow, the stern and the two sides.
+@compute @workgroup_size(4)
+fn place(@builtin(local_invocation_index) side: u32) {
+    let angles = finite_or_zero(vec4f(input::rotation(), 0.0)).xyz;
+    var pose = Pose(origin() + turn_of(angles) * bounds()[0], turn_of(angles));
+    if wired::float_on {
+        let half = bounds()[1];
+        let arms = 0.6 * max(half.xz, vec2f(0.01));
+        let arm = select(vec3f(arms.x, 0.0, 0.0), vec3f(0.0, 0.0, arms.y), side >= 2u) * select(1.0, -1.0, side % 2u == 1u);
+        levels[side] = water_level((pose.position + turn_of(vec3f(angles.x, 0.0, 0.0)) * arm).xz, min(half.x, half.z));
+        workgroupBarrier();
+        let tilt = degrees(atan(vec2f(levels[0] - levels[1], levels[3] - levels[2]) / (2.0 * arms)));
+        pose.turn = turn_of(angles + vec3f(0.0, tilt));
+        pose.position.y = 0.25 * (levels[0] + levels[1] + levels[2] + levels[3]) + half.y - input::draft();
+    }
+    if side == 0u {
+        write::pose = pose;
+    }
+}
+
+@compute @workgroup_size(1)
+fn begin() {
+    write::motion = Motion(read::pose, input::velocity(), vec3f());
+}
+
+@compute @workgroup_size(1)
+fn remember() {
+    let last = write::motion.last;
+    let turned = read::pose.turn * transpose(last.turn);
+    let sine = 0.5 * vec3f(turned[1].z - turned[2].y, turned[2].x - turned[0].z, turned[0].y - turned[1].x);
+    let spin = sine * select(1.0, asin(min(length(sine), 1.0)) / length(sine), length(sine) > 0.01);
+    write::motion = Motion(read::pose, (read::pose.position - last.position) / TICK_SECONDS, spin / TICK_SECONDS);
+}

@@ -1,0 +1,14 @@
+import package::liquid::frames::{count, drop_at};
+import spume::liquid::Drop;
+
+fn out_liquid_count() -> u32 {
+    return count();
+}
+
+fn out_liquid_particle(index: u32) -> Drop {
+    return drop_at(index);
+}
+
+fn out_liquid_radius() -> f32 {
+    return input::particle_radius();
+}

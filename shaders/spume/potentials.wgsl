@@ -1,0 +1,19 @@
+// The type Potentials.
+
+struct Potential {
+    position: vec3f,
+    neighbours: f32,
+    // Before they are clamped. Trapped air is in m/s.
+    trapped_air: f32,
+    wave_crest: f32,
+    // The particles that each of the two makes in a second.
+    rates: vec2f,
+}
+
+fn count() -> u32 {
+    return 0u;
+}
+
+fn potential(index: u32) -> Potential {
+    return Potential();
+}
