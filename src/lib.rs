@@ -5,6 +5,7 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
+mod bake;
 mod cli;
 mod compile;
 mod editor;

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::compile::{Compiler, Target};
 use crate::engine::{Engine, MAX_SECONDS, tick_at};
@@ -35,6 +36,8 @@ pub struct Ocean {
     is_edited: bool,
     start: f64,
     must_restart: bool,
+    /// Another thread sets it to end long work.
+    pub(crate) is_cancelled: Arc<AtomicBool>,
 }
 
 /// The values of an output at some points.
@@ -102,12 +105,26 @@ pub(crate) type Progress<'a> = &'a mut dyn FnMut(u64, u64);
 impl Ocean {
     pub(crate) fn new(graph: Graph, library: Arc<Library>) -> Self {
         let compiler = Compiler::new(library);
-        Self { graph, compiler, engine: None, target: None, is_edited: false, start: 0.0, must_restart: true }
+        Self {
+            graph,
+            compiler,
+            engine: None,
+            target: None,
+            is_edited: false,
+            start: 0.0,
+            must_restart: true,
+            is_cancelled: Arc::default(),
+        }
     }
 
     /// Starts afresh on another graph and library, keeping the device and its pipelines.
     pub(crate) fn replace(&mut self, graph: Graph, library: Arc<Library>) {
-        *self = Self { engine: self.engine.take(), start: self.start, ..Self::new(graph, library) };
+        *self = Self {
+            engine: self.engine.take(),
+            start: self.start,
+            is_cancelled: self.is_cancelled.clone(),
+            ..Self::new(graph, library)
+        };
     }
 
     pub(crate) fn remarks(&mut self) -> Result<Vec<Fault>, Fault> {
@@ -183,9 +200,12 @@ impl Ocean {
                 format!("the time {seconds} s is before the start, {} s, and its warm-up", self.start);
             return Err(Fault::new(message).help("give an earlier `--start`").into());
         }
-        while !engine.advance(tick)? {
+        while !self.is_cancelled.load(Ordering::Relaxed) {
+            if engine.advance(tick)? {
+                return Ok(engine);
+            }
             progress(engine.tick().abs_diff(first), tick.abs_diff(first));
         }
-        Ok(engine)
+        Err(Fault::new("cancelled").into())
     }
 }

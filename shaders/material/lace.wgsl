@@ -2,6 +2,9 @@
 import package::patterns::lattice::lattice;
 import package::patterns::mip::level_for;
 
+// How many times `foam_scale` a bake of our own lace spans.
+const BAKED_REPEATS = 4.0;
+
 struct Foam {
     // How much of the water it hides.
     opacity: f32,
@@ -49,9 +52,11 @@ fn patterned(p: Point, coverage: f32) -> Foam {
 @if(!wired::foam_pattern && !foam_pattern)
 fn patterned(p: Point, coverage: f32) -> Foam {
     let scale = input::foam_scale();
-    let broad = repeated(read::lace, p, p.rest.yx, scale * 4.3);
+    // The layers never line up, except in a bake, which must tile.
+    let layers = scale * select(vec3f(4.3, 0.27, 1.4), BAKED_REPEATS / vec3f(1.0, 15.0, 3.0), determinant(p.frame) == 0.0);
+    let broad = repeated(read::lace, p, p.rest.yx, layers.x);
     let lace = repeated(read::lace, p, p.rest + 0.3 * scale * broad.w * vec2f(1.0, 0.6), scale);
-    let grain = repeated(read::lace, p, p.rest.yx + 0.05 * scale * lace.w, scale * 0.27);
+    let grain = repeated(read::lace, p, p.rest.yx + 0.05 * scale * lace.w, layers.y);
 
     // The broad pattern gathers the coverage into rafts without changing its mean.
     let gathered = coverage + 1.7 * coverage * (1.0 - coverage) * (broad.x - 0.5);
@@ -67,6 +72,6 @@ fn patterned(p: Point, coverage: f32) -> Foam {
 
     var blurred = p;
     blurred.footprint += 0.015 * scale;
-    let bubbles = saturate(1.5 * coverage) * (0.3 + 1.8 * repeated(read::lace, blurred, p.rest, scale * 1.4).x * broad.x);
+    let bubbles = saturate(1.5 * coverage) * (0.3 + 1.8 * repeated(read::lace, blurred, p.rest, layers.z).x * broad.x);
     return Foam(opacity, saturate(depth - 0.5), 1.2 * lace.yz + 1.2 * grain.zy, bubbles);
 }

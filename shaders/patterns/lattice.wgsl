@@ -20,7 +20,7 @@ fn snapped(steps: vec2f) -> vec2f {
 // `to_cells` takes the point's own metres to cells. However transforms have turned and stretched those,
 // a step of one tile is rounded to whole cells.
 fn skewed_lattice(p: Point, position: vec2f, to_cells: mat2x2f) -> Lattice {
-    if scene::tile_size() <= 0.0 {
+    if scene::tile_size() <= 0.0 || determinant(p.frame) == 0.0 {
         return Lattice(to_cells * position, vec4i());
     }
     let exact = transpose(to_cells * p.frame * scene::tile_size());

@@ -83,7 +83,7 @@ fn out_waves_statistics(p: Point) -> Statistics {
     let lost = select(vec3f(), max(whole - kept, vec3f()), p.footprint > 0.0);
     let rate = kept.z * input::choppiness() * input::choppiness();
     let ripples = ripple_slope(whole.y, TAU / read::cascades[CASCADES - 1u].band.y);
-    return Statistics(variance_of(kept), variance_of(lost), rate, ripples, 0.0);
+    return Statistics(variance_of(kept), variance_of(lost), rate, ripples, 0.0, whole.x * peak_frequency() / TAU);
 }
 
 fn out_waves_wind() -> vec2f {

@@ -29,6 +29,8 @@ struct Statistics {
     ripple_slope: f32,
     // The kept compression's fourth cumulant: 0 for a random sea, and -3a⁴/8 for one wave that peaks at a.
     compression_cumulant: f32,
+    // The whole variance of height times the frequency of its peak, before any loop snaps that, in m²/s.
+    weighted_peak: f32,
 }
 
 fn surface(p: Point) -> Surface {

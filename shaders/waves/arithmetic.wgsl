@@ -29,6 +29,7 @@ fn weigh_statistics(a: Statistics, b: Statistics, weights: vec2f) -> Statistics 
         dot(powers, vec2f(a.compression_rate, b.compression_rate)),
         dot(powers, vec2f(a.ripple_slope, b.ripple_slope)),
         dot(powers * powers, vec2f(a.compression_cumulant, b.compression_cumulant)),
+        dot(powers, vec2f(a.weighted_peak, b.weighted_peak)),
     );
 }
 

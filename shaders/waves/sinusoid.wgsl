@@ -8,6 +8,8 @@ struct Sinusoid {
     crests: vec2f,
     // Vertical, then horizontal, in metres.
     amplitude: vec2f,
+    // Its own frequency, and that which fits the scene's loop.
+    natural_hz: f32,
     hz: f32,
     // Its phase at the origin now, in turns.
     turns: f32,
@@ -21,7 +23,7 @@ fn fit_to_tile(crests: vec2f) -> vec2f {
 
 // `start` is its phase at time 0, in turns.
 fn sinusoid(crests: vec2f, amplitude: vec2f, hz: f32, start: f32) -> Sinusoid {
-    return Sinusoid(crests, amplitude, loop_frequency(hz), start - cycle(hz));
+    return Sinusoid(crests, amplitude, hz, loop_frequency(hz), start - cycle(hz));
 }
 
 // A wave fades out before the footprint, measured along its travel, reaches half its length.
@@ -62,5 +64,6 @@ fn sinusoid_statistics(wave: Sinusoid, p: Point) -> Statistics {
     let kept = whole * presence(wave, p) * presence(wave, p);
     let lost = whole - kept;
     let omega = TAU * wave.hz;
-    return Statistics(Variance(kept.x, kept.y, kept.z), Variance(lost.x, lost.y, lost.z), kept.z * omega * omega, 0.0, -1.5 * kept.z * kept.z);
+    let rate = kept.z * omega * omega;
+    return Statistics(Variance(kept.x, kept.y, kept.z), Variance(lost.x, lost.y, lost.z), rate, 0.0, -1.5 * kept.z * kept.z, whole.x * abs(wave.natural_hz));
 }

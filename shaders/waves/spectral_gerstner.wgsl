@@ -84,6 +84,7 @@ fn out_waves_statistics(p: Point) -> Statistics {
     var statistics = sum::statistics(p);
     let shortest = 1.0 / length(read::sinusoids[input::count() - 1].crests);
     statistics.ripple_slope = ripple_slope(statistics.kept.slope + statistics.lost.slope, shortest);
+    statistics.weighted_peak = (statistics.kept.height + statistics.lost.height) * peak_frequency() / TAU;
     return statistics;
 }
 

@@ -92,7 +92,7 @@ fn positive(text: &str) -> Result<f64, String> {
     Some(finite(text)?).filter(|number| *number > 0.0).ok_or_else(|| "it must be above 0".into())
 }
 
-fn range(text: &str) -> Result<Range<usize>, String> {
+pub(super) fn range(text: &str) -> Result<Range<usize>, String> {
     let ends =
         text.split_once("..").and_then(|(from, to)| Some(from.trim().parse().ok()?..to.trim().parse().ok()?));
     ends.filter(|range| !range.is_empty()).ok_or_else(|| "expected A..B with A below B, such as 0..10".into())
@@ -130,6 +130,10 @@ impl ProgressBar {
             bar.with_style(style.expect("the template is valid"))
                 .with_finish(indicatif::ProgressFinish::AndClear),
         )
+    }
+
+    pub fn show(&self, share: f64) {
+        self.0.set_position((share * Self::STEPS_A_FRAME as f64) as u64);
     }
 
     pub fn run<T>(&self, frame: usize, work: impl FnOnce(Progress) -> T) -> T {

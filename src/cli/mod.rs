@@ -1,6 +1,7 @@
 //! The command line: one file a command.
 
 mod arguments;
+mod bake;
 mod bench;
 mod check;
 mod frames;
@@ -42,6 +43,8 @@ enum Command {
     Render(render::Render),
     /// Write any output's values as CSV, EXR, PNG or PLY
     Sample(sample::Sample),
+    /// Write what a graph's bake nodes ask for, for a game engine or Blender
+    Bake(bake::Bake),
     /// Measure the GPU time of one tick and one picture
     Bench(bench::Bench),
     /// List the library's nodes, or describe one
@@ -81,6 +84,7 @@ pub fn run_command_line() -> ExitCode {
         Some(Command::Plan(plan)) => plan.run(),
         Some(Command::Render(render)) => render.run(),
         Some(Command::Sample(sample)) => sample.run(),
+        Some(Command::Bake(bake)) => bake.run(),
         Some(Command::Bench(bench)) => bench.run(),
         Some(Command::Nodes(nodes)) => nodes.run(),
         Some(Command::New(new)) => new.run(),

@@ -1,12 +1,14 @@
 //! The files behind buffers that a manifest fills from a `File` input.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::allocate::count;
 use super::flatten::about_input;
 use super::link::Linker;
 use crate::fault::Fault;
 use crate::formats::distance_field::distance_field;
+use crate::formats::flipbook::Flipbook;
 use crate::formats::mesh::read_mesh;
 use crate::formats::sequence::{HEADER_FLOATS, PARTICLE_FLOATS, Sequence};
 use crate::library::passes::FileSource;
@@ -19,6 +21,7 @@ pub(crate) enum Fill {
     Fixed(Asset<Vec<f32>>),
     /// With the bits of its frames a second.
     Frames(Asset<Sequence>, u64),
+    Flipbook(Asset<Flipbook>),
 }
 
 impl Fill {
@@ -26,8 +29,27 @@ impl Fill {
         let floats = match self {
             Self::Fixed(floats) => floats.contents.len(),
             Self::Frames(sequence, _) => HEADER_FLOATS + PARTICLE_FLOATS * sequence.contents.capacity,
+            Self::Flipbook(flipbook) => flipbook.contents.float_count(),
         };
         (floats * size_of::<f32>()) as u64
+    }
+
+    pub fn frame_at(&self, seconds: f64) -> i64 {
+        match self {
+            Self::Fixed(_) => 0,
+            Self::Frames(sequence, fps) => sequence.contents.frame_at(seconds, f64::from_bits(*fps)) as i64,
+            Self::Flipbook(flipbook) => flipbook.contents.frame_at(seconds),
+        }
+    }
+
+    pub fn floats(&self, frame: i64) -> Result<Arc<Vec<f32>>, Fault> {
+        match self {
+            Self::Fixed(floats) => Ok(floats.contents.clone()),
+            Self::Frames(sequence, fps) => {
+                sequence.contents.floats(frame as usize, f64::from_bits(*fps)).map(Arc::new)
+            }
+            Self::Flipbook(flipbook) => flipbook.contents.floats(frame).map(Arc::new),
+        }
     }
 }
 
@@ -37,7 +59,9 @@ pub(super) fn fill(linker: &Linker, node: usize, buffer: &str) -> Result<Option<
     let Some(source) = instance.manifest.passes.buffers.0.get(buffer).and_then(|it| it.file.as_ref()) else {
         return Ok(None);
     };
-    let (FileSource::DistanceField { input, .. } | FileSource::Particles { input, .. }) = source;
+    let (FileSource::DistanceField { input, .. }
+    | FileSource::Particles { input, .. }
+    | FileSource::Flipbook { input, .. }) = source;
     let path = match instance.setting(input) {
         Some(Setting::Path(path)) if path.is_empty() => return Ok(None),
         Some(Setting::Path(path)) => Path::new(path),
@@ -54,6 +78,10 @@ pub(super) fn fill(linker: &Linker, node: usize, buffer: &str) -> Result<Option<
                 .library
                 .asset(path, resolution, || Ok(distance_field(&read_mesh(path)?, resolution)))
                 .map(Fill::Fixed)
+        }
+        FileSource::Flipbook { name, .. } => {
+            let name = if let Some(Setting::Text(name)) = instance.setting(name) { name.trim() } else { "" };
+            linker.library.asset(path, name, || Flipbook::open(path, name)).map(Fill::Flipbook)
         }
         FileSource::Particles { first_frame, fps, .. } => {
             let first =

@@ -62,7 +62,7 @@ impl Instance {
         let inputs = self.inputs.iter().zip(&self.manifest.inputs).map(|(fed, input)| {
             let setting = match &fed.setting {
                 Setting::Rows(rows) => Some(rows.len().to_string()),
-                Setting::Text(_) => None,
+                Setting::Text(text) => Some(text.clone()).filter(|_| !self.manifest.is_relay()),
                 other => (input.varies() == Varies::Static || matches!(other, Setting::Path(_)))
                     .then(|| format!("{other:?}")),
             };

@@ -17,6 +17,7 @@ pub(crate) mod shader;
 mod steps;
 mod target;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
@@ -30,8 +31,15 @@ pub(crate) use target::{Target, output_node};
 
 use crate::fault::{Error, Result};
 use crate::graph::Graph;
-use crate::library::Library;
+use crate::library::{Library, Manifest, Setting};
 use link::Linker;
+
+pub(crate) struct Exporter {
+    pub name: Arc<str>,
+    pub manifest: Arc<Manifest>,
+    /// Of the inputs that have no wire.
+    pub settings: BTreeMap<String, Setting>,
+}
 
 #[derive(Clone)]
 pub(crate) struct Compiler {
@@ -62,6 +70,18 @@ impl Compiler {
         Linker::new(&checked, &self.library, &Target::FULL_HD).check_loose_ends()
     }
 
+    /// The nodes that have something to give to a bake, those inside subgraphs too.
+    pub fn exporters(&mut self, graph: &Graph) -> Result<Vec<Exporter>> {
+        let nodes = self.checked(graph)?.1.nodes.into_iter().filter(|node| node.manifest.export.is_some());
+        let exporter = |node: instance::Instance| {
+            let unwired =
+                node.inputs.into_iter().zip(&node.manifest.inputs).filter(|(fed, _)| fed.wire.is_none());
+            let settings = unwired.map(|(fed, input)| (input.name.clone(), fed.setting)).collect();
+            Exporter { name: node.name, settings, manifest: node.manifest }
+        };
+        Ok(nodes.map(exporter).collect())
+    }
+
     fn checked(&mut self, graph: &Graph) -> Result<(flatten::Flat, check::Checked)> {
         let mut faults = Vec::new();
         let flat = flatten::flatten(graph, &self.library, &mut faults);
@@ -77,7 +97,11 @@ impl Compiler {
         let probe = target::attach_probe(&mut checked, graph, &flat, library, target)?;
         let mut linker = Linker::new(&checked, library, target);
         let warnings = [linker.warnings(&flat.graph)?, images::remarks(&linker)].concat();
-        let passes = schedule::schedule(&mut linker, probe.as_ref().map(|probe| &probe.result))?;
+        let results = match target {
+            Target::Resources { ids, .. } => ids.clone(),
+            _ => probe.iter().map(|probe| probe.result.clone()).collect(),
+        };
+        let passes = schedule::schedule(&mut linker, &results)?;
         let resources = allocate::allocate(&mut linker, &passes)?;
         let plan = Plan {
             reads_pointer: linker.reads_pointer,

@@ -283,7 +283,8 @@ impl Work {
     }
 
     pub fn moves(&self) -> bool {
-        matches!(self, Self::Fill(_, Fill::Frames(..))) || self.program().is_some_and(|program| program.moves)
+        matches!(self, Self::Fill(_, Fill::Frames(..) | Fill::Flipbook(_)))
+            || self.program().is_some_and(|program| program.moves)
     }
 
     pub fn reads_clock(&self) -> bool {

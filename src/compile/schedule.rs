@@ -20,12 +20,11 @@ pub(super) struct Schedule {
     pub reports: Vec<Report>,
 }
 
-pub(super) fn schedule(linker: &mut Linker, result: Option<&ResourceId>) -> Result<Schedule> {
-    let Some(result) = result else { return Ok(Schedule::default()) };
-    let Schedule { mut passes, culled, mut reports, .. } = cull(linker, result)?;
+pub(super) fn schedule(linker: &mut Linker, results: &[ResourceId]) -> Result<Schedule> {
+    let Schedule { mut passes, culled, mut reports, .. } = cull(linker, results)?;
     let sources = Sources::new(&passes);
     reports.iter_mut().for_each(|report| report.needs = sources.behind([&report.buffer]));
-    let present = sources.behind([result]);
+    let present = sources.behind(results);
     let behind: Vec<_> = passes.iter().map(|pass| sources.behind(pass.work.resources())).collect();
 
     let causes = behind.iter().map(|behind| Causes {
@@ -46,10 +45,10 @@ pub(super) fn schedule(linker: &mut Linker, result: Option<&ResourceId>) -> Resu
 }
 
 /// Works back from the result: a pass lives if it writes what a living pass uses.
-fn cull(linker: &mut Linker, result: &ResourceId) -> Result<Schedule> {
+fn cull(linker: &mut Linker, results: &[ResourceId]) -> Result<Schedule> {
     let mut drafts: BTreeMap<usize, Vec<Draft>> = BTreeMap::new();
-    let mut needed = FxHashSet::from_iter([result.clone()]);
-    let mut pending = vec![result.clone()];
+    let mut needed = FxHashSet::from_iter(results.iter().cloned());
+    let mut pending = results.to_vec();
     while let Some(id) = pending.pop() {
         let Some(node) = linker.checked.index_of(&id.node) else { continue };
         if let Entry::Vacant(entry) = drafts.entry(node) {

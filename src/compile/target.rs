@@ -19,6 +19,8 @@ pub(crate) enum Target {
     Picture { size: [u32; 2], linear: bool },
     /// A `NODE.OUTPUT` at up to `capacity` points at once. Windows centre on `focus`.
     Samples { output: String, on: Option<String>, capacity: u32, focus: [f32; 2] },
+    /// Some of one node's own textures and buffers.
+    Resources { ids: Vec<ResourceId>, focus: [f32; 2] },
 }
 
 impl Target {
@@ -27,7 +29,11 @@ impl Target {
 
     /// `None` where windows centre on the camera's target.
     pub fn focus(&self) -> Option<[f32; 2]> {
-        if let Self::Samples { focus, .. } = self { Some(*focus) } else { None }
+        if let Self::Samples { focus, .. } | Self::Resources { focus, .. } = self {
+            Some(*focus)
+        } else {
+            None
+        }
     }
 
     pub(super) fn viewport(&self) -> [u32; 2] {
@@ -61,6 +67,15 @@ pub(super) fn attach_probe(
     target: &Target,
 ) -> Result<Option<Probe>> {
     let (kind, result, source) = match target {
+        Target::Resources { ids, .. } => {
+            let first = |id: &ResourceId| Probe {
+                result: id.clone(),
+                points: id.clone(),
+                columns: Vec::new(),
+                is_list: false,
+            };
+            return Ok(ids.first().map(first));
+        }
         Target::Samples { output, .. } => ("samples", "rows", output.clone()),
         Target::Picture { linear, .. } => {
             let Some(name) = output_node(graph, library) else { return Ok(None) };

@@ -1,5 +1,6 @@
 //! The egui application: a canvas of nodes, an inspector and a live preview.
 
+mod baking;
 mod canvas;
 mod dialogs;
 mod document;
@@ -46,6 +47,7 @@ pub(crate) fn run(project: Project) -> Result<()> {
 struct Editor {
     document: Document,
     reloader: Reloader,
+    baking: baking::Baking,
     canvas: Canvas,
     preview: Preview,
     dialog: Option<Dialog>,
@@ -61,6 +63,7 @@ impl Editor {
         Self {
             reloader: Reloader::new(context.clone(), document.library.clone()),
             document,
+            baking: Default::default(),
             canvas: Canvas::default(),
             preview: Preview::new(context.clone()),
             dialog: None,
@@ -139,6 +142,9 @@ impl Editor {
         }
         if command(ui, "Save as", &SAVE_AS) {
             self.dialog = Some(Dialog::save_as(&self.document));
+        }
+        if ui.button("Bake…").clicked() {
+            self.baking.open(&self.document);
         }
         ui.separator();
         ui.menu_button("Add node", |ui| self.canvas.add_menu(ui, &mut self.document));
@@ -228,6 +234,7 @@ impl eframe::App for Editor {
                 });
             });
         }
+        self.baking.show(context, &self.document);
         self.show_dialog(context);
         self.update_title(context);
     }

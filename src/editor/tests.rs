@@ -215,3 +215,17 @@ fn dragging_in_the_preview_stirs_the_water_and_leaves_the_camera_be() {
         .waits_until("the water under the pointer moves", |editor| editor.preview.corner == Some([255, 255]));
     assert!(artist.graph().scene.is_empty());
 }
+
+#[test]
+fn the_bake_window_writes_beside_the_graph() {
+    let folder = Folder::new();
+    let mut artist =
+        Artist::opens(&folder.graph("", r#""mask": (kind: "bake_map", values: {"resolution": 16})"#));
+    for label in ["Bake…", "Unreal", "Start baking"] {
+        artist.clicks(label);
+    }
+    artist.waits_until("it has baked", |_| folder.path("graph_bake/bake.json").exists());
+    assert!(
+        fs::read_to_string(folder.path("graph_bake/bake.json")).unwrap().contains(r#""target": "unreal""#)
+    );
+}

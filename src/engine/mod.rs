@@ -146,7 +146,15 @@ impl Engine {
     /// The probe's result for a time within the current tick, as raw bytes.
     pub fn result(&mut self, seconds: f64) -> Result<Vec<u8>, Fault> {
         let id = self.probe()?.result.clone();
-        self.read(&id, &self.plan.clone().present, seconds)
+        self.resource(&id, seconds)
+    }
+
+    /// The same for any resource that the plan was made for.
+    pub fn resource(&mut self, id: &ResourceId, seconds: f64) -> Result<Vec<u8>, Fault> {
+        if !self.resources.contains_key(id) {
+            return Err(Fault::new(format!("no step writes `{id}`")));
+        }
+        self.read(id, &self.plan.clone().present, seconds)
     }
 
     fn read(&mut self, id: &ResourceId, needs: &[usize], seconds: f64) -> Result<Vec<u8>, Fault> {

@@ -165,17 +165,10 @@ impl Stored {
         fill: &Fill,
         seconds: f64,
     ) -> Result<(), Fault> {
-        let frame = if let Fill::Frames(sequence, fps) = fill {
-            sequence.contents.frame_at(seconds, f64::from_bits(*fps))
-        } else {
-            0
-        };
+        let frame = fill.frame_at(seconds);
         let wanted = Some(hash_of((fill, frame)));
         if let (Object::Buffer(buffer), false) = (self.object(false), self.filled_with == wanted) {
-            let floats = match fill {
-                Fill::Fixed(floats) => floats.contents.clone(),
-                Fill::Frames(sequence, fps) => sequence.contents.floats(frame, f64::from_bits(*fps))?.into(),
-            };
+            let floats = fill.floats(frame)?;
             let staging = gpu.buffer_of(bytemuck::cast_slice(&floats), wgpu::BufferUsages::COPY_SRC);
             encoder.copy_buffer_to_buffer(&staging, 0, buffer, 0, None);
             self.filled_with = wanted;

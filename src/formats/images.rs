@@ -3,6 +3,7 @@
 use std::io;
 
 use exr::prelude::{AnyChannel, AnyChannels, Encoding, FlatSamples, Image, WritableImage};
+use half::f16;
 use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
 
@@ -56,4 +57,28 @@ pub(crate) fn write_exr(
 /// Splits rows of `count` values into one list for each column.
 pub(crate) fn split_channels(values: &[f32], count: usize) -> Vec<Vec<f32>> {
     (0..count).map(|channel| values.iter().skip(channel).step_by(count).copied().collect()).collect()
+}
+
+/// R, G, B and A as half floats, in ZIP scanlines, which is what every engine takes.
+pub(crate) fn write_exr_half(
+    sink: &mut dyn Sink,
+    [width, height]: [u32; 2],
+    pixels: &[[f16; 4]],
+) -> io::Result<()> {
+    let pixel =
+        |at: exr::math::Vec2<usize>| <(f16, f16, f16, f16)>::from(pixels[at.1 * width as usize + at.0]);
+    let channels = exr::prelude::SpecificChannels::rgba(pixel);
+    let image =
+        Image::from_encoded_channels((width as usize, height as usize), Encoding::SMALL_LOSSLESS, channels);
+    image.write().to_buffered(sink).map_err(io::Error::other)
+}
+
+pub(crate) fn write_png_rgba16(
+    sink: &mut dyn Sink,
+    [width, height]: [u32; 2],
+    pixels: &[[u16; 4]],
+) -> io::Result<()> {
+    PngEncoder::new(sink)
+        .write_image(bytemuck::cast_slice(pixels), width, height, ExtendedColorType::Rgba16)
+        .map_err(io::Error::other)
 }

@@ -1,7 +1,9 @@
 //! Pictures, meshes and particles, as other programs read and write them.
 
+pub(crate) mod bake_json;
 mod bgeo;
 pub(crate) mod distance_field;
+pub(crate) mod flipbook;
 pub(crate) mod images;
 pub(crate) mod mesh;
 pub(crate) mod particles;

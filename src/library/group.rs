@@ -120,6 +120,7 @@ impl Library {
             inputs,
             outputs,
             presets: Vec::new(),
+            export: None,
             shader: String::new(),
             passes: Default::default(),
             root,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::passes::{Buffer, Format, Passes, Report, Step, Texture};
-use super::{Formula, Group, Input, Output, PortType, RootId, Varies};
+use super::{Export, Formula, Group, Input, Output, PortType, RootId, Varies};
 use crate::fault::{Fault, Source};
 use crate::graph::Value;
 use crate::graph::ron_text::{self, Pair, Table};
@@ -20,6 +20,7 @@ pub(crate) struct Manifest {
     pub inputs: Vec<Input>,
     pub outputs: Vec<Output>,
     pub presets: Vec<Preset>,
+    pub export: Option<Export>,
     #[serde(skip)]
     pub role: Role,
     /// The file that supplies the outputs.
@@ -67,6 +68,7 @@ struct ManifestFile {
     outputs: Vec<Output>,
     #[serde(default)]
     presets: Vec<Preset>,
+    export: Option<Export>,
     body: Body,
 }
 
@@ -128,6 +130,7 @@ impl Manifest {
             inputs: file.inputs,
             outputs: file.outputs,
             presets: file.presets,
+            export: file.export,
             role,
             shader,
             passes,
@@ -174,7 +177,12 @@ impl Manifest {
     }
 
     fn check(&self) -> Result<(), Fault> {
-        self.check_names("input", self.inputs.iter().map(|input| &input.name))?;
+        // A choice may be for the bake alone, so it may have a name that no shader could use.
+        let is_for_bake = |input: &&Input| self.export.is_some() && input.is_hidden_from_shaders();
+        self.check_names(
+            "input",
+            self.inputs.iter().filter(|input| !is_for_bake(input)).map(|input| &input.name),
+        )?;
         self.check_names("output", self.outputs.iter().map(|output| &output.name))?;
         self.check_names("resource", self.passes.resource_names())?;
         self.check_names("constant", self.passes.constants.0.keys())?;

@@ -4,6 +4,7 @@
 
 mod copy;
 mod disk;
+mod export;
 mod formula;
 mod group;
 mod interface;
@@ -26,6 +27,7 @@ use include_dir::{Dir, include_dir};
 use rustc_hash::FxHashMap;
 
 pub(crate) use disk::Asset;
+pub(crate) use export::Export;
 pub(crate) use formula::{Formula, Lookup};
 pub(crate) use group::Group;
 pub(crate) use interface::Interface;

@@ -44,6 +44,8 @@ pub(crate) enum FileSource {
     DistanceField { input: String, resolution: Formula },
     /// The frame of a numbered sequence that the time calls for. A first frame below 0 is the lowest that there is.
     Particles { input: String, first_frame: Formula, fps: Formula },
+    /// The two frames of baked waves that the time lies between. `name` is a `Text` input.
+    Flipbook { input: String, name: String },
 }
 
 /// Numbers that the GPU writes, shown on the node whenever the first of them is not 0.

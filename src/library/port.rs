@@ -83,6 +83,10 @@ pub(crate) struct Output {
 }
 
 impl Input {
+    pub fn is_hidden_from_shaders(&self) -> bool {
+        self.port_type == PortType::Choice && naga::keywords::wgsl::RESERVED.contains(&self.name.as_str())
+    }
+
     pub fn varies(&self) -> Varies {
         self.varies.unwrap_or(match self.port_type {
             PortType::Int | PortType::Bool => Varies::Uniform,

@@ -1,10 +1,12 @@
 //! Spume as its users meet it: through the library and the binary. One binary, since each costs a link.
 
 mod bad_input;
+mod bake;
 mod bodies;
 mod breaker;
 mod caches;
 mod commands;
+mod engines;
 mod fft;
 mod fields;
 #[path = "../../src/test_support.rs"]

@@ -42,7 +42,7 @@ impl<'a> Linker<'a> {
                     PortType::Int | PortType::Bool | PortType::Choice | PortType::Anything
                 )
         });
-        members.filter(|(_, input)| !input.sampled).map(|(index, _)| index)
+        members.filter(|(_, input)| !input.sampled && !input.is_hidden_from_shaders()).map(|(index, _)| index)
     }
 
     /// The outputs that are members of `Outputs`: the fields with no `out_` function.

@@ -212,7 +212,9 @@ impl Linker<'_> {
         let key = match (name, self.target) {
             ("clock", _) => Key::Clock,
             ("viewport", target) => view("vec2u", target.viewport()),
-            ("focus", Target::Samples { focus, .. }) => view("vec2f", focus.map(f32::to_bits)),
+            ("focus", Target::Samples { focus, .. } | Target::Resources { focus, .. }) => {
+                view("vec2f", focus.map(f32::to_bits))
+            }
             ("focus", Target::Picture { .. }) => {
                 let [x, _, z, _] = self.checked.scene["camera_target"].words();
                 let target = self.symbol(view("vec2f", [x, z]));

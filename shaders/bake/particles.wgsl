@@ -1,0 +1,13 @@
+import spume::particles::{Look, Particle};
+
+fn out_particles_count() -> u32 {
+    return input::particles::count();
+}
+
+fn out_particles_particle(index: u32) -> Particle {
+    return input::particles::particle(index);
+}
+
+fn out_particles_look() -> Look {
+    return input::particles::look();
+}

@@ -1,0 +1,115 @@
+//! Each target's axes, limits and files. The scripts read `bake.json`, so no name or value is written into code.
+
+use std::fmt::Write;
+
+use include_dir::{Dir, include_dir};
+
+use crate::formats::bake_json::{Axes, BakeJson};
+
+static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/engines");
+/// Along each side of the grid mesh.
+const QUADS: u32 = 128;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
+pub(crate) enum Engine {
+    #[default]
+    Generic,
+    Godot,
+    Unity,
+    Unreal,
+    Blender,
+}
+
+impl Engine {
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+
+    pub(super) fn largest_texture(self) -> u64 {
+        if self == Self::Unreal { 8192 } else { 16_384 }
+    }
+
+    /// An image's top row lies at Spume's least Z for every target, which is also where each puts it.
+    pub(super) fn axes(self) -> Axes {
+        let (from_spume, up, handedness, rows) = match self {
+            Self::Generic | Self::Godot => ([[1., 0., 0.], [0., 1., 0.], [0., 0., 1.]], "+Y", "right", "+Z"),
+            Self::Unity => ([[1., 0., 0.], [0., 1., 0.], [0., 0., -1.]], "+Y", "left", "-Z"),
+            Self::Unreal => ([[100., 0., 0.], [0., 0., 100.], [0., 100., 0.]], "+Z", "left", "+Y"),
+            Self::Blender => ([[1., 0., 0.], [0., 0., -1.], [0., 1., 0.]], "+Z", "right", "-Y"),
+        };
+        Axes {
+            from_spume,
+            up: up.into(),
+            handedness: handedness.into(),
+            columns: "+X".into(),
+            rows: rows.into(),
+        }
+    }
+
+    /// Names and texts.
+    pub(super) fn files(self, json: &BakeJson) -> Vec<(String, String)> {
+        let shared = matches!(self, Self::Generic | Self::Unity | Self::Unreal).then_some("hlsl");
+        let folders =
+            shared.into_iter().map(String::from).chain([self.name()]).filter_map(|name| FILES.get_dir(name));
+        let fixed = folders.flat_map(Dir::files).filter_map(|file| {
+            Some((file.path().file_name()?.to_str()?.to_owned(), file.contents_utf8()?.to_owned()))
+        });
+        let mut files: Vec<_> = fixed.collect();
+        files.extend(
+            json.items
+                .iter()
+                .find(|item| item.kind == "waves")
+                .map(|waves| ("spume_grid.obj".into(), grid_mesh(waves.size, &json.axes))),
+        );
+        if self == Self::Godot {
+            let maps = json
+                .items
+                .iter()
+                .filter(|item| item.kind != "particles")
+                .flat_map(|item| item.maps.iter().map(|map| (item.grid, map)));
+            let images = maps.flat_map(|(grid, map)| map.files.iter().map(move |file| (file, Some(grid))));
+            let images = images
+                .chain(json.material.iter().flat_map(|it| it.textures.values()).map(|file| (file, None)));
+            files.extend(images.map(|(file, grid)| (format!("{file}.import"), godot_import(grid))));
+        }
+        files
+    }
+}
+
+/// One tile, flat and centred on the origin.
+fn grid_mesh([width, depth]: [f32; 2], axes: &Axes) -> String {
+    let mut text = String::new();
+    for index in 0..(QUADS + 1).pow(2) {
+        let [u, v] = [index % (QUADS + 1), index / (QUADS + 1)].map(|step| step as f32 / QUADS as f32);
+        let (x, across) = ((u - 0.5) * width, (0.5 - v) * depth);
+        // OBJ is right-handed whatever reads it.
+        let (y, z) = if axes.up == "+Z" { (-across, 0.0) } else { (0.0, across) };
+        writeln!(text, "v {x} {y} {z}\nvt {u} {v}").unwrap_or_default();
+    }
+    for quad in 0..QUADS * QUADS {
+        let first = quad / QUADS * (QUADS + 1) + quad % QUADS + 1;
+        let corners = [first, first + 1, first + QUADS + 2, first + QUADS + 1]
+            .map(|corner| format!("{corner}/{corner}"));
+        writeln!(text, "f {}", corners.join(" ")).unwrap_or_default();
+    }
+    text
+}
+
+/// Mode 3 is uncompressed. The others clamp, or drop the sign or the alpha.
+fn godot_import(grid: Option<[u32; 2]>) -> String {
+    let (importer, class, options) = match grid {
+        Some([columns, rows]) => (
+            "2d_array_texture",
+            "CompressedTexture2DArray",
+            format!("slices/horizontal={columns}\nslices/vertical={rows}"),
+        ),
+        None => (
+            "texture",
+            "CompressedTexture2D",
+            "process/fix_alpha_border=false\ndetect_3d/compress_to=0".into(),
+        ),
+    };
+    format!(
+        "[remap]\n\nimporter=\"{importer}\"\ntype=\"{class}\"\n\n[params]\n\ncompress/mode=3\nmipmaps/generate=true\n{options}\n"
+    )
+}

@@ -1,0 +1,187 @@
+//! What each bake node asks for, and all that can be refused before the work starts.
+
+use std::collections::HashMap;
+
+use glam::Vec2;
+
+use super::{Bake, Engine};
+use crate::compile::Exporter;
+use crate::fault::{Error, Fault, Result};
+use crate::formats::bake_json::{Item, Map, is_plain};
+use crate::graph::decimal;
+use crate::library::{Export, Setting};
+
+/// For a scene with no tile, in metres, and with no loop, in frames a second.
+const USUAL_SIZE: f32 = 64.0;
+const USUAL_RATE: f64 = 30.0;
+/// The most layers that Godot cuts from one image, and that every GPU holds.
+const MOST_LAYERS: u32 = 256;
+const LONGEST_NAME: usize = 100;
+
+pub(super) struct Job<'a> {
+    pub exporter: &'a Exporter,
+    pub item: Item,
+    /// In Spume's axes.
+    pub center: [f32; 2],
+    pub losses: Vec<Fault>,
+}
+
+impl Exporter {
+    fn number(&self, input: &str) -> f64 {
+        self.settings.get(input).and_then(Setting::scalar).unwrap_or(0.0)
+    }
+
+    fn pair(&self, input: &str) -> Vec2 {
+        self.settings.get(input).map_or(Vec2::ZERO, |setting| Vec2::from_slice(&setting.numbers()))
+    }
+
+    fn choice(&self, input: &str) -> String {
+        let names = self.manifest.input(input).map(|at| self.manifest.inputs[at].choice_names());
+        names.and_then(|names| names.into_iter().nth(self.number(input) as usize)).unwrap_or_default()
+    }
+}
+
+pub(super) fn plan_jobs<'a>(bake: &Bake, exporters: &'a [Exporter]) -> Result<Vec<Job<'a>>> {
+    let (mut jobs, mut faults, mut owners) = (Vec::new(), Vec::new(), HashMap::new());
+    for exporter in exporters.iter().filter(|it| !matches!(it.manifest.export, Some(Export::Look { .. }))) {
+        let job = Job::new(bake, exporter);
+        // Some file systems ignore case.
+        let names = job.item.maps.iter().flat_map(|map| &map.files).chain([&job.item.name]);
+        let clash = names.filter_map(|name| owners.insert(name.to_lowercase(), &exporter.name)).last();
+        let clash = clash.map(|other| {
+            Fault::new(format!("the name `{}` clashes with that of node `{other}`", job.item.name))
+        });
+        let fault = job.check(bake).err().or(clash);
+        faults.extend(
+            fault.map(|fault| fault.about(format_args!("node `{}`", exporter.name)).on_node(&exporter.name)),
+        );
+        jobs.push(job);
+    }
+    if jobs.is_empty() {
+        faults.push(
+            Fault::new("the graph has no bake node")
+                .help("add a Bake Waves, Bake Map or Bake Particles node"),
+        );
+    } else if let Some(range) =
+        bake.range.as_ref().filter(|range| jobs.iter().all(|job| range.start >= job.item.frames as usize))
+    {
+        faults.push(Fault::new(format!("--range starts at {}, past the last frame", range.start)));
+    }
+    Error::unless_empty(faults).map(|()| jobs)
+}
+
+fn channels_of(meaning: &str) -> Vec<String> {
+    let names = match meaning {
+        "vector" | "normal" => "x y z extra",
+        "surface" => "slope_u slope_v foam one",
+        "flow" => "u v zero one",
+        "particles" => "x y z vx vy vz tier size age id",
+        _ => "r g b a",
+    };
+    names.split(' ').map(String::from).collect()
+}
+
+impl<'a> Job<'a> {
+    fn new(bake: &Bake, exporter: &'a Exporter) -> Self {
+        let name = match exporter.settings.get("name") {
+            Some(Setting::Text(name)) if !name.trim().is_empty() => name.trim().to_owned(),
+            _ => exporter
+                .name
+                .replace(|letter: char| !letter.is_alphanumeric(), "_")
+                .trim_start_matches('_')
+                .to_owned(),
+        };
+        let (frames, loop_seconds) =
+            ((exporter.number("frames") as u32).max(1), decimal(bake.scene("loop_seconds")[0]));
+        let seconds = [exporter.number("seconds"), loop_seconds]
+            .into_iter()
+            .find(|&it| it > 0.0)
+            .unwrap_or(f64::from(frames) / USUAL_RATE);
+        let tile = Some(bake.scene("tile_size")[0]).filter(|&tile| tile > 0.0).unwrap_or(USUAL_SIZE);
+        let size =
+            Some(exporter.pair("size")).filter(|size| size.min_element() > 0.0).unwrap_or(Vec2::splat(tile));
+        let columns = if exporter.choice("layout") == "grid" {
+            (f64::from(frames).sqrt().ceil() as u32).next_power_of_two()
+        } else {
+            1
+        };
+        let grid =
+            if exporter.choice("layout") == "grid" { [columns, frames.div_ceil(columns)] } else { [1, 1] };
+
+        let map = |stem: String, meaning: String, format: String| {
+            let files = match exporter.choice("layout") == "grid" {
+                true => vec![format!("{stem}.{format}")],
+                false => (0..frames).map(|frame| format!("{stem}_{frame:04}.{format}")).collect(),
+            };
+            Map { channels: channels_of(&meaning), meaning, format, files, ranges: Vec::new() }
+        };
+        let (kind, maps) = match &exporter.manifest.export {
+            Some(Export::Flipbook { maps, height }) => {
+                let stem =
+                    |texture: &str| if maps.len() == 1 { name.clone() } else { format!("{name}_{texture}") };
+                let meaning =
+                    |own: &Option<String>| own.clone().unwrap_or_else(|| exporter.choice("meaning"));
+                let maps = maps
+                    .iter()
+                    .map(|it| map(stem(&it.texture), meaning(&it.meaning), exporter.choice("format")));
+                (if height.is_some() { "waves" } else { "map" }, maps.collect())
+            }
+            _ => ("particles", vec![map(name.clone(), "particles".into(), "ply".into())]),
+        };
+        let (axes, center) = (bake.engine.axes(), exporter.pair("center"));
+        let item = Item {
+            name,
+            kind: kind.into(),
+            frames,
+            seconds,
+            frame_rate: f64::from(frames) / seconds,
+            loops: loop_seconds > 0.0 && frames > 1 && kind != "particles",
+            center: (center * axes.level() * axes.units_a_metre()).into(),
+            size: (size * axes.units_a_metre()).into(),
+            resolution: exporter.number("resolution") as u32,
+            grid,
+            maps,
+        };
+        Self { exporter, item, center: center.into(), losses: Vec::new() }
+    }
+
+    fn check(&self, bake: &Bake) -> Result<(), Fault> {
+        let Item { name, frames, grid, resolution, maps, .. } = &self.item;
+        if !is_plain(name) || name.len() > LONGEST_NAME || name.to_lowercase().starts_with("spume") {
+            let fault = Fault::new(format!("{name:?} will not do as a name"));
+            return Err(
+                fault.help("use up to 100 letters, digits, `_` and `-`, and do not begin with `spume`")
+            );
+        }
+        let ([width, height], limit) =
+            (grid.map(|count| u64::from(count) * u64::from(*resolution)), bake.engine.largest_texture());
+        if width.max(height) > limit {
+            let fault = Fault::new(format!(
+                "its grid is {width} × {height}, over {}'s limit of {limit} a side",
+                bake.engine.name()
+            ));
+            return Err(fault.help("lower `resolution` or `frames`, or set `layout` to `frames`"));
+        }
+        if bake.engine == Engine::Godot && *frames > MOST_LAYERS && self.item.kind != "particles" {
+            return Err(Fault::new(format!(
+                "{frames} frames are over godot's limit of {MOST_LAYERS} layers"
+            )));
+        }
+        if bake.range.is_some()
+            && *frames > 1
+            && maps.iter().any(|map| map.files.len() == 1 || map.format == "png")
+        {
+            return Err(Fault::new("--range needs `layout` at `frames` and `format` at `exr`"));
+        }
+        Ok(())
+    }
+
+    pub fn raw_bytes(&self, bake: &Bake) -> u64 {
+        let frames = (0..self.item.frames as usize).filter(|&frame| bake.writes(frame)).count();
+        (frames * self.item.maps.len() * 8) as u64 * u64::from(self.item.resolution).pow(2)
+    }
+
+    pub fn time_of(&self, frame: usize) -> f64 {
+        self.item.seconds * frame as f64 / f64::from(self.item.frames)
+    }
+}

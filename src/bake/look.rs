@@ -1,0 +1,77 @@
+//! The values and textures that an engine needs to shade the water as the graph's material does.
+
+use std::collections::BTreeMap;
+
+use half::f16;
+
+use super::folder::Staging;
+use super::{Bake, read};
+use crate::compile::plan::{ResourceId, Shape};
+use crate::compile::{Compiler, Exporter, Target, output_node};
+use crate::fault::Result;
+use crate::formats::bake_json::Material;
+use crate::formats::images::write_exr_half;
+use crate::graph::Graph;
+use crate::library::{Export, Setting};
+use crate::ocean::Ocean;
+
+/// That of the node which is shown, or else of any. A graph with none gets the look of the shipped open ocean.
+pub(super) fn bake(
+    bake: &Bake,
+    exporters: &[Exporter],
+    ocean: &mut Ocean,
+    staging: &Staging,
+) -> Result<Option<Material>> {
+    let (mut graph, mut exporters, stand_ins) = (bake.graph.clone(), exporters, &mut Vec::new());
+    let has_look = |exporter: &&Exporter| matches!(exporter.manifest.export, Some(Export::Look { .. }));
+    if let (None, Some(source)) = (exporters.iter().find(has_look), bake.library.graph("open_ocean")) {
+        graph = Graph::parse(&source?)?;
+        *stand_ins = Compiler::new(bake.library.clone()).exporters(&graph)?;
+        exporters = stand_ins;
+    }
+    let shown = output_node(&graph, &bake.library);
+    let Some(exporter) =
+        exporters.iter().filter(has_look).min_by_key(|it| shown.is_none_or(|shown| **shown != *it.name))
+    else {
+        return Ok(None);
+    };
+    let Some(Export::Look { style, textures, figures: (buffer, figures) }) = &exporter.manifest.export else {
+        return Ok(None);
+    };
+
+    ocean.replace(graph.clone(), bake.library.clone());
+    let names: Vec<_> = textures.iter().chain([buffer]).map(String::as_str).collect();
+    let mut contents = read(ocean, &exporter.name, &names, [0.0; 2], 0.0)?;
+    let mut values: BTreeMap<_, _> = figures
+        .iter()
+        .cloned()
+        .zip(contents.pop().unwrap_or_default().into_iter().map(|figure| vec![figure]))
+        .collect();
+    for input in &exporter.manifest.inputs {
+        // A wire can't be kept as a value, so its input's default stands in.
+        let numbers =
+            match exporter.settings.get(&input.name).cloned().unwrap_or_else(|| input.default_setting()) {
+                setting @ Setting::Numbers(_) => {
+                    setting.numbers()[..input.port_type.width().unwrap_or(1)].to_vec()
+                }
+                Setting::Bool(on) => vec![on.into()],
+                _ => continue,
+            };
+        values.entry(input.name.clone()).or_insert(numbers);
+    }
+
+    let id = |name: &str| ResourceId { node: exporter.name.clone(), name: name.into() };
+    let target = Target::Resources { ids: names.iter().map(|name| id(name)).collect(), focus: [0.0; 2] };
+    let plan = ocean.run_to(target, 0.0, &mut |_, _| {})?.plan();
+    let mut files = BTreeMap::new();
+    for (name, floats) in textures.iter().zip(contents) {
+        let Shape::Texture(texture) = plan.resources[&id(name)].shape else { continue };
+        let mut pixels: Vec<_> =
+            floats.as_chunks().0.iter().map(|pixel: &[f32; 4]| pixel.map(f16::from_f32)).collect();
+        pixels.resize(texture.size[0] as usize * texture.size[1] as usize, [f16::ZERO; 4]);
+        let name = name.trim_start_matches("baked_");
+        staging.write(&format!("spume_{name}.exr"), |sink| write_exr_half(sink, texture.size, &pixels))?;
+        files.insert(name.to_owned(), format!("spume_{name}.exr"));
+    }
+    Ok(Some(Material { style: style.clone(), values, textures: files }))
+}

@@ -1,0 +1,54 @@
+//! `spume bake`
+
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+use super::arguments::OneGraph;
+use super::frames::{ProgressBar, range};
+use super::{Outcome, print, say};
+use crate::bake::{self, Engine};
+use crate::formats::bake_json::FILE_NAME;
+
+#[derive(clap::Args)]
+pub(super) struct Bake {
+    #[command(flatten)]
+    graph: OneGraph,
+    /// The folder to write into
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+    #[arg(long, value_enum, default_value = "generic", ignore_case = true)]
+    target: Engine,
+    /// Write only frames A up to but not including B, of EXR and PLY that have a file a frame
+    #[arg(long, value_name = "A..B", value_parser = range)]
+    range: Option<Range<usize>>,
+}
+
+impl Bake {
+    pub fn run(self) -> Outcome {
+        let project = self.graph.project();
+        let library = project.library()?;
+        let is_cancelled = Arc::new(AtomicBool::new(false));
+        // So that Ctrl+C clears the unfinished files away.
+        for signal in [SIGINT, SIGTERM] {
+            drop(signal_hook::flag::register(signal, is_cancelled.clone()));
+        }
+
+        let bake = bake::Bake {
+            graph: project.read(&library)?,
+            library,
+            engine: self.target,
+            folder: self.output,
+            range: self.range,
+            is_cancelled,
+        };
+        let bar = ProgressBar::new(1);
+        let remarks = bake.run(&mut |share| bar.show(share));
+        drop(bar);
+        remarks?.iter().for_each(say);
+        print(bake.folder.join(FILE_NAME).display())
+    }
+}
