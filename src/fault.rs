@@ -90,6 +90,12 @@ impl Fault {
         self
     }
 
+    /// The message, for where its node is plain to see.
+    pub fn without_node(&self) -> &str {
+        let named = self.node.as_ref().and_then(|node| self.message.strip_prefix(&format!("node `{node}`")));
+        named.map_or(&self.message, |rest| rest.trim_start_matches([':', ',', ' ']))
+    }
+
     pub fn help(mut self, help: impl Into<String>) -> Self {
         self.help = Some(help.into());
         self

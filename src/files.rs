@@ -28,8 +28,20 @@ pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+pub(crate) fn absolute(path: &Path) -> std::path::PathBuf {
+    std::path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.to_owned())
+}
+
 pub(crate) fn extension_of(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+pub(crate) fn refuse_to_replace(file: &Path) -> Result<(), Fault> {
+    if file.exists() {
+        return Err(Fault::new(format!("{} already exists", file.display()))
+            .help("choose another name, or remove it first"));
+    }
+    Ok(())
 }
 
 pub(crate) trait Sink: Write + Seek {}

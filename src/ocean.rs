@@ -7,6 +7,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use crate::compile::{Compiler, Target};
 use crate::engine::{Engine, MAX_SECONDS, tick_at};
 use crate::fault::{Error, Fault, Result};
+use crate::files::{extension_of, write_atomically};
+use crate::formats::images::{split_channels, write_exr, write_png_rgba8};
 use crate::graph::Graph;
 use crate::library::Library;
 use crate::project::{Project, set_from_argument};
@@ -99,6 +101,15 @@ impl Ocean {
     }
 }
 
+/// Whether a picture's file holds linear light, or else what a screen shows.
+pub(crate) fn is_linear(path: &Path) -> Result<bool, Fault> {
+    match extension_of(path).as_str() {
+        "png" => Ok(false),
+        "exr" => Ok(true),
+        _ => Err(Fault::new(format!("{} must end in .png or .exr", path.display()))),
+    }
+}
+
 /// Told how many ticks are done, and of how many.
 pub(crate) type Progress<'a> = &'a mut dyn FnMut(u64, u64);
 
@@ -139,6 +150,24 @@ impl Ocean {
         progress: Progress,
     ) -> Result<Vec<u8>> {
         Ok(self.run_to(Target::Picture { size, linear }, seconds, progress)?.result(seconds)?)
+    }
+
+    pub(crate) fn write_picture(
+        &mut self,
+        path: &Path,
+        seconds: f64,
+        size: [u32; 2],
+        progress: Progress,
+    ) -> Result<()> {
+        let linear = is_linear(path)?;
+        let pixels = self.picture(seconds, size, linear, progress)?;
+        Ok(write_atomically(path, |sink| {
+            if !linear {
+                return write_png_rgba8(sink, size, &pixels);
+            }
+            let channels = split_channels(&bytemuck::pod_collect_to_vec(&pixels), 4);
+            write_exr(sink, size, ["R", "G", "B", "A"].into_iter().zip(channels).collect())
+        })?)
     }
 
     pub(crate) fn sample_on(

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::fault::{Error, Fault, Result, Source};
-use crate::files::{folder_of, write_atomically};
+use crate::files::{absolute, folder_of, write_atomically};
 use crate::graph::{Graph, Value, split_reference};
 use crate::library::{Input, Library, PortType, SCENE_SETTINGS, Setting};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Deserialize, serde::Serialize)]
 pub(crate) struct Project {
     origin: Origin,
     libraries: Vec<PathBuf>,
@@ -17,8 +17,10 @@ pub(crate) struct Project {
     settings: Vec<(String, String)>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Deserialize, serde::Serialize)]
 enum Origin {
+    /// An empty graph that has no file yet.
+    Blank,
     File(PathBuf),
     /// The name of a graph in a library's `graphs/`.
     Shipped(String),
@@ -40,8 +42,27 @@ impl Project {
         Self::new(graph, self.libraries.clone(), Vec::new())
     }
 
+    pub fn blank(&self) -> Self {
+        Self { origin: Origin::Blank, libraries: self.libraries.clone(), settings: Vec::new() }
+    }
+
+    /// The same, from any current folder.
+    pub fn absolute(&self) -> Self {
+        let origin = if let Origin::File(path) = &self.origin {
+            Origin::File(absolute(path))
+        } else {
+            self.origin.clone()
+        };
+        Self {
+            origin,
+            libraries: self.libraries.iter().map(|folder| absolute(folder)).collect(),
+            settings: Vec::new(),
+        }
+    }
+
     pub fn title(&self) -> String {
         match &self.origin {
+            Origin::Blank => "untitled".into(),
             Origin::File(path) => path.file_stem().unwrap_or_default().display().to_string(),
             Origin::Shipped(name) => name.clone(),
         }
@@ -55,6 +76,7 @@ impl Project {
     /// The file behind the graph, unless it is built into the binary.
     pub fn file(&self, library: &Library) -> Option<PathBuf> {
         match &self.origin {
+            Origin::Blank => None,
             Origin::File(path) => Some(path.clone()),
             Origin::Shipped(name) => library.graph_path(name),
         }
@@ -62,6 +84,7 @@ impl Project {
 
     pub fn source(&self, library: &Library) -> Result<Arc<Source>, Fault> {
         match &self.origin {
+            Origin::Blank => Ok(Source::new("untitled", &Graph::default().to_string())),
             Origin::File(path) => library.read_file(path),
             Origin::Shipped(name) => library.graph(name).unwrap_or_else(|| {
                 let fault = Fault::new(format!("`{name}` is neither a file nor a shipped graph"));
@@ -97,12 +120,21 @@ pub(crate) fn set_from_argument(
     let words = if let Value::Text(words) = &parsed { words } else { text };
     let value = match port_type {
         Some(PortType::Image | PortType::File) if !words.is_empty() => {
-            Value::Text(path_from(&graph.folder, Path::new(words)))
+            Value::Text(path_in(graph, Path::new(words)))
         }
         Some(PortType::Code | PortType::Text) => Value::Text(words.to_owned()),
         _ => parsed,
     };
     graph.set(name, value)
+}
+
+/// How a graph names a file. One that is built in has no folder to start from.
+pub(crate) fn path_in(graph: &Graph, file: &Path) -> String {
+    if absolute(&graph.folder).is_dir() {
+        path_from(&graph.folder, file)
+    } else {
+        absolute(file).display().to_string()
+    }
 }
 
 /// How a graph in `folder` names a file.
@@ -112,6 +144,37 @@ pub(crate) fn path_from(folder: &Path, file: &Path) -> String {
         path.canonicalize().or_else(|_| std::path::absolute(&path)).unwrap_or(path)
     };
     pathdiff::diff_paths(whole(file), whole(folder)).unwrap_or_else(|| whole(file)).display().to_string()
+}
+
+/// The same graph, with paths that are true from another folder.
+pub(crate) fn rebased(graph: &Graph, library: &Library, folder: &Path) -> Graph {
+    let mut moved = if path_from(folder, &graph.folder).is_empty() {
+        graph.clone()
+    } else {
+        with_paths(graph, library, |file| {
+            file.is_relative().then(|| path_from(folder, &graph.folder.join(file)))
+        })
+    };
+    moved.folder = folder.to_owned();
+    moved
+}
+
+/// The graph with each file's path replaced, where `new` gives another.
+pub(crate) fn with_paths(graph: &Graph, library: &Library, new: impl Fn(&Path) -> Option<String>) -> Graph {
+    let mut changed = graph.clone();
+    for node in changed.nodes.values_mut() {
+        let Ok(manifest) = library.manifest(&node.kind) else { continue };
+        for input in &manifest.inputs {
+            if let Some(value) = node.values.get_mut(&input.name)
+                && let Ok(Setting::Path(file)) = input.accept(value)
+                && !file.is_empty()
+                && let Some(path) = new(Path::new(&file))
+            {
+                *value = Value::Text(path);
+            }
+        }
+    }
+    changed
 }
 
 /// Writes every value, so that a later change of a default cannot alter the look, and keeps its paths true.
@@ -127,20 +190,11 @@ pub(crate) fn save(graph: &Graph, library: &Library, path: &Path) -> Result<(), 
             .chain(values.clone())
             .collect()
     };
-    let (mut saved, folder) = (graph.clone(), folder_of(path));
+    let mut saved = rebased(graph, library, folder_of(path));
     saved.scene = with_defaults(&SCENE_SETTINGS, &graph.scene);
     for node in saved.nodes.values_mut() {
-        node.at = node.at.map(|at| at.map(f32::round));
-        let Ok(manifest) = library.manifest(&node.kind) else { continue };
-        node.values = with_defaults(&manifest.inputs, &node.values);
-        for input in manifest.inputs.iter().filter(|_| !path_from(folder, &graph.folder).is_empty()) {
-            if let Some(value) = node.values.get_mut(&input.name)
-                && let Ok(Setting::Path(file)) = input.accept(value)
-                && !file.is_empty()
-                && Path::new(&file).is_relative()
-            {
-                *value = Value::Text(path_from(folder, &graph.folder.join(file)));
-            }
+        if let Ok(manifest) = library.manifest(&node.kind) {
+            node.values = with_defaults(&manifest.inputs, &node.values);
         }
     }
     write_atomically(path, |sink| write!(sink, "{saved}"))

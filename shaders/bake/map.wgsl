@@ -15,3 +15,7 @@ fn store(@builtin(global_invocation_id) id: vec3u) {
 fn out_value(p: Point) -> Any {
     return input::value(p);
 }
+
+fn out_area(p: Point) -> vec4f {
+    return package::bake::area::area();
+}

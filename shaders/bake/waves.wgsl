@@ -71,3 +71,7 @@ fn out_waves_statistics(p: Point) -> spume::waves::Statistics {
 fn out_waves_wind() -> vec2f {
     return input::waves::wind();
 }
+
+fn out_area(p: Point) -> vec4f {
+    return package::bake::area::area();
+}

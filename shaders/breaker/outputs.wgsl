@@ -69,3 +69,7 @@ fn out_optical_mask(p: Point) -> f32 {
     let depth = depth_at(p);
     return select(0.0, 1.0 - ease(0.0, input::optical_depth(p), depth), depth > 0.0);
 }
+
+fn out_area(p: Point) -> vec4f {
+    return vec4f(input::center(), input::size());
+}

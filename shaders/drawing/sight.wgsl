@@ -66,3 +66,10 @@ fn resolved_pixel(at: vec2u) -> vec4f {
     }
     return sum / sum.a;
 }
+
+fn water_under(at: vec2u) -> Point {
+    let sight = sight_through(at * input::supersampling);
+    var p = spume::waves::displaced(sight.at_rest, input::waves::surface(sight.at_rest));
+    p.is_seen = !sight.is_sky;
+    return p;
+}

@@ -1,5 +1,5 @@
 // The incoming waves with the ripples on top. Ripples are fixed to the world, as the bodies are.
-import package::interaction::window::{coordinates_of, into_sponge, texel_size};
+import package::interaction::window::{SIZE, coordinates_of, into_sponge, texel_size};
 import spume::waves::{Statistics, Surface};
 
 // Layer 0 is the height, its slopes and the foam. Layer 1 is the velocity.
@@ -48,4 +48,8 @@ fn out_normal(p: Point) -> vec3f {
 
 fn out_velocity(p: Point) -> vec2f {
     return ripples_at(p.world.xz, p.footprint, 1u).xz;
+}
+
+fn out_area(p: Point) -> vec4f {
+    return vec4f(vec2f(read::placement.corner + SIZE / 2), vec2f(f32(SIZE))) * texel_size();
 }

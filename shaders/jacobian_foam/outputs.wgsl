@@ -1,6 +1,6 @@
 // Foam from the window's history where there is one, and from its statistics beyond.
 
-import package::jacobian_foam::window::{SIZE, coordinates_of, texel_size, weight_at};
+import package::jacobian_foam::window::{SIZE, coordinates_of, corner_now, texel_size, weight_at};
 import package::jacobian_foam::{coverage, threshold};
 
 @if(mode == mode::coverage)
@@ -74,4 +74,8 @@ fn out_foam(p: Point) -> f32 {
 @if(!history)
 fn out_age(p: Point) -> f32 {
     return 0.0;
+}
+
+fn out_area(p: Point) -> vec4f {
+    return vec4f(vec2f(corner_now(0u) + SIZE / 2), vec2f(f32(SIZE))) * texel_size(0u);
 }

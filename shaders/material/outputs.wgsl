@@ -1,9 +1,13 @@
 // What the Material hands on.
 
-import package::drawing::sight::resolved_pixel;
+import package::drawing::sight::{resolved_pixel, water_under};
 import package::material::coverage::foam_coverage;
 import package::material::whitewater::with_whitewater;
 import spume::waves::{displaced, undisplaced};
+
+fn out_view_point(at: vec2u) -> Point {
+    return water_under(at);
+}
 
 fn out_view_pixel(at: vec2u) -> vec4f {
     return vec4f(with_whitewater(resolved_pixel(at).rgb, at), 1.0);

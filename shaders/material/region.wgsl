@@ -50,3 +50,7 @@ fn out_regions_slope(p: Point) -> vec2f {
     }
     return mix(under, input::normal_strength() * (turning(input::rotation()) * map_at(p, 1u).xy), weight_at(p));
 }
+
+fn out_area(p: Point) -> vec4f {
+    return vec4f(input::center(), input::size());
+}

@@ -91,3 +91,7 @@ fn out_stranded_foam(p: Point) -> f32 {
 fn out_extent(p: Point) -> f32 {
     return share_at(p.world.xz);
 }
+
+fn out_area(p: Point) -> vec4f {
+    return vec4f(input::center(), input::size());
+}

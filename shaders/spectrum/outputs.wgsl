@@ -97,8 +97,3 @@ fn out_wind(p: Point) -> vec2f {
 fn out_coverage(p: Point) -> f32 {
     return whitecap_coverage();
 }
-
-@compute @workgroup_size(1)
-fn sum_up() {
-    write::summary = vec2f(4.0 * sqrt(out_waves_statistics(point_at(vec2f(), 0.0)).kept.height), TAU / peak_frequency());
-}

@@ -11,3 +11,10 @@ fn display(light: vec3f) -> vec3f {
     let x = pow(clamp(light, vec3f(1e-9), vec3f(1e4)), vec3f(1.35));
     return 1.02 * x / (x + 0.42);
 }
+
+// The water that a pixel shows. It is not `is_seen` where there is none.
+fn point(at: vec2u) -> Point {
+    var p = point_at(vec2f(), 0.0);
+    p.is_seen = false;
+    return p;
+}

@@ -1,5 +1,5 @@
 import package::maths::widths::widen;
-import package::storage::domain::{corner_now, point_of};
+import package::storage::domain::{area, corner_now, point_of};
 import package::storage::stored::stored_at;
 import spume::math::finite_or_zero;
 
@@ -10,4 +10,8 @@ fn store(@builtin(global_invocation_id) id: vec3u) {
 
 fn out_value(p: Point) -> Any {
     return stored_at(p, corner_now());
+}
+
+fn out_area(p: Point) -> vec4f {
+    return area();
 }

@@ -57,3 +57,7 @@ fn weight_at(texels: vec2f) -> f32 {
     let weight = select(smoothstep(1.0, 1.0 + 2.0 * REGION_FADE, reach), smoothstep(0.8, 1.0, reach), is_soft);
     return select(1.0 - weight, 1.0, is_tiled());
 }
+
+fn area() -> vec4f {
+    return vec4f(corner_now() + f32(SIZE / 2), vec2f(f32(SIZE))) * texel_size().xyxy;
+}

@@ -1,6 +1,6 @@
 // Each tick ends by writing the hidden copy, and the next begins by swapping it in.
 import package::maths::widths::widen;
-import package::storage::domain::{corner_now, point_of};
+import package::storage::domain::{area, corner_now, point_of};
 import package::storage::stored::stored_at;
 import spume::math::finite_or_zero;
 
@@ -27,4 +27,8 @@ fn store(@builtin(global_invocation_id) id: vec3u) {
 
 fn out_value(p: Point) -> Any {
     return stored_at(p, read::corner);
+}
+
+fn out_area(p: Point) -> vec4f {
+    return area();
 }

@@ -1,7 +1,7 @@
 // Flat colours, lit just enough to show the waves' shape.
 import package::bodies::shapes::NEVER;
 import package::drawing::ground::{bed_at, ground_normal};
-import package::drawing::sight::{Sight, picture_size, resolved_pixel, sight_through, store_pixel};
+import package::drawing::sight::{Sight, picture_size, resolved_pixel, sight_through, store_pixel, water_under};
 import package::drawing::solids::{paint_at, seen_solid};
 import package::drawing::splats::whitewater_at;
 import package::toon::foam::{layers_at, pixel_axes};
@@ -85,4 +85,8 @@ fn out_view_pixel(at: vec2u) -> vec4f {
 // A tone curve would shift the colours that were picked.
 fn out_view_display(light: vec3f) -> vec3f {
     return light;
+}
+
+fn out_view_point(at: vec2u) -> Point {
+    return water_under(at);
 }

@@ -70,3 +70,7 @@ fn out_potentials_count() -> u32 {
 fn out_potentials_potential(index: u32) -> Potential {
     return read::potentials[index];
 }
+
+fn out_area(p: Point) -> vec4f {
+    return vec4f(package::bodies::follow::followed(), vec2f(input::size() * f32(wired::waves)));
+}

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::arguments::Sources;
 use super::{Failure, Outcome, print, say};
 use crate::fault::Fault;
-use crate::files::{extension_of, write_atomically};
+use crate::files::{extension_of, refuse_to_replace};
 use crate::library::Library;
 use crate::project;
 
@@ -63,22 +63,9 @@ impl New {
                 libraries.extend(into.is_dir().then(|| into.clone()));
                 let library = Library::new(&libraries, Some(Path::new("graph.ron")))?;
                 let kind = Library::new_kind(&kind).map_err(|fault| Failure::Usage(fault.message))?;
-                let files = library.copy_of(&*library.manifest(&from)?, &kind)?;
-                files.iter().try_for_each(|(file, _)| refuse_to_replace(&into.join(file)))?;
-                for (file, text) in files {
-                    write_atomically(&into.join(&file), |sink| sink.write_all(text.as_bytes()))?;
-                    print(into.join(file).display())?;
-                }
-                Ok(())
+                let files = library.write_copy(&*library.manifest(&from)?, &kind, &into)?;
+                files.iter().try_for_each(|file| print(file.display()))
             }
         }
     }
-}
-
-fn refuse_to_replace(file: &Path) -> Result<(), Fault> {
-    if file.exists() {
-        return Err(Fault::new(format!("{} already exists", file.display()))
-            .help("choose another name, or remove it first"));
-    }
-    Ok(())
 }

@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use super::arguments::{OneGraph, finite, size};
 use super::frames::{Frames, ProgressBar, require_numbered};
 use super::{Failure, Outcome};
-use crate::files::{extension_of, write_atomically};
-use crate::formats::images::{split_channels, write_exr, write_png_rgba8};
+use crate::ocean::is_linear;
 
 #[derive(clap::Args)]
 pub(super) struct Render {
@@ -26,25 +25,14 @@ pub(super) struct Render {
 
 impl Render {
     pub fn run(self) -> Outcome {
-        let linear = match extension_of(&self.output).as_str() {
-            "png" => false,
-            "exr" => true,
-            _ => return Err(Failure::Usage(format!("{} must end in .png or .exr", self.output.display()))),
-        };
+        is_linear(&self.output).map_err(|fault| Failure::Usage(fault.message))?;
         let frames = self.frames.list(self.time.as_slice())?;
         require_numbered(&self.output, &frames)?;
         self.frames.run(&self.graph.project(), |ocean| {
             let bar = ProgressBar::new(frames.len());
             for (index, frame) in frames.iter().enumerate() {
-                let pixels =
-                    bar.run(index, |progress| ocean.picture(frame.seconds, self.size, linear, progress))?;
-                write_atomically(&frame.path(&self.output), |sink| {
-                    if !linear {
-                        return write_png_rgba8(sink, self.size, &pixels);
-                    }
-                    let channels = split_channels(&bytemuck::pod_collect_to_vec(&pixels), 4);
-                    write_exr(sink, self.size, ["R", "G", "B", "A"].into_iter().zip(channels).collect())
-                })?;
+                let path = frame.path(&self.output);
+                bar.run(index, |progress| ocean.write_picture(&path, frame.seconds, self.size, progress))?;
             }
             Ok(())
         })

@@ -35,8 +35,11 @@ pub(super) fn check(graph: &Graph, flat: &Flat, faults: &mut Vec<Fault>) -> Chec
     if let Some(output) = graph.output.as_ref().filter(|output| !graph.nodes.contains_key(*output)) {
         faults.push(graph.no_such_node(output).about("output").at(graph.place(&Item::Output)));
     }
+    let is_bypassed = |name: &str| graph.nodes.get(name).is_some_and(|node| node.is_bypassed);
     let followed = match &checked.scene["camera_follow"] {
-        Setting::Text(name) if !name.trim().is_empty() => Some(format!("{}.position", name.trim())),
+        Setting::Text(name) if !name.trim().is_empty() && !is_bypassed(name.trim()) => {
+            Some(format!("{}.position", name.trim()))
+        }
         _ => None,
     };
     let mut order = in_wire_order(flat, faults);

@@ -20,6 +20,7 @@ pub(super) struct Flat {
     /// For each node that was a graph: the names of its outputs, and the outlets that they have become.
     groups: FxHashMap<String, Vec<(String, String)>>,
     prefixes: FxHashSet<String>,
+    bypassed: FxHashSet<String>,
 }
 
 /// A wire or a value, and where it was written.
@@ -71,6 +72,9 @@ impl Flat {
         let (name, port) = split_reference(reference)
             .filter(|_| !self.groups.contains_key(reference))
             .unwrap_or((reference, ""));
+        if self.bypassed.contains(name) {
+            return Err(Fault::new(format!("node `{name}` is bypassed")));
+        }
         let Some(outputs) = self.groups.get(name) else { return Ok(reference.to_owned()) };
         let outlet =
             outputs.iter().find(|(output, _)| output == port).map(|(_, outlet)| format!("{outlet}.value"));
@@ -90,6 +94,9 @@ struct Flattening<'a> {
 impl Flattening<'_> {
     /// `given` holds what each inlet is fed from outside.
     fn add_graph(&mut self, graph: &Graph, prefix: &str, mut given: Feeds) {
+        let bypassed = graph.nodes.iter().filter(|(_, node)| node.is_bypassed);
+        self.flat.bypassed.extend(bypassed.map(|(name, _)| format!("{prefix}{name}")));
+        let graph = &*super::bypass::without_bypassed(graph, self.library);
         let mut manifests = FxHashMap::default();
         for (name, node) in &graph.nodes {
             let whole_name = format!("{prefix}{name}");

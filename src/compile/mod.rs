@@ -2,6 +2,7 @@
 
 mod allocate;
 mod audit;
+mod bypass;
 mod check;
 mod fills;
 mod flatten;
@@ -16,18 +17,21 @@ mod schedule;
 pub(crate) mod shader;
 mod steps;
 mod target;
+mod values;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+pub(crate) use bypass::behind;
 pub(crate) use fills::Fill;
 pub(crate) use images::Image;
 pub(crate) use instance::hash_of;
 pub(crate) use limits::LIMITS;
 pub(crate) use plan::Plan;
-pub(crate) use target::{Target, output_node};
+pub(crate) use target::{Target, output_node, picture_output};
+pub(crate) use values::{Laid, NO_VALUE, Values};
 
 use crate::fault::{Error, Result};
 use crate::graph::Graph;
@@ -53,6 +57,13 @@ pub(crate) struct Compiler {
 impl Compiler {
     pub fn new(library: Arc<Library>) -> Self {
         Self { library, audited: FxHashSet::default(), pointer: [0.0; 3] }
+    }
+
+    /// What has been found sound stays so while the files are the same.
+    pub fn with_library(&self, library: Arc<Library>) -> Self {
+        let audited =
+            if library.shares_files(&self.library) { self.audited.clone() } else { FxHashSet::default() };
+        Self { library, audited, pointer: self.pointer }
     }
 
     pub fn library(&self) -> &Arc<Library> {
@@ -95,16 +106,22 @@ impl Compiler {
         let (flat, mut checked) = self.checked(graph)?;
         let library = &*self.library;
         let probe = target::attach_probe(&mut checked, graph, &flat, library, target)?;
+        let values = values::attach(&mut checked, graph, &flat, library, target)?;
         let mut linker = Linker::new(&checked, library, target);
         let warnings = [linker.warnings(&flat.graph)?, images::remarks(&linker)].concat();
         let results = match target {
             Target::Resources { ids, .. } => ids.clone(),
-            _ => probe.iter().map(|probe| probe.result.clone()).collect(),
+            _ => probe
+                .iter()
+                .map(|probe| probe.result.clone())
+                .chain(values.iter().map(|(id, _)| id.clone()))
+                .collect(),
         };
         let passes = schedule::schedule(&mut linker, &results)?;
         let resources = allocate::allocate(&mut linker, &passes)?;
         let plan = Plan {
             reads_pointer: linker.reads_pointer,
+            values,
             ..Plan::new(&checked, passes, resources, probe, warnings)
         };
         limits::check(&plan)?;

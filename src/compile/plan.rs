@@ -22,6 +22,8 @@ pub(crate) struct Plan {
     pub present: Vec<usize>,
     pub resources: BTreeMap<ResourceId, Resource>,
     pub probe: Option<Probe>,
+    /// The texture of a `Target::Values`, and the type that it holds.
+    pub values: Option<(ResourceId, crate::library::PortType)>,
     /// A node whose key differs from the last plan's starts afresh.
     pub reset_keys: BTreeMap<Arc<str>, u64>,
     /// Steps that nothing reads, as `node: step`.
@@ -37,6 +39,7 @@ pub(crate) struct Report {
     pub buffer: ResourceId,
     pub text: String,
     pub severity: Severity,
+    pub is_plot: bool,
     /// The derived passes behind it, in order.
     pub needs: Vec<usize>,
 }
@@ -203,6 +206,7 @@ impl Plan {
             loop_seconds: seconds("loop_seconds"),
             warnings,
             reads_pointer: false,
+            values: None,
         }
     }
 

@@ -9,7 +9,7 @@ use super::plan::{Pass, Plan, Rate, Resource, ResourceId, Shape, Stage, Work};
 
 impl Plan {
     /// Each pass once, where it first runs: what never moves, then init, one tick and one picture.
-    fn in_running_order(&self) -> Vec<&Pass> {
+    pub fn in_running_order(&self) -> Vec<&Pass> {
         let fixed = (0..self.passes.len()).filter(|&index| self.passes[index].rate == Rate::Change);
         let stateful = self
             .passes_of(Stage::Init)
@@ -89,7 +89,7 @@ fn names<'a>(ids: impl Iterator<Item = &'a ResourceId>) -> Vec<String> {
     ids.map(ToString::to_string).collect::<BTreeSet<_>>().into_iter().collect()
 }
 
-fn size_of(work: &Work) -> String {
+pub(crate) fn size_of(work: &Work) -> String {
     match work {
         Work::Dispatch { groups: Some(id), .. } => format!("as {id} says"),
         Work::Dispatch { threads: [x, y, z], .. } => format!("{x} x {y} x {z} threads"),

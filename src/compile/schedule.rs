@@ -93,7 +93,9 @@ fn add_reports(
     let entries: Vec<_> = living.flat_map(|draft| draft.entries.iter().copied()).collect();
     let mut reports = Vec::new();
     for node in BTreeSet::from_iter(linker.nodes_reached(&entries)) {
-        for declared in &linker.node(node).manifest.passes.reports {
+        // Plots are for the editor, which never samples.
+        let is_seen = linker.target.focus().is_none();
+        for declared in linker.node(node).manifest.passes.reports.iter().filter(|it| is_seen || !it.is_plot) {
             let buffer = linker.resource_id(node, &declared.buffer)?;
             if !needed.contains(&buffer) {
                 let own = match drafts.entry(node) {
@@ -117,6 +119,7 @@ fn add_reports(
                 buffer,
                 text: declared.text.clone(),
                 severity: declared.severity,
+                is_plot: declared.is_plot,
                 needs: Vec::new(),
             });
         }

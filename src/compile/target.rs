@@ -8,7 +8,7 @@ use super::instance::Wire;
 use super::plan::{Probe, ResourceId};
 use crate::fault::{Error, Fault, Result};
 use crate::graph::{Graph, Item, Node, Value};
-use crate::library::{Library, PortType, Role};
+use crate::library::{Library, Manifest, PortType, Role};
 
 /// The name that the probe's passes are listed under.
 const PROBE_NAME: &str = "(output)";
@@ -17,6 +17,8 @@ const PROBE_NAME: &str = "(output)";
 pub(crate) enum Target {
     /// The graph's output through the scene's camera: tone-mapped sRGB, or linear light.
     Picture { size: [u32; 2], linear: bool },
+    /// A `NODE.OUTPUT` under each pixel, for the editor to colour.
+    Values { size: [u32; 2], of: super::Values },
     /// A `NODE.OUTPUT` at up to `capacity` points at once. Windows centre on `focus`.
     Samples { output: String, on: Option<String>, capacity: u32, focus: [f32; 2] },
     /// Some of one node's own textures and buffers.
@@ -37,7 +39,7 @@ impl Target {
     }
 
     pub(super) fn viewport(&self) -> [u32; 2] {
-        if let Self::Picture { size, .. } = self { *size } else { [1, 1] }
+        if let Self::Picture { size, .. } | Self::Values { size, .. } = self { *size } else { [1, 1] }
     }
 }
 
@@ -50,7 +52,9 @@ pub(crate) fn output_node<'a>(graph: &'a Graph, library: &Library) -> Option<&'a
     };
     let is_outlet =
         |node: &Node| library.manifest(&node.kind).is_ok_and(|found| matches!(found.role, Role::Outlet));
-    let first = |test: &dyn Fn(&Node) -> bool| Some(graph.nodes.iter().find(|(_, node)| test(node))?.0);
+    let first = |test: &dyn Fn(&Node) -> bool| {
+        Some(graph.nodes.iter().find(|(_, node)| !node.is_bypassed && test(node))?.0)
+    };
     graph.output.as_ref().or_else(|| first(&makes_picture)).or_else(|| first(&is_outlet))
 }
 
@@ -77,15 +81,14 @@ pub(super) fn attach_probe(
             return Ok(ids.first().map(first));
         }
         Target::Samples { output, .. } => ("samples", "rows", output.clone()),
-        Target::Picture { linear, .. } => {
+        Target::Values { of, .. } if of.laid == super::Laid::Alone => return Ok(None),
+        Target::Picture { .. } | Target::Values { .. } => {
             let Some(name) = output_node(graph, library) else { return Ok(None) };
-            ("picture", if *linear { "linear" } else { "display" }, pictured_output(graph, library, name)?)
+            let is_linear = matches!(target, Target::Picture { linear: true, .. });
+            ("picture", if is_linear { "linear" } else { "display" }, pictured_output(graph, library, name)?)
         }
     };
-    let find = |reference: &str| -> Result<Wire, Fault> {
-        let wire = checked.find_output(&flat.graph, &flat.resolve(reference)?)?;
-        wire.ok_or_else(|| Fault::new(format!("nothing is wired behind `{reference}`")))
-    };
+    let find = |reference: &str| find(checked, flat, reference);
     let port_type = checked.type_of(find(&source)?).clone();
     let (shader, columns) =
         reader_of(&port_type, library).map_err(|fault| fault.about(format_args!("`{source}`")))?;
@@ -116,18 +119,43 @@ pub(super) fn attach_probe(
         }
     }
 
+    let name = add_probe(checked, flat, &node, manifest, shader)?;
+    let resource = |resource: &str| ResourceId { node: name.as_str().into(), name: resource.into() };
+    Ok(Some(Probe { result: resource(result), points: resource("points"), columns, is_list }))
+}
+
+pub(super) fn find(checked: &Checked, flat: &Flat, reference: &str) -> Result<Wire, Fault> {
+    let wire = checked.find_output(&flat.graph, &flat.resolve(reference)?)?;
+    wire.ok_or_else(|| Fault::new(format!("nothing is wired behind `{reference}`")))
+}
+
+/// Returns its name.
+pub(super) fn add_probe(
+    checked: &mut Checked,
+    flat: &Flat,
+    node: &Node,
+    manifest: Manifest,
+    shader: (crate::library::RootId, String),
+) -> Result<String> {
     let mut name = PROBE_NAME.to_owned();
-    while flat.graph.nodes.contains_key(&name) {
+    while checked.index_of(&name).is_some() {
         name.push('_');
     }
     let mut faults = Vec::new();
-    checked.add(&flat.graph, &name, &node, Arc::new(manifest), &mut faults);
+    checked.add(&flat.graph, &name, node, Arc::new(manifest), &mut faults);
     Error::unless_empty(faults)?;
     if let Some(probe) = checked.nodes.last_mut() {
         probe.probe_shader = Some(shader);
     }
-    let resource = |resource: &str| ResourceId { node: name.as_str().into(), name: resource.into() };
-    Ok(Some(Probe { result: resource(result), points: resource("points"), columns, is_list }))
+    Ok(name)
+}
+
+/// The `NODE.OUTPUT` that the graph shows, if that is a finished picture.
+pub(crate) fn picture_output(graph: &Graph, library: &Library) -> Option<String> {
+    let name = output_node(graph, library)?;
+    let manifest = library.manifest(&graph.nodes.get(name)?.kind).ok()?;
+    let output = manifest.outputs.iter().find(|output| is_picture(&output.port_type, library))?;
+    Some(format!("{name}.{}", output.name))
 }
 
 /// The node's picture if it has one, or else its first output.
@@ -142,10 +170,10 @@ fn pictured_output(graph: &Graph, library: &Library, name: &str) -> Result<Strin
     }
 }
 
-type Reader = ((crate::library::RootId, String), Vec<String>);
+pub(super) type Reader = ((crate::library::RootId, String), Vec<String>);
 
 /// The shader that reads a type out, and the columns that it gives.
-fn reader_of(port_type: &PortType, library: &Library) -> Result<Reader, Fault> {
+pub(super) fn reader_of(port_type: &PortType, library: &Library) -> Result<Reader, Fault> {
     let columns = match port_type.width() {
         Some(1) => vec!["value".to_owned()],
         Some(width) => (0..width).map(|index| format!("value_{index}")).collect(),

@@ -1,81 +1,118 @@
-//! Asking for a file, and asking before edits are dropped.
+//! The questions that must be answered before work goes on.
 //!
 //! A path can always be typed, since the desktop's own picker is missing on many Linux machines.
 
 use std::path::PathBuf;
-use std::sync::mpsc::{self, Receiver};
 
 use egui::{Key, Modal, TextEdit, Ui};
 
-use super::document::Document;
-use super::widgets;
-use crate::fault::Error;
-
-#[derive(Clone, Copy)]
-pub(super) enum Intent {
-    Open,
-    Close,
-}
+use super::commands::Command;
+use super::gallery::Gallery;
+use super::widgets::{self, Picking};
+use super::work::{Abandoned, Work};
+use crate::fault::{Error, Result};
+use crate::files::absolute;
+use crate::library::Library;
 
 pub(super) enum Dialog {
-    File(FileDialog),
-    Discard(Intent),
+    Text(TextDialog),
+    /// With the command that would drop the edits.
+    Unsaved(Command),
+    Gallery(Gallery),
+    Recover(Abandoned),
 }
 
-pub(super) struct FileDialog {
-    is_saving: bool,
-    path: String,
-    shipped: Vec<String>,
+enum Purpose {
+    Open,
+    /// With what is waiting for the save.
+    SaveAs(Option<Command>),
+    Group,
+}
+
+pub(super) struct TextDialog {
+    purpose: Purpose,
+    text: String,
     error: Option<Error>,
-    picker: Option<Receiver<Option<PathBuf>>>,
-    has_been_shown: bool,
+    is_new: bool,
 }
 
 pub(super) enum Answer {
     Cancel,
-    Save,
-    Proceed(Intent),
-    Open(PathBuf),
-    SaveAs(PathBuf),
+    Request(Command),
+    Save(Command),
+    Discard(Command),
+    SaveAs(PathBuf, Option<Command>),
+    Group(String),
+    Recover(Abandoned),
+}
+
+fn choose<const N: usize>(ui: &mut Ui, choices: [(&str, Answer); N]) -> Option<Answer> {
+    let ask = |ui: &mut Ui| {
+        choices
+            .into_iter()
+            .fold(None, |chosen, (name, answer)| ui.button(name).clicked().then_some(answer).or(chosen))
+    };
+    ui.horizontal(ask).inner
 }
 
 impl Dialog {
-    pub fn open(document: &Document) -> Self {
-        Self::file(false, String::new(), document.library.graph_names())
+    pub fn open() -> Self {
+        Self::text(Purpose::Open, String::new())
     }
 
-    pub fn save_as(document: &Document) -> Self {
-        let path = document.file().unwrap_or_else(|| format!("{}.ron", document.project.title()).into());
-        Self::file(true, std::path::absolute(&path).unwrap_or(path).display().to_string(), Vec::new())
+    pub fn save_as(work: &Work, then: Option<Command>) -> Self {
+        let path = work.file().unwrap_or_else(|| format!("{}.ron", work.project.title()).into());
+        Self::text(Purpose::SaveAs(then), absolute(&path).display().to_string())
     }
 
-    fn file(is_saving: bool, path: String, shipped: Vec<String>) -> Self {
-        Self::File(FileDialog { is_saving, path, shipped, error: None, picker: None, has_been_shown: false })
+    pub fn group(kind: String) -> Self {
+        Self::text(Purpose::Group, kind)
     }
 
-    pub fn with_error(self, error: Error) -> Self {
+    pub fn gallery(context: &egui::Context, library: &Library) -> Self {
+        Self::Gallery(Gallery::new(context, library))
+    }
+
+    fn text(purpose: Purpose, text: String) -> Self {
+        Self::Text(TextDialog { purpose, text, error: None, is_new: true })
+    }
+
+    /// Gives the error back if nothing typed here could mend it.
+    pub fn with_error(self, error: Error) -> Result<Self> {
         match self {
-            Self::File(dialog) => Self::File(FileDialog { error: Some(error), ..dialog }),
-            other => other,
+            Self::Text(dialog) => Ok(Self::Text(TextDialog { error: Some(error), is_new: true, ..dialog })),
+            _ => Err(error),
         }
     }
 
     pub fn show(&mut self, context: &egui::Context) -> Option<Answer> {
         let modal = Modal::new("dialog".into()).show(context, |ui| match self {
-            Self::File(dialog) => dialog.show(ui),
-            Self::Discard(intent) => {
+            Self::Text(dialog) => dialog.show(ui),
+            Self::Gallery(gallery) => {
+                gallery.show(ui).map(|name| Answer::Request(Command::Open(name.into())))
+            }
+            Self::Unsaved(then) => {
                 ui.heading("There are unsaved edits");
-                let choices = [
-                    ("Save them", Answer::Save),
-                    ("Discard them", Answer::Proceed(*intent)),
-                    ("Cancel", Answer::Cancel),
-                ];
-                let ask = |ui: &mut Ui| {
-                    choices.into_iter().fold(None, |chosen, (name, answer)| {
-                        ui.button(name).clicked().then_some(answer).or(chosen)
-                    })
-                };
-                ui.horizontal(ask).inner
+                choose(
+                    ui,
+                    [
+                        ("Save them", Answer::Save(then.clone())),
+                        ("Discard them", Answer::Discard(then.clone())),
+                        ("Cancel", Answer::Cancel),
+                    ],
+                )
+            }
+            Self::Recover(abandoned) => {
+                ui.heading(format!("Spume closed with unsaved edits to {}", abandoned.title()));
+                let answer = choose(
+                    ui,
+                    [
+                        ("Recover them", Answer::Recover(abandoned.clone())),
+                        ("Ask me next time", Answer::Cancel),
+                    ],
+                );
+                let is_discarded = ui.small_button("Discard them").clicked();
+                answer.or(is_discarded.then(|| abandoned.discard()).map(|()| Answer::Cancel))
             }
         });
         let is_dismissed = modal.should_close();
@@ -83,75 +120,46 @@ impl Dialog {
     }
 }
 
-impl FileDialog {
+impl TextDialog {
     fn show(&mut self, ui: &mut Ui) -> Option<Answer> {
-        ui.set_width(560.0);
-        ui.heading(if self.is_saving { "Save the graph" } else { "Open a graph" });
-        let mut field = TextEdit::singleline(&mut self.path)
-            .hint_text("The path of a .ron file")
-            .desired_width(f32::INFINITY)
-            .show(ui);
-        if !std::mem::replace(&mut self.has_been_shown, true) {
-            field.response.request_focus();
-            field.state.cursor.set_char_range(Some(egui::text::CCursorRange::select_all(&field.galley)));
-            field.state.store(ui.ctx(), field.response.id);
-        }
-        let is_entered = field.response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-        let mut chosen = self.picker.as_ref().and_then(|picker| picker.try_recv().ok()).flatten();
-
-        let mut typed = PathBuf::from(self.path.trim());
-        if self.is_saving && typed.extension().is_none() {
-            typed.set_extension("ron");
-        }
-        let replaces = self.is_saving && typed.exists();
-        let verb = if replaces {
-            "Replace the file"
-        } else if self.is_saving {
-            "Save here"
-        } else {
-            "Open it"
+        let (title, verb, picking) = match self.purpose {
+            Purpose::Open => ("Open a graph", "Open it", Some(Picking::File)),
+            Purpose::SaveAs(_) => ("Save the graph", "Save here", Some(Picking::NewFile)),
+            Purpose::Group => ("Name the group", "Make the group", None),
         };
-        let buttons = ui.horizontal(|ui| {
-            // Enter alone never replaces a file.
-            if (ui.button(verb).clicked() || (is_entered && !replaces)) && !self.path.trim().is_empty() {
-                chosen = Some(typed);
-            }
-            if ui.button("Browse…").clicked() {
-                self.browse(ui.ctx().clone());
-            }
-            ui.button("Cancel").clicked()
-        });
-        if !self.shipped.is_empty() {
-            ui.separator();
-            ui.horizontal_wrapped(|ui| {
-                ui.label("Shipped graphs:");
-                for name in &self.shipped {
-                    if ui.button(name).clicked() {
-                        chosen = Some(name.into());
-                    }
-                }
-            });
+        ui.set_width(if picking.is_some() { 560.0 } else { 320.0 });
+        ui.heading(title);
+        let mut field = TextEdit::singleline(&mut self.text).desired_width(f32::INFINITY).show(ui);
+        if std::mem::take(&mut self.is_new) {
+            widgets::select_all(ui, &mut field);
         }
+        let (mut path, is_saving) =
+            (PathBuf::from(self.text.trim()), matches!(self.purpose, Purpose::SaveAs(_)));
+        if is_saving && path.extension().is_none() {
+            path.set_extension("ron");
+        }
+        let replaces = is_saving && path.exists();
+        let verb = if replaces { "Replace the file" } else { verb };
+        // Enter alone never replaces a file.
+        let is_entered =
+            field.response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) && !replaces;
+        let (mut chosen, mut is_cancelled) = (None, false);
+        ui.horizontal(|ui| {
+            chosen = Some(path)
+                .filter(|_| (ui.button(verb).clicked() || is_entered) && !self.text.trim().is_empty());
+            chosen = picking.and_then(|picking| widgets::browse(ui, "Browse…", picking)).or(chosen.take());
+            is_cancelled = ui.button("Cancel").clicked();
+        });
         if let Some(error) = &self.error {
             egui::ScrollArea::both()
                 .max_height(240.0)
                 .show(ui, |ui| error.faults.iter().for_each(|fault| widgets::fault(ui, fault)));
         }
-        chosen
-            .map(if self.is_saving { Answer::SaveAs } else { Answer::Open })
-            .or(buttons.inner.then_some(Answer::Cancel))
-    }
-
-    /// The picker is made on this thread, as macOS requires, and awaited on another.
-    fn browse(&mut self, context: egui::Context) {
-        let picker = rfd::AsyncFileDialog::new().add_filter("Spume graph", &["ron"]);
-        let picked: std::pin::Pin<Box<dyn Future<Output = _> + Send>> =
-            if self.is_saving { Box::pin(picker.save_file()) } else { Box::pin(picker.pick_file()) };
-        let (sender, receiver) = mpsc::channel();
-        self.picker = Some(receiver);
-        std::thread::spawn(move || {
-            sender.send(pollster::block_on(picked).map(PathBuf::from)).unwrap_or_default();
-            context.request_repaint();
+        let answer = chosen.map(|path| match &self.purpose {
+            Purpose::Open => Answer::Request(Command::Open(path)),
+            Purpose::SaveAs(then) => Answer::SaveAs(path, then.clone()),
+            Purpose::Group => Answer::Group(self.text.clone()),
         });
+        answer.or(is_cancelled.then_some(Answer::Cancel))
     }
 }

@@ -1,42 +1,45 @@
 //! The egui application: a canvas of nodes, an inspector and a live preview.
 
-mod baking;
+mod actions;
 mod canvas;
+mod commands;
 mod dialogs;
-mod document;
+mod edits;
+mod exports;
+mod gallery;
 mod inspector;
-mod lists;
+mod notices;
+mod panels;
+mod passes;
 mod preview;
-mod reloader;
 mod runner;
+mod settings;
 mod theme;
 mod widgets;
+mod work;
 
-use std::path::Path;
-
-use egui::{Button, Key, KeyboardShortcut, Modifiers, Panel, Ui, ViewportCommand};
+use egui::{Align, Layout, Panel, Rect, Ui, ViewportCommand};
 
 use crate::engine::Gpu;
-use crate::fault::{Error, Fault, Result, Severity};
+use crate::fault::{Fault, Result};
+use crate::library::user_folder;
 use crate::project::Project;
 use canvas::Canvas;
-use dialogs::{Answer, Dialog, Intent};
-use document::Document;
+use commands::Command;
+use dialogs::Dialog;
 use preview::Preview;
-use reloader::Reloader;
-
-const OPEN: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::O);
-const SAVE: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::S);
-const SAVE_AS: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::S);
+use settings::Settings;
+use work::{Abandoned, Autosave, Reloader, Work};
 
 pub(crate) fn run(project: Project) -> Result<()> {
-    let document = Document::open(project)?;
+    let home = user_folder().ok_or_else(|| Fault::new("there is no home folder to keep unsaved work in"))?;
+    let work = Work::open(project, home)?;
     // The window would fail too, but with less advice.
     Gpu::new()?;
     let viewport = egui::ViewportBuilder::default().with_inner_size([1500.0, 950.0]).with_app_id("spume");
     let options = eframe::NativeOptions { viewport, ..Default::default() };
     let create = Box::new(|creation: &eframe::CreationContext| {
-        Ok(Box::new(Editor::new(&creation.egui_ctx, document)) as _)
+        Ok(Box::new(Editor::new(&creation.egui_ctx, creation.storage, work)) as _)
     });
     eframe::run_native("Spume", options, create).map_err(|cause| {
         let help = "the editor needs a display; `spume render` and `spume sample` do not";
@@ -45,146 +48,105 @@ pub(crate) fn run(project: Project) -> Result<()> {
 }
 
 struct Editor {
-    document: Document,
+    /// First, so that it writes before anything else is dropped.
+    autosave: Autosave,
+    work: Work,
     reloader: Reloader,
-    baking: baking::Baking,
+    settings: Settings,
     canvas: Canvas,
+    /// Those of the graphs round the one that has been entered.
+    outer_canvases: Vec<Canvas>,
+    inspector: inspector::Inspector,
     preview: Preview,
+    picture_rect: Option<Rect>,
+    pass_in_code: String,
+    exports: exports::Exports,
     dialog: Option<Dialog>,
-    /// Why the last thing that was asked for was not done.
-    refusal: Option<Error>,
+    /// What has been asked for during this frame.
+    commands: Vec<Command>,
+    faults: Vec<Fault>,
+    /// Each with the time at which it goes.
+    notices: Vec<(Fault, f64)>,
     title: String,
     may_close: bool,
 }
 
 impl Editor {
-    fn new(context: &egui::Context, document: Document) -> Self {
+    fn new(context: &egui::Context, storage: Option<&dyn eframe::Storage>, work: Work) -> Self {
         theme::apply(context);
+        let mut settings: Settings =
+            storage.and_then(|it| eframe::get_value(it, eframe::APP_KEY)).unwrap_or_default();
+        settings.remember(work.file());
         Self {
-            reloader: Reloader::new(context.clone(), document.library.clone()),
-            document,
-            baking: Default::default(),
+            autosave: Autosave::new(&work.home),
+            reloader: Reloader::new(context.clone(), work.files.clone()),
+            dialog: Abandoned::find(&work.home).map(Dialog::Recover),
+            work,
+            settings,
             canvas: Canvas::default(),
+            outer_canvases: Vec::new(),
+            inspector: Default::default(),
             preview: Preview::new(context.clone()),
-            dialog: None,
-            refusal: None,
+            picture_rect: None,
+            pass_in_code: String::new(),
+            exports: Default::default(),
+            commands: Vec::new(),
+            faults: Vec::new(),
+            notices: Vec::new(),
             title: String::new(),
             may_close: false,
         }
     }
 
-    fn open(&mut self, graph: &Path) -> Result<()> {
-        self.document = Document::open(self.document.project.with_graph(graph))?;
-        self.reloader.follow(self.document.library.clone());
-        self.canvas = Canvas::default();
-        self.preview.start_over();
-        Ok(())
-    }
-
-    fn save_as(&mut self, path: &Path) -> Result<()> {
-        self.document.save_as(path)?;
-        self.reloader.follow(self.document.library.clone());
-        Ok(())
-    }
-
-    fn save(&mut self) {
-        match self.document.file() {
-            Some(path) => self.refusal = self.save_as(&path).err(),
-            None => self.dialog = Some(Dialog::save_as(&self.document)),
+    fn take_input(&mut self, context: &egui::Context) {
+        if let Some(files) = self.reloader.newer_than(&self.work.files) {
+            self.work.reload(files);
+        }
+        if context.input(|input| input.viewport().close_requested()) && !self.may_close {
+            context.send_viewport_cmd(ViewportCommand::CancelClose);
+            self.commands.push(Command::Quit);
+        }
+        if self.dialog.is_some() || self.canvas.is_busy() {
+            return;
+        }
+        self.commands.extend(commands::from_keys(context));
+        for (nth, file) in context.input(|input| input.raw.dropped_files.clone()).iter().enumerate() {
+            let outcome = self.drop_file(file.path(), nth, context);
+            self.tell_of(outcome, context);
         }
     }
 
-    /// Asks first if it would drop unsaved edits.
-    fn request(&mut self, intent: Intent, context: &egui::Context) {
-        if self.document.is_modified() {
-            self.dialog = Some(Dialog::Discard(intent));
-        } else {
-            self.carry_out(intent, context);
-        }
-    }
-
-    fn carry_out(&mut self, intent: Intent, context: &egui::Context) {
-        match intent {
-            Intent::Open => self.dialog = Some(Dialog::open(&self.document)),
-            Intent::Close => {
-                self.may_close = true;
-                context.send_viewport_cmd(ViewportCommand::Close);
-            }
-        }
-    }
-
-    fn show_dialog(&mut self, context: &egui::Context) {
-        let Some(mut dialog) = self.dialog.take() else { return };
-        let outcome = match dialog.show(context) {
-            None => return self.dialog = Some(dialog),
-            Some(Answer::Cancel) => return,
-            Some(Answer::Proceed(intent)) => return self.carry_out(intent, context),
-            Some(Answer::Save) => return self.save(),
-            Some(Answer::Open(path)) => self.open(&path),
-            Some(Answer::SaveAs(path)) => self.save_as(&path),
-        };
-        self.dialog = outcome.err().map(|error| dialog.with_error(error));
-    }
-
-    fn toolbar(&mut self, ui: &mut Ui) {
-        let command = |ui: &mut Ui, name: &str, shortcut: &KeyboardShortcut| {
-            let button = ui.button(name).on_hover_text(ui.ctx().format_shortcut(shortcut));
-            button.clicked()
-                || ui.input_mut(|input| {
-                    input.modifiers.shift == shortcut.modifiers.shift && input.consume_shortcut(shortcut)
-                })
-        };
-        if command(ui, "Open", &OPEN) {
-            self.request(Intent::Open, &ui.ctx().clone());
-        }
-        if command(ui, "Save", &SAVE) {
-            self.save();
-        }
-        if command(ui, "Save as", &SAVE_AS) {
-            self.dialog = Some(Dialog::save_as(&self.document));
-        }
-        if ui.button("Bake…").clicked() {
-            self.baking.open(&self.document);
-        }
-        ui.separator();
-        ui.menu_button("Add node", |ui| self.canvas.add_menu(ui, &mut self.document));
-        if ui
-            .add_enabled(!self.canvas.selection().is_empty(), Button::new("Delete"))
-            .on_hover_text("Delete")
-            .clicked()
-        {
-            self.canvas.delete_selection(&mut self.document.graph);
-        }
-        ui.separator();
-        self.preview.controls(ui);
-    }
-
-    fn notices(&mut self, ui: &mut Ui, faults: &[Fault]) {
-        if self.document.has_conflict() {
-            ui.horizontal(|ui| {
-                ui.colored_label(
-                    theme::WARNING,
-                    "The file has changed on disk, and there are unsaved edits here.",
-                );
-                if ui.button("Load the file").clicked() {
-                    self.document.resolve_conflict(true);
-                }
-                if ui.button("Keep my edits").clicked() {
-                    self.document.resolve_conflict(false);
-                }
-            });
-        }
-        if self.refusal.is_some() && ui.button("Dismiss").clicked() {
-            self.refusal = None;
-        }
-        egui::ScrollArea::both().max_height(190.0).auto_shrink([false, true]).show(ui, |ui| {
-            faults.iter().take(20).for_each(|fault| widgets::fault(ui, fault));
+    fn menu_bar(&mut self, ui: &mut Ui) {
+        self.menus(ui);
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            let size =
+                self.preview.image.as_ref().map(|image| format!("{} × {}", image.width(), image.height()));
+            ui.colored_label(
+                theme::FAINT_TEXT,
+                format!("{}   {}", size.unwrap_or_default(), self.preview.status().adapter),
+            );
         });
     }
 
-    fn update_title(&mut self, context: &egui::Context) {
-        let mark = if self.document.is_modified() { "*" } else { "" };
-        let title = format!("{}{mark} - Spume", self.document.project.title());
+    /// Hands this frame's edits on: to the history, the autosave, the watcher and the preview.
+    fn settle(&mut self, context: &egui::Context) {
+        let is_editing = self.canvas.is_busy()
+            || context.input(|input| input.pointer.any_down())
+            || context.text_edit_focused();
+        self.work.settle(!is_editing);
+        if !self.may_close {
+            self.autosave.follow(&self.work);
+        }
+        self.reloader.follow(&self.work.files);
+        // The graph behind a question about recovery may be the one that hung.
+        if !matches!(self.dialog, Some(Dialog::Recover(_))) {
+            self.preview.send(context, &self.work, &self.canvas, self.settings.has_thumbnails);
+        }
+        let title = format!(
+            "{}{} - Spume",
+            self.work.project.title(),
+            if self.work.is_modified() { "*" } else { "" }
+        );
         if title != self.title {
             context.send_viewport_cmd(ViewportCommand::Title(title.clone()));
             self.title = title;
@@ -195,48 +157,31 @@ impl Editor {
 impl eframe::App for Editor {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         let context = &ui.ctx().clone();
-        self.document.reload(self.reloader.library());
-        if ui.input(|input| input.viewport().close_requested())
-            && self.document.is_modified()
-            && !self.may_close
-        {
-            context.send_viewport_cmd(ViewportCommand::CancelClose);
-            self.request(Intent::Close, context);
-        }
-        let own = self.refusal.iter().chain(&self.document.file_error).flat_map(|error| error.faults.clone());
-        let faults: Vec<_> = own.chain(self.preview.faults()).collect();
+        self.take_input(context);
+        self.preview.receive(context);
+        self.gather_faults();
+        (self.preview.wishes.is_timing, self.picture_rect) = (false, None);
 
-        Panel::top("toolbar").show(ui, |ui| ui.horizontal(|ui| self.toolbar(ui)));
-        Panel::right("inspector").default_size(350.0).size_range(300.0..=600.0).show(ui, |ui| {
-            inspector::show(ui, &mut self.document, self.canvas.selection());
-        });
-        let canvas = Panel::bottom("canvas")
-            .resizable(true)
-            .default_size(0.47 * ui.available_height())
-            .min_size(120.0);
-        canvas.frame(egui::Frame::NONE.fill(theme::CANVAS)).show(ui, |ui| {
-            if let Err(refusal) = self.canvas.show(ui, &mut self.document, &faults) {
-                self.refusal = Some(refusal.into());
-            }
-        });
-        let picture = ui.available_rect_before_wrap();
-        self.preview.show(ui, &mut self.document);
-        // Over the picture, so that an error does not resize it.
-        let faults: Vec<_> = faults.into_iter().filter(|fault| fault.severity != Severity::Note).collect();
-        if !faults.is_empty() || self.document.has_conflict() {
-            let area = egui::Area::new("notices".into())
-                .pivot(egui::Align2::LEFT_BOTTOM)
-                .fixed_pos(picture.left_bottom());
-            area.show(context, |ui| {
-                egui::Frame::NONE.fill(theme::CANVAS.gamma_multiply(0.94)).inner_margin(8).show(ui, |ui| {
-                    ui.set_width((picture.width() - 16.0).max(0.0));
-                    self.notices(ui, &faults);
-                });
-            });
+        Panel::top("menus").show(ui, |ui| egui::MenuBar::new().ui(ui, |ui| self.menu_bar(ui)));
+        let mut panels = std::mem::replace(&mut self.settings.panels, egui_tiles::Tree::empty("panels"));
+        ui.painter().rect_filled(ui.available_rect_before_wrap(), 0.0, theme::CANVAS);
+        panels.ui(self, ui);
+        self.settings.panels = panels;
+        self.show_notices(context, self.picture_rect.unwrap_or(context.content_rect()));
+        self.exports.show(context, &self.work, &self.preview);
+        let outcome = self.show_dialog(context);
+        self.tell_of(outcome, context);
+
+        for command in std::mem::take(&mut self.commands) {
+            let outcome = self.request(command, context);
+            self.tell_of(outcome, context);
+            context.request_repaint();
         }
-        self.baking.show(context, &self.document);
-        self.show_dialog(context);
-        self.update_title(context);
+        self.settle(context);
+    }
+
+    fn save(&mut self, storage: &mut dyn eframe::Storage) {
+        eframe::set_value(storage, eframe::APP_KEY, &self.settings);
     }
 }
 

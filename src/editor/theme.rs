@@ -5,7 +5,9 @@ use egui::{Color32, Rgba};
 use crate::fault::Severity;
 use crate::library::{Library, PortType, linear_from_hex};
 
-pub(super) const CANVAS: Color32 = Color32::from_rgb(22, 25, 30);
+pub(super) const CANVAS: Color32 = Color32::from_rgb(25, 26, 29);
+pub(super) const PANEL: Color32 = Color32::from_rgb(37, 38, 42);
+pub(super) const SELECTED: Color32 = Color32::from_rgb(132, 206, 255);
 pub(super) const ERROR: Color32 = Color32::from_rgb(255, 128, 120);
 pub(super) const WARNING: Color32 = Color32::from_rgb(240, 196, 96);
 pub(super) const TEXT: Color32 = Color32::from_gray(222);
@@ -15,9 +17,13 @@ pub(super) const FAULTY_NODE: Color32 = Color32::from_rgb(150, 44, 44);
 pub(super) fn apply(context: &egui::Context) {
     context.set_theme(egui::Theme::Dark);
     context.all_styles_mut(|style| {
-        style.visuals.panel_fill = Color32::from_rgb(32, 36, 42);
+        style.visuals.panel_fill = PANEL;
         style.visuals.window_fill = style.visuals.panel_fill;
         style.visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(190);
+        style.visuals.extreme_bg_color = CANVAS;
+        style.visuals.selection.bg_fill = Color32::from_rgb(38, 92, 128);
+        style.visuals.widgets.inactive.fg_stroke.color = Color32::from_gray(205);
+        style.text_styles.insert(egui::TextStyle::Small, egui::FontId::proportional(11.0));
         style.visuals.slider_trailing_fill = true;
         style.interaction.selectable_labels = false;
         style.spacing.button_padding = egui::vec2(6.0, 2.0);

@@ -1,5 +1,6 @@
 //! A device with the limits that plans are held to, whose errors are returned and never panic.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
 use crate::compile::LIMITS;
@@ -13,6 +14,7 @@ pub(crate) struct Gpu {
     pub is_software: bool,
     /// The first error that no scope caught.
     failure: Arc<Mutex<Option<String>>>,
+    is_lost: Arc<AtomicBool>,
 }
 
 impl Gpu {
@@ -54,7 +56,10 @@ impl Gpu {
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
             lock(&on_error).get_or_insert(error.to_string());
         }));
+        let is_lost = Arc::new(AtomicBool::new(false));
+        let loses = is_lost.clone();
         device.set_device_lost_callback(move |_, cause| {
+            loses.store(true, Ordering::Relaxed);
             *lock(&on_loss) = Some(format!("the device was lost: {cause}"))
         });
         Ok(Self {
@@ -63,7 +68,18 @@ impl Gpu {
             name: info.name,
             is_software: info.device_type == wgpu::DeviceType::Cpu,
             failure,
+            is_lost,
         })
+    }
+
+    pub fn is_lost(&self) -> bool {
+        drop(self.device.poll(wgpu::PollType::Poll));
+        self.is_lost.load(Ordering::Relaxed)
+    }
+
+    #[cfg(test)]
+    pub fn handle(&self) -> wgpu::Device {
+        self.device.clone()
     }
 
     /// Runs `make`, and fails if wgpu objects to anything that it did.

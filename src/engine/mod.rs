@@ -2,9 +2,11 @@
 
 mod bind;
 mod clock;
+mod glance;
 mod gpu;
 mod pipelines;
 mod record;
+mod renames;
 mod reports;
 mod resources;
 mod timing;
@@ -15,7 +17,8 @@ use std::time::{Duration, Instant};
 
 pub(crate) use clock::{MAX_SECONDS, seconds_at, tick_at};
 pub(crate) use gpu::Gpu;
-pub(crate) use timing::median;
+pub(crate) use reports::{Plot, rounded};
+pub(crate) use timing::{Timings, median};
 
 use crate::compile::Plan;
 use crate::compile::plan::{Pass, Probe, ResourceId, Stage};
@@ -71,7 +74,7 @@ impl Engine {
         })
     }
 
-    pub fn plan(&self) -> &Plan {
+    pub fn plan(&self) -> &Arc<Plan> {
         &self.plan
     }
 
@@ -81,33 +84,53 @@ impl Engine {
 
     /// Swaps in a plan, keeping all state whose node and shape are the same. On failure nothing changes.
     pub fn load(&mut self, plan: Plan) -> Result<()> {
-        let (resources, fresh) = resources::allocate(&self.gpu, &plan, &self.resources)?;
+        let renames = renames::Renames::between(&self.plan, &plan);
+        let kept = self.resources.iter().map(|(id, stored)| (renames.resource(id), stored.clone())).collect();
+        let (resources, fresh) = resources::allocate(&self.gpu, &plan, &kept)?;
         self.pipelines.begin_plan();
+        let bound = self.bind(&plan, &resources, |_| true)?;
+
+        let keys: HashMap<_, _> =
+            self.plan.reset_keys.iter().map(|(node, key)| (renames.node(node), key)).collect();
+        let starts_afresh = plan.stateful_passes().filter(|pass| {
+            pass.work.writes().any(|id| fresh.contains(id))
+                || keys.get(&pass.node).copied() != plan.reset_keys.get(&pass.node)
+        });
+        let waiting = self.uninitialised.iter().map(|node| renames.node(node));
+        self.uninitialised = waiting.chain(starts_afresh.map(|pass| pass.node.clone())).collect();
+        self.stamps = self.stamps_for(&plan, &fresh);
+        (self.plan, self.resources, self.bound) = (Arc::new(plan), resources, bound);
+        Ok(())
+    }
+
+    /// Builds the passes that are `wanted`, by their numbers.
+    fn bind(
+        &mut self,
+        plan: &Plan,
+        resources: &Resources,
+        wanted: impl Fn(usize) -> bool,
+    ) -> Result<Vec<Option<Bound>>> {
         let mut faults = Vec::new();
-        let mut bind = |pass: &Pass| {
-            let program = pass.work.program()?;
-            let bound = self.pipelines.get(&self.gpu, &plan, pass, program).and_then(|pipeline| {
+        let bind = |(index, pass): (usize, &Pass)| {
+            let program = pass.work.program().filter(|_| wanted(index))?;
+            let bound = self.pipelines.get(&self.gpu, plan, pass, program).and_then(|pipeline| {
                 let mut bound = Bound::new(&self.gpu, pass, program, pipeline)?;
                 let group =
-                    self.gpu.checked(|| bound.group(&self.gpu, &self.common, &plan, &resources, program));
+                    self.gpu.checked(|| bound.group(&self.gpu, &self.common, plan, resources, program));
                 group.map(|_| bound).map_err(|fault| pass.blame(fault))
             });
             bound.map_err(|fault| faults.push(fault)).ok()
         };
-        let bound = plan.passes.iter().map(&mut bind).collect();
-        Error::unless_empty(faults)?;
+        let bound = plan.passes.iter().enumerate().map(bind).collect();
+        Error::unless_empty(faults).map(|()| bound)
+    }
 
-        let starts_afresh = plan.stateful_passes().filter(|pass| {
-            pass.work.writes().any(|id| fresh.contains(id))
-                || self.plan.reset_keys.get(&pass.node) != plan.reset_keys.get(&pass.node)
-        });
-        self.uninitialised.extend(starts_afresh.map(|pass| pass.node.clone()));
-
+    /// A derived pass that another plan has too is up to date there if it is here, unless it writes what is `fresh`.
+    fn stamps_for(&self, plan: &Plan, fresh: &[ResourceId]) -> Vec<Option<u64>> {
         let identity = |pass: &Pass| (pass.node.clone(), pass.name.clone(), pass.causes.fingerprint);
         let stamps: HashMap<_, _> = self.plan.passes.iter().map(identity).zip(&self.stamps).collect();
-        self.stamps = plan.passes.iter().map(|pass| **stamps.get(&identity(pass))?).collect();
-        (self.plan, self.resources, self.bound) = (Arc::new(plan), resources, bound);
-        Ok(())
+        let is_kept = |pass: &Pass| !pass.work.writes().any(|id| fresh.contains(id));
+        plan.passes.iter().map(|pass| stamps.get(&identity(pass))?.filter(|_| is_kept(pass))).collect()
     }
 
     /// Whether some of the plan's state has no history yet.
@@ -151,10 +174,9 @@ impl Engine {
 
     /// The same for any resource that the plan was made for.
     pub fn resource(&mut self, id: &ResourceId, seconds: f64) -> Result<Vec<u8>, Fault> {
-        if !self.resources.contains_key(id) {
-            return Err(Fault::new(format!("no step writes `{id}`")));
-        }
-        self.read(id, &self.plan.clone().present, seconds)
+        let plan = self.plan.clone();
+        let writer = plan.passes.iter().rfind(|pass| pass.work.writes().any(|written| written == id));
+        self.read(id, &writer.ok_or_else(|| Fault::new(format!("no step writes `{id}`")))?.needs, seconds)
     }
 
     fn read(&mut self, id: &ResourceId, needs: &[usize], seconds: f64) -> Result<Vec<u8>, Fault> {

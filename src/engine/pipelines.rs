@@ -30,11 +30,13 @@ pub(super) struct Pipelines {
     known: HashMap<u64, (Pipeline, u64)>,
     plans: u64,
     pub built: usize,
+    built_before: usize,
 }
 
 impl Pipelines {
     pub fn begin_plan(&mut self) {
-        self.plans += 1;
+        // Only plans that build something count, so dragging a slider forgets nothing.
+        self.plans += u64::from(std::mem::replace(&mut self.built_before, self.built) != self.built);
         self.known.retain(|_, (_, used)| *used + PLANS_REMEMBERED >= self.plans);
     }
 

@@ -3,12 +3,30 @@
 use super::{Engine, seconds_at};
 use crate::fault::Fault;
 
+#[derive(Clone, PartialEq)]
+pub(crate) struct Plot {
+    pub node: std::sync::Arc<str>,
+    pub caption: String,
+    pub points: Vec<[f32; 2]>,
+}
+
 impl Engine {
+    pub fn plots(&mut self) -> Result<Vec<Plot>, Fault> {
+        let plan = self.plan.clone();
+        let plots = plan.reports.iter().filter(|report| report.is_plot).map(|report| {
+            let bytes = self.read(&report.buffer, &report.needs, seconds_at(self.tick))?;
+            let floats: Vec<f32> = bytemuck::pod_collect_to_vec(&bytes);
+            let points = floats.as_chunks().0.to_vec();
+            Ok(Plot { node: report.buffer.node.clone(), caption: report.text.clone(), points })
+        });
+        plots.collect()
+    }
+
     /// The plan's warnings, and each report that has something to say at the current tick.
     pub fn remarks(&mut self) -> Result<Vec<Fault>, Fault> {
         let plan = self.plan.clone();
         let mut remarks = plan.warnings.clone();
-        for report in &plan.reports {
+        for report in plan.reports.iter().filter(|report| !report.is_plot) {
             let bytes = self.read(&report.buffer, &report.needs, seconds_at(self.tick))?;
             let numbers: Vec<f32> = bytemuck::pod_collect_to_vec(&bytes);
             if numbers[0] == 0.0 {
@@ -30,7 +48,7 @@ impl Engine {
 }
 
 /// Three significant digits, and all of those before the point.
-fn rounded(number: f32) -> String {
+pub(crate) fn rounded(number: f32) -> String {
     let decimals = (2.0 - number.abs().log10().floor()).clamp(0.0, 6.0) as usize;
     format!("{number:.decimals$}").parse().unwrap_or(number).to_string()
 }

@@ -115,6 +115,10 @@ impl Stored {
         &self.copies[(self.front + usize::from(is_written)) % self.copies.len()]
     }
 
+    pub fn forget_file(&mut self) {
+        self.filled_with = None;
+    }
+
     pub fn swap(&mut self) {
         self.front = (self.front + 1) % self.copies.len();
     }

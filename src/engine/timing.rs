@@ -18,6 +18,7 @@ const MAX_TIMED_FRAMES: usize = 101;
 const MIN_TIMED_FRAMES: usize = 3;
 
 /// Medians, in microseconds.
+#[derive(Clone)]
 pub(crate) struct Timings {
     pub frames: usize,
     pub frame: f64,
@@ -70,14 +71,19 @@ impl Stopwatch {
 }
 
 impl Engine {
-    /// Times frames of one tick and one picture, queued straight behind enough work to warm the card.
-    pub fn bench(&mut self) -> Result<Timings, Fault> {
+    fn require_timestamps(&self) -> Result<(), Fault> {
         if !self.gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY) {
             return Err(Fault::new(format!(
                 "{} cannot time its work: it has no timestamp queries",
                 self.gpu.name
             )));
         }
+        Ok(())
+    }
+
+    /// Times frames of one tick and one picture, queued straight behind enough work to warm the card.
+    pub fn bench(&mut self) -> Result<Timings, Fault> {
+        self.require_timestamps()?;
         // The first frame also does what is done only once.
         self.run_frames(1, 0)?;
         let mut each = self.run_frames(1, 0)?.0;
@@ -90,7 +96,12 @@ impl Engine {
         }
         let timed = fitting(each).clamp(MIN_TIMED_FRAMES, MAX_TIMED_FRAMES);
         let untimed = if self.gpu.is_software { 0 } else { fitting(each).min(MAX_FRAMES_AT_ONCE - timed) };
+        self.time_frames(untimed, timed)
+    }
 
+    /// Each frame moves the state on by a tick.
+    pub fn time_frames(&mut self, untimed: usize, timed: usize) -> Result<Timings, Fault> {
+        self.require_timestamps()?;
         let mut frames = Vec::new();
         let mut nodes = BTreeMap::<_, Vec<f64>>::new();
         for (frame, stopwatch) in self.run_frames(untimed, timed)?.1.into_iter().enumerate() {

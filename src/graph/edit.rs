@@ -5,6 +5,16 @@ use std::collections::HashSet;
 use super::{Graph, Item, Node, Value, split_reference};
 use crate::fault::Fault;
 
+pub(crate) const CAMERA_FOLLOW: &str = "camera_follow";
+
+/// `noise` becomes `noise_2`, and that `noise_3`.
+pub(crate) fn free_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let numbered = wanted.rsplit_once('_').filter(|(_, number)| number.parse::<u32>().is_ok());
+    let stem = numbered.map_or(wanted, |(stem, _)| stem);
+    let others = (2u64..).map(|number| format!("{stem}_{number}"));
+    [wanted.to_owned()].into_iter().chain(others).find(|name| !is_taken(name)).unwrap_or_default()
+}
+
 impl Graph {
     /// Sets `NODE.INPUT`, in place of any wire to it, or a scene setting.
     pub fn set(&mut self, name: &str, value: Value) -> Result<(), Fault> {
@@ -25,12 +35,12 @@ impl Graph {
     }
 
     pub fn set_scene(&mut self, name: &str, value: Value) {
-        self.places.remove(&Item::Scene(name.into()));
+        self.forget_place(&Item::Scene(name.into()));
         self.scene.insert(name.into(), value);
     }
 
     pub fn set_value(&mut self, node: &str, input: &str, value: Value) {
-        self.places.remove(&Item::Value(node.into(), input.into()));
+        self.forget_place(&Item::Value(node.into(), input.into()));
         if let Some(node) = self.nodes.get_mut(node) {
             node.values.insert(input.into(), value);
         }
@@ -38,16 +48,48 @@ impl Graph {
 
     /// Adds a node named after its kind, and returns that name.
     pub fn add_node(&mut self, kind: &str, at: [f32; 2]) -> String {
-        let mut name = kind.to_owned();
-        for number in 2.. {
-            if !self.nodes.contains_key(&name) {
-                break;
-            }
-            name = format!("{kind}_{number}");
-        }
-        self.places.remove(&Item::Kind(name.clone()));
+        let name = self.free_name(kind);
+        self.forget_place(&Item::Kind(name.clone()));
         self.nodes.insert(name.clone(), Node { kind: kind.into(), at: Some(at), ..Node::default() });
         name
+    }
+
+    /// `wanted` if no node has it, and otherwise that with a number.
+    pub fn free_name(&self, wanted: &str) -> String {
+        free_name(wanted, |name| self.nodes.contains_key(name))
+    }
+
+    pub fn rename_node(&mut self, old: &str, new: &str) -> Result<(), Fault> {
+        if new.is_empty() || (new != old && self.nodes.contains_key(new)) {
+            return Err(Fault::new(format!("a node needs a name of its own, which `{new}` is not")));
+        }
+        let node = self.nodes.remove(old).ok_or_else(|| self.no_such_node(old))?;
+        self.nodes.insert(new.to_owned(), node);
+        self.redirect(|node, output| (node == old).then(|| format!("{new}.{output}")));
+        if self.output.as_deref() == Some(old) {
+            self.output = Some(new.to_owned());
+        }
+        if self.followed() == Some(old) {
+            self.set_scene(CAMERA_FOLLOW, Value::Text(new.to_owned()));
+        }
+        Ok(())
+    }
+
+    /// Moves each wire for whose node and output `to` has another source.
+    pub fn redirect(&mut self, to: impl Fn(&str, &str) -> Option<String>) {
+        for source in self.nodes.values_mut().flat_map(|node| node.wires.values_mut()) {
+            if let Some(moved) = split_reference(source).and_then(|(node, output)| to(node, output)) {
+                *source = moved;
+            }
+        }
+    }
+
+    /// The node that the camera follows.
+    pub fn followed(&self) -> Option<&str> {
+        match self.scene.get(CAMERA_FOLLOW)? {
+            Value::Text(name) => Some(name.trim()).filter(|name| !name.is_empty()),
+            _ => None,
+        }
     }
 
     pub fn remove_node(&mut self, name: &str) {
@@ -56,11 +98,14 @@ impl Graph {
             node.wires.retain(|_, source| split_reference(source).is_none_or(|(from, _)| from != name));
         }
         self.output.take_if(|output| output == name);
+        if self.followed() == Some(name) {
+            self.scene.remove(CAMERA_FOLLOW);
+        }
     }
 
-    /// Wires `source`, a `NODE.OUTPUT`, to an input, unless that would close a cycle with no delay in it.
-    pub fn connect(
-        &mut self,
+    /// Fails if a wire from `source`, a `NODE.OUTPUT`, would close a cycle with no delay in it.
+    pub fn check_cycle(
+        &self,
         source: &str,
         node: &str,
         input: &str,
@@ -71,15 +116,18 @@ impl Graph {
             let fault = Fault::new(format!("wiring `{source}` to `{node}.{input}` would make a cycle"));
             return Err(fault.help("a Feedback node in the loop would read the last tick's value"));
         }
+        Ok(())
+    }
+
+    pub fn connect(&mut self, source: &str, node: &str, input: &str) {
         self.disconnect(node, input);
         if let Some(node) = self.nodes.get_mut(node) {
             node.wires.insert(input.into(), source.into());
         }
-        Ok(())
     }
 
     pub fn disconnect(&mut self, node: &str, input: &str) {
-        self.places.remove(&Item::Wire(node.into(), input.into()));
+        self.forget_place(&Item::Wire(node.into(), input.into()));
         if let Some(node) = self.nodes.get_mut(node) {
             node.wires.remove(input);
         }

@@ -1,6 +1,7 @@
 //! The document that an artist edits: nodes, wires and values. It knows nothing of node kinds.
 
 mod edit;
+mod fragment;
 mod layout;
 mod read;
 pub(crate) mod ron_text;
@@ -9,9 +10,12 @@ mod write;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+pub(crate) use edit::{CAMERA_FOLLOW, free_name};
+pub(crate) use layout::Footprint;
 pub(crate) use value::{Value, decimal};
 
 use crate::fault::Place;
@@ -26,7 +30,16 @@ pub(crate) struct Graph {
     pub output: Option<String>,
     pub scene: BTreeMap<String, Value>,
     pub nodes: BTreeMap<String, Node>,
-    places: FxHashMap<Item, Place>,
+    pub frames: Vec<Frame>,
+    places: Arc<FxHashMap<Item, Place>>,
+}
+
+/// A labelled box behind some nodes. It means nothing to the compiler.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Frame {
+    pub label: String,
+    pub at: [f32; 2],
+    pub size: [f32; 2],
 }
 
 /// How the graph is presented, in a gallery or as a node. Each may be empty.
@@ -44,6 +57,9 @@ pub(crate) struct Node {
     /// From an input's name to the `NODE.OUTPUT` that feeds it.
     pub wires: BTreeMap<String, String>,
     pub at: Option<[f32; 2]>,
+    /// Its readers get what is wired into it.
+    pub is_bypassed: bool,
+    pub is_collapsed: bool,
 }
 
 /// A part of the document that a message can point at. Pairs are node and input.
@@ -63,7 +79,13 @@ impl Graph {
     }
 
     pub fn set_place(&mut self, item: Item, place: Option<Place>) {
-        self.places.extend(place.map(|place| (item, place)));
+        Arc::make_mut(&mut self.places).extend(place.map(|place| (item, place)));
+    }
+
+    fn forget_place(&mut self, item: &Item) {
+        if self.places.contains_key(item) {
+            Arc::make_mut(&mut self.places).remove(item);
+        }
     }
 
     /// The node of this name, or the one that it came from when graphs were flattened.
@@ -76,10 +98,10 @@ impl Graph {
             .find(|name| self.nodes.contains_key(*name))
     }
 
-    /// Whether the two differ in nothing but where their nodes stand.
+    /// Whether the two differ in nothing but how the canvas shows them.
     pub fn runs_like(&self, other: &Self) -> bool {
         fn meaning<'a>((name, node): (&'a String, &'a Node)) -> impl PartialEq + 'a {
-            (name, &node.kind, &node.values, &node.wires)
+            (name, &node.kind, &node.values, &node.wires, node.is_bypassed)
         }
         (&self.folder, &self.output, &self.scene) == (&other.folder, &other.output, &other.scene)
             && self.nodes.iter().map(meaning).eq(other.nodes.iter().map(meaning))
@@ -88,8 +110,8 @@ impl Graph {
 
 impl PartialEq for Graph {
     fn eq(&self, other: &Self) -> bool {
-        (&self.about, &self.output, &self.scene, &self.nodes)
-            == (&other.about, &other.output, &other.scene, &other.nodes)
+        (&self.about, &self.output, &self.scene, &self.nodes, &self.frames)
+            == (&other.about, &other.output, &other.scene, &other.nodes, &other.frames)
     }
 }
 

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 use super::ron_text::{self, Pair, Table};
-use super::{About, Graph, Item, Node, Value};
+use super::{About, Frame, Graph, Item, Node, Value};
 use crate::fault::{Fault, Place, Source};
 
 /// The file's shape. It is read twice: for its contents, and with raw leaves for their places.
@@ -26,6 +26,16 @@ struct GraphFile<Text, Leaf> {
     #[serde(default = "Table::default")]
     scene: Table<Leaf>,
     nodes: Table<NodeEntry<Text, Leaf>>,
+    #[serde(default)]
+    frames: Vec<FrameEntry>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename = "Frame", deny_unknown_fields)]
+struct FrameEntry {
+    label: String,
+    at: Pair,
+    size: Pair,
 }
 
 #[derive(Deserialize)]
@@ -37,14 +47,30 @@ struct NodeEntry<Text, Leaf> {
     #[serde(default = "Table::default")]
     wires: Table<Text>,
     at: Option<Pair>,
+    #[serde(default)]
+    bypass: bool,
+    #[serde(default)]
+    collapsed: bool,
 }
 
 impl Graph {
     pub fn parse(source: &Arc<Source>) -> Result<Self, Fault> {
         let file: GraphFile<String, Value> = ron_text::parse_versioned(source)?;
+        let point = |Pair(x, y)| [x as f32, y as f32];
+        let frame = |FrameEntry { label, at, size }| Frame { label, at: point(at), size: point(size) };
         let nodes = file.nodes.0.into_iter().map(|(name, entry)| {
-            let at = entry.at.map(|Pair(x, y)| [x as f32, y as f32]);
-            (name, Node { kind: entry.kind, values: entry.values.0, wires: entry.wires.0, at })
+            let at = entry.at.map(point);
+            (
+                name,
+                Node {
+                    kind: entry.kind,
+                    values: entry.values.0,
+                    wires: entry.wires.0,
+                    at,
+                    is_bypassed: entry.bypass,
+                    is_collapsed: entry.collapsed,
+                },
+            )
         });
         let about = About { title: file.title, category: file.category, doc: file.doc };
         Ok(Self {
@@ -53,7 +79,8 @@ impl Graph {
             output: file.output,
             scene: file.scene.0,
             nodes: nodes.collect(),
-            places: places(source)?,
+            frames: file.frames.into_iter().map(frame).collect(),
+            places: Arc::new(places(source)?),
         })
     }
 }

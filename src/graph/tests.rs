@@ -42,10 +42,10 @@ fn edits_refuse_cycles_and_leave_no_loose_wires() {
     let is_delayed = |_: &Node, input: &str| input == "later";
     let names = [(); 3].map(|()| graph.add_node("add", [0.0; 2]));
     assert_eq!(names, ["add", "add_2", "add_3"]);
-    graph.connect("add.value", "add_2", "a", is_delayed).unwrap();
-    graph.connect("add_2.value", "add_3", "a", is_delayed).unwrap();
-    assert!(graph.connect("add_3.value", "add", "a", is_delayed).is_err());
-    graph.connect("add_2.value", "add", "later", is_delayed).unwrap();
+    graph.connect("add.value", "add_2", "a");
+    graph.connect("add_2.value", "add_3", "a");
+    assert!(graph.check_cycle("add_3.value", "add", "a", is_delayed).is_err());
+    graph.check_cycle("add_2.value", "add", "later", is_delayed).unwrap();
     graph.remove_node("add_2");
     assert!(graph.nodes.values().all(|node| node.wires.is_empty()));
 }
@@ -55,7 +55,7 @@ fn unplaced_nodes_go_right_of_their_sources_and_clear_of_the_rest() {
     let mut graph = parse(
         r#"(version: 1, nodes: {"a": (kind: "k", wires: {"x": "b.y"}), "b": (kind: "k"), "c": (kind: "k", at: (0, 0))})"#,
     );
-    graph.place_missing_nodes(|_| 100.0);
+    graph.place_missing_nodes(|_| Footprint { height: 100.0, ..Footprint::default() });
     let at = |name: &str| graph.nodes[name].at.unwrap();
     assert!(at("a")[0] > at("b")[0]);
     assert!(at("b")[1] >= 100.0);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
 
 use super::ron_text::quote;
-use super::{About, FORMAT_VERSION, Graph, Value};
+use super::{About, FORMAT_VERSION, Frame, Graph, Value};
 
 impl Display for Graph {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -25,11 +25,28 @@ impl Display for Graph {
             if let Some([x, y]) = node.at {
                 writeln!(f, "            at: ({x:?}, {y:?}),")?;
             }
+            for (flag, _) in
+                [("bypass", node.is_bypassed), ("collapsed", node.is_collapsed)].iter().filter(|it| it.1)
+            {
+                writeln!(f, "            {flag}: true,")?;
+            }
             write_table(f, 12, "wires", &node.wires, |source| quote(source))?;
             write_table(f, 12, "values", &node.values, Value::to_string)?;
             writeln!(f, "        ),")?;
         }
-        writeln!(f, "    }},\n)")
+        writeln!(f, "    }},")?;
+        if !self.frames.is_empty() {
+            writeln!(f, "    frames: [")?;
+            for Frame { label, at: [x, y], size: [width, height] } in &self.frames {
+                writeln!(
+                    f,
+                    "        (label: {}, at: ({x:?}, {y:?}), size: ({width:?}, {height:?})),",
+                    quote(label)
+                )?;
+            }
+            writeln!(f, "    ],")?;
+        }
+        writeln!(f, ")")
     }
 }
 

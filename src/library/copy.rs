@@ -1,6 +1,7 @@
 //! The files of a node under a new name, for an artist to change.
 
 use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::manifest::is_identifier;
@@ -8,6 +9,7 @@ use super::wgsl::Module;
 use super::wgsl::lexer::{text_at, tokenize};
 use super::{Library, Manifest, Role};
 use crate::fault::Fault;
+use crate::files::{refuse_to_replace, write_atomically};
 use crate::graph::ron_text::quote;
 
 impl Library {
@@ -22,8 +24,19 @@ impl Library {
         )))
     }
 
+    /// Writes a copy into a library, replacing nothing, and returns its files.
+    pub fn write_copy(&self, original: &Manifest, kind: &str, library: &Path) -> Result<Vec<PathBuf>, Fault> {
+        let files = self.copy_of(original, kind)?;
+        files.iter().try_for_each(|(file, _)| refuse_to_replace(&library.join(file)))?;
+        let write = |(file, text): (String, String)| {
+            let path = library.join(file);
+            write_atomically(&path, |sink| sink.write_all(text.as_bytes())).map(|()| path)
+        };
+        files.into_iter().map(write).collect()
+    }
+
     /// Each file's path in a library, and its text. The manifest comes last, so a watcher sees a whole node.
-    pub fn copy_of(&self, original: &Manifest, kind: &str) -> Result<Vec<(String, String)>, Fault> {
+    fn copy_of(&self, original: &Manifest, kind: &str) -> Result<Vec<(String, String)>, Fault> {
         let title = format!("title: {}", quote(&super::in_words(kind)));
         let mut manifest =
             original.source.text.replacen(&format!("title: {}", quote(&original.title)), &title, 1);

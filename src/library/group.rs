@@ -108,7 +108,7 @@ impl Library {
                     source.map_or((PortType::Anything, String::new()), |it| (it.port_type, it.unit));
                 let (unit, doc) =
                     (or_else(text(node, &manifest, "unit"), &unit), text(node, &manifest, "doc"));
-                outputs.push(Output { name: port, port_type, type_from: None, unit, doc });
+                outputs.push(Output { name: port, port_type, type_from: None, is_outline: false, unit, doc });
                 outlets.push(name.clone());
             }
         }
@@ -121,6 +121,7 @@ impl Library {
             outputs,
             presets: Vec::new(),
             export: None,
+            legend: None,
             shader: String::new(),
             passes: Default::default(),
             root,

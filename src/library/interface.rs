@@ -22,6 +22,8 @@ pub(crate) struct Interface {
     /// The names of what `row` returns.
     #[serde(default)]
     pub columns: Vec<String>,
+    /// The column that the editor maps at first. By default, the first.
+    pub main_column: Option<String>,
     /// It is sampled as a list: its probe has `count()`, and `row` takes an index in place of a point.
     #[serde(default)]
     pub is_list: bool,

@@ -37,6 +37,7 @@ impl Library {
         let manifest = match self.group_graph(kind) {
             Some(found) => {
                 let (root, source, graph) = found?;
+                let graph = self.drafts.get(kind).cloned().unwrap_or(graph);
                 Arc::new(self.group_manifest(kind, root, source, graph, within)?)
             }
             None => self.node_manifest(kind).unwrap_or_else(|| Err(self.no_such_kind(kind)))?,
@@ -50,6 +51,20 @@ impl Library {
             return fault.help("a graph of that name needs a `graph_output` node to be used as a node");
         }
         fault.suggest(kind, self.kinds())
+    }
+
+    pub fn manifests(&self) -> impl Iterator<Item = Arc<Manifest>> {
+        self.kinds().iter().filter_map(|kind| self.manifest(kind).ok())
+    }
+
+    pub fn is_built_in(&self, manifest: &Manifest) -> bool {
+        manifest.root == self.built_in_root()
+    }
+
+    pub fn overrides_built_in(&self, manifest: &Manifest) -> bool {
+        let holds =
+            |folder| self.list(self.built_in_root(), folder).iter().any(|file| stem(file) == manifest.kind);
+        !self.is_built_in(manifest) && (holds("nodes") || holds("graphs"))
     }
 
     /// The hidden node that reads a graph's result out.

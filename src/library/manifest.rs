@@ -21,6 +21,7 @@ pub(crate) struct Manifest {
     pub outputs: Vec<Output>,
     pub presets: Vec<Preset>,
     pub export: Option<Export>,
+    pub legend: Option<Legend>,
     #[serde(skip)]
     pub role: Role,
     /// The file that supplies the outputs.
@@ -43,6 +44,16 @@ pub(crate) enum Role {
     Outlet,
     /// Another graph.
     Group(Arc<Group>),
+}
+
+/// A view in which a node paints each of some inputs in a colour of its own.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Legend {
+    /// The input and the choice that turn the view on.
+    pub when: (String, String),
+    /// Each input, and its colour as `#rrggbb`.
+    pub colors: Vec<(String, String)>,
 }
 
 /// Values that belong together, under a name.
@@ -69,6 +80,7 @@ struct ManifestFile {
     #[serde(default)]
     presets: Vec<Preset>,
     export: Option<Export>,
+    legend: Option<Legend>,
     body: Body,
 }
 
@@ -131,6 +143,7 @@ impl Manifest {
             outputs: file.outputs,
             presets: file.presets,
             export: file.export,
+            legend: file.legend,
             role,
             shader,
             passes,
@@ -167,6 +180,18 @@ impl Manifest {
         self.is_delayed(input) || matches!(self.role, Role::Group(_))
     }
 
+    /// The input that an output hands on while the node is bypassed: its namesake, or else the first of its type.
+    pub fn passed_through(&self, output: &str, is_wired: impl Fn(&str) -> bool) -> Option<&str> {
+        let gives = &self.outputs[self.output(output)?].port_type;
+        let fitting = || self.inputs.iter().filter(|input| is_wired(&input.name) && !input.delayed);
+        let is_alike = |input: &&Input| {
+            input.port_type == *gives || (*gives == PortType::Any && input.port_type.is_numbers())
+        };
+        // A solver's `foam` is not its `bed`, so only a node's first output takes an input of another name.
+        let other = fitting().find(is_alike).filter(|_| self.outputs[0].name == output);
+        Some(&fitting().find(|input| input.name == output).or(other)?.name)
+    }
+
     pub fn is_relay(&self) -> bool {
         matches!(self.role, Role::Inlet | Role::Outlet)
     }
@@ -201,6 +226,9 @@ impl Manifest {
                     self.blame(name, fault.about(format_args!("preset `{name}`, input `{input}`")))
                 })?;
             }
+        }
+        for (input, _) in self.legend.iter().flat_map(|legend| legend.colors.iter().chain([&legend.when])) {
+            self.find_input(input).map_err(|fault| self.blame(input, fault.about("its legend")))?;
         }
         self.check_passes()
     }

@@ -39,7 +39,7 @@ pub(crate) use watch::Watcher;
 
 use crate::fault::{Fault, Source};
 use crate::files;
-use crate::graph::ron_text;
+use crate::graph::{Graph, ron_text};
 use wgsl::Module;
 
 static BUILT_IN: [(&str, Dir); 3] = [
@@ -67,16 +67,18 @@ type Index = BTreeMap<String, (RootId, String)>;
 pub(crate) struct Library {
     /// In order of precedence. `None` is the copy in the binary.
     roots: Vec<Option<PathBuf>>,
-    disk: disk::Disk,
+    disk: Arc<disk::Disk>,
+    /// Unsaved graphs that stand in for the files of their kinds.
+    drafts: BTreeMap<String, Graph>,
     /// The root that is the open graph's own folder.
     graph_root: Option<RootId>,
-    nodes: OnceLock<Index>,
+    nodes: Arc<OnceLock<Index>>,
     all_kinds: OnceLock<Vec<String>>,
-    types: OnceLock<Index>,
-    node_files: Cache<String, Manifest>,
+    types: Arc<OnceLock<Index>>,
+    node_files: Arc<Cache<String, Manifest>>,
     manifests: Cache<String, Manifest>,
-    interfaces: Cache<String, Interface>,
-    modules: Cache<(RootId, String), Module>,
+    interfaces: Arc<Cache<String, Interface>>,
+    modules: Arc<Cache<(RootId, String), Module>>,
 }
 
 impl Library {
@@ -94,7 +96,7 @@ impl Library {
             };
             roots.extend([folder.to_owned(), parent]);
         }
-        roots.extend(directories::ProjectDirs::from("", "", "spume").map(|dirs| dirs.data_dir().to_owned()));
+        roots.extend(user_folder());
         let built_in = std::env::var_os(BUILT_IN_VARIABLE).map(PathBuf::from);
         let graph_root = graph_file.map(|_| folders.len());
         Ok(Self {
@@ -108,9 +110,29 @@ impl Library {
         Self {
             roots: self.roots.clone(),
             graph_root: self.graph_root,
-            disk: self.disk.fresh(),
+            disk: Arc::new(self.disk.fresh()),
             ..Self::default()
         }
+    }
+
+    /// The same snapshot, with some graph kinds as they stand in the editor.
+    pub fn with_drafts(&self, drafts: BTreeMap<String, Graph>) -> Self {
+        Self {
+            roots: self.roots.clone(),
+            disk: self.disk.clone(),
+            drafts,
+            graph_root: self.graph_root,
+            nodes: self.nodes.clone(),
+            types: self.types.clone(),
+            node_files: self.node_files.clone(),
+            interfaces: self.interfaces.clone(),
+            modules: self.modules.clone(),
+            ..Self::default()
+        }
+    }
+
+    pub fn shares_files(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.disk, &other.disk)
     }
 
     pub fn has_changed(&self) -> bool {
@@ -217,6 +239,16 @@ impl Library {
             None => Err(Fault::new(format!("there is no file {name}"))),
         }
     }
+}
+
+/// The user's own library.
+pub(crate) fn user_folder() -> Option<PathBuf> {
+    directories::ProjectDirs::from("", "", "spume").map(|dirs| dirs.data_dir().to_owned())
+}
+
+/// A small JPEG of a graph that is built in.
+pub(crate) fn graph_picture(name: &str) -> Option<&'static [u8]> {
+    Some(built_in_folder("graphs")?.get_file(format!("pictures/{name}.jpg"))?.contents())
 }
 
 fn built_in_folder(path: &str) -> Option<&'static Dir<'static>> {

@@ -58,6 +58,9 @@ pub(crate) struct Report {
     pub text: String,
     #[serde(default)]
     pub severity: Severity,
+    /// The floats are X and Y pairs for the editor to draw, and `text` is the caption.
+    #[serde(default)]
+    pub is_plot: bool,
 }
 
 #[derive(Clone, Debug, Deserialize, Serialize)]

@@ -58,6 +58,9 @@ pub(crate) struct Input {
     /// A change of its value starts the node's state afresh.
     #[serde(default)]
     pub resets: bool,
+    /// The extensions of the files that make this node when they are dropped on the canvas.
+    #[serde(default)]
+    pub opens: Vec<String>,
     /// What to do instead, when its wire closes a cycle.
     pub cycle_help: Option<String>,
     #[serde(default)]
@@ -76,6 +79,9 @@ pub(crate) struct Output {
     pub port_type: PortType,
     /// For an `Any`: the `Choice` input whose value names the type.
     pub type_from: Option<String>,
+    /// It is the centre and size of an area, which the preview outlines. The canvas gives it no port.
+    #[serde(default)]
+    pub is_outline: bool,
     #[serde(default)]
     pub unit: String,
     #[serde(default)]

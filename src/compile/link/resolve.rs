@@ -215,7 +215,7 @@ impl Linker<'_> {
             ("focus", Target::Samples { focus, .. } | Target::Resources { focus, .. }) => {
                 view("vec2f", focus.map(f32::to_bits))
             }
-            ("focus", Target::Picture { .. }) => {
+            ("focus", Target::Picture { .. } | Target::Values { .. }) => {
                 let [x, _, z, _] = self.checked.scene["camera_target"].words();
                 let target = self.symbol(view("vec2f", [x, z]));
                 return Ok(self.following(target, "vec2f", "at.xz"));

@@ -1,237 +1,245 @@
-//! The node canvas. The widget keeps a graph of its own, which is only ever a copy of the document:
-//! it is brought in step before each frame, and what it reports is applied to the document after.
+//! The node canvas. It draws the document afresh each frame, and edits it directly.
 
+mod finder;
+mod frames;
+mod gestures;
 mod looks;
 mod node;
+mod view;
+mod widget;
+mod wires;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeSet, HashMap};
 
-use egui::{Key, Rect, Ui, Vec2};
-use egui_node_graph::{GraphEditorState, InputId, InputParamKind, NodeId, NodeResponse, NodeTemplateIter};
+use egui::{PointerButton, Pos2, Rect, Response, Sense, TextureHandle, Ui, UiBuilder};
 
-pub(super) use looks::node_height;
+pub(super) use looks::footprint;
 
-use super::document::Document;
-use crate::fault::Fault;
-use crate::graph::{Graph, Node, split_reference};
+use super::commands::{Command, node_menu};
+use super::edits::End;
+use super::theme;
+use super::work::Work;
+use crate::fault::{Fault, Severity};
+use crate::graph::Graph;
 use crate::library::Library;
-use node::{NodeLook, Response, Row, Scratch, Socket, Template, Templates, WidgetGraph};
+use finder::Finder;
+use gestures::Gesture;
 
-const NODE_WIDTH: f32 = 200.0;
-const ZOOM_A_POINT: f32 = 0.002;
+/// With more nodes than this in view, or below this zoom, they are plain boxes.
+const MOST_DETAILED: usize = 90;
+const LEAST_DETAILED_ZOOM: f32 = 0.3;
 
 #[derive(Default)]
 pub(super) struct Canvas {
-    widget: GraphEditorState<NodeLook, Socket, Row, Template, Scratch>,
-    /// What the widget's graph was built from.
-    looks: Vec<NodeLook>,
-    ids: HashMap<String, NodeId>,
-    selection: Vec<String>,
-    has_been_framed: bool,
+    pub selection: BTreeSet<String>,
+    pub selected_frame: Option<usize>,
+    /// The nodes whose thumbnails could be seen when it was last drawn.
+    pub in_view: Vec<String>,
+    view: view::View,
+    looks: looks::Looks,
+    widget: widget::Widget,
+    /// The nodes that show all of their inputs.
+    expanded: BTreeSet<String>,
+    gesture: Option<Gesture>,
+    /// The end of the wire that the dragged node would go into.
+    insertion: Option<End>,
+    finder: Option<Finder>,
+    is_framed: bool,
+}
+
+/// What the preview knows of the nodes.
+pub(super) struct Surroundings {
+    pub faults: HashMap<String, Vec<(Severity, String)>>,
+    pub shown: Option<String>,
+    /// `None` for a node whose simulation is not running.
+    pub thumbnails: HashMap<String, Option<TextureHandle>>,
 }
 
 impl Canvas {
-    pub fn selection(&self) -> &[String] {
-        &self.selection
+    pub fn select(&mut self, names: impl IntoIterator<Item = String>) {
+        (self.selection, self.selected_frame) = (names.into_iter().collect(), None);
     }
 
-    pub fn delete_selection(&mut self, graph: &mut Graph) {
-        self.selection.drain(..).for_each(|name| graph.remove_node(&name));
+    /// Whether an edit is under way that belongs to the same undo step as the last.
+    pub fn is_busy(&self) -> bool {
+        self.gesture.is_some() || self.finder.is_some()
     }
 
-    /// The kinds by category. The chosen one lands in the middle of the view.
-    pub fn add_menu(&mut self, ui: &mut Ui, document: &mut Document) {
-        let mut categories = BTreeMap::<_, Vec<_>>::new();
-        for Template(manifest) in Templates(&document.library).all_kinds() {
-            categories.entry(manifest.category.clone()).or_default().push(manifest);
-        }
-        for (category, manifests) in categories {
-            ui.weak(category);
-            for manifest in manifests {
-                if ui.button(&manifest.title).on_hover_text(&manifest.doc).clicked() {
-                    let view = &self.widget.pan_zoom;
-                    let middle =
-                        (view.clip_rect.size() / 2.0 - view.pan) / view.zoom - Vec2::splat(NODE_WIDTH / 2.0);
-                    self.selection = vec![document.graph.add_node(&manifest.kind, middle.into())];
-                }
-            }
+    pub fn frame_selection(&mut self) {
+        self.is_framed = false;
+    }
+
+    /// On screen: under the pointer if that is over the canvas, and otherwise in its middle.
+    fn spot(&self, context: &egui::Context) -> Pos2 {
+        context
+            .pointer_latest_pos()
+            .filter(|at| self.view.rect.contains(*at))
+            .unwrap_or(self.view.rect.center())
+    }
+
+    pub fn place_for_new(&self, context: &egui::Context) -> [f32; 2] {
+        self.view.under(self.spot(context)).round().into()
+    }
+
+    pub fn open_finder(&mut self, context: &egui::Context, library: &Library) {
+        self.finder = Some(Finder::of_kinds(self.spot(context), library, None));
+    }
+
+    pub fn add_frame(&mut self, graph: &mut Graph) {
+        if let Some(bounds) = self.looks.bounds(|name| self.selection.contains(name)) {
+            graph.frames.push(frames::frame_round("Frame".into(), bounds));
+            (self.selection, self.selected_frame) = (BTreeSet::new(), Some(graph.frames.len() - 1));
         }
     }
 
-    /// Fails if the artist tried a wire that cannot be.
-    pub fn show(&mut self, ui: &mut Ui, document: &mut Document, faults: &[Fault]) -> Result<(), Fault> {
-        let Document { graph, library, .. } = document;
-        let is_pressed =
-            |key| !ui.ctx().egui_wants_keyboard_input() && ui.input(|input| input.key_pressed(key));
-        let (deletes, frames) = (is_pressed(Key::Delete) || is_pressed(Key::Backspace), is_pressed(Key::F));
-        if deletes {
-            self.delete_selection(graph);
-        }
-        let looks = looks::looks(graph, library);
-        if looks != self.looks || self.widget.graph.nodes.len() != looks.len() {
-            self.rebuild(looks);
-        }
-        if frames || !std::mem::replace(&mut self.has_been_framed, true) {
-            self.frame_all(ui, graph);
-        }
-        self.zoom_at_cursor(ui);
-        self.copy_from(graph);
-
-        let mut by_node = HashMap::<_, Vec<_>>::new();
-        for fault in faults {
-            if let Some(node) = fault.node.as_ref().and_then(|node| graph.owner_of(node)) {
-                let message = fault
-                    .message
-                    .trim_start_matches(&format!("node `{node}`"))
-                    .trim_start_matches([':', ',', ' ']);
-                by_node.entry(node.to_owned()).or_default().push((fault.severity, message.to_owned()));
-            }
-        }
-        let mut scratch = Scratch { zoom: self.widget.pan_zoom.zoom, faults: by_node };
-        let rect = ui.max_rect();
-        // In a child, so that nodes beyond the edge do not stretch the panel.
-        let mut child = ui.new_child(egui::UiBuilder::new().max_rect(rect));
-        let response =
-            self.widget.draw_graph_editor(&mut child, Templates(library), &mut scratch, Vec::new());
-        ui.advance_cursor_after_rect(rect);
-
-        // The widget drops its selection at a click anywhere else, such as in the inspector.
-        if response.cursor_in_editor {
-            self.selection = self.widget.selected_nodes.iter().filter_map(|&id| self.name_of(id)).collect();
-        }
-        response.node_responses.into_iter().try_for_each(|response| self.apply(response, graph, library))
-    }
-
-    fn name_of(&self, id: NodeId) -> Option<String> {
-        Some(self.widget.graph.nodes.get(id)?.user_data.name.clone())
-    }
-
-    fn rebuild(&mut self, looks: Vec<NodeLook>) {
-        let mut graph = WidgetGraph::new();
-        self.ids.clear();
-        for look in &looks {
-            let id = graph.add_node(look.name.clone(), look.clone(), |graph, id| {
-                for port in look.inputs.iter().cloned() {
-                    let kind = InputParamKind::ConnectionOrConstant;
-                    graph.add_input_param(
-                        id,
-                        port.name.clone(),
-                        Socket { port, is_input: true },
-                        Row,
-                        kind,
-                        true,
-                    );
-                }
-                for port in look.outputs.iter().cloned() {
-                    graph.add_output_param(id, port.name.clone(), Socket { port, is_input: false });
-                }
-            });
-            self.ids.insert(look.name.clone(), id);
-        }
-        self.widget.node_order = graph.iter_nodes().collect();
-        self.widget.node_positions = Default::default();
-        self.widget.connection_in_progress = None;
-        (self.widget.graph, self.looks) = (graph, looks);
-    }
-
-    /// Positions, wires and the selection. The document's positions are never zoomed.
-    fn copy_from(&mut self, graph: &Graph) {
-        let widget = &mut self.widget;
-        widget.graph.connections.clear();
-        for (name, node) in &graph.nodes {
-            let id = self.ids[name];
-            widget
-                .node_positions
-                .insert(id, egui::Pos2::from(node.at.unwrap_or_default()) * widget.pan_zoom.zoom);
-            for (input, source) in &node.wires {
-                let output = split_reference(source)
-                    .and_then(|(from, port)| widget.graph[*self.ids.get(from)?].get_output(port).ok());
-                if let Some((output, input)) = output.zip(widget.graph[id].get_input(input).ok()) {
-                    widget.graph.add_connection(output, input);
-                }
-            }
-        }
-        self.selection.retain(|name| self.ids.contains_key(name));
-        widget.selected_nodes = self.selection.iter().map(|name| self.ids[name]).collect();
-    }
-
-    fn frame_all(&mut self, ui: &Ui, graph: &Graph) {
-        let rects = self.looks.iter().map(|look| {
-            Rect::from_min_size(
-                graph.nodes[&look.name].at.unwrap_or_default().into(),
-                [NODE_WIDTH, look.height()].into(),
-            )
-        });
-        let Some(bounds) = rects.reduce(Rect::union).map(|bounds| bounds.expand(14.0)) else { return };
-        let (view, size) = (&mut self.widget.pan_zoom, ui.max_rect().size());
-        view.zoom(ui.max_rect(), ui.style(), (size / bounds.size()).min_elem().min(1.0) / view.zoom);
-        view.pan = size / 2.0 - bounds.center().to_vec2() * view.zoom;
-    }
-
-    /// Takes the wheel from the widget, which would zoom about the middle.
-    fn zoom_at_cursor(&mut self, ui: &Ui) {
-        let (rect, view) = (ui.max_rect(), &mut self.widget.pan_zoom);
-        view.clip_rect = rect;
-        let Some(cursor) = ui.ctx().pointer_hover_pos().filter(|_| ui.rect_contains_pointer(rect)) else {
-            return;
+    /// Lays out the selection, or else everything. Frames keep their nodes.
+    pub fn arrange(&mut self, graph: &mut Graph, library: &Library) {
+        let members = |frame| {
+            let inside =
+                self.looks.nodes.iter().filter(|look| frames::rect_of(frame).contains(look.rect().center()));
+            inside.map(|look| look.name.clone()).collect::<BTreeSet<_>>()
         };
-        let (scroll, pinch) =
-            ui.input_mut(|input| (std::mem::take(&mut input.smooth_scroll_delta), input.zoom_delta()));
-        let factor = (scroll.y * ZOOM_A_POINT).exp() * pinch;
-        if factor != 1.0 {
-            let (before, cursor) = (view.zoom, cursor - rect.min);
-            view.zoom(rect, ui.style(), factor);
-            view.pan = cursor - (cursor - view.pan) * view.zoom / before;
+        let members: Vec<_> = graph.frames.iter().map(members).collect();
+        let names = if self.selection.len() > 1 {
+            self.selection.clone()
+        } else {
+            graph.nodes.keys().cloned().collect()
+        };
+        let footprint = footprint(graph, library);
+        graph.arrange(&names, graph.fragment(&names).top_left(), &footprint);
+        for (frame, members) in graph.frames.iter_mut().zip(members) {
+            let rect = |name: &String| {
+                Some(Rect::from_min_size(
+                    graph.nodes.get(name)?.at?.into(),
+                    [looks::WIDTH, footprint(name).height].into(),
+                ))
+            };
+            if let Some(bounds) = members.iter().filter_map(rect).reduce(Rect::union) {
+                *frame = frames::frame_round(frame.label.clone(), bounds);
+            }
         }
-        view.pan.x += scroll.x;
+        self.is_framed = self.selection.len() > 1;
     }
 
-    fn input_of(&self, id: InputId) -> Option<(String, &str)> {
-        let input = self.widget.graph.inputs.get(id)?;
-        Some((self.name_of(input.node)?, &input.typ.port.name))
+    /// Fails if the artist has tried an edit that cannot be.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        work: &mut Work,
+        around: &Surroundings,
+        commands: &mut Vec<Command>,
+    ) -> Result<(), Fault> {
+        let library = &work.library.clone();
+        let graph = &mut work.document_mut().graph;
+        if self.looks.follow(graph, library, &self.expanded) {
+            self.widget.rebuild(&self.looks.nodes);
+        }
+        self.selection.retain(|name| graph.nodes.contains_key(name));
+        self.selected_frame.take_if(|index| *index >= graph.frames.len());
+        let (rect, background) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
+        background.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Other, true, "Canvas"));
+        self.move_view(ui, rect, graph);
+        // In a child, so that nodes beyond the edge do not stretch the panel.
+        let ui = &mut ui.new_child(UiBuilder::new().max_rect(rect));
+        ui.set_clip_rect(rect);
+        ui.painter().rect_filled(rect, 0.0, theme::CANVAS);
+        if graph.nodes.is_empty() {
+            let advice = "Press Tab or right-click to add a node. A sea needs a Spectrum and a Material.";
+            ui.painter().text(
+                rect.center(),
+                egui::Align2::CENTER_CENTER,
+                advice,
+                egui::FontId::proportional(15.0),
+                theme::FAINT_TEXT,
+            );
+        }
+        self.answer_background(ui, &background, library);
+        self.show_frames(ui, graph);
+        self.draw_wires(ui.painter(), self.insertion.as_ref());
+
+        let visible = self.view.to_screen().inverse() * rect.expand(20.0);
+        let mut shown: Vec<_> = (0..self.looks.nodes.len())
+            .filter(|&index| self.looks.nodes[index].rect().intersects(visible))
+            .collect();
+        shown.sort_by_key(|&index| self.selection.contains(&self.looks.nodes[index].name));
+        let is_detailed = shown.len() <= MOST_DETAILED && self.view.zoom >= LEAST_DETAILED_ZOOM;
+        let pictured = shown
+            .iter()
+            .map(|&index| &self.looks.nodes[index])
+            .filter(|look| is_detailed && look.has_thumbnail);
+        self.in_view = pictured.map(|look| look.name.clone()).collect();
+        widget::Widget::set_style(ui, self.view.zoom);
+        for index in shown {
+            let (response, pulled) = self.show_node(ui, index, is_detailed, around, library);
+            if let Some(end) = pulled.filter(|_| is_plain_drag(ui)) {
+                self.begin_pull(end, graph);
+            }
+            if let Some(response) = response {
+                self.answer_node(ui, index, &response, commands);
+            }
+        }
+        self.continue_gesture(ui, graph, library)?;
+        self.show_finder(ui.ctx(), graph, library)
     }
 
-    fn apply(&mut self, response: Response, graph: &mut Graph, library: &Library) -> Result<(), Fault> {
-        let zoom = self.widget.pan_zoom.zoom;
-        match response {
-            NodeResponse::ConnectEventEnded { output, input } => {
-                let output = &self.widget.graph[output];
-                if let Some((source, (node, input))) = self.name_of(output.node).zip(self.input_of(input)) {
-                    let is_delayed = |node: &Node, input: &str| {
-                        library.manifest(&node.kind).is_ok_and(|it| it.may_close_loop(input))
-                    };
-                    let connected = graph.connect(
-                        &format!("{source}.{}", output.typ.port.name),
-                        &node,
-                        input,
-                        is_delayed,
-                    );
-                    let manifest = library.manifest(&graph.nodes[&node].kind).ok();
-                    let advice = manifest.and_then(|it| it.inputs[it.input(input)?].cycle_help.clone());
-                    connected.map_err(|fault| Fault { help: advice.or(fault.help.clone()), ..fault })?;
-                }
-            }
-            NodeResponse::DisconnectEvent { input, .. } => {
-                if let Some((node, input)) = self.input_of(input) {
-                    graph.disconnect(&node, input);
-                }
-            }
-            NodeResponse::CreatedNode(id) => {
-                let at = self.widget.node_positions[id] / zoom;
-                self.selection = vec![graph.add_node(&self.widget.graph[id].user_data.kind, at.into())];
-            }
-            NodeResponse::DeleteNodeFull { node, .. } => graph.remove_node(&node.user_data.name),
-            NodeResponse::MoveNode { node, drag_delta } => {
-                let dragged = self.name_of(node).unwrap_or_default();
-                if !self.selection.contains(&dragged) {
-                    self.selection = vec![dragged];
-                }
-                for (_, node) in graph.nodes.iter_mut().filter(|(name, _)| self.selection.contains(name)) {
-                    node.at = Some((Vec2::from(node.at.unwrap_or_default()) + drag_delta / zoom).into());
-                }
-            }
-            _ => {}
+    fn move_view(&mut self, ui: &Ui, rect: Rect, graph: &Graph) {
+        self.view.rect = rect;
+        if !std::mem::replace(&mut self.is_framed, true) {
+            let nodes = self.looks.bounds(|name| self.selection.is_empty() || self.selection.contains(name));
+            let frames = graph.frames.iter().map(frames::rect_of).filter(|_| self.selection.is_empty());
+            self.view.frame(frames.chain(nodes).reduce(Rect::union).unwrap_or(Rect::ZERO));
         }
-        Ok(())
+        self.view.scroll(ui);
+        let began_here = ui
+            .input(|input| input.pointer.press_origin())
+            .is_some_and(|at| rect.contains(at) && ui.ctx().layer_id_at(at) == Some(ui.layer_id()));
+        if began_here && self.gesture.is_none() && !is_plain_drag(ui) {
+            self.view.pan += ui.input(|input| input.pointer.delta());
+        }
     }
+
+    fn answer_background(&mut self, ui: &Ui, background: &Response, library: &Library) {
+        if background.clicked() || (background.drag_started() && is_plain_drag(ui)) {
+            let kept = if adds_to_selection(ui) { self.selection.clone() } else { BTreeSet::new() };
+            self.select(kept.clone());
+            self.gesture =
+                background.drag_started().then(|| Gesture::Boxing { from: self.pressed_at(ui), kept });
+        } else if background.secondary_clicked() {
+            self.open_finder(ui.ctx(), library);
+        }
+    }
+
+    fn answer_node(&mut self, ui: &Ui, index: usize, response: &Response, commands: &mut Vec<Command>) {
+        let name = self.looks.nodes[index].name.clone();
+        let is_grabbed = response.drag_started() && is_plain_drag(ui);
+        if response.clicked() && adds_to_selection(ui) {
+            if !self.selection.remove(&name) {
+                self.selection.insert(name);
+            }
+        } else if response.clicked()
+            || ((is_grabbed || response.secondary_clicked()) && !self.selection.contains(&name))
+        {
+            self.select([name]);
+        }
+        if is_grabbed {
+            let selected = self.looks.nodes.iter().filter(|look| self.selection.contains(&look.name));
+            let nodes = selected.map(|look| (look.name.clone(), look.at)).collect();
+            self.gesture = Some(Gesture::Moving { nodes, frame: None, grabbed: self.pressed_at(ui) });
+        }
+        if response.double_clicked() {
+            let manifest = self.looks.nodes[index].manifest.as_ref();
+            let is_group = manifest.is_some_and(|it| matches!(it.role, crate::library::Role::Group(_)));
+            commands.push(if is_group { Command::Enter } else { Command::ViewSelected });
+        }
+        response.context_menu(|ui| node_menu(ui, commands));
+    }
+}
+
+/// Any other drag pans.
+fn is_plain_drag(ui: &Ui) -> bool {
+    ui.input(|input| input.pointer.button_down(PointerButton::Primary) && !input.modifiers.alt)
+}
+
+fn adds_to_selection(ui: &Ui) -> bool {
+    ui.input(|input| input.modifiers.shift || input.modifiers.command)
 }

@@ -4,13 +4,15 @@ use std::sync::{Arc, Mutex};
 
 use crate::library::{Library, Watcher, lock};
 
-pub(super) struct Reloader {
+pub(in crate::editor) struct Reloader {
+    /// The last that the editor is known to hold.
+    followed: Arc<Library>,
     current: Arc<Mutex<Arc<Library>>>,
 }
 
 impl Reloader {
     pub fn new(context: egui::Context, library: Arc<Library>) -> Self {
-        let current = Arc::new(Mutex::new(library));
+        let current = Arc::new(Mutex::new(library.clone()));
         let shared = Arc::downgrade(&current);
         std::thread::spawn(move || {
             let mut watcher = Watcher::new();
@@ -26,14 +28,20 @@ impl Reloader {
                 }
             }
         });
-        Self { current }
+        Self { followed: library, current }
     }
 
-    pub fn library(&self) -> Arc<Library> {
-        lock(&self.current).clone()
+    /// A newer snapshot of the same folders, if a file has changed.
+    pub fn newer_than(&mut self, library: &Arc<Library>) -> Option<Arc<Library>> {
+        self.follow(library);
+        let current = lock(&self.current).clone();
+        self.followed = current.clone();
+        (!Arc::ptr_eq(&current, library)).then_some(current)
     }
 
-    pub fn follow(&self, library: Arc<Library>) {
-        *lock(&self.current) = library;
+    pub fn follow(&mut self, library: &Arc<Library>) {
+        if !Arc::ptr_eq(&self.followed, library) {
+            (self.followed, *lock(&self.current)) = (library.clone(), library.clone());
+        }
     }
 }

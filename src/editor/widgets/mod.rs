@@ -1,11 +1,18 @@
 //! A widget for each type of input, and one for faults.
 
+mod lists;
+mod picker;
+mod plot;
+
 use egui::{ComboBox, DragValue, RichText, Slider, SliderClamping, TextEdit, Ui};
+
+pub(super) use picker::{Picking, browse};
+pub(super) use plot::plot;
 
 use super::theme;
 use crate::fault::Fault;
-use crate::graph::Value;
 use crate::graph::ron_text::Pair;
+use crate::graph::{Graph, Value};
 use crate::library::{Input, PortType, Setting, in_words};
 
 pub(super) fn fault(ui: &mut Ui, fault: &Fault) {
@@ -15,12 +22,18 @@ pub(super) fn fault(ui: &mut Ui, fault: &Fault) {
     );
 }
 
+pub(super) fn select_all(ui: &Ui, field: &mut egui::text_edit::TextEditOutput) {
+    field.response.request_focus();
+    field.state.cursor.set_char_range(Some(egui::text::CCursorRange::select_all(&field.galley)));
+    field.state.clone().store(ui.ctx(), field.response.id);
+}
+
 pub(super) fn tooltip(input: &Input) -> String {
     format!("{} ({}, {})\n{}", input.name, input.port_type, input.varies(), input.doc).trim_end().to_owned()
 }
 
 /// Shows a setting, and returns its new value if the artist changes it.
-pub(super) fn edit(ui: &mut Ui, input: &Input, setting: Setting) -> Option<Value> {
+pub(super) fn edit(ui: &mut Ui, input: &Input, setting: Setting, graph: &Graph) -> Option<Value> {
     match setting {
         Setting::Absent => None,
         Setting::Bool(mut on) => ui.checkbox(&mut on, "").changed().then_some(Value::Bool(on)),
@@ -29,12 +42,17 @@ pub(super) fn edit(ui: &mut Ui, input: &Input, setting: Setting) -> Option<Value
                 TextEdit::multiline(&mut code).code_editor().desired_rows(3).desired_width(f32::INFINITY);
             ui.add(editor).changed().then_some(Value::Text(code))
         }
-        Setting::Text(mut text) | Setting::Path(mut text) => ui
+        Setting::Path(text) => {
+            let picked =
+                browse(ui, "…", Picking::File).map(|file| Value::Text(crate::project::path_in(graph, &file)));
+            edit(ui, input, Setting::Text(text), graph).or(picked)
+        }
+        Setting::Text(mut text) => ui
             .add(TextEdit::singleline(&mut text).desired_width(f32::INFINITY))
             .changed()
             .then_some(Value::Text(text)),
         Setting::Unchecked(value) => typed_value(ui, input, &value),
-        Setting::Rows(rows) => super::lists::edit(ui, input, rows),
+        Setting::Rows(rows) => lists::edit(ui, input, rows),
         Setting::Choice(index) => choose(ui, input, &input.choices[index]),
         Setting::Int(number) if !input.choices.is_empty() => {
             choose(ui, input, &Value::Number(f64::from(number)))
@@ -81,11 +99,12 @@ fn scalar<T: egui::emath::Numeric>(ui: &mut Ui, input: &Input, number: &mut T) -
     let suffix = if input.unit.is_empty() { String::new() } else { format!(" {}", input.unit) };
     let response = match input.range {
         Some(Pair(low, high)) => {
-            let slider =
-                Slider::new(number, T::from_f64(low)..=T::from_f64(high)).clamping(SliderClamping::Never);
+            let slider = Slider::new(number, T::from_f64(low)..=T::from_f64(high))
+                .clamping(SliderClamping::Never)
+                .update_while_editing(false);
             ui.add(slider.logarithmic(low > 0.0 && high / low > 200.0).suffix(suffix))
         }
-        None => ui.add(DragValue::new(number).speed(0.05).suffix(suffix)),
+        None => ui.add(DragValue::new(number).update_while_editing(false).speed(0.05).suffix(suffix)),
     };
     *number = T::from_f64(within_limits(input, number.to_f64()));
     response.changed()
@@ -126,7 +145,9 @@ fn vector(ui: &mut Ui, input: &Input, numbers: &mut Vec<f32>) -> bool {
         [number] => scalar(ui, input, number),
         rgba if rgba.len() == 4 => rgba.first_chunk_mut().is_some_and(|rgb| color(ui, rgb)),
         components => components.iter_mut().fold(false, |is_changed, component| {
-            ui.add(DragValue::new(component).speed(0.05).max_decimals(2)).changed() | is_changed
+            ui.add(DragValue::new(component).update_while_editing(false).speed(0.05).max_decimals(2))
+                .changed()
+                | is_changed
         }),
     };
     numbers.iter_mut().for_each(|number| *number = within_limits(input, f64::from(*number)) as f32);

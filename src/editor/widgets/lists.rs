@@ -2,7 +2,7 @@
 
 use egui::{Button, Color32, DragValue, Pos2, Rect, Rgba, Sense, Shape, Stroke, Ui, pos2, vec2};
 
-use super::theme;
+use crate::editor::theme;
 use crate::graph::{Value, decimal};
 use crate::library::{Input, PortType};
 
@@ -121,7 +121,7 @@ fn numbers(ui: &mut Ui, list: &PortType, rows: &mut Vec<Vec<f32>>) {
                 ui.add(DragValue::new(number).speed(0.01).range(-1e9..=1e9).clamp_existing_to_range(false));
             }
             if let Some(rgb) = color.first_chunk_mut() {
-                super::widgets::color(ui, rgb);
+                super::color(ui, rgb);
             }
             if ui.add(Button::new("×").small()).on_hover_text("Remove this point").clicked() {
                 removed = Some(index);

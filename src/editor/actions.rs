@@ -1,0 +1,276 @@
+//! What each command does.
+
+use std::path::Path;
+
+use egui::ViewportCommand;
+
+use super::canvas::Canvas;
+use super::commands::Command;
+use super::dialogs::{Answer, Dialog};
+use super::exports::Export;
+use super::panels::{self, Pane};
+use super::preview::{Viewed, main_output};
+use super::work::Work;
+use super::{Editor, edits};
+use crate::fault::{Fault, Result};
+use crate::graph::Node;
+use crate::library::{Manifest, Role};
+use crate::project::Project;
+
+/// How far from its original a duplicate lands.
+const DUPLICATE_OFFSET: f32 = 36.0;
+
+impl Editor {
+    /// The selected node, if there is just one.
+    fn chosen(&self) -> Option<(String, Option<std::sync::Arc<Manifest>>)> {
+        let name = self.canvas.selection.first().filter(|_| self.canvas.selection.len() == 1)?;
+        Some((name.clone(), self.work.library.manifest(&self.work.graph().nodes.get(name)?.kind).ok()))
+    }
+
+    pub(super) fn can(&self, command: &Command) -> bool {
+        use Command::*;
+        let (has_nodes, has_frame) =
+            (!self.canvas.selection.is_empty(), self.canvas.selected_frame.is_some());
+        let manifest = || self.chosen().and_then(|(_, manifest)| manifest);
+        match command {
+            Undo => self.work.document().can_undo(),
+            Redo => self.work.document().can_redo(),
+            Cut | Copy | Duplicate | Bypass | Collapse | AddFrame | Group => has_nodes,
+            Delete => has_nodes || has_frame,
+            Rename => self.chosen().is_some() || has_frame,
+            Enter => manifest().is_some_and(|it| matches!(it.role, Role::Group(_))),
+            Leave => self.work.is_inside(),
+            SaveToLibrary => manifest().map_or(self.work.is_inside(), |it| {
+                self.work.is_inside() || !self.work.library.is_built_in(&it)
+            }),
+            EditShader | ViewSelected => manifest().is_some(),
+            _ => true,
+        }
+    }
+
+    /// Asks first if it would drop unsaved edits.
+    pub(super) fn request(&mut self, command: Command, context: &egui::Context) -> Result<()> {
+        self.work.settle(false);
+        let drops_edits = match command {
+            Command::New | Command::Open(_) | Command::Quit => self.work.is_modified(),
+            Command::Leave => self.work.is_inside() && self.work.document().is_modified,
+            _ => false,
+        };
+        if drops_edits {
+            self.dialog = Some(Dialog::Unsaved(command));
+        } else if self.can(&command) {
+            self.carry_out(command, context)?;
+        }
+        Ok(())
+    }
+
+    fn carry_out(&mut self, command: Command, context: &egui::Context) -> Result<()> {
+        use Command::*;
+        let (selection, chosen) =
+            (self.canvas.selection.clone(), self.chosen().map(|(name, _)| name).unwrap_or_default());
+        let (graph, library) = self.work.editing();
+        let mut toggle = |flag: fn(&mut Node) -> &mut bool| {
+            let selected = graph.nodes.iter_mut().filter(|(name, _)| selection.contains(*name));
+            let flags: Vec<_> = selected.map(|(_, node)| flag(node)).collect();
+            let is_on = !flags.iter().all(|flag| **flag);
+            flags.into_iter().for_each(|flag| *flag = is_on);
+        };
+        match command {
+            New => self.open(self.work.project.blank())?,
+            AskToOpen => self.dialog = Some(Dialog::open()),
+            Open(path) => self.open(self.work.project.with_graph(&path))?,
+            Gallery => self.dialog = Some(Dialog::gallery(context, &self.work.files)),
+            Save => self.save(None, context)?,
+            SaveAs => self.dialog = Some(Dialog::save_as(&self.work, None)),
+            SavePicture => self.exports.open(Export::Picture, &self.work),
+            Bake => self.exports.open(Export::Bake, &self.work),
+            Quit => {
+                self.may_close = true;
+                self.autosave.forget();
+                context.send_viewport_cmd(ViewportCommand::Close);
+            }
+            Undo => self.work.document_mut().undo(),
+            Redo => self.work.document_mut().redo(),
+            Copy => context.copy_text(edits::copy(graph, library, &selection)),
+            Cut => [Copy, Delete].into_iter().try_for_each(|command| self.carry_out(command, context))?,
+            AskToPaste => context.send_viewport_cmd(ViewportCommand::RequestPaste),
+            Paste(text) => {
+                self.canvas.select(edits::paste(graph, library, &text, self.canvas.place_for_new(context))?)
+            }
+            Duplicate => {
+                let fragment = graph.fragment(&selection);
+                let at = fragment.top_left().map(|side| side + DUPLICATE_OFFSET);
+                self.canvas.select(graph.merge(fragment, at));
+            }
+            Delete => {
+                selection.iter().for_each(|name| graph.remove_node(name));
+                self.canvas
+                    .selected_frame
+                    .take()
+                    .filter(|&index| index < graph.frames.len())
+                    .map(|index| graph.frames.remove(index));
+            }
+            SelectAll => self.canvas.select(graph.nodes.keys().cloned()),
+            Select(name) => self.canvas.select([name]),
+            Add => {
+                self.canvas.open_finder(context, library);
+                panels::reveal(&mut self.settings.panels, Pane::Graph);
+            }
+            Rename => self.rename(),
+            Bypass => toggle(|node| &mut node.is_bypassed),
+            Collapse => toggle(|node| &mut node.is_collapsed),
+            AddFrame => {
+                self.canvas.add_frame(graph);
+                self.rename();
+            }
+            Arrange => self.canvas.arrange(graph, library),
+            Group => self.dialog = Some(Dialog::group(self.work.free_kind("group"))),
+            Enter => self.enter(&chosen)?,
+            Leave => {
+                let left = self.work.documents.pop().and_then(|document| document.entered);
+                (self.canvas, self.preview.viewed) = (self.outer_canvases.pop().unwrap_or_default(), None);
+                self.canvas.select(left.map(|entered| entered.node));
+            }
+            SaveToLibrary => {
+                let own = self
+                    .chosen()
+                    .and_then(|(_, manifest)| manifest)
+                    .filter(|it| !self.work.library.is_built_in(it));
+                let kind = own
+                    .map(|it| it.kind.clone())
+                    .or_else(|| Some(self.work.document().entered.clone()?.kind))
+                    .unwrap_or_default();
+                self.work.save_to_library(&kind)?;
+                self.tell(
+                    Fault::note(format!("`{kind}` is now in your library, {}", self.work.home.display())),
+                    context,
+                );
+            }
+            EditShader => {
+                let manifest = self.work.own_kind(&chosen)?;
+                match manifest.role {
+                    Role::Group(_) => self.enter(&chosen)?,
+                    _ => self.open_text(
+                        Path::new(&self.work.library.module(manifest.root, &manifest.shader)?.source.name),
+                        context,
+                    )?,
+                }
+            }
+            OpenInTextEditor(path) => self.open_text(&path, context)?,
+            ViewSelected => {
+                let viewed = main_output(&self.work, &chosen).map(|output| Viewed {
+                    output,
+                    is_on_water: true,
+                    column: None,
+                });
+                self.preview.viewed = viewed
+                    .filter(|new| self.preview.viewed.as_ref().is_none_or(|old| old.output != new.output));
+            }
+            FrameSelection => self.canvas.frame_selection(),
+            Play => self.preview.toggle_play(),
+            Step => self.preview.step(),
+            Reset => self.preview.wishes.resets += 1,
+            Reveal(pane) => panels::reveal(&mut self.settings.panels, pane),
+            ResetPanels => self.settings.panels = panels::usual(),
+        }
+        Ok(())
+    }
+
+    fn rename(&mut self) {
+        self.inspector.wants_name = true;
+        panels::reveal(&mut self.settings.panels, Pane::Inspector);
+    }
+
+    fn open(&mut self, project: Project) -> Result<()> {
+        self.begin(Work::open(project, self.work.home.clone())?);
+        Ok(())
+    }
+
+    fn begin(&mut self, work: Work) {
+        (self.work, self.canvas, self.outer_canvases) = (work, Canvas::default(), Vec::new());
+        self.settings.remember(self.work.file());
+        self.preview.start_over();
+    }
+
+    fn enter(&mut self, node: &str) -> Result<()> {
+        self.work.enter(node)?;
+        self.outer_canvases.push(std::mem::take(&mut self.canvas));
+        self.preview.viewed = None;
+        Ok(())
+    }
+
+    /// Saves all that is open, and then does what was waiting for that.
+    fn save(&mut self, then: Option<Command>, context: &egui::Context) -> Result<()> {
+        for level in 1..self.work.documents.len() {
+            if self.work.documents[level].is_modified {
+                self.work.save_subgraph(level)?;
+            }
+        }
+        // Leaving a subgraph drops nothing of the graph round it.
+        if then != Some(Command::Leave) {
+            let Some(path) = self.work.file() else {
+                self.dialog = Some(Dialog::save_as(&self.work, then));
+                return Ok(());
+            };
+            self.work.save_as(&path)?;
+        }
+        then.map_or(Ok(()), |command| self.carry_out(command, context))
+    }
+
+    fn open_text(&mut self, file: &Path, context: &egui::Context) -> Result<()> {
+        let opened = match self.settings.text_editor.trim() {
+            "" => open::that_detached(file),
+            program => open::with_detached(file, program),
+        };
+        let help = "open it yourself, or name your text editor in the inspector";
+        opened.map_err(|cause| Fault::new(format!("cannot open {}: {cause}", file.display())).help(help))?;
+        self.tell(Fault::note(format!("opened {}; each save of it shows here", file.display())), context);
+        Ok(())
+    }
+
+    /// A graph is opened, and anything else becomes a node.
+    pub(super) fn drop_file(&mut self, file: &Path, nth: usize, context: &egui::Context) -> Result<()> {
+        if crate::files::extension_of(file) == "ron" {
+            return self.request(Command::Open(file.to_owned()), context);
+        }
+        let at = self.canvas.place_for_new(context).map(|side| side + nth as f32 * DUPLICATE_OFFSET);
+        let (graph, library) = self.work.editing();
+        self.canvas.select([edits::add_file(graph, library, file, at)?]);
+        Ok(())
+    }
+
+    pub(super) fn show_dialog(&mut self, context: &egui::Context) -> Result<()> {
+        let Some(mut dialog) = self.dialog.take() else { return Ok(()) };
+        let Some(answer) = dialog.show(context) else {
+            self.dialog = Some(dialog);
+            return Ok(());
+        };
+        let Err(error) = self.answer(answer, context) else { return Ok(()) };
+        self.dialog = Some(dialog.with_error(error)?);
+        Ok(())
+    }
+
+    fn answer(&mut self, answer: Answer, context: &egui::Context) -> Result<()> {
+        match answer {
+            Answer::Cancel => {}
+            Answer::Request(command) => self.request(command, context)?,
+            Answer::Discard(then) => self.carry_out(then, context)?,
+            Answer::Save(then) => self.save(Some(then), context)?,
+            Answer::SaveAs(path, then) => {
+                self.work.save_as(&path)?;
+                self.settings.remember(Some(path));
+                then.map_or(Ok(()), |command| self.carry_out(command, context))?;
+            }
+            Answer::Group(kind) => self.canvas.select([self.work.group(&self.canvas.selection, &kind)?]),
+            Answer::Recover(abandoned) => {
+                self.begin(abandoned.recover(&self.work.home)?);
+                self.autosave.adopt(&abandoned);
+                self.preview.hold(
+                    Fault::warning("recovered, and paused in case its shader was what hung")
+                        .help("press Play to run it"),
+                );
+            }
+        }
+        Ok(())
+    }
+}

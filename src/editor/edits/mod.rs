@@ -1,0 +1,9 @@
+//! The edits that need to know a node's ports. They change a graph, and nothing else.
+
+mod clipboard;
+mod grouping;
+mod wiring;
+
+pub(super) use clipboard::{add_file, copy, paste};
+pub(super) use grouping::{conceal, expose, group};
+pub(super) use wiring::{End, check_wire, fitting_ports, insert, join};

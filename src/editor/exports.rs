@@ -1,0 +1,165 @@
+//! The windows for baking and for saving a picture. The work runs on a thread of its own, as the commands would run it.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+use std::thread::JoinHandle;
+
+use clap::ValueEnum;
+use egui::{DragValue, Ui};
+
+use super::preview::Preview;
+use super::widgets::{self, Picking};
+use super::work::Work;
+use crate::bake::{Bake, Engine};
+use crate::compile::LIMITS;
+use crate::engine::seconds_at;
+use crate::fault::{Fault, Result};
+use crate::files::{absolute, folder_of};
+use crate::library::lock;
+use crate::ocean::Ocean;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Export {
+    Bake,
+    Picture,
+}
+
+pub(super) struct Exports {
+    shown: Option<Export>,
+    path: String,
+    engine: Engine,
+    size: [u32; 2],
+    job: Option<Job>,
+    /// What the last job had to say.
+    said: Vec<Fault>,
+}
+
+struct Job {
+    export: Export,
+    thread: JoinHandle<Result<Vec<Fault>>>,
+    done: Arc<Mutex<f64>>,
+    is_cancelled: Arc<AtomicBool>,
+}
+
+impl Default for Exports {
+    fn default() -> Self {
+        Self {
+            shown: None,
+            path: String::new(),
+            engine: Engine::default(),
+            size: [1920, 1080],
+            job: None,
+            said: Vec::new(),
+        }
+    }
+}
+
+impl Exports {
+    /// While a job runs, it is that which is shown.
+    pub fn open(&mut self, export: Export, work: &Work) {
+        if self.job.is_none() {
+            let name = work.project.title() + if export == Export::Bake { "_bake" } else { ".png" };
+            let path = work.file().map_or_else(|| PathBuf::from(&name), |file| folder_of(&file).join(&name));
+            (self.path, self.said) = (absolute(&path).display().to_string(), Vec::new());
+        }
+        self.shown = Some(self.job.as_ref().map_or(export, |job| job.export));
+    }
+
+    pub fn show(&mut self, context: &egui::Context, work: &Work, preview: &Preview) {
+        if let Some(job) = self.job.take_if(|job| job.thread.is_finished()) {
+            self.said = match job.thread.join() {
+                Ok(Ok(remarks)) => [vec![Fault::note(format!("written to {}", self.path))], remarks].concat(),
+                Ok(Err(error)) => error.faults,
+                Err(_) => vec![Fault::new("the work stopped unexpectedly")],
+            };
+            self.shown = Some(job.export);
+        }
+        if self.job.is_some() {
+            context.request_repaint_after_secs(0.1);
+        }
+        let Some(export) = self.shown else { return };
+        let mut is_open = true;
+        let window = egui::Window::new(if export == Export::Bake { "Bake" } else { "Save a picture" })
+            .collapsible(false);
+        window
+            .open(&mut is_open)
+            .default_width(520.0)
+            .default_pos([80.0, 100.0])
+            .show(context, |ui| self.contents(ui, export, work, preview));
+        self.shown.take_if(|_| !is_open);
+    }
+
+    fn contents(&mut self, ui: &mut Ui, export: Export, work: &Work, preview: &Preview) {
+        if let Some(job) = &self.job {
+            ui.add(egui::ProgressBar::new(*lock(&job.done) as f32).show_percentage());
+            job.is_cancelled.fetch_or(ui.button("Cancel").clicked(), Ordering::Relaxed);
+            return;
+        }
+        let seconds = seconds_at(preview.status().tick.max(0));
+        ui.horizontal(|ui| {
+            if export == Export::Bake {
+                Engine::value_variants().iter().for_each(|&engine| {
+                    drop(ui.selectable_value(&mut self.engine, engine, format!("{engine:?}")))
+                });
+            } else {
+                for (side, name) in self.size.iter_mut().zip(["Width", "Height"]) {
+                    let label = ui.label(name);
+                    ui.add(DragValue::new(side).range(1..=LIMITS.texture_side)).labelled_by(label.id);
+                }
+                ui.label(format!("at {seconds:.2} s, as .png or as linear .exr"));
+            }
+        });
+        ui.add(egui::TextEdit::singleline(&mut self.path).desired_width(f32::INFINITY));
+        ui.horizontal(|ui| {
+            let (verb, picking) = match export {
+                Export::Bake => ("Start baking", Picking::Folder),
+                Export::Picture if Path::new(self.path.trim()).exists() => {
+                    ("Replace the picture", Picking::NewFile)
+                }
+                Export::Picture => ("Save the picture", Picking::NewFile),
+            };
+            if ui.add_enabled(!self.path.trim().is_empty(), egui::Button::new(verb)).clicked() {
+                self.start(export, work, preview, seconds);
+            }
+            if let Some(picked) = widgets::browse(ui, "Browse…", picking) {
+                self.path = picked.display().to_string();
+            }
+        });
+        egui::ScrollArea::both()
+            .max_height(260.0)
+            .show(ui, |ui| self.said.iter().for_each(|fault| widgets::fault(ui, fault)));
+    }
+
+    fn start(&mut self, export: Export, work: &Work, preview: &Preview, seconds: f64) {
+        let graph =
+            if export == Export::Bake { work.documents[0].graph.clone() } else { preview.framed_graph(work) };
+        let (library, path, engine, size) =
+            (work.library.clone(), PathBuf::from(self.path.trim()), self.engine, self.size);
+        let (done, is_cancelled) = (Arc::new(Mutex::new(0.0)), Arc::<AtomicBool>::default());
+        let (share, stop) = (done.clone(), is_cancelled.clone());
+        let thread = std::thread::spawn(move || {
+            if export == Export::Bake {
+                return Bake { graph, library, engine, folder: path, range: None, is_cancelled: stop }
+                    .run(&mut |part| *lock(&share) = part);
+            }
+            let mut ocean = Ocean::new(graph, library);
+            ocean.is_cancelled = stop;
+            ocean.write_picture(&path, seconds, size, &mut |ticks, of| {
+                *lock(&share) = ticks as f64 / of.max(1) as f64
+            })?;
+            Ok(Vec::new())
+        });
+        self.job = Some(Job { export, thread, done, is_cancelled });
+    }
+}
+
+/// Drivers crash if the process exits while another thread is inside them.
+impl Drop for Exports {
+    fn drop(&mut self) {
+        if let Some(job) = self.job.take() {
+            job.is_cancelled.store(true, Ordering::Relaxed);
+            drop(job.thread.join());
+        }
+    }
+}

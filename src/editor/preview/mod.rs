@@ -1,0 +1,279 @@
+//! The live picture. It tells the runner what is wanted, and shows what comes back.
+
+mod camera;
+mod controls;
+mod outputs;
+mod overlays;
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::{Arc, MutexGuard};
+
+use egui::{Color32, ColorImage, Panel, PointerButton, Rect, Sense, TextureHandle, Ui};
+
+pub(super) use outputs::{Viewed, main_output};
+
+use super::canvas::Canvas;
+use super::commands::Command;
+use super::runner::{Field, Request, Runner, Status, Wishes};
+use super::work::Work;
+use crate::compile::{Laid, Values};
+use crate::fault::Fault;
+use crate::graph::{Graph, Value};
+use crate::library::lock;
+use camera::Camera;
+
+pub(super) struct Preview {
+    runner: Runner,
+    pub wishes: Wishes,
+    /// With the document that it was made from, and what was changed in that for show.
+    sent: Option<(Request, Arc<Graph>, Staging)>,
+    /// Why nothing is run until the artist says so.
+    pub held: Option<Fault>,
+    pub viewed: Option<Viewed>,
+    shows_sources: bool,
+    outlines_all: bool,
+    /// The scene's camera, and where the artist has moved it to.
+    orbit: Option<(Camera, Camera)>,
+    scrubbed: Option<f64>,
+    pub image: Option<Arc<ColorImage>>,
+    texture: Option<TextureHandle>,
+    field: Option<Field>,
+    pub figures: BTreeMap<String, [f32; 4]>,
+    /// By flattened output.
+    thumbnails: HashMap<String, Option<TextureHandle>>,
+}
+
+#[derive(PartialEq)]
+struct Staging {
+    camera: Option<Camera>,
+    shows_sources: bool,
+    /// The waves, say, that the picture is made of in place of its own.
+    stand_in: Option<(String, String)>,
+}
+
+impl Preview {
+    pub fn new(context: egui::Context) -> Self {
+        Self {
+            runner: Runner::new(context),
+            wishes: Wishes { is_playing: true, ..Wishes::default() },
+            sent: None,
+            held: None,
+            viewed: None,
+            shows_sources: false,
+            outlines_all: false,
+            orbit: None,
+            scrubbed: None,
+            image: None,
+            texture: None,
+            field: None,
+            figures: BTreeMap::new(),
+            thumbnails: HashMap::new(),
+        }
+    }
+
+    /// Forgets the last graph and its pictures.
+    pub fn start_over(&mut self) {
+        (self.viewed, self.shows_sources, self.orbit, self.texture, self.held) = Default::default();
+        (self.wishes.document, self.wishes.is_playing) = (self.wishes.document + 1, true);
+        self.thumbnails.clear();
+        self.status().faults.clear();
+    }
+
+    pub fn status(&self) -> MutexGuard<'_, Status> {
+        lock(&self.runner.status)
+    }
+
+    pub fn hold(&mut self, why: Fault) {
+        (self.held, self.wishes.is_playing) = (Some(why), false);
+    }
+
+    pub fn toggle_play(&mut self) {
+        (self.held, self.wishes.is_playing) = (None, !self.wishes.is_playing);
+    }
+
+    pub fn seek(&mut self, tick: i64) {
+        (self.wishes.seeks, self.wishes.sought_tick) = (self.wishes.seeks + 1, tick);
+    }
+
+    pub fn step(&mut self) {
+        let next = self.status().tick.max(0) + 1;
+        self.wishes.is_playing = false;
+        self.seek(next);
+    }
+
+    fn camera(&self, work: &Work) -> Camera {
+        self.orbit.map_or_else(|| Camera::of(&work.documents[0].graph), |(_, moved)| moved)
+    }
+
+    fn is_map(&self) -> bool {
+        self.wishes.viewed.as_ref().is_some_and(|values| values.laid == Laid::AsMap)
+    }
+
+    /// The outermost graph, as the artist is looking at it.
+    pub fn framed_graph(&self, work: &Work) -> Graph {
+        let mut graph = work.documents[0].graph.clone();
+        self.orbit.inspect(|(_, moved)| moved.write(&mut graph));
+        graph
+    }
+
+    /// `Some(None)` while its simulation is not running.
+    pub fn thumbnail(&self, output: &str) -> Option<Option<&TextureHandle>> {
+        self.thumbnails.get(output).map(Option::as_ref)
+    }
+
+    pub fn picture(&self) -> Option<&TextureHandle> {
+        self.texture.as_ref().filter(|_| self.wishes.viewed.is_none())
+    }
+
+    /// A finished picture costs too much to draw twice, so it has none.
+    pub fn thumbnail_of(work: &Work, node: &str) -> Option<Values> {
+        let output = main_output(work, node)
+            .filter(|it| !outputs::interface_of(work, it).is_some_and(|it| it.is_picture))?;
+        outputs::values_of(work, &output, None, Laid::Alone)
+    }
+
+    /// Takes what the runner has made since the last frame.
+    pub fn receive(&mut self, context: &egui::Context) {
+        let (picture, thumbnails, stopped) = {
+            let mut status = self.status();
+            (status.picture.take(), std::mem::take(&mut status.thumbnails), status.stopped.take())
+        };
+        let show = |texture: &mut Option<TextureHandle>, image: Arc<ColorImage>| match texture {
+            Some(texture) => texture.set(image, Default::default()),
+            none => *none = Some(context.load_texture("preview", image, Default::default())),
+        };
+        if let Some(picture) = picture {
+            show(&mut self.texture, self.image.insert(Arc::new(picture.image)).clone());
+            (self.field, self.figures) = (picture.field, picture.figures);
+        }
+        for (output, image) in thumbnails {
+            let texture = self.thumbnails.entry(output).or_default();
+            match image {
+                Some(image) => show(texture, Arc::new(image)),
+                None => *texture = None,
+            }
+        }
+        // It may have been a shader that hung the GPU, so nothing runs again unasked.
+        if let Some(fault) = stopped {
+            self.hold(fault.help("your edits are safe; press Play to start the preview again"));
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, work: &mut Work, commands: &mut Vec<Command>) -> Rect {
+        Panel::top("views").show(ui, |ui| ui.horizontal(|ui| self.view_bar(ui, work)));
+        Panel::bottom("timeline").show(ui, |ui| ui.horizontal(|ui| self.timeline(ui, commands)));
+        let (rect, response) =
+            ui.allocate_exact_size(ui.available_size().max([1.0; 2].into()), Sense::click_and_drag());
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Image, true, "Preview picture"));
+        let is_plain =
+            response.dragged_by(PointerButton::Primary) && ui.input(|input| input.modifiers.is_none());
+        let (camera, stirs) =
+            (self.camera(work), is_plain && !self.is_map() && self.status().plan.reads_pointer);
+        let pointer = response.interact_pointer_pos().filter(|_| stirs);
+        self.wishes.pointer = pointer.and_then(|at| camera.water_under(rect, at)).unwrap_or_default();
+        if let Some(moved) = camera.moved(ui, &response, self.is_map()).filter(|_| !stirs) {
+            self.orbit = Some((Camera::of(&work.documents[0].graph), moved));
+        }
+        let pixels = rect.size() * ui.pixels_per_point();
+        let pixels = pixels * (ui.input(|input| input.max_texture_side) as f32 / pixels.max_elem()).min(1.0);
+        self.wishes.size = [pixels.x, pixels.y].map(|side| (side as u32).max(1));
+
+        ui.painter().rect_filled(rect, 0.0, Color32::BLACK);
+        if let Some(texture) = &self.texture {
+            ui.painter().image(
+                texture.id(),
+                rect,
+                Rect::from_x_y_ranges(0.0..=1.0, 0.0..=1.0),
+                Color32::WHITE,
+            );
+        }
+        self.draw_outlines(ui, rect, work);
+        if let Some(field) = &self.field {
+            self.show_legend(ui, &response, field, work);
+        } else if self.shows_sources && self.viewed.is_none() {
+            commands.extend(
+                self.show_sources(ui, &response, work).filter(|_| !work.is_inside()).map(Command::Select),
+            );
+        }
+        rect
+    }
+
+    /// Sets what is to be viewed. A wire that the picture itself could take, such as waves, is shown by giving it that.
+    fn stage(&mut self, work: &Work) -> Staging {
+        self.orbit.take_if(|(scene, _)| *scene != Camera::of(&work.documents[0].graph));
+        self.viewed.take_if(|viewed| outputs::type_of(work, &viewed.output).is_none());
+        let painter = outputs::painter(work);
+        let mut stand_in = None;
+        self.wishes.viewed = self.viewed.as_ref().and_then(|viewed| {
+            let values = outputs::values_of(work, &viewed.output, viewed.column, Laid::AsMap)?;
+            let Some((_, painter)) = painter.as_ref().filter(|_| viewed.is_on_water) else {
+                return Some(values);
+            };
+            let Some(interface) = outputs::interface_of(work, &viewed.output) else {
+                return Some(Values { laid: Laid::OnWater, ..values });
+            };
+            let port_type = outputs::type_of(work, &viewed.output)?;
+            match painter.inputs.iter().find(|input| input.port_type == port_type) {
+                Some(input) => stand_in = Some((input.name.clone(), values.output)),
+                None if interface.is_picture || values.column.is_none() => return Some(values),
+                None => return Some(Values { laid: Laid::OnWater, ..values }),
+            }
+            None
+        });
+        Staging {
+            camera: self.orbit.map(|(_, moved)| moved),
+            shows_sources: self.shows_sources && self.viewed.is_none(),
+            stand_in,
+        }
+    }
+
+    fn staged_graph(&self, work: &Work, staging: &Staging) -> Graph {
+        let mut graph = self.framed_graph(work);
+        if let Some((name, manifest)) = outputs::painter(work) {
+            if let Some((input, choice)) =
+                manifest.legend.as_ref().filter(|_| staging.shows_sources).map(|legend| &legend.when)
+            {
+                graph.set_value(&name, input, Value::Text(choice.clone()));
+            }
+            staging.stand_in.as_ref().inspect(|(input, source)| graph.connect(source, &name, input));
+        }
+        graph
+    }
+
+    /// Tells the runner of anything that has changed.
+    pub fn send(&mut self, context: &egui::Context, work: &Work, canvas: &Canvas, has_thumbnails: bool) {
+        if self.held.is_some() || self.wishes.size == [0; 2] {
+            return;
+        }
+        if self.runner.has_stopped() {
+            (self.runner, self.sent) = (Runner::new(context.clone()), None);
+        }
+        let staging = self.stage(work);
+        let in_view = canvas.in_view.iter().filter(|_| has_thumbnails);
+        self.wishes.thumbnails = in_view.filter_map(|node| Self::thumbnail_of(work, node)).collect();
+        self.wishes.thumbnails.sort_by(|a, b| a.output.cmp(&b.output));
+        self.thumbnails.retain(|output, _| {
+            work.owner_of(output.rsplit_once('.').unwrap_or_default().0).is_some() && has_thumbnails
+        });
+        let outlined =
+            work.graph().nodes.keys().filter(|name| self.outlines_all || canvas.selection.contains(*name));
+        self.wishes.figures = outlined.flat_map(|name| outputs::outlines_of(work, name)).collect();
+        let followed = work.documents[0].graph.followed().filter(|_| !self.wishes.figures.is_empty());
+        self.wishes.figures.extend(followed.map(|name| format!("{name}.position")));
+
+        let latest = &work.documents[0].latest;
+        let kept = self.sent.take().filter(|(_, from, with)| {
+            *with == staging && (Arc::ptr_eq(from, latest) || from.runs_like(latest))
+        });
+        let graph = kept
+            .as_ref()
+            .map_or_else(|| Arc::new(self.staged_graph(work, &staging)), |(sent, ..)| sent.graph.clone());
+        let request = Request { graph, library: work.library.clone(), wishes: self.wishes.clone() };
+        if kept.is_none_or(|(sent, ..)| {
+            sent.wishes != request.wishes || !Arc::ptr_eq(&sent.library, &request.library)
+        }) {
+            self.runner.send(request.clone());
+        }
+        self.sent = Some((request, latest.clone(), staging));
+    }
+}

@@ -1,0 +1,60 @@
+//! What a graph's outputs are, as far as the preview cares.
+
+use std::sync::Arc;
+
+use crate::compile::{Laid, Values, behind, picture_output};
+use crate::editor::work::Work;
+use crate::graph::split_reference;
+use crate::library::{Interface, Manifest, PortType};
+
+/// An output of a node on the canvas, to be shown in place of the graph's picture.
+#[derive(Clone, Debug, PartialEq)]
+pub(in crate::editor) struct Viewed {
+    pub output: String,
+    pub is_on_water: bool,
+    /// `None` is its type's main column.
+    pub column: Option<usize>,
+}
+
+/// The `NODE.OUTPUT` that stands for a node.
+pub(in crate::editor) fn main_output(work: &Work, name: &str) -> Option<String> {
+    let manifest = work.library.manifest(&work.graph().nodes.get(name)?.kind).ok()?;
+    Some(format!("{name}.{}", manifest.outputs.iter().find(|output| !output.is_outline)?.name))
+}
+
+pub(super) fn type_of(work: &Work, output: &str) -> Option<PortType> {
+    let (name, port) = split_reference(output)?;
+    let manifest = work.library.manifest(&work.graph().nodes.get(name)?.kind).ok()?;
+    Some(manifest.outputs[manifest.output(port)?].port_type.clone())
+}
+
+pub(super) fn interface_of(work: &Work, output: &str) -> Option<Arc<Interface>> {
+    let PortType::Interface(name) = type_of(work, output)? else { return None };
+    work.library.interface(&name).ok()
+}
+
+pub(super) fn values_of(work: &Work, output: &str, column: Option<usize>, laid: Laid) -> Option<Values> {
+    let output = behind(work.graph(), &work.library, output)?;
+    type_of(work, &output)?;
+    let column = interface_of(work, &output).filter(|it| !it.is_list && !it.columns.is_empty()).map(|it| {
+        let main = it.columns.iter().position(|name| Some(name) == it.main_column.as_ref());
+        column.filter(|&column| column < it.columns.len()).or(main).unwrap_or(0)
+    });
+    Some(Values { output: work.prefix() + &output, column, laid })
+}
+
+/// The outermost graph's node that makes its picture.
+pub(super) fn painter(work: &Work) -> Option<(String, Arc<Manifest>)> {
+    let graph = &work.documents[0].graph;
+    let name = split_reference(&picture_output(graph, &work.library)?)?.0.to_owned();
+    let manifest = work.library.manifest(&graph.nodes[&name].kind).ok()?;
+    Some((name, manifest))
+}
+
+/// The flattened names of the outputs that outline a node's areas.
+pub(super) fn outlines_of(work: &Work, name: &str) -> Vec<String> {
+    let node = work.graph().nodes.get(name).filter(|node| !node.is_bypassed);
+    let manifest = node.and_then(|node| work.library.manifest(&node.kind).ok());
+    let outlines = manifest.iter().flat_map(|manifest| &manifest.outputs).filter(|output| output.is_outline);
+    outlines.map(|output| format!("{}{name}.{}", work.prefix(), output.name)).collect()
+}

@@ -1,0 +1,131 @@
+//! The thread that compiles and runs the graph, on a device of its own, so that the UI never waits.
+
+mod colors;
+mod glances;
+mod mending;
+mod simulation;
+
+use std::collections::BTreeMap;
+use std::sync::mpsc::{self, Sender};
+use std::sync::{Arc, Mutex};
+use std::thread::JoinHandle;
+
+pub(super) use colors::{Field, Meaning};
+
+use crate::compile::{Plan, Values};
+use crate::engine::{Plot, Timings};
+use crate::fault::Fault;
+use crate::graph::Graph;
+use crate::library::{Library, lock};
+
+/// All that the UI wants. Only the newest request counts.
+#[derive(Clone)]
+pub(super) struct Request {
+    pub graph: Arc<Graph>,
+    pub library: Arc<Library>,
+    pub wishes: Wishes,
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct Wishes {
+    pub size: [u32; 2],
+    pub is_playing: bool,
+    /// As `Compiler::pointer`.
+    pub pointer: [f32; 3],
+    /// Counts the graphs that have been opened, the resets and the seeks.
+    pub document: u64,
+    pub resets: u64,
+    pub seeks: u64,
+    pub sought_tick: i64,
+    /// What to show in place of the graph's picture, or over it.
+    pub viewed: Option<Values>,
+    pub thumbnails: Vec<Values>,
+    /// The outputs to read at one point with each picture.
+    pub figures: Vec<String>,
+    pub is_timing: bool,
+}
+
+pub(super) struct Picture {
+    pub image: egui::ColorImage,
+    /// The numbers behind it, when an output is viewed.
+    pub field: Option<Field>,
+    pub figures: BTreeMap<String, [f32; 4]>,
+}
+
+#[derive(Default)]
+pub(super) struct Status {
+    /// These two are there until the UI takes them. A thumbnail is `None` where its simulation is not running.
+    pub picture: Option<Picture>,
+    pub thumbnails: BTreeMap<String, Option<egui::ColorImage>>,
+    pub faults: Vec<Fault>,
+    pub plots: Vec<Plot>,
+    pub plan: Arc<Plan>,
+    pub timings: Option<Timings>,
+    /// Below zero during the warm-up.
+    pub tick: i64,
+    pub is_seeking: bool,
+    pub is_behind: bool,
+    pub adapter: String,
+    /// Why the thread has ended.
+    pub stopped: Option<Fault>,
+    #[cfg(test)]
+    pub device: Option<wgpu::Device>,
+}
+
+pub(super) struct Runner {
+    /// Dropping the sender ends the thread.
+    thread: Option<(Sender<Request>, JoinHandle<()>)>,
+    pub status: Arc<Mutex<Status>>,
+}
+
+impl Runner {
+    pub fn new(context: egui::Context) -> Self {
+        let (sender, requests) = mpsc::channel();
+        let status = Arc::new(Mutex::new(Status::default()));
+        let reporter = Reporter { status: status.clone(), context };
+        let thread = std::thread::spawn(move || {
+            // A software driver's threads inherit this, and then give way to the UI's.
+            #[cfg(target_os = "linux")]
+            let _best_effort = rustix::process::nice(10);
+            // wgpu panics at some uses of a lost device.
+            let run = std::panic::AssertUnwindSafe(|| simulation::run(&reporter, &requests));
+            let outcome =
+                std::panic::catch_unwind(run).unwrap_or_else(|_| Err(Fault::new("the GPU has failed")));
+            reporter.report(|status| status.stopped = outcome.err());
+        });
+        Self { thread: Some((sender, thread)), status }
+    }
+
+    pub fn has_stopped(&self) -> bool {
+        self.thread.as_ref().is_none_or(|(_, thread)| thread.is_finished())
+            && lock(&self.status).stopped.is_none()
+    }
+
+    pub fn send(&self, request: Request) {
+        if let Some((sender, _)) = &self.thread {
+            sender.send(request).unwrap_or_default();
+        }
+    }
+}
+
+/// Drivers crash if the process exits while another thread is inside them.
+impl Drop for Runner {
+    fn drop(&mut self) {
+        if let Some((sender, thread)) = self.thread.take() {
+            drop(sender);
+            thread.join().unwrap_or_default();
+        }
+    }
+}
+
+struct Reporter {
+    status: Arc<Mutex<Status>>,
+    context: egui::Context,
+}
+
+impl Reporter {
+    fn report(&self, change: impl FnOnce(&mut Status)) {
+        change(&mut lock(&self.status));
+        self.context.request_repaint();
+    }
+}

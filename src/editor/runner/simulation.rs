@@ -1,0 +1,309 @@
+//! The runner's loop: compile what has changed, move time on, and show a picture.
+
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use super::glances::Glances;
+use super::mending::Running;
+use super::{Field, Picture, Reporter, Request};
+use crate::compile::{Compiler, Laid, Target};
+use crate::engine::{Engine, seconds_at, tick_at};
+use crate::fault::Fault;
+
+/// The preview's resolution drops until a picture takes no longer than this.
+const PICTURE_BUDGET: Duration = Duration::from_millis(40);
+/// Each step down has this many times fewer pixels.
+const PIXELS_A_STEP: f64 = 2.0;
+/// It does not drop below about this many rows.
+const FEWEST_ROWS: f64 = 150.0;
+/// A paused preview that has been left alone this long is drawn again at full resolution.
+const REFINE_AFTER: Duration = Duration::from_millis(400);
+/// Simulated time that falls further behind the clock than this is given up.
+const MOST_LAG_SECONDS: f64 = 0.25;
+/// How often reports are read and a frame is timed, and how often a seek shows where it has got to.
+const REMARK_EVERY: Duration = Duration::from_millis(500);
+
+struct Simulation<'a> {
+    engine: Engine,
+    reporter: &'a Reporter,
+    request: Request,
+    running: Option<Running>,
+    /// What is wrong with the graph as it was asked for.
+    errors: Vec<Fault>,
+    glances: Glances,
+    is_edited: bool,
+    must_restart: bool,
+    /// The tick to reach as fast as can be.
+    goal: Option<i64>,
+    /// The size of the plan's picture, and when that was last shown.
+    size: [u32; 2],
+    shown: Option<Instant>,
+    coarseness: i32,
+    remarked: Option<Instant>,
+    /// The simulated time that the wall clock called for at some instant.
+    pace: (f64, Instant),
+}
+
+/// Ends when the UI has gone, or fails when the GPU has.
+pub(super) fn run(reporter: &Reporter, requests: &Receiver<Request>) -> Result<(), Fault> {
+    let engine = Engine::new()?;
+    reporter.report(|status| status.adapter.clone_from(&engine.gpu.name));
+    #[cfg(test)]
+    reporter.report(|status| status.device = Some(engine.gpu.handle()));
+    let Ok(request) = requests.recv() else { return Ok(()) };
+    let mut simulation = Simulation {
+        coarseness: if engine.gpu.is_software { 4 } else { 0 },
+        engine,
+        reporter,
+        request,
+        running: None,
+        errors: Vec::new(),
+        glances: Glances::new(),
+        is_edited: true,
+        must_restart: true,
+        goal: None,
+        size: [0; 2],
+        shown: None,
+        remarked: None,
+        pace: (0.0, Instant::now()),
+    };
+    let mut asked = Instant::now();
+    loop {
+        let outcome = simulation.step(asked + REFINE_AFTER <= Instant::now());
+        if simulation.engine.gpu.is_lost() {
+            return Err(Fault::new("the GPU was lost"));
+        }
+        if let Err(fault) = outcome {
+            // Try again only when something changes.
+            simulation.running = None;
+            reporter.report(|status| status.faults = vec![fault]);
+        }
+        match requests.recv_timeout(simulation.rest(asked + REFINE_AFTER)) {
+            Ok(first) => {
+                if simulation.accept(requests.try_iter().last().unwrap_or(first)) {
+                    asked = Instant::now();
+                }
+            }
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => return Ok(()),
+        }
+    }
+}
+
+impl Simulation<'_> {
+    fn is_moving(&self) -> bool {
+        self.goal.is_some() || self.request.wishes.is_playing
+    }
+
+    fn due(&self) -> f64 {
+        self.pace.0 + self.pace.1.elapsed().as_secs_f64()
+    }
+
+    fn set_pace(&mut self) {
+        self.pace = (seconds_at(self.engine.tick()), Instant::now());
+    }
+
+    /// How long there is nothing to do.
+    fn rest(&self, refines_at: Instant) -> Duration {
+        let until = |then: Instant| then.saturating_duration_since(Instant::now());
+        let wishes = &self.request.wishes;
+        match self.running {
+            None => Duration::MAX,
+            Some(_) if self.goal.is_some() => Duration::ZERO,
+            Some(_) if wishes.is_playing => {
+                Duration::from_secs_f64((seconds_at(self.engine.tick() + 1) - self.due()).max(0.0))
+            }
+            Some(_) if self.glances.next(&wishes.thumbnails, self.engine.tick()).is_some() => {
+                until(self.glances.due)
+            }
+            Some(_) if self.size != wishes.size => until(refines_at),
+            Some(_) => Duration::MAX,
+        }
+    }
+
+    /// Says whether the picture is affected.
+    fn accept(&mut self, request: Request) -> bool {
+        let last = std::mem::replace(&mut self.request, request);
+        let (old, new) = (&last.wishes, &self.request.wishes);
+        let is_same = Arc::ptr_eq(&last.graph, &self.request.graph)
+            && Arc::ptr_eq(&last.library, &self.request.library);
+        self.is_edited |=
+            !is_same || (old.pointer, &old.viewed) != (new.pointer, &new.viewed) || self.running.is_none();
+        self.running.take_if(|_| old.document != new.document);
+        if (old.resets, old.document) != (new.resets, new.document) {
+            (self.must_restart, self.goal) = (true, None);
+        }
+        if old.seeks != new.seeks {
+            self.must_restart |= new.sought_tick < self.engine.tick();
+            self.goal = Some(new.sought_tick);
+        }
+        self.shown.take_if(|_| old.figures != new.figures);
+        let is_affected = self.is_edited || self.is_moving() || old.size != new.size;
+        if !old.is_playing {
+            self.set_pace();
+        }
+        is_affected
+    }
+
+    fn wanted_size(&self, coarseness: i32) -> [u32; 2] {
+        let full = self.request.wishes.size;
+        let scale = PIXELS_A_STEP.sqrt().powi(-coarseness).max((FEWEST_ROWS / f64::from(full[1])).min(1.0));
+        full.map(|side| ((f64::from(side) * scale).round() as u32).max(1))
+    }
+
+    fn compile(&mut self, size: [u32; 2]) {
+        let Request { graph, library, wishes } = &self.request;
+        let target = wishes
+            .viewed
+            .clone()
+            .map_or(Target::Picture { size, linear: false }, |of| Target::Values { size, of });
+        let last = self.running.as_ref();
+        let mut compiler = last.map_or_else(
+            || Compiler::new(library.clone()),
+            |last| last.compiler.with_library(library.clone()),
+        );
+        compiler.pointer = wishes.pointer;
+        let (running, errors) = Running { compiler, graph: (**graph).clone(), target: target.clone() }
+            .load(&mut self.engine, last);
+        // Beyond mending, the last graph that ran plays on, through the newest camera if that is sound.
+        let mut again = |scene| {
+            let mut same = Running { target: target.clone(), ..last?.clone() };
+            same.graph.scene = scene;
+            same.load(&mut self.engine, None).0
+        };
+        let running =
+            running.or_else(|| again(graph.scene.clone())).or_else(|| again(last?.graph.scene.clone()));
+        if self.is_edited {
+            self.glances = Glances::new();
+        }
+        (self.running, self.errors, self.size) = (running, errors, size);
+        (self.is_edited, self.shown, self.remarked) = (false, None, None);
+        let plan = self.engine.plan().clone();
+        self.reporter.report(|status| {
+            status.plan = plan;
+            if self.running.is_none() {
+                status.faults.clone_from(&self.errors);
+            }
+        });
+    }
+
+    fn step(&mut self, is_untouched: bool) -> Result<(), Fault> {
+        let has_thumbnails_due =
+            self.glances.next(&self.request.wishes.thumbnails, self.engine.tick()).is_some();
+        let is_sharp = self.size == self.request.wishes.size;
+        let is_refined = is_untouched && !self.is_moving() && (is_sharp || !has_thumbnails_due);
+        let size = self.wanted_size(if is_refined { 0 } else { self.coarseness });
+        if self.is_edited || (size != self.size && self.running.is_some()) {
+            self.compile(size);
+        }
+        if self.running.is_none() {
+            return Ok(());
+        }
+        let before = self.engine.tick();
+        if std::mem::take(&mut self.must_restart) {
+            self.engine.restart(0.0);
+            self.shown = None;
+            self.goal.get_or_insert(0);
+        }
+        let is_behind = self.advance()?;
+        let is_early = self.goal.is_some() && self.shown.is_some_and(|shown| shown.elapsed() < REMARK_EVERY);
+        if self.shown.is_none() || (self.engine.tick() != before && !is_early) {
+            self.remark()?;
+            self.show(is_refined)?;
+            let (tick, is_seeking) = (self.engine.tick(), self.goal.is_some());
+            self.reporter.report(|status| {
+                (status.tick, status.is_seeking, status.is_behind) = (tick, is_seeking, is_behind)
+            });
+        }
+        let wishes = &self.request.wishes;
+        if let Some((of, running)) =
+            self.glances.next(&wishes.thumbnails, self.engine.tick()).zip(self.running.as_mut())
+            && self.glances.due <= Instant::now()
+        {
+            let image = self.glances.thumbnail(
+                &mut self.engine,
+                running,
+                of,
+                wishes.is_playing || self.goal.is_some(),
+            );
+            self.reporter.report(|status| drop(status.thumbnails.insert(of.output.clone(), image)));
+        }
+        Ok(())
+    }
+
+    /// Says whether time is running slow.
+    fn advance(&mut self) -> Result<bool, Fault> {
+        if let Some(goal) = self.goal {
+            if self.engine.advance(goal)? {
+                (self.goal, self.shown, self.remarked) = (None, None, None);
+            }
+            self.set_pace();
+        } else if self.request.wishes.is_playing {
+            self.engine.advance(tick_at(self.due()))?;
+            let now = seconds_at(self.engine.tick());
+            if self.due() - now > MOST_LAG_SECONDS {
+                self.pace = (now + MOST_LAG_SECONDS, Instant::now());
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn remark(&mut self) -> Result<(), Fault> {
+        if self.remarked.is_some_and(|last| last.elapsed() < REMARK_EVERY) {
+            return Ok(());
+        }
+        let wishes = &self.request.wishes;
+        let is_timed =
+            wishes.is_timing && wishes.is_playing && self.goal.is_none() && self.remarked.is_some();
+        let timings = is_timed.then(|| self.engine.time_frames(0, 1).ok()).flatten();
+        let blank = self
+            .engine
+            .probe()
+            .err()
+            .map(|fault| Fault { severity: crate::fault::Severity::Warning, ..fault });
+        let blank = blank.filter(|_| wishes.viewed.is_none() && !self.request.graph.nodes.is_empty());
+        let (faults, plots) = (
+            [self.errors.clone(), self.engine.remarks()?, Vec::from_iter(blank)].concat(),
+            self.engine.plots()?,
+        );
+        self.remarked = Some(Instant::now());
+        self.reporter.report(|status| {
+            (status.faults, status.plots, status.timings) = (faults, plots, timings.or(status.timings.take()))
+        });
+        Ok(())
+    }
+
+    fn show(&mut self, is_refined: bool) -> Result<(), Fault> {
+        let (started, seconds, plan) =
+            (Instant::now(), seconds_at(self.engine.tick()), self.engine.plan().clone());
+        let viewed = plan.values.as_ref().zip(self.request.wishes.viewed.as_ref());
+        let mut picture = None;
+        if plan.probe.is_some() && viewed.is_none_or(|(_, of)| of.laid == Laid::OnWater) {
+            let pixels = self.engine.result(seconds)?;
+            picture =
+                Some(egui::ColorImage::from_rgba_premultiplied(self.size.map(|side| side as usize), &pixels));
+        }
+        let mut field = None;
+        if let Some(((id, port_type), of)) = viewed {
+            let floats: Vec<f32> = bytemuck::pod_collect_to_vec(&self.engine.resource(id, seconds)?);
+            picture =
+                Some(field.insert(Field::new(&floats, self.size, port_type, of)).image(picture.as_ref()));
+        }
+        let taken = started.elapsed().div_duration_f64(PICTURE_BUDGET);
+        if !is_refined && taken > 1.0 && self.wanted_size(self.coarseness + 1) != self.size {
+            self.coarseness += 1;
+        } else if taken < 0.7 / PIXELS_A_STEP {
+            self.coarseness = (self.coarseness - 1).max(0);
+        }
+        let figure = |output: &String| {
+            Some((output.clone(), self.glances.figure(&mut self.engine, self.running.as_mut()?, output)?))
+        };
+        let figures = self.request.wishes.figures.iter().filter_map(figure).collect();
+        let image = picture.unwrap_or_else(|| egui::ColorImage::filled([1, 1], egui::Color32::BLACK));
+        self.shown = Some(Instant::now());
+        self.reporter.report(|status| status.picture = Some(Picture { image, field, figures }));
+        Ok(())
+    }
+}

@@ -1,0 +1,75 @@
+//! Making kinds of one's own: groups, and copies of shaders.
+
+use super::*;
+
+#[test]
+fn a_group_is_made_entered_given_an_input_and_saved_to_the_library_without_a_restart() {
+    let folder = Folder::new();
+    write_counter(&folder, "0.0");
+    let nodes = r#""tint": (kind: "add"), "n": (kind: "counter", wires: {"blue": "tint.value"}), "shown": (kind: "add", wires: {"a": "n.color"})"#;
+    let mut artist = Artist::opens(&folder, &graph_showing(&folder, "shown", nodes));
+    artist.waits_for([255, 0, 0]);
+    // From here on it can't count, so red shows that its state has been kept.
+    artist.clicks("Pause");
+    artist.selects("n");
+    artist.taps(Key::F2);
+    artist.types("clock");
+    artist.waits_until("the new name runs", |it| {
+        it.editor().preview.status().plan.reset_keys.contains_key("clock")
+    });
+    artist.presses(Modifiers::COMMAND, Key::A);
+    artist.0.state_mut().canvas.selection.remove("tint");
+    artist.presses(Modifiers::COMMAND, Key::G);
+    artist.types("noise");
+    artist.sees("there is already a `noise`");
+    artist.types("My Clock");
+    assert_eq!(
+        (artist.names(), artist.wire_into("my_clock.tint")),
+        (vec!["my_clock", "tint"], Some("tint.value"))
+    );
+    artist.selects("tint");
+    artist.enters("A", "1");
+    artist.waits_for([255, 0, 255]);
+
+    artist.selects("my_clock");
+    artist.taps(Key::I);
+    artist.selects("shown");
+    artist.enters("B", "-1");
+    artist.waits_for([0, 0, 0]);
+    artist.clicks("Expose B");
+    artist.taps(Key::U);
+    artist.clicks("Save them");
+    artist.enters("B", "0");
+    artist.waits_for([255, 0, 255]);
+
+    artist.chooses("Node", "Save to my library");
+    let far = Folder::new();
+    let user = graph_showing(&far, "n", r#""n": (kind: "my_clock", values: {"b": 1})"#);
+    Artist::opens(&folder, &user).waits_for([255, 255, 255]);
+}
+
+#[test]
+fn editing_a_shader_copies_it_for_that_node_alone_and_opens_it() {
+    let folder = Folder::new();
+    let nodes = r#""mine": (kind: "add", values: {"a": (0, 1, 0)}), "theirs": (kind: "add", wires: {"a": "mine.value"})"#;
+    let mut artist = Artist::opens(&folder, &graph_showing(&folder, "theirs", nodes));
+    // A text editor that makes its one change and leaves.
+    let program = folder.write("edit", "#!/bin/sh\nsed -i 's/in.a + in.b/in.a + 1.0/' \"$1\"\n");
+    assert!(std::process::Command::new("chmod").arg("+x").arg(&program).status().unwrap().success());
+    artist.0.state_mut().settings.text_editor = program.display().to_string();
+    artist.selects("mine");
+    artist.clicks("Edit shader");
+    artist.waits_for([255, 255, 255]);
+    assert_eq!(["mine", "theirs"].map(|node| artist.graph().nodes[node].kind.as_str()), ["my_add", "add"]);
+    assert!(artist.0.query_by_label("overrides built-in").is_none());
+
+    fs::copy(folder.path("nodes/my_add.ron"), folder.path("nodes/add.ron")).unwrap();
+    artist.waits_to_see("overrides built-in");
+    artist.clicks("Generated WGSL");
+    artist.sees("fn ");
+
+    let far = Folder::new();
+    artist.chooses("File", "Save as…");
+    artist.types(far.path("moved.ron").to_str().unwrap());
+    assert!(far.path("shaders/my_add.wgsl").exists(), "its own kinds go with it");
+}

@@ -1,0 +1,191 @@
+//! Work is never lost: undo, saving, files that change, faults and crashes.
+
+use super::*;
+
+#[test]
+fn a_drag_is_one_step_to_undo() {
+    let folder = Folder::new();
+    let mut artist = Artist::with(&folder, TWO_NODES);
+    let mut states = vec![artist.graph().clone()];
+    artist.moves("first", vec2(30.0, 90.0));
+    states.push(artist.graph().clone());
+    let slider = artist.widget("B", Role::Slider);
+    artist.drags(slider.left_center() + vec2(9.0, 0.0), slider.right_center());
+    states.push(artist.graph().clone());
+    assert!(states[0] != states[1] && states[1] != states[2]);
+    for expected in [1, 0, 0] {
+        artist.undoes();
+        assert_eq!(*artist.graph(), states[expected]);
+    }
+    assert!(!artist.editor().work.is_modified());
+    artist.presses(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z);
+    artist.presses(Modifiers::COMMAND, Key::Y);
+    assert_eq!(*artist.graph(), states[2]);
+}
+
+#[test]
+fn a_crash_is_recovered_from_and_nothing_runs_until_play() {
+    let folder = Folder::new();
+    let nodes = r#""n": (kind: "add", values: {"a": (0, 1, 0)})"#;
+    let path = graph_showing(&folder, "n", nodes);
+    let mut artist = Artist::opens(&folder, &path);
+    artist.moves("n", vec2(50.0, 0.0));
+    let kept = || {
+        folder
+            .path("home/recovery")
+            .read_dir()
+            .into_iter()
+            .flatten()
+            .flatten()
+            .filter(|it| it.path().join("work.ron").exists())
+            .count()
+    };
+    artist.waits_until("it is kept", |_| kept() == 1);
+    assert!(Artist::opens(&folder, &path).editor().dialog.is_none(), "a running editor's work is its own");
+    let edited = artist.graph().clone();
+    drop(artist);
+
+    let mut artist = Artist::opens(&folder, &path);
+    artist.clicks("Recover them");
+    assert_eq!(*artist.graph(), edited);
+    artist.sees("paused in case");
+    assert!(artist.editor().work.is_modified() && artist.editor().preview.status().plan.passes.is_empty());
+    artist.clicks("Play");
+    artist.waits_for([0, 255, 0]);
+    artist.presses(Modifiers::COMMAND, Key::S);
+    drop(artist);
+    assert_eq!(kept(), 0);
+}
+
+#[test]
+fn unsaved_edits_are_dropped_only_after_asking() {
+    let folder = Folder::new();
+    let mut artist = Artist::with(&folder, TWO_NODES);
+    artist.wires("first.value", "second.a");
+    artist.presses(Modifiers::COMMAND, Key::Q);
+    artist.clicks("Cancel");
+    assert!(!artist.editor().may_close);
+    artist.presses(Modifiers::COMMAND, Key::N);
+    artist.clicks("Save them");
+    assert!(artist.names().is_empty());
+
+    artist.taps(Key::Tab);
+    artist.types("noise");
+    artist.chooses("File", "Recent");
+    artist.clicks(folder.path("graph.ron").to_str().unwrap());
+    artist.clicks("Discard them");
+    assert_eq!(artist.wire_into("second.a"), Some("first.value"));
+}
+
+#[test]
+fn a_file_that_changes_is_read_again_or_asked_about() {
+    let folder = Folder::new();
+    let mut artist = Artist::with(&folder, TWO_NODES);
+    folder.graph("", r#""third": (kind: "add")"#);
+    artist.waits_until("it is read again", |it| it.names() == ["third"]);
+    for (answer, expected) in [("Keep my edits", "third"), ("Load the file", "Load the file")] {
+        artist.taps(Key::F);
+        artist.moves("third", vec2(20.0, 0.0));
+        folder.graph("", &format!(r#""{answer}": (kind: "add")"#));
+        artist.waits_to_see("has changed on disk");
+        artist.0.run_steps(3);
+        artist.clicks(answer);
+        assert_eq!(artist.names(), [expected]);
+    }
+    artist.undoes();
+    assert_eq!(artist.names(), ["third"]);
+}
+
+#[test]
+fn a_missing_kind_leaves_the_rest_running_and_is_saved_as_it_was() {
+    let folder = Folder::new();
+    let nodes = r#""lost": (kind: "gone", at: (0, 200), values: {"v": [1, 2]}, wires: {"x": "green.value"}),
+        "green": (kind: "add", values: {"a": (0, 1, 0)}), "shown": (kind: "add", wires: {"a": "green.value", "b": "lost.y"})"#;
+    let mut artist = Artist::opens(&folder, &graph_showing(&folder, "shown", nodes));
+    artist.waits_for([0, 255, 0]);
+    artist.waits_to_see("there is no node kind `gone`");
+    let before = artist.graph().nodes["lost"].clone();
+    artist.moves("green", vec2(10.0, 0.0));
+    artist.chooses("File", "Save as…");
+    artist.types(folder.path("graph.ron/copy.ron").to_str().unwrap());
+    artist.sees("cannot write");
+    artist.clicks("Cancel");
+    assert!(artist.editor().work.is_modified());
+    artist.presses(Modifiers::COMMAND, Key::S);
+    assert_eq!(work_on(&folder, &folder.path("graph.ron")).graph().nodes["lost"], before);
+}
+
+#[test]
+fn a_saved_shader_reaches_the_preview_and_a_broken_one_costs_no_state() {
+    let folder = Folder::new();
+    write_counter(&folder, "0.0");
+    let mut artist = Artist::opens(&folder, &graph_showing(&folder, "n", r#""n": (kind: "counter")"#));
+    artist.waits_for([255, 0, 0]);
+    artist.clicks("Pause");
+    // Paused, it could not count again, so red shows that its state was kept.
+    write_counter(&folder, "1.0");
+    artist.waits_for([255, 255, 0]);
+    write_counter(&folder, "oops");
+    artist.waits_to_see("counter.wgsl:2:73");
+    artist.selects("n");
+    artist.enters("Blue", "1");
+    artist.waits_for([255, 255, 255]);
+    write_counter(&folder, "0.0");
+    artist.waits_for([255, 0, 255]);
+    artist.waits_until("the error has gone", |it| it.editor().faults.is_empty());
+    artist.clicks("Reset");
+    artist.waits_for([0, 0, 255]);
+}
+
+#[test]
+fn a_lost_device_costs_no_edit() {
+    let folder = Folder::new();
+    write_counter(&folder, "0.0");
+    let mut artist = Artist::opens(&folder, &graph_showing(&folder, "n", r#""n": (kind: "counter")"#));
+    artist.waits_for([255, 0, 0]);
+    artist.editor().preview.status().device.clone().unwrap().destroy();
+    artist.selects("n");
+    artist.enters("Blue", "1");
+    artist.waits_to_see("your edits are safe");
+    artist.clicks("Play");
+    artist.waits_for([255, 0, 255]);
+    artist.undoes();
+    artist.waits_for([255, 0, 0]);
+}
+
+#[derive(Default)]
+struct Remembered(std::collections::HashMap<String, String>);
+
+impl eframe::Storage for Remembered {
+    fn get_string(&self, key: &str) -> Option<String> {
+        self.0.get(key).cloned()
+    }
+
+    fn set_string(&mut self, key: &str, value: String) {
+        self.0.insert(key.into(), value);
+    }
+
+    fn remove_string(&mut self, key: &str) {
+        self.0.remove(key);
+    }
+
+    fn flush(&mut self) {}
+}
+
+#[test]
+fn panels_and_recent_files_are_remembered() {
+    let folder = Folder::new();
+    let mut artist = Artist::with(&folder, TWO_NODES);
+    let edge = artist.place_of("Canvas").right_center() + vec2(1.5, 0.0);
+    artist.drags(edge, edge - vec2(200.0, 0.0));
+    assert!(artist.place_of("Canvas").right() < edge.x - 150.0);
+    let mut storage = Remembered::default();
+    eframe::App::save(artist.0.state_mut(), &mut storage);
+
+    let work = work_on(&folder, &folder.write("other.ron", "(version: 1, nodes: {})"));
+    let builder = Harness::builder().with_size([1300.0, 1000.0]);
+    let again =
+        Artist(builder.build_eframe(|creation| Editor::new(&creation.egui_ctx, Some(&storage), work)));
+    assert_eq!(again.place_of("Canvas"), artist.place_of("Canvas"));
+    assert_eq!(again.editor().settings.recent, ["other.ron", "graph.ron"].map(|name| folder.path(name)));
+}

@@ -1,0 +1,213 @@
+//! The editor, driven by pointer and keyboard events.
+
+mod building;
+mod grouping;
+mod keeping;
+mod properties;
+mod seeing;
+mod speed;
+mod tuning;
+
+use std::fs;
+use std::path::Path;
+
+use egui::accesskit::Role;
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, Vec2, vec2};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+
+use super::*;
+use crate::graph::{Graph, Value};
+use crate::test_support::{Folder, eventually};
+
+const TWO_NODES: &str = r#""first": (kind: "add", at: (0, 0)), "second": (kind: "multiply", at: (600, 0))"#;
+
+/// A simulation whose output is red once it has counted 30 ticks, and as green as its shader says.
+fn write_counter(folder: &Folder, green: &str) {
+    let manifest = r#"inputs: [(name: "blue", type: "Float")], outputs: [(name: "color", type: "Vec3")],
+        body: Passes(shader: "counter.wgsl", buffers: {"ticks": (element: "u32")}, tick: [Dispatch(entry: "count", threads: 1)])"#;
+    let shader = format!(
+        "@compute @workgroup_size(1) fn count() {{ write::ticks += 1u; }}\n\
+         fn out_color(p: Point) -> vec3f {{ return vec3f(f32(read::ticks >= 30u), {green}, input::blue(p)); }}"
+    );
+    folder.node("counter", manifest, &shader);
+}
+
+fn graph_showing(folder: &Folder, output: &str, nodes: &str) -> std::path::PathBuf {
+    folder.write("graph.ron", format!(r#"(version: 1, output: "{output}", nodes: {{{nodes}}})"#))
+}
+
+/// The user's library is the folder's `home`.
+fn work_on(folder: &Folder, graph: &Path) -> Work {
+    fs::create_dir_all(folder.path("home")).unwrap();
+    Work::open(Project::new(graph, vec![folder.path("home")], Vec::new()), folder.path("home")).unwrap()
+}
+
+struct Artist(Harness<'static, Editor>);
+
+impl Artist {
+    fn opens(folder: &Folder, graph: &Path) -> Self {
+        let work = work_on(folder, graph);
+        let builder = Harness::builder().with_size([1300.0, 1000.0]).with_step_dt(0.02);
+        let mut artist = Self(builder.build_eframe(|creation| Editor::new(&creation.egui_ctx, None, work)));
+        artist.0.run_steps(4);
+        artist
+    }
+
+    fn with(folder: &Folder, nodes: &str) -> Self {
+        Self::opens(folder, &folder.graph("", nodes))
+    }
+
+    fn editor(&self) -> &Editor {
+        self.0.state()
+    }
+
+    fn graph(&self) -> &Graph {
+        self.editor().work.graph()
+    }
+
+    fn names(&self) -> Vec<&str> {
+        self.graph().nodes.keys().map(String::as_str).collect()
+    }
+
+    fn selection(&self) -> Vec<&str> {
+        self.editor().canvas.selection.iter().map(String::as_str).collect()
+    }
+
+    fn wire_into(&self, input: &str) -> Option<&str> {
+        let (node, input) = input.rsplit_once('.').unwrap();
+        self.graph().nodes[node].wires.get(input).map(String::as_str)
+    }
+
+    #[track_caller]
+    fn place_of(&self, label: &str) -> Rect {
+        self.0.get_by_label(label).rect()
+    }
+
+    #[track_caller]
+    fn sees(&self, text: &str) {
+        assert!(self.0.query_all_by_label_contains(text).next().is_some(), "nothing says `{text}`");
+    }
+
+    #[track_caller]
+    fn clicks(&mut self, label: &str) {
+        self.0.get_by_label(label).click();
+        self.0.run_steps(4);
+    }
+
+    /// An item's label ends in its shortcut.
+    #[track_caller]
+    fn chooses(&mut self, menu: &str, item: &str) {
+        self.clicks(menu);
+        self.0.get_all_by_label_contains(item).last().unwrap().click();
+        self.0.run_steps(4);
+    }
+
+    fn presses(&mut self, modifiers: Modifiers, key: Key) {
+        self.0.key_press_modifiers(modifiers, key);
+        self.0.run_steps(4);
+    }
+
+    fn taps(&mut self, key: Key) {
+        self.presses(Modifiers::NONE, key);
+    }
+
+    fn undoes(&mut self) {
+        self.presses(Modifiers::COMMAND, Key::Z);
+    }
+
+    fn types(&mut self, text: &str) {
+        self.does([Event::Text(text.into())]);
+        self.taps(Key::Enter);
+    }
+
+    fn does(&mut self, events: impl IntoIterator<Item = Event>) {
+        for event in events {
+            self.0.event(event);
+            self.0.step();
+        }
+        self.0.run_steps(3);
+    }
+
+    fn drags_with(&mut self, button: PointerButton, from: Pos2, to: Pos2) {
+        let press = |pos, pressed| Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE };
+        let moves = [0.3, 0.6, 1.0].map(|share| Event::PointerMoved(from.lerp(to, share)));
+        self.does(
+            [Event::PointerMoved(from), press(from, true)].into_iter().chain(moves).chain([press(to, false)]),
+        );
+        // Long enough that the next is no double click.
+        self.0.run_steps(16);
+    }
+
+    fn drags(&mut self, from: Pos2, to: Pos2) {
+        self.drags_with(PointerButton::Primary, from, to);
+    }
+
+    /// `label` is `input NODE.PORT` or `output NODE.PORT`.
+    #[track_caller]
+    fn socket(&self, label: &str) -> Pos2 {
+        let row = self.place_of(label);
+        if label.starts_with("input") { row.left_center() } else { row.right_center() }
+    }
+
+    #[track_caller]
+    fn wires(&mut self, output: &str, input: &str) {
+        self.drags(self.socket(&format!("output {output}")), self.socket(&format!("input {input}")));
+    }
+
+    #[track_caller]
+    fn title_of(&self, node: &str) -> Pos2 {
+        self.place_of(&format!("node {node}")).center()
+    }
+
+    #[track_caller]
+    fn selects(&mut self, node: &str) {
+        self.drags(self.title_of(node), self.title_of(node));
+    }
+
+    fn moves(&mut self, node: &str, by: Vec2) {
+        self.drags(self.title_of(node), self.title_of(node) + by);
+    }
+
+    fn empty_spot(&self) -> Pos2 {
+        self.place_of("Canvas").center_bottom() - vec2(0.0, 30.0)
+    }
+
+    /// The widget of some role in an input's row of the inspector.
+    #[track_caller]
+    fn widget(&self, input: &str, role: Role) -> Rect {
+        let row = self.place_of(input);
+        let mut rects = self.0.get_all_by_role(role).map(|node| node.rect());
+        rects.find(|rect| rect.y_range().contains(row.center().y) && rect.left() > row.left()).unwrap()
+    }
+
+    fn enters(&mut self, input: &str, text: &str) {
+        let number = self.widget(input, Role::SpinButton).center();
+        self.drags(number, number);
+        self.types(text);
+    }
+
+    #[track_caller]
+    fn waits_until(&mut self, what: &str, has_happened: impl Fn(&Self) -> bool) {
+        eventually(what, || {
+            self.0.step();
+            has_happened(self)
+        });
+    }
+
+    /// Waits for the picture's first pixel to have a colour.
+    #[track_caller]
+    fn waits_for(&mut self, color: [u8; 3]) {
+        let shows = |it: &Self| {
+            it.editor().preview.image.as_ref().is_some_and(|image| image.pixels[0].to_array()[..3] == color)
+        };
+        self.waits_until(&format!("the preview shows {color:?}"), shows);
+    }
+
+    #[track_caller]
+    fn waits_to_see(&mut self, text: &str) {
+        self.waits_until(&format!("something says `{text}`"), |it| {
+            it.0.query_all_by_label_contains(text).next().is_some()
+        });
+    }
+}

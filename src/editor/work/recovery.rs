@@ -1,0 +1,186 @@
+//! Unsaved edits are kept in a folder that the editor holds a lock on. A folder with no lock was left by a crash.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, Mutex};
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Entered, Work};
+use crate::fault::{Fault, Result, Source};
+use crate::files::{absolute, read_source, write_atomically};
+use crate::graph::{Graph, ron_text};
+use crate::library::lock;
+use crate::project::Project;
+
+const FOLDER: &str = "recovery";
+const FILE: &str = "work.ron";
+const LOCK: &str = "lock";
+/// The least time between writes.
+const PAUSE: Duration = Duration::from_millis(500);
+
+/// Each document has its folder and its graph, which is text on disk.
+#[derive(Clone, Deserialize, Serialize)]
+struct Kept<G> {
+    project: Project,
+    documents: Vec<(Option<Entered>, PathBuf, G)>,
+}
+
+struct Message {
+    /// `None` once nothing is unsaved.
+    kept: Option<Kept<Arc<Graph>>>,
+    /// A recovered folder, to remove once its edits are safe in this editor's own.
+    replaces: Option<PathBuf>,
+}
+
+pub(in crate::editor) struct Autosave {
+    thread: Option<(Sender<Message>, JoinHandle<()>)>,
+    sent: Vec<Arc<Graph>>,
+    adopted: Option<PathBuf>,
+    failure: Arc<Mutex<Option<Fault>>>,
+}
+
+impl Autosave {
+    pub fn new(home: &Path) -> Self {
+        let ((sender, messages), failure) = (mpsc::channel(), Arc::default());
+        let (parent, reported) = (home.join(FOLDER), Arc::clone(&failure));
+        let thread = std::thread::spawn(move || keep(&parent, &messages, &reported));
+        Self { thread: Some((sender, thread)), sent: Vec::new(), adopted: None, failure }
+    }
+
+    pub fn follow(&mut self, work: &Work) {
+        let documents = work.documents.iter().filter(|_| work.is_modified());
+        let graphs: Vec<_> = documents.clone().map(|document| document.latest.clone()).collect();
+        if self.adopted.is_some() || !graphs.iter().map(Arc::as_ptr).eq(self.sent.iter().map(Arc::as_ptr)) {
+            let documents =
+                documents.map(|it| (it.entered.clone(), absolute(&it.graph.folder), it.latest.clone()));
+            self.send(
+                work.is_modified()
+                    .then(|| Kept { project: work.project.absolute(), documents: documents.collect() }),
+            );
+            self.sent = graphs;
+        }
+    }
+
+    /// For edits that the artist has chosen to drop.
+    pub fn forget(&mut self) {
+        self.send(None);
+    }
+
+    pub fn adopt(&mut self, abandoned: &Abandoned) {
+        self.adopted = Some(abandoned.folder.clone());
+    }
+
+    fn send(&mut self, kept: Option<Kept<Arc<Graph>>>) {
+        let message = Message { kept, replaces: self.adopted.take() };
+        if let Some((sender, _)) = &self.thread {
+            sender.send(message).unwrap_or_default();
+        }
+    }
+
+    pub fn failure(&self) -> Option<Fault> {
+        lock(&self.failure).clone()
+    }
+}
+
+/// Waits for the last write, so that even a panic loses nothing.
+impl Drop for Autosave {
+    fn drop(&mut self) {
+        if let Some((sender, thread)) = self.thread.take() {
+            drop(sender);
+            thread.join().unwrap_or_default();
+        }
+    }
+}
+
+fn keep(parent: &Path, messages: &Receiver<Message>, failure: &Mutex<Option<Fault>>) {
+    let (mut held, mut replaced) = (None, Vec::new());
+    while let Ok(first) = messages.recv() {
+        let waiting = [first].into_iter().chain(messages.try_iter());
+        let newest = waiting.inspect(|message| replaced.extend(message.replaces.clone())).last();
+        let written = match newest.and_then(|message| message.kept) {
+            Some(kept) => write(kept, parent, &mut held),
+            None => {
+                replaced.extend(held.take().map(|(folder, _lock)| folder));
+                Ok(())
+            }
+        };
+        if written.is_ok() {
+            replaced.drain(..).for_each(|folder| fs::remove_dir_all(folder).unwrap_or_default());
+        }
+        *lock(failure) =
+            written.err().map(|fault| Fault::warning(format!("autosave has failed: {}", fault.message)));
+        std::thread::sleep(PAUSE);
+    }
+}
+
+fn write(
+    Kept { project, documents }: Kept<Arc<Graph>>,
+    parent: &Path,
+    held: &mut Option<(PathBuf, File)>,
+) -> Result<(), Fault> {
+    let (folder, _) = match held {
+        Some(held) => held,
+        none => {
+            none.insert(claim(parent).map_err(|cause| Fault::new(format!("{}: {cause}", parent.display())))?)
+        }
+    };
+    let documents =
+        documents.into_iter().map(|(entered, folder, graph)| (entered, folder, graph.to_string()));
+    let text = ron::to_string(&Kept { project, documents: documents.collect() });
+    write_atomically(&folder.join(FILE), |sink| {
+        sink.write_all(text.map_err(std::io::Error::other)?.as_bytes())
+    })
+}
+
+fn claim(parent: &Path) -> std::io::Result<(PathBuf, File)> {
+    fs::create_dir_all(parent)?;
+    let folder = tempfile::Builder::new().prefix("work-").tempdir_in(parent)?.keep();
+    let lock = File::create(folder.join(LOCK))?;
+    lock.lock().map(|()| (folder, lock))
+}
+
+/// The edits of an editor that is no longer running.
+#[derive(Clone)]
+pub(in crate::editor) struct Abandoned {
+    folder: PathBuf,
+    kept: Kept<String>,
+}
+
+impl Abandoned {
+    pub fn find(home: &Path) -> Option<Self> {
+        let folders = home.join(FOLDER).read_dir().ok()?.flatten().map(|entry| entry.path());
+        let found = folders.filter_map(|folder| {
+            File::open(folder.join(LOCK)).ok()?.try_lock().ok()?;
+            Some(Self { kept: ron_text::parse(&read_source(&folder.join(FILE)).ok()?).ok()?, folder })
+        });
+        found.max_by_key(|it| it.folder.join(FILE).metadata().and_then(|file| file.modified()).ok())
+    }
+
+    pub fn title(&self) -> String {
+        self.kept.project.title()
+    }
+
+    /// A graph whose file has gone or is broken comes back untitled.
+    pub fn recover(&self, home: &Path) -> Result<Work> {
+        let open = |project| Work::open(project, home.to_owned());
+        let mut work = open(self.kept.project.clone()).or_else(|_| open(self.kept.project.blank()))?;
+        for (entered, folder, text) in &self.kept.documents {
+            if let Some(entered) = entered {
+                work.enter(&entered.node)?;
+            }
+            let graph = &mut work.document_mut().graph;
+            *graph = Graph::parse(&Source::new("(recovered)", text))?;
+            graph.folder.clone_from(folder);
+            work.settle(true);
+        }
+        Ok(work)
+    }
+
+    pub fn discard(&self) {
+        fs::remove_dir_all(&self.folder).unwrap_or_default();
+    }
+}

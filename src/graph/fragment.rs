@@ -1,0 +1,46 @@
+//! Some of a graph's nodes, as a graph of their own.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Graph, split_reference};
+
+impl Graph {
+    /// The nodes keep all their wires, those from outside too.
+    pub fn fragment(&self, names: &BTreeSet<String>) -> Self {
+        let nodes = names.iter().filter_map(|name| Some((name.clone(), self.nodes.get(name)?.clone())));
+        Self { folder: self.folder.clone(), nodes: nodes.collect(), ..Self::default() }
+    }
+
+    pub fn top_left(&self) -> [f32; 2] {
+        let places = self.nodes.values().filter_map(|node| node.at);
+        places.reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1])]).unwrap_or_default()
+    }
+
+    /// Adds the nodes under free names, which it returns. A wire from outside them is kept if its source is here.
+    pub fn merge(&mut self, mut fragment: Self, at: [f32; 2]) -> BTreeSet<String> {
+        let corner = fragment.top_left();
+        let mut names = BTreeMap::<String, String>::new();
+        for name in fragment.nodes.keys() {
+            let is_taken = |free: &str| {
+                self.nodes.contains_key(free)
+                    || (free != name && fragment.nodes.contains_key(free))
+                    || names.values().any(|given| given == free)
+            };
+            names.insert(name.clone(), super::free_name(name, is_taken));
+        }
+        for node in fragment.nodes.values_mut() {
+            let is_here = |from| names.contains_key(from) || self.nodes.contains_key(from);
+            let lost = node
+                .wires
+                .iter()
+                .filter(|(_, source)| split_reference(source).is_none_or(|(from, _)| !is_here(from)));
+            let lost: Vec<_> = lost.map(|(input, _)| input.clone()).collect();
+            node.wires.retain(|input, _| !lost.contains(input));
+            node.at =
+                Some([0, 1].map(|axis| (node.at.unwrap_or(corner)[axis] - corner[axis] + at[axis]).round()));
+        }
+        fragment.redirect(|node, output| Some(format!("{}.{output}", names.get(node)?)));
+        self.nodes.extend(fragment.nodes.into_iter().map(|(name, node)| (names[&name].clone(), node)));
+        names.into_values().collect()
+    }
+}
