@@ -262,6 +262,7 @@ impl Editor {
                 then.map_or(Ok(()), |command| self.carry_out(command, context))?;
             }
             Answer::Group(kind) => self.canvas.select([self.work.group(&self.canvas.selection, &kind)?]),
+            Answer::Forget(abandoned) => abandoned.discard(),
             Answer::Recover(abandoned) => {
                 self.begin(abandoned.recover(&self.work.home)?);
                 self.autosave.adopt(&abandoned);

@@ -44,14 +44,24 @@ pub(super) enum Answer {
     SaveAs(PathBuf, Option<Command>),
     Group(String),
     Recover(Abandoned),
+    Forget(Abandoned),
 }
 
+/// Enter takes the first.
 fn choose<const N: usize>(ui: &mut Ui, choices: [(&str, Answer); N]) -> Option<Answer> {
+    let mut is_entered = ui.memory(|memory| memory.focused().is_none())
+        && ui.input(|input| {
+            input.events.iter().any(|it| {
+                matches!(it, egui::Event::Key { key: Key::Enter, pressed: true, repeat: false, .. })
+            })
+        });
+    let mut is_chosen = |ui: &mut Ui, name| ui.button(name).clicked() | std::mem::take(&mut is_entered);
     let ask = |ui: &mut Ui| {
         choices
             .into_iter()
-            .fold(None, |chosen, (name, answer)| ui.button(name).clicked().then_some(answer).or(chosen))
+            .fold(None, |chosen, (name, answer)| is_chosen(ui, name).then_some(answer).or(chosen))
     };
+    ui.add_space(8.0);
     ui.horizontal(ask).inner
 }
 
@@ -86,35 +96,38 @@ impl Dialog {
     }
 
     pub fn show(&mut self, context: &egui::Context) -> Option<Answer> {
-        let modal = Modal::new("dialog".into()).show(context, |ui| match self {
-            Self::Text(dialog) => dialog.show(ui),
-            Self::Gallery(gallery) => {
-                gallery.show(ui).map(|name| Answer::Request(Command::Open(name.into())))
-            }
-            Self::Unsaved(then) => {
-                ui.heading("There are unsaved edits");
-                choose(
-                    ui,
-                    [
-                        ("Save them", Answer::Save(then.clone())),
-                        ("Discard them", Answer::Discard(then.clone())),
-                        ("Cancel", Answer::Cancel),
-                    ],
-                )
-            }
-            Self::Recover(abandoned) => {
-                ui.heading(format!("Spume closed with unsaved edits to {}", abandoned.title()));
-                let answer = choose(
-                    ui,
-                    [
-                        ("Recover them", Answer::Recover(abandoned.clone())),
-                        ("Ask me next time", Answer::Cancel),
-                    ],
-                );
-                let is_discarded = ui.small_button("Discard them").clicked();
-                answer.or(is_discarded.then(|| abandoned.discard()).map(|()| Answer::Cancel))
-            }
-        });
+        let modal = Modal::new(egui::Id::new(std::mem::discriminant(self)))
+            .frame(egui::Frame::popup(&context.global_style()).inner_margin(16))
+            .show(context, |ui| match self {
+                Self::Text(dialog) => dialog.show(ui),
+                Self::Gallery(gallery) => {
+                    gallery.show(ui).map(|name| Answer::Request(Command::Open(name.into())))
+                }
+                Self::Unsaved(then) => {
+                    ui.heading("There are unsaved edits");
+                    choose(
+                        ui,
+                        [
+                            ("Save them", Answer::Save(then.clone())),
+                            ("Discard them", Answer::Discard(then.clone())),
+                            ("Cancel", Answer::Cancel),
+                        ],
+                    )
+                }
+                Self::Recover(abandoned) => {
+                    ui.heading(format!("Spume closed with unsaved edits to {}", abandoned.title()));
+                    let (recover, forget) =
+                        (Answer::Recover(abandoned.clone()), Answer::Forget(abandoned.clone()));
+                    choose(
+                        ui,
+                        [
+                            ("Recover them", recover),
+                            ("Discard them", forget),
+                            ("Ask me next time", Answer::Cancel),
+                        ],
+                    )
+                }
+            });
         let is_dismissed = modal.should_close();
         modal.inner.or(is_dismissed.then_some(Answer::Cancel))
     }

@@ -130,7 +130,7 @@ impl Canvas {
         reached.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, end)| end)
     }
 
-    fn draw_pull(&self, ui: &Ui, pointer: Pos2, held: &End, graph: &Graph, library: &Library) {
+    pub(super) fn draw_pull(&self, ui: &Ui, pointer: Pos2, held: &End, graph: &Graph, library: &Library) {
         let Some((start, mut color)) = self.looks.socket_of(held) else { return };
         let mut tip = self.view.under(pointer);
         match self

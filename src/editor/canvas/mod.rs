@@ -118,7 +118,10 @@ impl Canvas {
                 *frame = frames::frame_round(frame.label.clone(), bounds);
             }
         }
-        self.is_framed = self.selection.len() > 1;
+        if self.selection.len() <= 1 {
+            self.select([]);
+            self.is_framed = false;
+        }
     }
 
     /// Fails if the artist has tried an edit that cannot be.
@@ -179,6 +182,9 @@ impl Canvas {
             }
         }
         self.continue_gesture(ui, graph, library)?;
+        if let Some(Finder { at, held: Some(held), .. }) = &self.finder {
+            self.draw_pull(ui, *at, held, graph, library);
+        }
         self.show_finder(ui.ctx(), graph, library)
     }
 

@@ -17,9 +17,14 @@ use crate::library::{Input, PortType, Setting, in_words};
 
 pub(super) fn fault(ui: &mut Ui, fault: &Fault) {
     let color = theme::severity_color(fault.severity);
-    ui.add(
-        egui::Label::new(RichText::new(fault.to_string()).monospace().color(color)).selectable(true).extend(),
-    );
+    let label = match (&fault.place, &fault.help) {
+        (Some(_), _) => egui::Label::new(RichText::new(fault.to_string()).monospace().color(color)).extend(),
+        (None, Some(help)) => {
+            egui::Label::new(RichText::new(format!("{}\n{help}", fault.message)).color(color))
+        }
+        (None, None) => egui::Label::new(RichText::new(&fault.message).color(color)),
+    };
+    ui.add(label.selectable(true));
 }
 
 pub(super) fn select_all(ui: &Ui, field: &mut egui::text_edit::TextEditOutput) {
@@ -35,7 +40,10 @@ pub(super) fn tooltip(input: &Input) -> String {
 /// Shows a setting, and returns its new value if the artist changes it.
 pub(super) fn edit(ui: &mut Ui, input: &Input, setting: Setting, graph: &Graph) -> Option<Value> {
     match setting {
-        Setting::Absent => None,
+        Setting::Absent => {
+            ui.weak("not wired");
+            None
+        }
         Setting::Bool(mut on) => ui.checkbox(&mut on, "").changed().then_some(Value::Bool(on)),
         Setting::Code(mut code) => {
             let editor =
