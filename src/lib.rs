@@ -8,6 +8,8 @@
 mod bake;
 mod cli;
 mod compile;
+#[cfg(test)]
+mod damaged_files;
 mod editor;
 mod engine;
 mod fault;

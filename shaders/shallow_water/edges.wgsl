@@ -89,6 +89,16 @@ fn water_at(cell: vec2i) -> Water {
     return ghost(cell);
 }
 
+// The water some cells to the west, east, north and south. No branch comes between the reads, so they wait together.
+fn cross_about(cell: vec2i, reach: i32) -> array<Water, 4> {
+    let x = vec2i(reach, 0);
+    var cross = array(water_in(cell - x), water_in(cell + x), water_in(cell - x.yx), water_in(cell + x.yx));
+    if !is_inside(cell - reach) || !is_inside(cell + reach) {
+        cross = array(water_at(cell - x), water_at(cell + x), water_at(cell - x.yx), water_at(cell + x.yx));
+    }
+    return cross;
+}
+
 // How far a place lies inside the nearest of some edges, in metres.
 fn inside_edges(place: vec2f, counted: vec4<bool>) -> f32 {
     let low = place - read::grid.corner;

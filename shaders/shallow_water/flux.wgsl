@@ -1,6 +1,6 @@
 // How a cell's water changes: Rusanov fluxes with the hydrostatic reconstruction of Audusse et al. 2004,
 // which keeps a lake at rest and lets cells dry out.
-import package::shallow_water::edges::water_at;
+import package::shallow_water::edges::cross_about;
 import package::shallow_water::water::{Water, wave_speed};
 import spume::math::GRAVITY;
 
@@ -33,10 +33,14 @@ fn gain(behind: Face, ahead: Face, normal: vec2f, depth: f32, fall: f32) -> vec4
     return behind.flux - ahead.flux + vec4f(0.0, push * normal, 0.0);
 }
 
+fn flat_gain(before: Water, here: Water, after: Water, normal: vec2f) -> vec4f {
+    return gain(face(before, here, normal), face(here, after, normal), normal, 0.0, 0.0);
+}
+
 @if(order == 1)
-fn gain_along(cell: vec2i, here: Water, axis: vec2i) -> vec4f {
-    let normal = vec2f(axis);
-    return gain(face(water_at(cell - axis), here, normal), face(here, water_at(cell + axis), normal), normal, 0.0, 0.0);
+fn gain_of(cell: vec2i, here: Water) -> vec4f {
+    let near = cross_about(cell, 1);
+    return flat_gain(near[0], here, near[1], vec2f(1.0, 0.0)) + flat_gain(near[2], here, near[3], vec2f(0.0, 1.0));
 }
 
 // Half the change across a cell, by the generalised minmod limiter with θ = 1.3.
@@ -57,13 +61,17 @@ fn reconstruct(before: Water, here: Water, after: Water) -> array<Water, 2> {
     );
 }
 
+fn sloped_gain(line: array<Water, 5>, normal: vec2f) -> vec4f {
+    let own = reconstruct(line[1], line[2], line[3]);
+    let behind = face(reconstruct(line[0], line[1], line[2])[1], own[0], normal);
+    let ahead = face(own[1], reconstruct(line[2], line[3], line[4])[0], normal);
+    return gain(behind, ahead, normal, line[2].depth, own[0].level - own[1].level);
+}
+
 @if(order == 2)
-fn gain_along(cell: vec2i, here: Water, axis: vec2i) -> vec4f {
-    let normal = vec2f(axis);
-    let before = water_at(cell - axis);
-    let after = water_at(cell + axis);
-    let own = reconstruct(before, here, after);
-    let behind = face(reconstruct(water_at(cell - 2 * axis), before, here)[1], own[0], normal);
-    let ahead = face(own[1], reconstruct(here, after, water_at(cell + 2 * axis))[0], normal);
-    return gain(behind, ahead, normal, here.depth, own[0].level - own[1].level);
+fn gain_of(cell: vec2i, here: Water) -> vec4f {
+    let near = cross_about(cell, 1);
+    let far = cross_about(cell, 2);
+    return sloped_gain(array(far[0], near[0], here, near[1], far[1]), vec2f(1.0, 0.0))
+        + sloped_gain(array(far[2], near[2], here, near[3], far[3]), vec2f(0.0, 1.0));
 }

@@ -1,5 +1,5 @@
 // One step: forward Euler at first order, and Heun's two stages at second.
-import package::shallow_water::flux::gain_along;
+import package::shallow_water::flux::gain_of;
 import package::shallow_water::grid::{GROUP, index_of, is_inside};
 import package::shallow_water::pace::{Step, hand_on, mind_speed, this_step};
 import package::shallow_water::water::{FASTEST, FILM, signal_speed, water_of};
@@ -8,7 +8,7 @@ import spume::math::GRAVITY;
 fn advanced(cell: vec2i, seconds: f32) -> vec4f {
     let kept = read::cells[index_of(cell)];
     let here = water_of(kept, read::beds[index_of(cell)]);
-    var next = kept + seconds / read::grid.cell * (gain_along(cell, here, vec2i(1, 0)) + gain_along(cell, here, vec2i(0, 1)));
+    var next = kept + seconds / read::grid.cell * gain_of(cell, here);
     next.x = max(next.x, 0.0);
     let flow = clamp(water_of(next, 0.0).flow, vec2f(-FASTEST), vec2f(FASTEST));
     // Manning's friction, taken implicitly so that it can stop the water but never turn it round.

@@ -79,41 +79,38 @@ fn surface_columns(@builtin(workgroup_id) group: vec3u, @builtin(local_invocatio
     let b = surface_spectra(vec2u(x, z.y), cascade);
     let c = surface_spectra(vec2u(x, z.z), cascade);
     let d = surface_spectra(vec2u(x, z.w), cascade);
-    let first = inverse_fft(mat4x4f(a[0], b[0], c[0], d[0]), invocation);
-    let second = inverse_fft(mat4x4f(a[1], b[1], c[1], d[1]), invocation);
-    write::surface_halfway[halfway_index(x, z.x, cascade)] = vec4u(pack(first[0]), pack(second[0]));
-    write::surface_halfway[halfway_index(x, z.y, cascade)] = vec4u(pack(first[1]), pack(second[1]));
-    write::surface_halfway[halfway_index(x, z.z, cascade)] = vec4u(pack(first[2]), pack(second[2]));
-    write::surface_halfway[halfway_index(x, z.w, cascade)] = vec4u(pack(first[3]), pack(second[3]));
+    store_halfway(x, z, 2u * cascade, inverse_fft(mat4x4f(a[0], b[0], c[0], d[0]), invocation));
+    store_halfway(x, z, 2u * cascade + 1u, inverse_fft(mat4x4f(a[1], b[1], c[1], d[1]), invocation));
 }
 
-fn load_surface(x: u32, z: u32, cascade: u32) -> vec4u {
-    if !is_in_band(x, cascade) {
-        return vec4u();
+fn store_halfway(x: u32, z: vec4u, layer: u32, column: mat4x4f) {
+    write::surface_halfway[halfway_index(x, z.x, layer)] = pack(column[0]);
+    write::surface_halfway[halfway_index(x, z.y, layer)] = pack(column[1]);
+    write::surface_halfway[halfway_index(x, z.z, layer)] = pack(column[2]);
+    write::surface_halfway[halfway_index(x, z.w, layer)] = pack(column[3]);
+}
+
+fn load_halfway(x: u32, z: u32, layer: u32) -> vec4f {
+    var halves = vec2u();
+    if is_in_band(x, layer / 2u) {
+        halves = read::surface_halfway[halfway_index(x, z, layer)];
     }
-    return read::surface_halfway[halfway_index(x, z, cascade)];
+    return unpack(halves);
 }
 
-fn store_surface(texel: vec2u, cascade: u32, first: vec4f, second: vec4f) {
-    let scale = deviations(cascade);
-    let chop = input::choppiness();
-    textureStore(write::surface, texel, 2u * cascade, first * vec4f(scale.x * vec3f(chop, 1.0, chop), scale.y));
-    textureStore(write::surface, texel, 2u * cascade + 1u, second * scale.y * vec4f(vec3f(chop), 1.0));
-}
-
+// A cascade has two layers, each with workgroups of its own.
 @compute @workgroup_size(WORKGROUP)
 fn surface_rows(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) invocation: u32) {
-    let cascade = group.y;
+    let layer = group.y;
     let z = line_of(group, invocation);
     let x = points_of(invocation);
-    let a = load_surface(x.x, z, cascade);
-    let b = load_surface(x.y, z, cascade);
-    let c = load_surface(x.z, z, cascade);
-    let d = load_surface(x.w, z, cascade);
-    let first = inverse_fft(mat4x4f(unpack(a.xy), unpack(b.xy), unpack(c.xy), unpack(d.xy)), invocation);
-    let second = inverse_fft(mat4x4f(unpack(a.zw), unpack(b.zw), unpack(c.zw), unpack(d.zw)), invocation);
-    store_surface(vec2u(x.x, z), cascade, first[0], second[0]);
-    store_surface(vec2u(x.y, z), cascade, first[1], second[1]);
-    store_surface(vec2u(x.z, z), cascade, first[2], second[2]);
-    store_surface(vec2u(x.w, z), cascade, first[3], second[3]);
+    let deviation = deviations(layer / 2u);
+    let chop = input::choppiness();
+    let scale = select(vec4f(deviation.x * vec3f(chop, 1.0, chop), deviation.y), deviation.y * vec4f(vec3f(chop), 1.0), layer % 2u == 1u);
+    let halfway = mat4x4f(load_halfway(x.x, z, layer), load_halfway(x.y, z, layer), load_halfway(x.z, z, layer), load_halfway(x.w, z, layer));
+    let row = inverse_fft(halfway, invocation);
+    textureStore(write::surface, vec2u(x.x, z), layer, row[0] * scale);
+    textureStore(write::surface, vec2u(x.y, z), layer, row[1] * scale);
+    textureStore(write::surface, vec2u(x.z, z), layer, row[2] * scale);
+    textureStore(write::surface, vec2u(x.w, z), layer, row[3] * scale);
 }

@@ -67,8 +67,12 @@ fn liquid_floor() -> f32 {
 fn liquid_round(place: vec3f) -> vec4f {
     var sum = vec4i();
     var count = 0.0;
+    let within = fract(place / support());
     for (var which = 0; which < 27; which++) {
-        var next = first_near(place, which);
+        // A quarter of the cells lie wholly out of reach.
+        let side = vec3f(vec3i(which % 3, which / 3 % 3, which / 9) - 1);
+        let gap = max(side - within, vec3f()) + max(within - side - 1.0, vec3f());
+        var next = select(0u, first_near(place, which), dot(gap, gap) < 1.0);
         for (var met = 0; next != 0u && met < MOST_IN_A_CELL; met++) {
             let link = read::links[next - 1u];
             let weight = 1.0 - distance(link.position, place) / support();

@@ -20,6 +20,9 @@ pub(super) struct Bench {
     size: [u32; 2],
     #[arg(long, value_enum, default_value = "text", ignore_case = true)]
     format: TextOrJson,
+    /// Time each pass. The timestamps between them slow the frame
+    #[arg(long)]
+    passes: bool,
 }
 
 impl Bench {
@@ -38,6 +41,7 @@ impl Bench {
         let (first_plan, next_plan) = (plan_times[0], median(plan_times));
         let mut ocean = Ocean::new(graph, library);
         let engine = ProgressBar::new(1).run(0, |progress| ocean.run_to(target, 0.0, progress))?;
+        engine.times_passes = self.passes;
         let timings = engine.bench()?;
         let (adapter, plan) = (&engine.gpu.name, engine.plan());
 
@@ -57,7 +61,22 @@ impl Bench {
             |name: &str, time: f64, bytes: u64| [name.to_owned(), format!("{time:.1} µs"), megabytes(bytes)];
         let mut rows = vec![["node", "time", "memory"].map(String::from)];
         for (node, bytes) in plan.memory_by_node() {
-            rows.push(row(node, timings.nodes.get(node).copied().unwrap_or(0.0), bytes));
+            let own = timings
+                .nodes
+                .iter()
+                .filter_map(|(span, &time)| Some((span.strip_prefix(node)?.strip_prefix(": ")?, time)));
+            let passes: Vec<_> = own.filter(|_| self.passes).collect();
+            let time = timings
+                .nodes
+                .get(node)
+                .copied()
+                .unwrap_or_else(|| passes.iter().fold(0.0, |sum, pass| sum + pass.1));
+            rows.push(row(node, time, bytes));
+            rows.extend(
+                passes
+                    .iter()
+                    .map(|(pass, time)| [format!("  {pass}"), format!("{time:.1} µs"), String::new()]),
+            );
         }
         rows.push(row("frame", timings.frame, plan.memory_bytes()));
         let [width, height] = self.size;

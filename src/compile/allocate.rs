@@ -116,6 +116,7 @@ pub(super) fn texture(linker: &Linker, node: usize, name: &str) -> Result<Option
         return refuse(format!("is over the limit of {} layers", LIMITS.texture_layers));
     }
     let levels = if declared.mips { longest.ilog2() + 1 } else { 1 };
+    let levels = levels.min(declared.levels.as_ref().map_or(Ok(levels), count)?);
     Ok(Some(Texture { format: declared.format, size, layers, levels }))
 }
 

@@ -26,14 +26,17 @@ pub(super) fn dispatches(id: &ResourceId, texture: &Texture) -> Vec<Work> {
             reads_view: false,
             moves: false,
         };
-        let [width, height] = texture.size_at(source + 1);
+        let [width, height] = texture.size_at(source + 1 + u32::from(count > LEVELS_A_DISPATCH));
         Work::Dispatch { program, threads: [width, height, texture.layers.unwrap_or(1)], groups: None }
     };
     // Only a dispatch's first step can halve an odd side.
     let mut runs: Vec<(u32, u32)> = Vec::new();
     for source in 0..texture.levels - 1 {
+        // Where one level more saves a whole dispatch, the first takes a tile twice as wide.
+        let most =
+            LEVELS_A_DISPATCH + u32::from(runs.len() == 1 && (texture.levels - 1) % LEVELS_A_DISPATCH == 1);
         match runs.last_mut() {
-            Some((_, count)) if *count < LEVELS_A_DISPATCH && !is_odd(source) => *count += 1,
+            Some((_, count)) if *count < most && !is_odd(source) => *count += 1,
             _ => runs.push((source, 1)),
         }
     }

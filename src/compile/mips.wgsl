@@ -1,6 +1,9 @@
-// Box-filters up to five mip levels at once. `mips.rs` appends `STEPS`, `IS_ODD`, `store` and the levels' bindings.
+// Box-filters up to six mip levels at once. `mips.rs` appends `STEPS`, `IS_ODD`, `store` and the levels' bindings.
 
 @group(0) @binding(0) var source: texture_2d_array<f32>;
+
+// For six, each invocation does the first two by itself.
+const WIDE = u32(STEPS == 6u);
 
 var<workgroup> tile: array<array<vec4f, 16>, 16>;
 
@@ -28,9 +31,21 @@ fn halve_source(at: vec2u, layer: u32) -> vec4f {
     return sum;
 }
 
+fn quarter_source(at: vec2u, layer: u32) -> vec4f {
+    let a = halve_source(2u * at, layer);
+    let b = halve_source(2u * at + vec2u(1, 0), layer);
+    let c = halve_source(2u * at + vec2u(0, 1), layer);
+    let d = halve_source(2u * at + vec2u(1, 1), layer);
+    store(1u, 2u * at, layer, a);
+    store(1u, 2u * at + vec2u(1, 0), layer, b);
+    store(1u, 2u * at + vec2u(0, 1), layer, c);
+    store(1u, 2u * at + vec2u(1, 1), layer, d);
+    return 0.25 * (a + b + c + d);
+}
+
 // Each result takes the place of its top left source, which no other invocation reads in this step.
 fn halve_tile(step: u32, local: vec2u, group: vec3u) {
-    if step > STEPS {
+    if step + WIDE > STEPS {
         return;
     }
     workgroupBarrier();
@@ -41,15 +56,20 @@ fn halve_tile(step: u32, local: vec2u, group: vec3u) {
         let mean = 0.25 * (tile[at.y][at.x] + tile[at.y][at.x + apart]
             + tile[at.y + apart][at.x] + tile[at.y + apart][at.x + apart]);
         tile[at.y][at.x] = mean;
-        store(step, group.xy * side + local, group.z, mean);
+        store(step + WIDE, group.xy * side + local, group.z, mean);
     }
 }
 
 @compute @workgroup_size(16, 16)
 fn halve(@builtin(local_invocation_id) local: vec3u, @builtin(workgroup_id) group: vec3u) {
     let at = group.xy * 16u + local.xy;
-    let mean = halve_source(at, group.z);
-    store(1u, at, group.z, mean);
+    var mean: vec4f;
+    if WIDE == 1u {
+        mean = quarter_source(at, group.z);
+    } else {
+        mean = halve_source(at, group.z);
+    }
+    store(1u + WIDE, at, group.z, mean);
     tile[local.y][local.x] = mean;
     halve_tile(2u, local.xy, group);
     halve_tile(3u, local.xy, group);

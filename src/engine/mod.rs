@@ -22,7 +22,7 @@ pub(crate) use timing::{Timings, median};
 
 use crate::compile::Plan;
 use crate::compile::plan::{Pass, Probe, ResourceId, Stage};
-use crate::fault::{Error, Fault, Result};
+use crate::fault::{Fault, Result};
 use bind::{Bound, Common};
 use pipelines::Pipelines;
 use record::Recording;
@@ -49,6 +49,8 @@ pub(crate) struct Engine {
     clock_slot: u32,
     revisions: u64,
     passes_run: u64,
+    /// Whether timings are by pass, and not by node.
+    pub times_passes: bool,
     /// The first file that could not be streamed in since this was last looked at.
     unreadable: Option<Fault>,
 }
@@ -70,6 +72,7 @@ impl Engine {
             clock_slot: 0,
             revisions: 0,
             passes_run: 0,
+            times_passes: false,
             unreadable: None,
         })
     }
@@ -110,19 +113,18 @@ impl Engine {
         resources: &Resources,
         wanted: impl Fn(usize) -> bool,
     ) -> Result<Vec<Option<Bound>>> {
-        let mut faults = Vec::new();
-        let bind = |(index, pass): (usize, &Pass)| {
-            let program = pass.work.program().filter(|_| wanted(index))?;
-            let bound = self.pipelines.get(&self.gpu, plan, pass, program).and_then(|pipeline| {
-                let mut bound = Bound::new(&self.gpu, pass, program, pipeline)?;
-                let group =
-                    self.gpu.checked(|| bound.group(&self.gpu, &self.common, plan, resources, program));
-                group.map(|_| bound).map_err(|fault| pass.blame(fault))
-            });
-            bound.map_err(|fault| faults.push(fault)).ok()
-        };
-        let bound = plan.passes.iter().enumerate().map(bind).collect();
-        Error::unless_empty(faults).map(|()| bound)
+        let numbered = plan.passes.iter().enumerate().filter(|(index, _)| wanted(*index));
+        let (numbers, passes): (Vec<_>, Vec<_>) =
+            numbered.filter_map(|(index, pass)| Some((index, (pass, pass.work.program()?)))).unzip();
+        let pipelines = self.pipelines.get(&self.gpu, plan, &passes)?;
+        let mut all: Vec<_> = plan.passes.iter().map(|_| None).collect();
+        for ((index, (pass, program)), pipeline) in numbers.into_iter().zip(passes).zip(pipelines) {
+            let bound = all[index].insert(Bound::new(&self.gpu, pass, program, pipeline)?);
+            self.gpu
+                .checked(|| bound.group(&self.gpu, &self.common, plan, resources, program))
+                .map_err(|fault| pass.blame(fault))?;
+        }
+        Ok(all)
     }
 
     /// A derived pass that another plan has too is up to date there if it is here, unless it writes what is `fresh`.

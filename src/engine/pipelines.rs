@@ -1,12 +1,14 @@
 //! Pipelines, kept under the hash of all that goes into them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+
+use rayon::prelude::*;
 
 use super::Gpu;
 use super::resources::texture_format;
 use crate::compile::plan::{Binding, MAX_UNIFORM_VALUES, Pass, Program, ResourceId, Shape, Work};
 use crate::compile::{Plan, hash_of};
-use crate::fault::Fault;
+use crate::fault::{Error, Fault, Result};
 use crate::library::passes::Format;
 
 /// Pipelines outlive their plan for a while, so that undoing an edit builds nothing.
@@ -40,7 +42,44 @@ impl Pipelines {
         self.known.retain(|_, (_, used)| *used + PLANS_REMEMBERED >= self.plans);
     }
 
-    pub fn get(&mut self, gpu: &Gpu, plan: &Plan, pass: &Pass, program: &Program) -> Result<Pipeline, Fault> {
+    /// Each pass's pipeline. Drivers take long over one, so those that are new are built on every core.
+    pub fn get(&mut self, gpu: &Gpu, plan: &Plan, passes: &[(&Pass, &Program)]) -> Result<Vec<Pipeline>> {
+        let recipes: Vec<_> =
+            passes.iter().map(|&(pass, program)| Recipe::new(plan, pass, program)).collect();
+        let mut seen = HashSet::new();
+        let missing: Vec<_> =
+            recipes.iter().filter(|it| !self.known.contains_key(&it.key) && seen.insert(it.key)).collect();
+        let built: Vec<_> =
+            missing.into_par_iter().with_max_len(1).map(|recipe| (recipe.key, recipe.build(gpu))).collect();
+        let mut faults = Vec::new();
+        for (key, pipeline) in built {
+            match pipeline {
+                Ok(pipeline) => {
+                    self.built += usize::from(self.known.insert(key, (pipeline, self.plans)).is_none())
+                }
+                Err(fault) => faults.push(fault),
+            }
+        }
+        Error::unless_empty(faults)?;
+        let take = |recipe: &Recipe| {
+            let (pipeline, used) = self.known.get_mut(&recipe.key)?;
+            *used = self.plans;
+            Some(pipeline.clone())
+        };
+        Ok(recipes.iter().filter_map(take).collect())
+    }
+}
+
+struct Recipe<'a> {
+    pass: &'a Pass,
+    program: &'a Program,
+    entries: Vec<wgpu::BindGroupLayoutEntry>,
+    attachments: Option<Attachments>,
+    key: u64,
+}
+
+impl<'a> Recipe<'a> {
+    fn new(plan: &Plan, pass: &'a Pass, program: &'a Program) -> Self {
         let entry = |(binding, number)| layout_entry(plan, pass, program, binding, number);
         let entries: Vec<_> = program.bindings.iter().zip(0..).map(entry).collect();
         let format = |id: &ResourceId| match plan.resources[id].shape {
@@ -53,19 +92,17 @@ impl Pipelines {
             }
             _ => None,
         };
-        let key = hash_of((&program.shader, &entries, &attachments));
-        if let Some((pipeline, used)) = self.known.get_mut(&key) {
-            *used = self.plans;
-            return Ok(pipeline.clone());
-        }
+        Self { key: hash_of((&program.shader, &entries, &attachments)), pass, program, entries, attachments }
+    }
+
+    fn build(&self, gpu: &Gpu) -> Result<Pipeline, Fault> {
+        let Self { pass, program, entries, .. } = self;
         let module = program.shader.validate().map_err(|fault| fault.on_node(&pass.node))?;
         let workgroup_size = pass.check_entries(&module)?;
-        let built =
-            gpu.checked(|| build(&gpu.device, program, module, &entries, attachments, workgroup_size));
-        let pipeline = built.map_err(|fault| pass.blame(fault))?;
-        self.built += 1;
-        self.known.insert(key, (pipeline.clone(), self.plans));
-        Ok(pipeline)
+        let built = gpu.checked(|| {
+            build(&gpu.device, program, module, entries, self.attachments.clone(), workgroup_size)
+        });
+        built.map_err(|fault| pass.blame(fault))
     }
 }
 

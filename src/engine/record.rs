@@ -168,6 +168,12 @@ impl Engine {
     fn record(&mut self, recording: &mut Recording, index: usize) {
         let Pass { work, node, .. } = &self.plan.passes[index];
         self.passes_run += 1;
+        let is_timed_alone = self.times_passes && recording.stopwatch.is_some();
+        let span = &if is_timed_alone {
+            format!("{node}: {}", self.plan.passes[index].name).into()
+        } else {
+            node.clone()
+        };
         let (Some(program), Some(bound)) = (work.program(), &mut self.bound[index]) else {
             for id in work.writes() {
                 match (work, self.resources.get_mut(id)) {
@@ -198,13 +204,13 @@ impl Engine {
                     Object::Buffer(_) => None,
                 };
                 let targets: Vec<_> = targets.iter().filter_map(view).collect();
-                let mut pass = recording.render(node, &targets, depth.as_ref().and_then(view).as_ref());
+                let mut pass = recording.render(span, &targets, depth.as_ref().and_then(view).as_ref());
                 pass.set_pipeline(pipeline);
                 pass.set_bind_group(0, &group, clock_offset.as_slice());
                 pass.draw(0..*vertices, 0..*instances);
             }
             (Kind::Compute { pipeline, .. }, _) => {
-                let (pass, [x, y, z]) = (recording.compute(node), bound.workgroups);
+                let (pass, [x, y, z]) = (recording.compute(span), bound.workgroups);
                 pass.set_pipeline(pipeline);
                 pass.set_bind_group(0, &group, clock_offset.as_slice());
                 match work {

@@ -18,6 +18,8 @@ pub(crate) struct Texture {
     pub layers: Option<Formula>,
     #[serde(default)]
     pub mips: bool,
+    /// With `mips`: no more levels than this, the first included.
+    pub levels: Option<Formula>,
     /// Two copies: `read::` is one and `write::` the other, until a `Swap`.
     #[serde(default)]
     pub paired: bool,

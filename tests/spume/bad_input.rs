@@ -67,7 +67,6 @@ fn faults_in_a_whole_file() {
     check(b"(nodes: {})", &["version"]);
     check(b"", &["graph.ron"]);
     check(b"\xff\xfe(\0v\0", &["graph.ron", "UTF-8"]);
-    check(&vec![b' '; (16 << 20) + 1], &["graph.ron", "16 MiB"]);
     check(
         format!("(version: 1, nodes: {{}}, scene: {{\"a\": {}", "[".repeat(100_000)).as_bytes(),
         &["graph.ron"],
@@ -76,8 +75,6 @@ fn faults_in_a_whole_file() {
     folder.run("check missing.ron").fails(1, &["cannot read missing.ron"]);
     folder.run("check open_ocaen").fails(1, &["did you mean `open_ocean`?"]);
     folder.run("check open_ocean --set see.wind_speed=3").fails(1, &["no node `see`"]);
-    let crowd: String = (0..10_001).map(|index| format!(r#""n{index}": (kind: "add"),"#)).collect();
-    assert_refused(&folder, &crowd, &["limit of 10,000"]);
 }
 
 #[test]

@@ -14,6 +14,8 @@ mod folder;
 mod interaction;
 mod jacobian_foam;
 mod library;
+#[cfg(target_os = "linux")]
+mod limits;
 mod liquid;
 mod material;
 mod own_nodes;

@@ -83,24 +83,12 @@ fn a_subgraphs_paths_are_its_own_and_a_moved_project_still_loads() {
 }
 
 #[test]
-fn graphs_that_include_themselves_or_grow_past_the_limits_are_refused() {
+fn graphs_that_include_themselves_are_refused() {
     let folder = Folder::new();
     let out = r#""value": (kind: "graph_output"),"#;
     write_graph(&folder, "hen.ron", &format!(r#"{out} "e": (kind: "egg")"#));
     write_graph(&folder, "egg.ron", &format!(r#"{out} "h": (kind: "hen")"#));
     assert_refused(&folder, r#""n": (kind: "hen")"#, &["node `n`", "`hen` uses `egg` uses `hen`"]);
-
-    write_graph(&folder, "g0.ron", out);
-    for level in 1..40 {
-        let inner = level - 1;
-        write_graph(
-            &folder,
-            &format!("g{level}.ron"),
-            &format!(r#"{out} "a": (kind: "g{inner}"), "b": (kind: "g{inner}")"#),
-        );
-    }
-    assert_refused(&folder, r#""n": (kind: "g30")"#, &["limit of 10,000"]);
-    assert_refused(&folder, r#""n": (kind: "g39")"#, &["node `n`", "limit of 32"]);
 }
 
 #[test]

@@ -50,6 +50,8 @@ pub(super) struct Picture {
     /// The numbers behind it, when an output is viewed.
     pub field: Option<Field>,
     pub figures: BTreeMap<String, [f32; 4]>,
+    #[cfg(test)]
+    pub plan: Arc<Plan>,
 }
 
 #[derive(Default)]

@@ -303,7 +303,14 @@ impl Simulation<'_> {
         let figures = self.request.wishes.figures.iter().filter_map(figure).collect();
         let image = picture.unwrap_or_else(|| egui::ColorImage::filled([1, 1], egui::Color32::BLACK));
         self.shown = Some(Instant::now());
-        self.reporter.report(|status| status.picture = Some(Picture { image, field, figures }));
+        let picture = Picture {
+            image,
+            field,
+            figures,
+            #[cfg(test)]
+            plan,
+        };
+        self.reporter.report(|status| status.picture = Some(picture));
         Ok(())
     }
 }

@@ -89,24 +89,3 @@ fn no_shipped_graph_has_nodes_that_overlap() {
         );
     }
 }
-
-#[test]
-#[ignore]
-fn relayout() {
-    let folder = Folder::new();
-    for name in work_on(&folder, &folder.graph("", "")).files.graph_names() {
-        let mut work = work_on(&folder, Path::new(&name));
-        let (graph, library) = work.editing();
-        graph.arrange(&graph.nodes.keys().cloned().collect(), [0.0; 2], canvas::footprint(graph, library));
-        let f = canvas::footprint(graph, library);
-        for (node, it) in &graph.nodes {
-            println!(
-                "AT|{name}|{node}|{}|{}|{}|{}",
-                it.at.unwrap()[0],
-                it.at.unwrap()[1],
-                it.kind,
-                f(node).height
-            );
-        }
-    }
-}

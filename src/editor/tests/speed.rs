@@ -1,4 +1,4 @@
-//! A benchmark, which `scripts/bench-editor` runs.
+//! Benchmarks, which `scripts/bench-editor` runs.
 
 use std::time::Instant;
 
@@ -56,5 +56,119 @@ fn a_frame_with_500_nodes() {
             editor.canvas.in_view.len()
         );
         run(&mut editor, vec![zoom_in.clone()]);
+    }
+}
+
+/// Waits for a picture from a plan that `is_new` accepts, as the UI would, and gives the milliseconds that took.
+fn until_shown(
+    editor: &mut Editor,
+    context: &egui::Context,
+    started: Instant,
+    is_new: impl Fn(&crate::compile::Plan) -> bool,
+) -> f64 {
+    loop {
+        editor.take_input(context);
+        editor.settle(context);
+        if editor.preview.status().picture.take().is_some_and(|picture| is_new(&picture.plan)) {
+            return 1e3 * started.elapsed().as_secs_f64();
+        }
+        assert!(started.elapsed().as_secs() < 120, "no picture has come");
+        std::thread::sleep(std::time::Duration::from_micros(500));
+    }
+}
+
+fn has_code(plan: &crate::compile::Plan, code: &str) -> bool {
+    plan.passes
+        .iter()
+        .filter_map(|pass| pass.work.program())
+        .any(|program| program.shader.text.contains(code))
+}
+
+fn headless(folder: &Folder, graph: &Path, size: [u32; 2]) -> (Editor, egui::Context) {
+    let context = egui::Context::default();
+    let mut editor = Editor::new(&context, None, work_on(folder, graph));
+    editor.preview.wishes.size = size;
+    (editor, context)
+}
+
+/// Run it with the driver's shader cache off.
+#[test]
+#[ignore = "it measures, and asserts no time"]
+fn from_an_edit_to_its_picture() {
+    let (folder, started) = (Folder::new(), Instant::now());
+    let _awake = Gpu::new().unwrap();
+    println!("the driver's start: {:.0} ms", 1e3 * started.elapsed().as_secs_f64());
+    let (started, (mut editor, context)) =
+        (Instant::now(), headless(&folder, Path::new("open_ocean"), [1280, 720]));
+    println!("launch to the first frame: {:.0} ms", until_shown(&mut editor, &context, started, |_| true));
+
+    for (node, file, function) in [
+        ("sea", "spectrum/sea_state", "fn wind_speed"),
+        ("whitecaps", "jacobian_foam/outputs", "fn out_foam"),
+        ("water", "material/water", "fn shade_water"),
+    ] {
+        let kind = editor.work.own_kind(node).unwrap().kind.clone();
+        let file = folder.path(&format!("home/shaders/{kind}/{file}.wgsl"));
+        let text = fs::read_to_string(&file).unwrap();
+        let body = text.find(function).and_then(|start| Some(start + text[start..].find('{')? + 1)).unwrap();
+        let times = (0..6).map(|edit| {
+            // A real change, or the driver would know the shader.
+            let mark = format!(
+                "if scene::sea_level() == {}{edit}.5 {{ return {}(); }}",
+                9000 + body,
+                text[..body - 2].rsplit(' ').next().unwrap()
+            );
+            std::thread::sleep(std::time::Duration::from_millis(600));
+            let started = Instant::now();
+            fs::write(&file, [&text[..body], &mark, &text[body..]].concat()).unwrap();
+            until_shown(&mut editor, &context, started, |plan| {
+                has_code(plan, &format!("{}{edit}.5", 9000 + body))
+            })
+        });
+        println!("saving a shader of `{node}`: {:.0} ms", median(times.skip(1).collect()));
+    }
+    let inputs = ["whitecaps", "shore_foam", "flow_foam", "interaction_foam", "particle_foam", "custom_foam"];
+    let times = inputs.windows(2).map(|pair| {
+        let (started, before) = (Instant::now(), editor.preview.status().plan.clone());
+        let graph = &mut editor.work.document_mut().graph;
+        graph.disconnect("water", pair[0]);
+        graph.connect("whitecaps.foam", "water", pair[1]);
+        until_shown(&mut editor, &context, started, |plan| !std::ptr::eq(plan, &*before))
+    });
+    println!("moving a wire: {:.0} ms", median(times.collect()));
+}
+
+#[test]
+#[ignore = "it measures, and needs a fast GPU"]
+fn memory_over_a_thousand_reloads_and_an_hour() {
+    let folder = Folder::new();
+    let nodes = r#""sea": (kind: "spectrum"), "caps": (kind: "jacobian_foam", wires: {"waves": "sea.waves"}),
+        "n": (kind: "counter", wires: {"blue": "caps.foam"})"#;
+    write_counter(&folder, "0.0");
+    let (mut editor, context) = headless(&folder, &graph_showing(&folder, "n", nodes), [640, 360]);
+    let report = |editor: &Editor, when: String| {
+        let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
+        let device = editor.preview.status().device.clone().unwrap();
+        let on_gpu = device.generate_allocator_report().map_or(0, |report| report.total_allocated_bytes);
+        println!(
+            "{when}: {}, {} on the GPU",
+            status.lines().find(|line| line.starts_with("VmRSS")).unwrap_or_default(),
+            crate::compile::print::megabytes(on_gpu)
+        );
+    };
+    for reload in 1..=1000 {
+        write_counter(&folder, &format!("0.{reload}7"));
+        editor.work.reload(std::sync::Arc::new(editor.work.files.fresh()));
+        until_shown(&mut editor, &context, Instant::now(), |plan| has_code(plan, &format!("0.{reload}7")));
+        if reload % 250 == 0 {
+            report(&editor, format!("{reload} reloads"));
+        }
+    }
+    for minutes in [15, 30, 45, 60] {
+        editor.preview.seek(minutes * 3600);
+        while editor.preview.status().tick < minutes * 3600 {
+            until_shown(&mut editor, &context, Instant::now(), |_| true);
+        }
+        report(&editor, format!("{minutes} minutes"));
     }
 }
