@@ -1,7 +1,7 @@
 // Moves a particle through one step among the bodies. Its path is swept in each body's own frame, from
 // the body's old pose to its new, so nothing is too thin or too fast to be hit.
 import package::bodies::shapes::{NEVER, first_touch, reach_of, solid_distance, solid_normal, to_local, velocity_at};
-import spume::bodies::Body;
+import spume::bodies::{Body, PLANE};
 
 // A particle is left this far clear, in metres, so that rounding can't put it back inside.
 const CLEARANCE = 2e-4;
@@ -40,7 +40,8 @@ fn collide(start: vec3f, end: vec3f, velocity: vec3f, ago: vec2f, radius: f32, s
     for (var index = 0u; index < input::bodies::count(); index++) {
         let body = input::bodies::body(index);
         let slack = radius + distance(start, moved.position) + length(body.velocity) * ago.x;
-        if distance(start, body.position) - slack > reach_of(body) {
+        let is_still_plane = body.shape == PLANE && all(body.spin == vec3f());
+        if select(distance(start, body.position) - reach_of(body), dot(start - body.position, body.turn[1]), is_still_plane) > slack {
             continue;
         }
         let after = earlier(body, ago.y);

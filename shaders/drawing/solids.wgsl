@@ -32,6 +32,7 @@ fn range_to(index: u32, body: Body, start: vec3f, way: vec3f, limit: f32) -> f32
     return NEVER;
 }
 
+@if(wired::bodies)
 fn strike(start: vec3f, way: vec3f, limit: f32) -> Struck {
     var struck = Struck(NEVER, 0u);
     for (var index = 0u; index < input::bodies::count(); index++) {
@@ -77,4 +78,9 @@ fn is_in_hull(place: vec3f) -> bool {
 // The body that a line of sight ends on, given where it would meet the water or the land.
 fn seen_solid(eye: vec3f, way: vec3f, range: f32) -> Struck {
     return strike(eye, way, select(range, NEVER, is_in_hull(eye + range * way)));
+}
+
+@if(!wired::bodies)
+fn strike(start: vec3f, way: vec3f, limit: f32) -> Struck {
+    return Struck(NEVER, 0u);
 }

@@ -63,7 +63,7 @@ fn daylight(light: Light) -> vec3f {
 
 // Faces that lean towards the sun take in more of it, which gives the waves shape from above.
 fn light_entering(normal: vec3f, light: Light) -> vec3f {
-    let facing = mix(light.sun.direction.y, dot(normal, light.sun.direction), 0.9);
+    let facing = mix(light.sun.direction.y, dot(normal, light.sun.direction), 1.5);
     return light.ambient + light.sun.irradiance * max(facing, 0.0) / PI;
 }
 
@@ -73,5 +73,5 @@ fn crest_glow(normal: vec3f, eye: vec3f, crest: f32, light: Light) -> vec3f {
     let sideways = 1.0 - eye.y * eye.y;
     let facing = saturate(0.3 + 2.5 * dot(normal.xz, eye.xz));
     let through = light.sun.irradiance / PI * backlit * backlit * backlit * backlit * facing * 0.7 + 0.35 * daylight(light);
-    return through * crest * crest * mix(0.25, 1.0, sideways);
+    return through * crest * crest * mix(0.5, 1.0, sideways);
 }

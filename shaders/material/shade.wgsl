@@ -30,7 +30,13 @@ fn stranded_at(p: Point) -> f32 {
     return 0.0;
 }
 
+@if(!HAS_GROUND)
+fn shade_shore(p: Point, facing: vec3f, eye: vec3f, depth: f32, light: Light, in: Inputs) -> vec3f {
+    return vec3f();
+}
+
 // `p` lies on the ground.
+@if(HAS_GROUND)
 fn shade_shore(p: Point, facing: vec3f, eye: vec3f, depth: f32, light: Light, in: Inputs) -> vec3f {
     let wet = max(saturate(input::wetness(p)), 0.6 * saturate(1.0 + depth / DAMP) * f32(!wired::wetness));
     let foam = foam_on(p, stranded_at(p), vec2f());

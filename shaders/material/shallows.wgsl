@@ -26,6 +26,16 @@ fn through_water(p: Point, normal: vec3f, eye: vec3f, depth: f32, deep: vec3f, a
     if sunken.a < 12.0 {
         return mix(deep, sunken.rgb, exp(-(absorption + 0.3) * 2.0 * sunken.a));
     }
+    return over_bed(p, ray, depth, deep, absorption, slope_variance, light);
+}
+
+@if(!HAS_GROUND)
+fn over_bed(p: Point, ray: vec3f, depth: f32, deep: vec3f, absorption: vec3f, slope_variance: f32, light: Light) -> vec3f {
+    return deep;
+}
+
+@if(HAS_GROUND)
+fn over_bed(p: Point, ray: vec3f, depth: f32, deep: vec3f, absorption: vec3f, slope_variance: f32, light: Light) -> vec3f {
     if depth * min(absorption.r, min(absorption.g, absorption.b)) > 4.0 || depth > 200.0 {
         return deep;
     }

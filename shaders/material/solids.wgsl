@@ -8,6 +8,12 @@ fn sun_reaches(place: vec3f, light: Light) -> f32 {
     return f32(strike(place, light.sun.direction, 1e4).range == NEVER);
 }
 
+@if(!wired::bodies)
+fn shade_solid(struck: Struck, place: vec3f, eye: vec3f, light: Light) -> vec3f {
+    return vec3f();
+}
+
+@if(wired::bodies)
 fn shade_solid(struck: Struck, place: vec3f, eye: vec3f, light: Light) -> vec3f {
     let paint = paint_at(struck.index, place);
     var sun = light.sun;
@@ -19,6 +25,7 @@ fn shade_solid(struck: Struck, place: vec3f, eye: vec3f, light: Light) -> vec3f 
 }
 
 // The rough colour of whatever body a secondary ray meets, and in alpha its range.
+@if(wired::bodies)
 fn glimpse(start: vec3f, way: vec3f, limit: f32, light: Light) -> vec4f {
     let struck = strike(start, way, limit);
     if struck.range == NEVER {
@@ -30,4 +37,9 @@ fn glimpse(start: vec3f, way: vec3f, limit: f32, light: Light) -> vec4f {
         color = input::bodies::skin(struck.index, package::bodies::shapes::to_local(body, start + struck.range * way)).rgb;
     }
     return vec4f(0.45 * color * daylight(light), struck.range);
+}
+
+@if(!wired::bodies)
+fn glimpse(start: vec3f, way: vec3f, limit: f32, light: Light) -> vec4f {
+    return vec4f(vec3f(), NEVER);
 }

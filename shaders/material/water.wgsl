@@ -30,6 +30,12 @@ fn reflection(p: Point, n: vec3f, eye: vec3f, slope_variance: f32, light: Light)
     return vec4f(mix(0.6 * sky.a * land, sky.rgb, clear), sky.a);
 }
 
+// The sun's true path is tens of times brighter than foam, and would be one sheet of white. As an eye
+// adapts to it, this keeps its shape and colour, and leaves white to the sharpest glints.
+fn eased(glitter: vec3f, white: vec3f) -> vec3f {
+    return glitter * pow(1.0 + 6.0 * glitter.g / max(white.g, 1e-6), -0.55);
+}
+
 fn shade_water(p: Point, water: Surface, eye: vec3f, depth: f32, coverage: f32, light: Light, in: Inputs) -> vec3f {
     let statistics = input::waves::statistics(undisplaced(p));
     let up = upward_normal(p, water);
@@ -48,13 +54,14 @@ fn shade_water(p: Point, water: Surface, eye: vec3f, depth: f32, coverage: f32, 
     let rise = min(water.displacement.y / deviation, 3.5) * saturate(10.0 * deviation);
     let crest = saturate(0.24 + 0.22 * rise + 0.12 * compression(water));
     let own_color = mix(in.water_color.rgb, in.shallow_color.rgb, saturate(in.optical_mask));
-    let deep = own_color * light_entering(n, light) + in.glow_color.rgb * max(in.glow, 0.0) * crest_glow(n, eye, crest, light);
+    // Crests are lit from the sides too, and troughs are shaded, which shows the swell from above.
+    let deep = own_color * light_entering(n, light) * max(1.1 + 0.18 * rise, 0.75) + in.glow_color.rgb * max(in.glow, 0.0) * crest_glow(n, eye, crest, light);
     let ruffling = statistics.kept.slope + statistics.lost.slope;
     let body = through_water(p, n, eye, depth, deep, max(in.absorption, vec3f()), ruffling, light)
         + in.foam_scattering_color.rgb * max(in.foam_scattering, 0.0) * foam.bubbles * daylight(light);
 
     let sky = reflection(p, n, eye, slope_variance, light);
-    let glitter = sun_glitter(n, eye, slope_variance, light.sun) * pow(max(1.0 - foam.bubbles, 1e-3), 2.0);
+    let glitter = eased(sun_glitter(n, eye, slope_variance, light.sun), daylight(light)) * pow(max(1.0 - foam.bubbles, 1e-3), 2.0);
     let hidden = foam.opacity * saturate(in.foam_opacity);
     let clear = body * (1.0 - sky.a) + sky.rgb + glitter * (1.0 - hidden);
     return mix(clear, foam_radiance(foam, n, eye, light, in), hidden);

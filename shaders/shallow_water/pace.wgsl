@@ -11,50 +11,57 @@ const COURANT = 0.45;
 const ALARM_AT = vec4f(1.05, 1.3, 2.0, 4.0);
 const ALARM_RAISES = vec4f(1.3, 2.0, 4.0, 16.0);
 
-struct Pace {
-    // Of the next step. Once the tick is done, one workgroup is enough to pass this on.
-    groups: vec3u,
-    seconds_left: f32,
-    top_speed: f32,
-    steps_taken: u32,
-    // Counts every step. An alarm is set if it holds this number.
-    serial: u32,
-    alarms: array<u32, 4>,
-}
-
 struct Step {
     seconds: f32,
     top_speed: f32,
 }
 
+struct Pace {
+    // The next step, unless an alarm is set.
+    planned: Step,
+    // Counts every step. An alarm is set if it holds this number.
+    serial: u32,
+    any_alarm: u32,
+    alarms: array<u32, 4>,
+    seconds_left: f32,
+    steps_taken: u32,
+}
+
+fn step_for(seconds_left: f32, top_speed: f32) -> Step {
+    let steps = max(ceil(seconds_left * top_speed / (COURANT * read::grid.cell)), 1.0);
+    return Step(select(seconds_left / steps, seconds_left, steps == 1.0), top_speed);
+}
+
 @compute @workgroup_size(1)
 fn plan_tick() {
-    let top_speed = bitcast<f32>(atomicExchange(&write::top_speed, 0u));
-    write::pace = Pace(read::grid.groups, TICK_SECONDS, max(top_speed, 1e-3), 0u, read::pace.serial + 1u, array<u32, 4>());
+    let top_speed = max(bitcast<f32>(atomicExchange(&write::top_speed, 0u)), 1e-3);
+    write::pace = Pace(step_for(TICK_SECONDS, top_speed), read::pace.serial + 1u, 0u, array<u32, 4>(), TICK_SECONDS, 0u);
 }
 
 fn this_step() -> Step {
+    let planned = read::pace.planned;
+    if read::pace.any_alarm != read::pace.serial {
+        return planned;
+    }
     let pace = read::pace;
     let alarms = vec4u(pace.alarms[0], pace.alarms[1], pace.alarms[2], pace.alarms[3]);
     let raises = select(vec4f(1.0), ALARM_RAISES, alarms == vec4u(pace.serial));
-    let top_speed = pace.top_speed * max(max(raises.x, raises.y), max(raises.z, raises.w));
-    let steps = max(ceil(pace.seconds_left * top_speed / (COURANT * read::grid.cell)), 1.0);
-    return Step(select(pace.seconds_left / steps, pace.seconds_left, steps == 1.0), top_speed);
+    return step_for(pace.seconds_left, planned.top_speed * max(max(raises.x, raises.y), max(raises.z, raises.w)));
 }
 
 fn hand_on(step: Step) {
     let left = read::pace.seconds_left - step.seconds;
-    write::pace.groups = select(vec3u(1u), read::grid.groups, left > 0.0);
+    write::pace.planned = step_for(left, step.top_speed);
     write::pace.seconds_left = left;
-    write::pace.top_speed = step.top_speed;
     write::pace.steps_taken = read::pace.steps_taken + u32(step.seconds > 0.0);
     write::pace.serial = read::pace.serial + 1u;
 }
 
 fn mind_speed(speed: f32, step: Step) {
-    let ratio = speed / step.top_speed;
-    if ratio > ALARM_AT.x {
-        write::pace.alarms[u32(ratio > ALARM_AT.y) + u32(ratio > ALARM_AT.z) + u32(ratio > ALARM_AT.w)] = read::pace.serial + 1u;
+    if speed > ALARM_AT.x * step.top_speed {
+        let is_over = vec4u(vec4f(speed) > ALARM_AT * step.top_speed);
+        write::pace.alarms[is_over.y + is_over.z + is_over.w] = read::pace.serial + 1u;
+        write::pace.any_alarm = read::pace.serial + 1u;
     }
 }
 

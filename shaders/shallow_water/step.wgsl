@@ -25,10 +25,7 @@ fn predict(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
-@compute @workgroup_size(GROUP.x, GROUP.y)
-fn advance(@builtin(global_invocation_id) id: vec3u) {
-    let cell = vec2i(id.xy);
-    let step = this_step();
+fn advance_cell(cell: vec2i, step: Step) {
     if step.seconds > 0.0 && is_inside(cell) {
         var next = advanced(cell, step.seconds);
         if input::order == 2 {
@@ -37,6 +34,15 @@ fn advance(@builtin(global_invocation_id) id: vec3u) {
         write::cells[index_of(cell)] = next;
         mind_speed(signal_speed(water_of(next, 0.0)), step);
     }
+}
+
+// Two cells an invocation share the cost of starting it.
+@compute @workgroup_size(GROUP.x, GROUP.y)
+fn advance(@builtin(global_invocation_id) id: vec3u) {
+    let cell = vec2i(id.xy) * vec2i(1, 2);
+    let step = this_step();
+    advance_cell(cell, step);
+    advance_cell(cell + vec2i(0, 1), step);
     if all(id.xy == vec2u()) {
         hand_on(step);
     }

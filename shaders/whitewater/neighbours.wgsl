@@ -63,25 +63,40 @@ fn liquid_floor() -> f32 {
     return f32(i32(1000.0 * HIGH) - bitcast<i32>(read::heads[arrayLength(&read::heads) - 1u])) / 1000.0 - input::liquid::radius();
 }
 
+struct Sums {
+    // Velocity and 1, each times the weights.
+    weighted: vec4i,
+    count: f32,
+}
+
+// `next` is 0 where a list has ended.
+fn add_link(sums: ptr<function, Sums>, link: Link, next: u32, place: vec3f) {
+    let weight = 1.0 - distance(link.position, place) / support();
+    if next != 0u && weight > 0.0 {
+        sums.weighted += vec4i(round(FIXED * weight * vec4f(link.velocity, 1.0)));
+        sums.count += 1.0;
+    }
+}
+
 // The liquid's mean velocity round a place, and how many particles that is over.
+// Three lists are walked at once, so that their reads wait together.
 fn liquid_round(place: vec3f) -> vec4f {
-    var sum = vec4i();
-    var count = 0.0;
-    let within = fract(place / support());
-    for (var which = 0; which < 27; which++) {
-        // A quarter of the cells lie wholly out of reach.
-        let side = vec3f(vec3i(which % 3, which / 3 % 3, which / 9) - 1);
-        let gap = max(side - within, vec3f()) + max(within - side - 1.0, vec3f());
-        var next = select(0u, first_near(place, which), dot(gap, gap) < 1.0);
-        for (var met = 0; next != 0u && met < MOST_IN_A_CELL; met++) {
-            let link = read::links[next - 1u];
-            let weight = 1.0 - distance(link.position, place) / support();
-            if weight > 0.0 {
-                sum += vec4i(round(FIXED * weight * vec4f(link.velocity, 1.0)));
-                count += 1.0;
-            }
-            next = link.next;
+    var sums = Sums();
+    let slots = arrayLength(&read::heads) - 1u;
+    let across = vec3i(1, 0, 0);
+    for (var row = 0; row < 9; row++) {
+        let cell = cell_of(place) + vec3i(0, row % 3 - 1, row / 3 - 1);
+        var next = vec3u(read::heads[slot_of(cell - across, slots)], read::heads[slot_of(cell, slots)], read::heads[slot_of(cell + across, slots)]);
+        for (var met = 0; any(next != vec3u()) && met < MOST_IN_A_CELL; met++) {
+            let index = max(next, vec3u(1u)) - 1u;
+            let a = read::links[index.x];
+            let b = read::links[index.y];
+            let c = read::links[index.z];
+            add_link(&sums, a, next.x, place);
+            add_link(&sums, b, next.y, place);
+            add_link(&sums, c, next.z, place);
+            next = select(vec3u(), vec3u(a.next, b.next, c.next), next != vec3u());
         }
     }
-    return vec4f(vec3f(sum.xyz) / max(f32(sum.w), 1.0), count);
+    return vec4f(vec3f(sums.weighted.xyz) / max(f32(sums.weighted.w), 1.0), sums.count);
 }

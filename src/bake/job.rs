@@ -142,7 +142,19 @@ impl<'a> Job<'a> {
             grid,
             maps,
         };
-        Self { exporter, item, center: center.into(), losses: Vec::new() }
+        let unwired = exporter.settings.iter().filter(|(_, setting)| **setting == Setting::Absent);
+        let mut losses: Vec<_> =
+            unwired.map(|(input, _)| Fault::warning(format!("nothing is wired to `{input}`"))).collect();
+        if matches!(bake.engine, Engine::Unity | Engine::Unreal)
+            && frames > 1
+            && exporter.choice("layout") == "frames"
+        {
+            losses.push(Fault::warning(format!(
+                "{}'s import script reads only the `grid` layout",
+                bake.engine.name()
+            )));
+        }
+        Self { exporter, item, center: center.into(), losses }
     }
 
     fn check(&self, bake: &Bake) -> Result<(), Fault> {

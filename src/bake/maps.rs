@@ -276,7 +276,8 @@ pub(super) fn bake(
         "Godot cuts a PNG to 8 bits".into(),
         "set `format` to `exr`",
     );
-    (job.item, job.losses) = (item, losses);
+    job.item = item;
+    job.losses.extend(losses);
     Ok(())
 }
 

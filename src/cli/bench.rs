@@ -7,7 +7,7 @@ use super::frames::ProgressBar;
 use super::{Outcome, print};
 use crate::compile::print::{columns, megabytes};
 use crate::compile::{Compiler, Target};
-use crate::engine::median;
+use crate::engine::{Spans, median};
 use crate::ocean::Ocean;
 
 const PLANS: usize = 7;
@@ -41,8 +41,7 @@ impl Bench {
         let (first_plan, next_plan) = (plan_times[0], median(plan_times));
         let mut ocean = Ocean::new(graph, library);
         let engine = ProgressBar::new(1).run(0, |progress| ocean.run_to(target, 0.0, progress))?;
-        engine.times_passes = self.passes;
-        let timings = engine.bench()?;
+        let timings = engine.bench(if self.passes { Spans::Pass } else { Spans::Node })?;
         let (adapter, plan) = (&engine.gpu.name, engine.plan());
 
         if let TextOrJson::Json = self.format {
@@ -51,6 +50,7 @@ impl Bench {
                 "size": self.size,
                 "frames": timings.frames,
                 "frame_us": timings.frame,
+                "unbroken_frame_us": timings.unbroken_frame,
                 "nodes": timings.nodes,
                 "first_plan_us": first_plan,
                 "plan_us": next_plan,
@@ -79,6 +79,11 @@ impl Bench {
             );
         }
         rows.push(row("frame", timings.frame, plan.memory_bytes()));
+        rows.extend(
+            timings
+                .unbroken_frame
+                .map(|time| ["unbroken frame".into(), format!("{time:.1} µs"), String::new()]),
+        );
         let [width, height] = self.size;
         print(format_args!(
             "{adapter}, {width}x{height}, median of {} frames\n{}planned in {:.1} ms at first, and {:.1} ms after an edit",

@@ -63,7 +63,7 @@ impl New {
                 libraries.extend(into.is_dir().then(|| into.clone()));
                 let library = Library::new(&libraries, Some(Path::new("graph.ron")))?;
                 let kind = Library::new_kind(&kind).map_err(|fault| Failure::Usage(fault.message))?;
-                let files = library.write_copy(&*library.manifest(&from)?, &kind, &into)?;
+                let files = library.write_copy(&*library.manifest(&from)?, &kind, &into, false)?;
                 files.iter().try_for_each(|file| print(file.display()))
             }
         }

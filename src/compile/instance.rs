@@ -28,6 +28,12 @@ pub(super) struct Fed {
     pub wire: Option<Wire>,
 }
 
+impl Fed {
+    fn is_given(&self, input: &Input) -> bool {
+        self.wire.is_some() || self.setting != input.default_setting()
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Wire {
     pub node: usize,
@@ -59,6 +65,8 @@ impl Instance {
 
     /// Equal for two nodes whose own WGSL comes out the same.
     pub fn shape(&self) -> u64 {
+        let matters =
+            self.manifest.passes.constants.0.values().any(|formula| formula.text.contains("given::"));
         let inputs = self.inputs.iter().zip(&self.manifest.inputs).map(|(fed, input)| {
             let setting = match &fed.setting {
                 Setting::Rows(rows) => Some(rows.len().to_string()),
@@ -66,7 +74,7 @@ impl Instance {
                 other => (input.varies() == Varies::Static || matches!(other, Setting::Path(_)))
                     .then(|| format!("{other:?}")),
             };
-            (&fed.port_type, fed.wire.is_some(), setting)
+            (&fed.port_type, fed.wire.is_some(), matters && fed.is_given(input), setting)
         });
         hash_of((&self.manifest.kind, inputs.collect::<Vec<_>>()))
     }
@@ -120,6 +128,7 @@ fn formula_names<'a>(inputs: impl Iterator<Item = (&'a Fed, &'a Input)>) -> Vec<
     for (fed, input) in inputs {
         if input.varies() != Varies::Static {
             known.push((format!("wired::{}", input.name), f64::from(fed.wire.is_some())));
+            known.push((format!("given::{}", input.name), f64::from(fed.is_given(input))));
             known.extend(fed.port_type.width().map(|width| (format!("width::{}", input.name), width as f64)));
         }
         let is_fixed = input.varies() == Varies::Static || input.port_type == PortType::Image;

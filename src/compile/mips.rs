@@ -14,8 +14,10 @@ pub(super) fn dispatches(id: &ResourceId, texture: &Texture) -> Vec<Work> {
     let dispatch = |&(source, count): &(u32, u32)| {
         let mut bindings = vec![level(source, false)];
         bindings.extend((1..=count).map(|step| level(source + step, true)));
+        let is_sampled = texture.format.is_filterable() && !is_odd(source);
+        bindings.extend(is_sampled.then_some(Binding::Sampler { repeats: false }));
         let shader = Shader {
-            text: text(count, is_odd(source), texture),
+            text: text(count, is_odd(source), is_sampled, texture),
             entries: vec!["halve".into()],
             ..Shader::default()
         };
@@ -43,7 +45,7 @@ pub(super) fn dispatches(id: &ResourceId, texture: &Texture) -> Vec<Work> {
     runs.iter().map(dispatch).collect()
 }
 
-fn text(count: u32, is_odd: bool, texture: &Texture) -> String {
+fn text(count: u32, is_odd: bool, is_sampled: bool, texture: &Texture) -> String {
     let format = texture.format.name();
     let (mut bindings, mut stores) = (String::new(), String::new());
     for step in 1..=count {
@@ -54,6 +56,13 @@ fn text(count: u32, is_odd: bool, texture: &Texture) -> String {
             "    if step == {step}u && all(at < textureDimensions(level_{step})) {{ textureStore(level_{step}, at, layer, value); }}\n"
         );
     }
+    let mean = if is_sampled {
+        bindings += &format!("@group(0) @binding({}) var linear: sampler;\n", count + 1);
+        "textureSampleLevel(source, linear, vec2f(2u * at + 1u) / vec2f(textureDimensions(source)), layer, 0.0)"
+    } else {
+        "mean_of_four(at, layer)"
+    };
+    bindings += &format!("fn halve_even(at: vec2u, layer: u32) -> vec4f {{ return {mean}; }}\n");
     let body = include_str!("mips.wgsl");
     format!(
         "{body}\nconst STEPS = {count}u;\nconst IS_ODD = {is_odd};\n{bindings}\nfn store(step: u32, at: vec2u, layer: u32, value: vec4f) {{\n{stores}}}\n"

@@ -1,4 +1,4 @@
-// Box-filters up to six mip levels at once. `mips.rs` appends `STEPS`, `IS_ODD`, `store` and the levels' bindings.
+// Box-filters up to six mip levels at once. `mips.rs` appends `STEPS`, `IS_ODD`, `halve_even`, `store` and the levels' bindings.
 
 @group(0) @binding(0) var source: texture_2d_array<f32>;
 
@@ -11,6 +11,11 @@ fn load(at: vec2u, layer: u32) -> vec4f {
     return textureLoad(source, min(at, textureDimensions(source) - 1u), layer, 0);
 }
 
+fn mean_of_four(at: vec2u, layer: u32) -> vec4f {
+    return 0.25 * (load(2u * at, layer) + load(2u * at + vec2u(1, 0), layer)
+        + load(2u * at + vec2u(0, 1), layer) + load(2u * at + vec2u(1, 1), layer));
+}
+
 // A texel of a halved odd side covers parts of three, each weighted by its overlap.
 fn overlaps(at: u32, side: u32) -> vec3f {
     return select(vec3f(0.5, 0.5, 0.0), vec3f(vec3u(side / 2u - at, side / 2u, at + 1u)) / f32(side), side % 2u == 1u);
@@ -18,8 +23,7 @@ fn overlaps(at: u32, side: u32) -> vec3f {
 
 fn halve_source(at: vec2u, layer: u32) -> vec4f {
     if !IS_ODD {
-        return 0.25 * (load(2u * at, layer) + load(2u * at + vec2u(1, 0), layer)
-            + load(2u * at + vec2u(0, 1), layer) + load(2u * at + vec2u(1, 1), layer));
+        return halve_even(at, layer);
     }
     let size = textureDimensions(source);
     let inside = min(at, max(size / 2u, vec2u(1u)) - 1u);

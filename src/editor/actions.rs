@@ -48,8 +48,49 @@ impl Editor {
         }
     }
 
-    /// Asks first if it would drop unsaved edits.
+    /// The kind that `SaveToLibrary` is about.
+    fn kind_to_keep(&self) -> String {
+        let own =
+            self.chosen().and_then(|(_, manifest)| manifest).filter(|it| !self.work.library.is_built_in(it));
+        own.map(|it| it.kind.clone())
+            .or_else(|| Some(self.work.document().entered.clone()?.kind))
+            .unwrap_or_default()
+    }
+
+    /// What a command would destroy, other than unsaved edits, and the button that lets it.
+    fn doubt_about(&self, command: &Command) -> Option<(String, &'static str)> {
+        let mut documents = self.work.documents.iter();
+        match command {
+            Command::Save if documents.clone().any(|it| it.has_conflict() || it.file_error.is_some()) => {
+                Some(("The file has changed on disk since it was read".into(), "Overwrite it"))
+            }
+            Command::Save => {
+                let kind =
+                    documents.find_map(|it| it.entered.as_ref().filter(|_| it.is_modified))?.kind.clone();
+                let is_shared = self.work.file().is_none()
+                    && self.work.files.is_built_in(&*self.work.files.manifest(&kind).ok()?);
+                is_shared.then(|| {
+                    (
+                        format!("This would override the built-in `{kind}` in all of your graphs"),
+                        "Override it",
+                    )
+                })
+            }
+            Command::SaveToLibrary => {
+                let kinds = Some(self.work.replaced_in_library(&self.kind_to_keep()))
+                    .filter(|kinds| !kinds.is_empty())?;
+                Some((format!("Your library has another `{}`", kinds.join("`, `")), "Replace it"))
+            }
+            Command::Quit if self.exports.is_running() => {
+                Some(("A bake or a picture is not finished".into(), "Quit anyway"))
+            }
+            _ => None,
+        }
+    }
+
+    /// Asks first if anything would be lost.
     pub(super) fn request(&mut self, command: Command, context: &egui::Context) -> Result<()> {
+        self.finish_renaming()?;
         self.work.settle(false);
         let drops_edits = match command {
             Command::New | Command::Open(_) | Command::Quit => self.work.is_modified(),
@@ -58,6 +99,8 @@ impl Editor {
         };
         if drops_edits {
             self.dialog = Some(Dialog::Unsaved(command));
+        } else if let Some((doubt, verb)) = self.doubt_about(&command) {
+            self.dialog = Some(Dialog::Confirm(doubt, verb, command));
         } else if self.can(&command) {
             self.carry_out(command, context)?;
         }
@@ -113,7 +156,7 @@ impl Editor {
             SelectAll => self.canvas.select(graph.nodes.keys().cloned()),
             Select(name) => self.canvas.select([name]),
             Add => {
-                self.canvas.open_finder(context, library);
+                self.canvas.open_finder(context, &self.work);
                 panels::reveal(&mut self.settings.panels, Pane::Graph);
             }
             Rename => self.rename(),
@@ -127,19 +170,12 @@ impl Editor {
             Group => self.dialog = Some(Dialog::group(self.work.free_kind("group"))),
             Enter => self.enter(&chosen)?,
             Leave => {
-                let left = self.work.documents.pop().and_then(|document| document.entered);
+                let left = self.work.leave();
                 (self.canvas, self.preview.viewed) = (self.outer_canvases.pop().unwrap_or_default(), None);
-                self.canvas.select(left.map(|entered| entered.node));
+                self.canvas.select(left);
             }
             SaveToLibrary => {
-                let own = self
-                    .chosen()
-                    .and_then(|(_, manifest)| manifest)
-                    .filter(|it| !self.work.library.is_built_in(it));
-                let kind = own
-                    .map(|it| it.kind.clone())
-                    .or_else(|| Some(self.work.document().entered.clone()?.kind))
-                    .unwrap_or_default();
+                let kind = self.kind_to_keep();
                 self.work.save_to_library(&kind)?;
                 self.tell(
                     Fault::note(format!("`{kind}` is now in your library, {}", self.work.home.display())),
@@ -254,7 +290,10 @@ impl Editor {
         match answer {
             Answer::Cancel => {}
             Answer::Request(command) => self.request(command, context)?,
-            Answer::Discard(then) => self.carry_out(then, context)?,
+            Answer::Proceed(then) => self.carry_out(then, context)?,
+            Answer::Save(_) if self.doubt_about(&Command::Save).is_some() => {
+                self.request(Command::Save, context)?
+            }
             Answer::Save(then) => self.save(Some(then), context)?,
             Answer::SaveAs(path, then) => {
                 self.work.save_as(&path)?;

@@ -11,13 +11,15 @@ use super::gallery::Gallery;
 use super::widgets::{self, Picking};
 use super::work::{Abandoned, Work};
 use crate::fault::{Error, Result};
-use crate::files::absolute;
+use crate::files::{absolute, extension_of};
 use crate::library::Library;
 
 pub(super) enum Dialog {
     Text(TextDialog),
     /// With the command that would drop the edits.
     Unsaved(Command),
+    /// A doubt, the button that overrules it, and the command.
+    Confirm(String, &'static str, Command),
     Gallery(Gallery),
     Recover(Abandoned),
 }
@@ -40,7 +42,7 @@ pub(super) enum Answer {
     Cancel,
     Request(Command),
     Save(Command),
-    Discard(Command),
+    Proceed(Command),
     SaveAs(PathBuf, Option<Command>),
     Group(String),
     Recover(Abandoned),
@@ -109,10 +111,14 @@ impl Dialog {
                         ui,
                         [
                             ("Save them", Answer::Save(then.clone())),
-                            ("Discard them", Answer::Discard(then.clone())),
+                            ("Discard them", Answer::Proceed(then.clone())),
                             ("Cancel", Answer::Cancel),
                         ],
                     )
+                }
+                Self::Confirm(doubt, verb, then) => {
+                    ui.heading(&*doubt);
+                    choose(ui, [("Cancel", Answer::Cancel), (verb, Answer::Proceed(then.clone()))])
                 }
                 Self::Recover(abandoned) => {
                     ui.heading(format!("Spume closed with unsaved edits to {}", abandoned.title()));
@@ -148,8 +154,11 @@ impl TextDialog {
         }
         let (mut path, is_saving) =
             (PathBuf::from(self.text.trim()), matches!(self.purpose, Purpose::SaveAs(_)));
-        if is_saving && path.extension().is_none() {
-            path.set_extension("ron");
+        if let Some((within, home)) = path.strip_prefix("~").ok().zip(std::env::home_dir()) {
+            path = home.join(within);
+        }
+        if is_saving && extension_of(&path) != "ron" {
+            path.add_extension("ron");
         }
         let replaces = is_saving && path.exists();
         let verb = if replaces { "Replace the file" } else { verb };

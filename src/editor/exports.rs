@@ -66,6 +66,10 @@ impl Exports {
         self.shown = Some(self.job.as_ref().map_or(export, |job| job.export));
     }
 
+    pub fn is_running(&self) -> bool {
+        self.job.is_some()
+    }
+
     pub fn show(&mut self, context: &egui::Context, work: &Work, preview: &Preview) {
         if let Some(job) = self.job.take_if(|job| job.thread.is_finished()) {
             self.said = match job.thread.join() {

@@ -24,6 +24,8 @@ pub(super) fn apply(context: &egui::Context) {
         style.visuals.selection.bg_fill = Color32::from_rgb(38, 92, 128);
         style.visuals.widgets.inactive.fg_stroke.color = Color32::from_gray(205);
         style.text_styles.insert(egui::TextStyle::Small, egui::FontId::proportional(11.0));
+        // A caret that blinks would have the whole window drawn twice a second.
+        style.visuals.text_cursor.blink = false;
         style.visuals.slider_trailing_fill = true;
         style.interaction.selectable_labels = false;
         style.spacing.button_padding = egui::vec2(6.0, 2.0);

@@ -18,7 +18,7 @@ use std::time::{Duration, Instant};
 pub(crate) use clock::{MAX_SECONDS, seconds_at, tick_at};
 pub(crate) use gpu::Gpu;
 pub(crate) use reports::{Plot, rounded};
-pub(crate) use timing::{Timings, median};
+pub(crate) use timing::{Spans, Timings, median};
 
 use crate::compile::Plan;
 use crate::compile::plan::{Pass, Probe, ResourceId, Stage};
@@ -49,8 +49,6 @@ pub(crate) struct Engine {
     clock_slot: u32,
     revisions: u64,
     passes_run: u64,
-    /// Whether timings are by pass, and not by node.
-    pub times_passes: bool,
     /// The first file that could not be streamed in since this was last looked at.
     unreadable: Option<Fault>,
 }
@@ -72,7 +70,6 @@ impl Engine {
             clock_slot: 0,
             revisions: 0,
             passes_run: 0,
-            times_passes: false,
             unreadable: None,
         })
     }

@@ -6,7 +6,7 @@ use super::bind::{CLOCK_SLOTS, CLOCK_STRIDE};
 use super::clock::{clock_words, seconds_at};
 use super::pipelines::Kind;
 use super::resources::Object;
-use super::timing::Stopwatch;
+use super::timing::{Spans, Stopwatch};
 use super::{Engine, Gpu};
 use crate::compile::hash_of;
 use crate::compile::plan::{Pass, ResourceId, Stage, Work};
@@ -168,11 +168,10 @@ impl Engine {
     fn record(&mut self, recording: &mut Recording, index: usize) {
         let Pass { work, node, .. } = &self.plan.passes[index];
         self.passes_run += 1;
-        let is_timed_alone = self.times_passes && recording.stopwatch.is_some();
-        let span = &if is_timed_alone {
-            format!("{node}: {}", self.plan.passes[index].name).into()
-        } else {
-            node.clone()
+        let span = &match recording.stopwatch.as_ref().map(|stopwatch| stopwatch.by) {
+            Some(Spans::Pass) => format!("{node}: {}", self.plan.passes[index].name).into(),
+            Some(Spans::Batch) => Arc::default(),
+            _ => node.clone(),
         };
         let (Some(program), Some(bound)) = (work.program(), &mut self.bound[index]) else {
             for id in work.writes() {

@@ -16,26 +16,39 @@ const WARMING: Duration = Duration::from_millis(800);
 const MAX_FRAMES_AT_ONCE: usize = CLOCK_SLOTS as usize / 2 - 1;
 const MAX_TIMED_FRAMES: usize = 101;
 const MIN_TIMED_FRAMES: usize = 3;
+const FRAMES_A_BATCH: usize = 32;
+const MAX_BATCHES: usize = 7;
 
 /// Medians, in microseconds.
 #[derive(Clone)]
 pub(crate) struct Timings {
     pub frames: usize,
     pub frame: f64,
+    /// A frame among others with no timestamps between them, each of which holds a GPU up for microseconds.
+    pub unbroken_frame: Option<f64>,
     pub nodes: BTreeMap<Arc<str>, f64>,
 }
 
-/// The timestamps of one frame.
+/// What a pair of timestamps is put round.
+#[derive(Clone, Copy)]
+pub(crate) enum Spans {
+    Pass,
+    Node,
+    Batch,
+}
+
+/// The timestamps of one frame, or of one batch.
 pub(super) struct Stopwatch {
+    pub by: Spans,
     queries: wgpu::QuerySet,
     spans: Vec<Arc<str>>,
 }
 
 impl Stopwatch {
-    fn new(gpu: &Gpu, spans: usize) -> Self {
+    fn new(gpu: &Gpu, by: Spans, spans: usize) -> Self {
         let count = (2 * spans as u32).clamp(2, wgpu::QUERY_SET_MAX_QUERIES);
         let descriptor = wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count };
-        Self { queries: gpu.device.create_query_set(&descriptor), spans: Vec::new() }
+        Self { by, queries: gpu.device.create_query_set(&descriptor), spans: Vec::new() }
     }
 
     /// The first of two queries that will time some of a node's work.
@@ -82,57 +95,83 @@ impl Engine {
     }
 
     /// Times frames of one tick and one picture, queued straight behind enough work to warm the card.
-    pub fn bench(&mut self) -> Result<Timings, Fault> {
+    pub fn bench(&mut self, by: Spans) -> Result<Timings, Fault> {
         self.require_timestamps()?;
         // The first frame also does what is done only once.
-        self.run_frames(1, 0)?;
-        let mut each = self.run_frames(1, 0)?.0;
+        self.run_frames(1, 0, by, 0)?;
+        let mut each = self.run_frames(1, 0, by, 0)?.0;
         let fitting = |each: Duration| WARMING.div_duration_f64(each) as usize;
         let mut warmed = Duration::ZERO;
         while warmed < WARMING && !self.gpu.is_software {
             let frames = fitting(each).clamp(1, MAX_FRAMES_AT_ONCE);
-            let taken = self.run_frames(frames, 0)?.0;
+            let taken = self.run_frames(frames, 0, by, 0)?.0;
             (each, warmed) = (taken / frames as u32, warmed + taken);
         }
         let timed = fitting(each).clamp(MIN_TIMED_FRAMES, MAX_TIMED_FRAMES);
-        let untimed = if self.gpu.is_software { 0 } else { fitting(each).min(MAX_FRAMES_AT_ONCE - timed) };
-        self.time_frames(untimed, timed)
+        let batches = (fitting(each) / (2 * FRAMES_A_BATCH)).min(MAX_BATCHES);
+        let room = MAX_FRAMES_AT_ONCE - timed - batches * FRAMES_A_BATCH;
+        self.time_frames(if self.gpu.is_software { 0 } else { fitting(each).min(room) }, timed, by, batches)
     }
 
     /// Each frame moves the state on by a tick.
-    pub fn time_frames(&mut self, untimed: usize, timed: usize) -> Result<Timings, Fault> {
+    pub fn time_frames(
+        &mut self,
+        untimed: usize,
+        timed: usize,
+        by: Spans,
+        batches: usize,
+    ) -> Result<Timings, Fault> {
         self.require_timestamps()?;
-        let mut frames = Vec::new();
+        let (mut frames, mut unbroken) = (Vec::new(), Vec::new());
         let mut nodes = BTreeMap::<_, Vec<f64>>::new();
-        for (frame, stopwatch) in self.run_frames(untimed, timed)?.1.into_iter().enumerate() {
-            let spans = stopwatch.read(&self.gpu)?;
+        for (frame, stopwatch) in self.run_frames(untimed, timed, by, batches)?.1.into_iter().enumerate() {
+            let spans = stopwatch.read(&self.gpu);
+            if frame >= timed {
+                unbroken.extend(spans.ok().and_then(|spans| Some(spans.last()?[1] / FRAMES_A_BATCH as f64)));
+                continue;
+            }
+            let spans = spans?;
             frames.push(spans.last().map_or(0.0, |[_, end]| *end));
             for (node, [start, end]) in stopwatch.spans.into_iter().zip(spans) {
                 nodes.entry(node).or_insert_with(|| vec![0.0; timed])[frame] += end - start;
             }
         }
         let nodes = nodes.into_iter().map(|(node, times)| (node, median(times))).collect();
-        Ok(Timings { frames: timed, frame: median(frames), nodes })
+        Ok(Timings {
+            frames: timed,
+            frame: median(frames),
+            unbroken_frame: (!unbroken.is_empty()).then(|| median(unbroken)),
+            nodes,
+        })
     }
 
     /// Records all the frames before submitting any, so that the card never waits for the CPU.
-    fn run_frames(&mut self, untimed: usize, timed: usize) -> Result<(Duration, Vec<Stopwatch>), Fault> {
-        const FRAMES_A_SUBMIT: usize = 32;
-        let (mut submits, mut stopwatches) = (Vec::new(), Vec::new());
-        for first in (0..untimed + timed).step_by(FRAMES_A_SUBMIT) {
+    fn run_frames(
+        &mut self,
+        untimed: usize,
+        timed: usize,
+        by: Spans,
+        batches: usize,
+    ) -> Result<(Duration, Vec<Stopwatch>), Fault> {
+        let (mut submits, mut stopwatches, spans) = (Vec::new(), Vec::new(), 2 * self.plan.passes.len());
+        for first in (0..untimed + timed).step_by(FRAMES_A_BATCH) {
             let mut recording = Recording::new(&self.gpu);
-            for frame in first..(first + FRAMES_A_SUBMIT).min(untimed + timed) {
-                recording.restart_stopwatch(
-                    (frame >= untimed).then(|| Stopwatch::new(&self.gpu, 2 * self.plan.passes.len())),
-                );
-                self.record_tick(&mut recording);
-                // A picture is made each frame, even of a scene that stands still.
-                if let Some(&last) = self.plan.present.last() {
-                    self.stamps[last] = None;
-                }
-                self.record_derived(&mut recording, &self.plan.clone().present, seconds_at(self.tick));
+            for frame in first..(first + FRAMES_A_BATCH).min(untimed + timed) {
+                recording.restart_stopwatch((frame >= untimed).then(|| Stopwatch::new(&self.gpu, by, spans)));
+                self.record_frame(&mut recording);
                 stopwatches.extend(recording.restart_stopwatch(None));
             }
+            submits.push(recording.finish());
+        }
+        for _ in 0..batches {
+            let mut recording = Recording::new(&self.gpu);
+            recording.restart_stopwatch(Some(Stopwatch::new(
+                &self.gpu,
+                Spans::Batch,
+                spans * FRAMES_A_BATCH,
+            )));
+            (0..FRAMES_A_BATCH).for_each(|_| self.record_frame(&mut recording));
+            stopwatches.extend(recording.restart_stopwatch(None));
             submits.push(recording.finish());
         }
         let started = Instant::now();
@@ -140,6 +179,15 @@ impl Engine {
             self.gpu.queue.submit([commands]);
         }
         self.gpu.wait().map(|()| (started.elapsed(), stopwatches))
+    }
+
+    fn record_frame(&mut self, recording: &mut Recording) {
+        self.record_tick(recording);
+        // A picture is made each frame, even of a scene that stands still.
+        if let Some(&last) = self.plan.present.last() {
+            self.stamps[last] = None;
+        }
+        self.record_derived(recording, &self.plan.clone().present, seconds_at(self.tick));
     }
 }
 

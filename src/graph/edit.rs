@@ -77,6 +77,7 @@ impl Graph {
 
     /// Moves each wire for whose node and output `to` has another source.
     pub fn redirect(&mut self, to: impl Fn(&str, &str) -> Option<String>) {
+        std::sync::Arc::make_mut(&mut self.places).retain(|item, _| !matches!(item, Item::Wire(..)));
         for source in self.nodes.values_mut().flat_map(|node| node.wires.values_mut()) {
             if let Some(moved) = split_reference(source).and_then(|(node, output)| to(node, output)) {
                 *source = moved;

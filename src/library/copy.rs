@@ -9,7 +9,7 @@ use super::wgsl::Module;
 use super::wgsl::lexer::{text_at, tokenize};
 use super::{Library, Manifest, Role};
 use crate::fault::Fault;
-use crate::files::{refuse_to_replace, write_atomically};
+use crate::files::{read_source, refuse_to_replace, write_atomically};
 use crate::graph::ron_text::quote;
 
 impl Library {
@@ -24,10 +24,23 @@ impl Library {
         )))
     }
 
-    /// Writes a copy into a library, replacing nothing, and returns its files.
-    pub fn write_copy(&self, original: &Manifest, kind: &str, library: &Path) -> Result<Vec<PathBuf>, Fault> {
+    /// Writes a copy into a library, and returns its files. One that differs is replaced only if `replaces`.
+    pub fn write_copy(
+        &self,
+        original: &Manifest,
+        kind: &str,
+        library: &Path,
+        replaces: bool,
+    ) -> Result<Vec<PathBuf>, Fault> {
         let files = self.copy_of(original, kind)?;
-        files.iter().try_for_each(|(file, _)| refuse_to_replace(&library.join(file)))?;
+        for (file, text) in files.iter().filter(|_| !replaces) {
+            // Nodes that keep their names may share a file.
+            if original.kind != kind
+                || !read_source(&library.join(file)).is_ok_and(|there| there.text == *text)
+            {
+                refuse_to_replace(&library.join(file))?;
+            }
+        }
         let write = |(file, text): (String, String)| {
             let path = library.join(file);
             write_atomically(&path, |sink| sink.write_all(text.as_bytes())).map(|()| path)
@@ -44,6 +57,13 @@ impl Library {
             return Ok(vec![(format!("graphs/{kind}.ron"), manifest)]);
         }
         let modules = self.own_modules(original)?;
+        if original.kind == kind && !self.is_built_in(original) {
+            let shaders =
+                modules.into_iter().map(|(path, it)| (format!("shaders/{path}"), it.source.text.clone()));
+            return Ok(shaders
+                .chain([(format!("nodes/{kind}.ron"), original.source.text.clone())])
+                .collect());
+        }
         let is_alone = modules.len() == 1 && !manifest.contains("package::");
         let mut files = Vec::new();
         for (path, module) in modules {
@@ -63,6 +83,17 @@ impl Library {
             manifest.replace("package::", &format!("package::{kind}::")),
         ));
         Ok(files)
+    }
+
+    /// Whether another library's kind is this one, or a copy of it.
+    pub fn is_same_kind(&self, ours: &Manifest, other: &Self, theirs: &Manifest) -> bool {
+        let whole = |manifest: &Manifest| Path::new(&manifest.source.name).canonicalize().ok();
+        let texts = |library: &Self, manifest: &Manifest| {
+            let modules = library.own_modules(manifest).unwrap_or_default().into_values();
+            Vec::from_iter(modules.map(|it| it.source.text.clone()).chain([manifest.source.text.clone()]))
+        };
+        whole(ours).is_some_and(|path| Some(path) == whole(theirs))
+            || texts(self, ours) == texts(other, theirs)
     }
 
     /// Every file that a node's shaders reach, other than the `spume::` ones, by path.

@@ -35,7 +35,7 @@ fn or_else(text: String, otherwise: &str) -> String {
 }
 
 impl Library {
-    pub(super) fn has_outlets(&self, graph: &Graph) -> bool {
+    pub fn has_outlets(&self, graph: &Graph) -> bool {
         let is_outlet = |manifest: Arc<Manifest>| matches!(manifest.role, Role::Outlet);
         graph.nodes.values().any(|node| {
             self.node_manifest(&node.kind.to_lowercase()).and_then(Result::ok).is_some_and(is_outlet)

@@ -131,8 +131,39 @@ impl Library {
         }
     }
 
+    /// Whether the editor is inside this kind.
+    pub fn is_draft(&self, kind: &str) -> bool {
+        self.drafts.contains_key(kind)
+    }
+
     pub fn shares_files(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.disk, &other.disk)
+        Arc::ptr_eq(&self.modules, &other.modules)
+    }
+
+    /// The same, with a kind and those inside it as they were in an older snapshot.
+    pub fn keeping(&self, kind: &str, older: &Self) -> Self {
+        let mut kept = Self {
+            node_files: Arc::new(Mutex::new(lock(&self.node_files).clone())),
+            modules: Arc::new(Mutex::new(lock(&self.modules).clone())),
+            ..self.with_drafts(self.drafts.clone())
+        };
+        let mut pending = vec![kind.to_lowercase()];
+        while let Some(kind) = pending.pop().filter(|_| self.roots == older.roots) {
+            let Ok(manifest) = older.manifest(&kind) else { continue };
+            if lock(&kept.manifests).insert(kind.clone(), Ok(manifest.clone())).is_some() {
+                continue;
+            }
+            if let Role::Group(group) = &manifest.role {
+                pending.extend(group.graph.nodes.values().map(|node| node.kind.to_lowercase()));
+                kept.drafts.insert(kind, group.graph.clone());
+            } else {
+                let modules = older.own_modules(&manifest).unwrap_or_default();
+                lock(&kept.modules)
+                    .extend(modules.into_iter().map(|(path, it)| ((manifest.root, path), Ok(it))));
+                lock(&kept.node_files).insert(kind, Ok(manifest));
+            }
+        }
+        kept
     }
 
     pub fn has_changed(&self) -> bool {

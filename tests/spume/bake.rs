@@ -188,6 +188,11 @@ fn the_artist_is_told_what_was_lost() {
         (r#""tile_size": 32"#, lopsided(r#""frames": 16, "seconds": 1.5"#), "seam in time"),
         (TILE, lopsided(r#""frames": 3"#), "too fast"),
         (TILE, lopsided(r#""frames": 1"#), "moves the peak period"),
+        (
+            TILE,
+            r#""sea": (kind: "bake_waves", values: {"resolution": 8, "frames": 1}),"#.into(),
+            "nothing is wired to `waves`",
+        ),
         (TILE, long_sea, "of wave height"),
     ] {
         let run = bake(&Folder::new(), scene, &(nodes + TOON), "");

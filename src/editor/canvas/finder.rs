@@ -48,7 +48,8 @@ impl Finder {
             let (name, note, doc) = (manifest.title.clone(), manifest.category.clone(), manifest.doc.clone());
             Some(Entry { name, note, doc, choice: Choice::Kind(manifest, port) })
         };
-        let mut entries: Vec<_> = library.manifests().filter_map(entry).collect();
+        let mut entries: Vec<_> =
+            library.manifests().filter(|it| !library.is_draft(&it.kind)).filter_map(entry).collect();
         entries.sort_by(|a, b| (&a.note, &a.name).cmp(&(&b.note, &b.name)));
         Self::new(at, held.map(|(end, _)| end), entries)
     }

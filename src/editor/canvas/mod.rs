@@ -81,8 +81,8 @@ impl Canvas {
         self.view.under(self.spot(context)).round().into()
     }
 
-    pub fn open_finder(&mut self, context: &egui::Context, library: &Library) {
-        self.finder = Some(Finder::of_kinds(self.spot(context), library, None));
+    pub fn open_finder(&mut self, context: &egui::Context, work: &Work) {
+        self.finder = Some(Finder::of_kinds(self.spot(context), &work.library, None));
     }
 
     pub fn add_frame(&mut self, graph: &mut Graph) {
@@ -181,7 +181,16 @@ impl Canvas {
                 self.answer_node(ui, index, &response, commands);
             }
         }
-        self.continue_gesture(ui, graph, library)?;
+        let is_pulling = matches!(self.gesture, Some(Gesture::Pulling { .. }));
+        let is_escaped =
+            self.gesture.take_if(|_| ui.input(|input| input.key_pressed(egui::Key::Escape))).is_some();
+        let outcome = self.continue_gesture(ui, graph, library);
+        // A wire that was taken off and then refused goes back.
+        if is_escaped || (is_pulling && outcome.is_err()) {
+            work.document_mut().abandon();
+            return outcome;
+        }
+        outcome?;
         if let Some(Finder { at, held: Some(held), .. }) = &self.finder {
             self.draw_pull(ui, *at, held, graph, library);
         }
@@ -211,7 +220,7 @@ impl Canvas {
             self.gesture =
                 background.drag_started().then(|| Gesture::Boxing { from: self.pressed_at(ui), kept });
         } else if background.secondary_clicked() {
-            self.open_finder(ui.ctx(), library);
+            self.finder = Some(Finder::of_kinds(self.spot(ui.ctx()), library, None));
         }
     }
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::compile::{output_node, picture_output};
 use crate::fault::Fault;
 use crate::graph::{CAMERA_FOLLOW, Graph, Node, Value, free_name, split_reference};
-use crate::library::{Library, Role};
+use crate::library::{Library, Manifest, Role};
 
 /// How far the ports stand from the nodes, and from each other.
 const PORT_SPACING: [f32; 2] = [270.0, 130.0];
@@ -140,5 +140,33 @@ pub(in crate::editor) fn conceal(graph: &mut Graph, name: &str, input: &str) {
     graph.disconnect(name, input);
     if !graph.nodes.keys().any(|reader| graph.sources_of(reader).any(|source| source == inlet)) {
         graph.remove_node(&inlet);
+    }
+}
+
+/// Moves the wires and values of a kind's nodes to a port that has had its name changed.
+pub(in crate::editor) fn follow_renamed_port(graph: &mut Graph, old: &Manifest, new: &Manifest) {
+    let renamed = |names: fn(&Manifest) -> BTreeSet<&String>| {
+        let (before, after) = (names(old), names(new));
+        let (gone, come) =
+            (Vec::from_iter(before.difference(&after)), Vec::from_iter(after.difference(&before)));
+        if let ([gone], [come]) = (&gone[..], &come[..]) {
+            Some((gone.to_string(), come.to_string()))
+        } else {
+            None
+        }
+    };
+    let users = graph.nodes.iter().filter(|(_, node)| node.kind.eq_ignore_ascii_case(&old.kind));
+    let users: Vec<_> = users.map(|(name, _)| name.clone()).collect();
+    if let Some((gone, come)) = renamed(|it| it.outputs.iter().map(|output| &output.name).collect()) {
+        graph.redirect(|node, output| {
+            (output == gone && users.iter().any(|it| it == node)).then(|| format!("{node}.{come}"))
+        });
+    }
+    if let Some((gone, come)) = renamed(|it| it.inputs.iter().map(|input| &input.name).collect()) {
+        for (_, node) in graph.nodes.iter_mut().filter(|(name, _)| users.contains(name)) {
+            let (wire, value) = (node.wires.remove(&gone), node.values.remove(&gone));
+            node.wires.extend(wire.map(|source| (come.clone(), source)));
+            node.values.extend(value.map(|value| (come.clone(), value)));
+        }
     }
 }

@@ -5,5 +5,5 @@ mod grouping;
 mod wiring;
 
 pub(super) use clipboard::{add_file, copy, paste};
-pub(super) use grouping::{conceal, expose, group};
+pub(super) use grouping::{conceal, expose, follow_renamed_port, group};
 pub(super) use wiring::{End, check_wire, fitting_ports, insert, join};

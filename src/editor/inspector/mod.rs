@@ -40,7 +40,12 @@ impl Editor {
             }
             Ok(())
         });
-        shown.inner.and(self.finish_renaming(ui))
+        // A name is taken when its field is left, even if that was by selecting another node.
+        self.inspector.draft.take_if(|_| ui.input(|input| input.key_pressed(egui::Key::Escape)));
+        if !ui.memory(|memory| memory.has_focus("name".into())) {
+            self.finish_renaming()?;
+        }
+        shown.inner
     }
 
     fn heading_field(&mut self, ui: &mut Ui, text: &mut String) -> egui::Response {
@@ -55,15 +60,11 @@ impl Editor {
         field.response.response
     }
 
-    /// A name is taken when its field is left, even if that was by selecting another node.
-    fn finish_renaming(&mut self, ui: &Ui) -> Result<()> {
-        let is_typing = ui.memory(|memory| memory.has_focus("name".into()));
-        let Some((old, new)) = self.inspector.draft.take_if(|_| !is_typing) else { return Ok(()) };
-        if !ui.input(|input| input.key_pressed(egui::Key::Escape)) {
-            self.work.document_mut().graph.rename_node(&old, new.trim())?;
-            if self.canvas.selection.remove(&old) {
-                self.canvas.selection.insert(new.trim().to_owned());
-            }
+    pub(super) fn finish_renaming(&mut self) -> Result<()> {
+        let Some((old, new)) = self.inspector.draft.take() else { return Ok(()) };
+        self.work.document_mut().graph.rename_node(&old, new.trim())?;
+        if self.canvas.selection.remove(&old) {
+            self.canvas.selection.insert(new.trim().to_owned());
         }
         Ok(())
     }

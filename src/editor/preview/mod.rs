@@ -43,7 +43,7 @@ pub(super) struct Preview {
     thumbnails: HashMap<String, Option<TextureHandle>>,
 }
 
-#[derive(PartialEq)]
+#[derive(Default, PartialEq)]
 struct Staging {
     camera: Option<Camera>,
     shows_sources: bool,
@@ -227,7 +227,10 @@ impl Preview {
         }
     }
 
-    fn staged_graph(&self, work: &Work, staging: &Staging) -> Graph {
+    fn staged_graph(&self, work: &Work, staging: &Staging) -> Arc<Graph> {
+        if *staging == Staging::default() {
+            return work.documents[0].latest.clone();
+        }
         let mut graph = self.framed_graph(work);
         if let Some((name, manifest)) = outputs::painter(work) {
             if let Some((input, choice)) =
@@ -237,7 +240,7 @@ impl Preview {
             }
             staging.stand_in.as_ref().inspect(|(input, source)| graph.connect(source, &name, input));
         }
-        graph
+        Arc::new(graph)
     }
 
     /// Tells the runner of anything that has changed.
@@ -265,9 +268,8 @@ impl Preview {
         let kept = self.sent.take().filter(|(_, from, with)| {
             *with == staging && (Arc::ptr_eq(from, latest) || from.runs_like(latest))
         });
-        let graph = kept
-            .as_ref()
-            .map_or_else(|| Arc::new(self.staged_graph(work, &staging)), |(sent, ..)| sent.graph.clone());
+        let graph =
+            kept.as_ref().map_or_else(|| self.staged_graph(work, &staging), |(sent, ..)| sent.graph.clone());
         let request = Request { graph, library: work.library.clone(), wishes: self.wishes.clone() };
         if kept.is_none_or(|(sent, ..)| {
             sent.wishes != request.wishes || !Arc::ptr_eq(&sent.library, &request.library)

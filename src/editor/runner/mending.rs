@@ -1,6 +1,7 @@
 //! Finds the nearest thing to a faulty graph that does run.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use crate::compile::{Compiler, Target};
 use crate::engine::Engine;
@@ -8,7 +9,7 @@ use crate::fault::Fault;
 use crate::graph::Graph;
 
 /// Taking a node out can fault its readers, but seldom theirs.
-const MOST_TRIES: usize = 6;
+const MOST_TRIES: usize = 8;
 
 /// A graph, and the library as it was when that compiled.
 #[derive(Clone)]
@@ -21,10 +22,10 @@ pub(super) struct Running {
 impl Running {
     /// Loads this, or else what it can be mended into. The faults are those of the graph as it was given.
     ///
-    /// A faulty node goes back to how it last ran, so that a half-typed expression costs no simulation
-    /// its state. One that never ran is bypassed.
+    /// A faulty node goes back to the files and then to the values that it last ran with, so that
+    /// a half-typed expression costs no simulation its state. One that never ran is bypassed.
     pub fn load(mut self, engine: &mut Engine, last: Option<&Self>) -> (Option<Self>, Vec<Fault>) {
-        let (mut first, mut restored) = (None, BTreeSet::new());
+        let (mut first, mut tried) = (None, BTreeMap::new());
         for _ in 0..MOST_TRIES {
             let Err(error) =
                 self.compiler.compile(&self.graph, &self.target).and_then(|plan| engine.load(plan))
@@ -41,22 +42,17 @@ impl Running {
                 (true, _) => break,
                 _ => {}
             }
-            let ran = |name: &String| last?.graph.nodes.get(name).filter(|node| !node.is_bypassed);
-            let older = last
-                .map(|last| &last.compiler)
-                .filter(|older| !older.library().shares_files(self.compiler.library()));
-            // A node that ran before its files were saved runs on as they were.
-            if let Some(older) = older.filter(|_| culprits.iter().any(|name| ran(name).is_some())) {
-                let pointer = self.compiler.pointer;
-                self.compiler = older.clone();
-                self.compiler.pointer = pointer;
-                continue;
-            }
             for name in culprits {
+                let ran = last.and_then(|last| Some((last.graph.nodes.get(&name)?, last.compiler.library())));
                 let Some(node) = self.graph.nodes.get_mut(&name) else { continue };
-                match ran(&name).filter(|_| restored.insert(name)) {
-                    Some(ran) => node.clone_from(ran),
-                    None => node.is_bypassed = true,
+                let tries = tried.entry(name).and_modify(|tries| *tries += 1).or_insert(1);
+                match (ran.filter(|(ran, _)| !ran.is_bypassed), tries) {
+                    (Some((ran, older)), 1) => {
+                        let library = self.compiler.library().keeping(&ran.kind, older);
+                        self.compiler = self.compiler.with_library(Arc::new(library));
+                    }
+                    (Some((ran, _)), 2) => node.clone_from(ran),
+                    _ => node.is_bypassed = true,
                 }
             }
         }

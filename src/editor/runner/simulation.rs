@@ -8,7 +8,7 @@ use super::glances::Glances;
 use super::mending::Running;
 use super::{Field, Picture, Reporter, Request};
 use crate::compile::{Compiler, Laid, Target};
-use crate::engine::{Engine, seconds_at, tick_at};
+use crate::engine::{Engine, Spans, seconds_at, tick_at};
 use crate::fault::Fault;
 
 /// The preview's resolution drops until a picture takes no longer than this.
@@ -257,7 +257,7 @@ impl Simulation<'_> {
         let wishes = &self.request.wishes;
         let is_timed =
             wishes.is_timing && wishes.is_playing && self.goal.is_none() && self.remarked.is_some();
-        let timings = is_timed.then(|| self.engine.time_frames(0, 1).ok()).flatten();
+        let timings = is_timed.then(|| self.engine.time_frames(0, 1, Spans::Node, 0).ok()).flatten();
         let blank = self
             .engine
             .probe()

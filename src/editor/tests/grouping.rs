@@ -73,3 +73,46 @@ fn editing_a_shader_copies_it_for_that_node_alone_and_opens_it() {
     artist.types(far.path("moved.ron").to_str().unwrap());
     assert!(far.path("shaders/my_add.wgsl").exists(), "its own kinds go with it");
 }
+
+fn write_part(folder: &Folder, file: &str, value: u32) {
+    let out = format!(r#""out": (kind: "graph_output", values: {{"value": {value}}})"#);
+    folder.write(file, format!("(version: 1, nodes: {{{out}}})"));
+}
+
+#[test]
+fn a_namesake_is_neither_taken_nor_replaced_in_silence() {
+    let (folder, far) = (Folder::new(), Folder::new());
+    write_part(&folder, "graphs/part.ron", 1);
+    write_part(&far, "graphs/part.ron", 2);
+    let mut work = Work::open(
+        Project::new(&folder.graph("", r#""n": (kind: "part")"#), Vec::new(), Vec::new()),
+        far.path(""),
+    )
+    .unwrap();
+    assert!(work.save_as(&far.path("moved.ron")).unwrap_err().to_string().contains("`part` is another node"));
+    assert!(!far.path("moved.ron").exists());
+    assert_eq!(work.replaced_in_library(&"part".into()), ["part"]);
+}
+
+#[test]
+fn a_renamed_port_keeps_its_wires_and_a_group_its_history_and_an_output() {
+    let folder = Folder::new();
+    write_part(&folder, "graphs/part.ron", 1);
+    let mut artist =
+        Artist::with(&folder, r#""n": (kind: "part"), "sum": (kind: "add", wires: {"a": "n.out"})"#);
+    artist.selects("n");
+    artist.taps(Key::I);
+    artist.selects("out");
+    artist.taps(Key::F2);
+    artist.types("foam");
+    artist.taps(Key::Delete);
+    artist.presses(Modifiers::COMMAND, Key::S);
+    artist.sees("it has no Graph Output");
+    artist.undoes();
+    artist.taps(Key::U);
+    artist.clicks("Save them");
+    assert_eq!(artist.wire_into("sum.a"), Some("n.foam"));
+    artist.taps(Key::I);
+    artist.undoes();
+    assert_eq!(artist.names(), ["out"]);
+}

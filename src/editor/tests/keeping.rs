@@ -189,3 +189,68 @@ fn panels_and_recent_files_are_remembered() {
     assert_eq!(again.place_of("Canvas"), artist.place_of("Canvas"));
     assert_eq!(again.editor().settings.recent, ["other.ron", "graph.ron"].map(|name| folder.path(name)));
 }
+
+#[test]
+fn what_is_being_typed_is_saved_and_a_changed_file_is_not_overwritten_unasked() {
+    let folder = Folder::new();
+    let mut artist = Artist::with(&folder, TWO_NODES);
+    artist.selects("first");
+    let number = artist.widget("B", Role::SpinButton).center();
+    artist.drags(number, number);
+    artist.does([Event::Text("7".into())]);
+    artist.selects("second");
+    artist.taps(Key::F2);
+    artist.does([Event::Text("product".into())]);
+    artist.presses(Modifiers::COMMAND, Key::S);
+    let saved = work_on(&folder, &folder.path("graph.ron"));
+    assert!(
+        saved.graph().nodes.contains_key("product")
+            && saved.graph().nodes["first"].values["b"] == Value::Number(7.0)
+    );
+
+    folder.write("graph.ron", "(version: 1, nodes: {oops");
+    artist.waits_to_see("graph.ron:1");
+    artist.presses(Modifiers::COMMAND, Key::S);
+    assert!(fs::read_to_string(folder.path("graph.ron")).unwrap().contains("oops"));
+    artist.clicks("Overwrite it");
+    assert_eq!(work_on(&folder, &folder.path("graph.ron")).graph(), saved.graph());
+}
+
+#[test]
+fn recovery_outlives_a_lost_group_and_notices_a_changed_file() {
+    let folder = Folder::new();
+    let group = folder.write("graphs/part.ron", r#"(version: 1, nodes: {"out": (kind: "graph_output")})"#);
+    let mut artist = Artist::with(&folder, r#""n": (kind: "part")"#);
+    artist.moves("n", vec2(30.0, 0.0));
+    artist.taps(Key::I);
+    artist.moves("out", vec2(30.0, 0.0));
+    let edited = Vec::from_iter(artist.editor().work.documents.iter().map(|it| it.graph.clone()));
+    drop(artist);
+    fs::remove_file(group).unwrap();
+    let mut artist = Artist::with(&folder, TWO_NODES);
+    artist.clicks("Recover them");
+    assert!(artist.editor().work.documents.iter().map(|it| &it.graph).eq(&edited));
+    artist.sees("has changed on disk");
+}
+
+#[test]
+fn a_broken_shader_holds_up_no_other() {
+    let folder = Folder::new();
+    write_counter(&folder, "0.0");
+    let own = |value: &str| {
+        let shader = format!("fn out_value(p: Point) -> f32 {{ return {value}; }}");
+        folder.node(
+            "own",
+            r#"outputs: [(name: "value", type: "Float")], body: Function("own.wgsl")"#,
+            &shader,
+        );
+    };
+    own("1.0");
+    let nodes = r#""own": (kind: "own"), "n": (kind: "counter", wires: {"blue": "own.value"})"#;
+    let mut artist = Artist::opens(&folder, &graph_showing(&folder, "n", nodes));
+    artist.waits_for([255, 0, 255]);
+    own("oops");
+    artist.waits_to_see("own.wgsl:1");
+    write_counter(&folder, "1.0");
+    artist.waits_for([255, 255, 255]);
+}

@@ -108,7 +108,7 @@ fn from_an_edit_to_its_picture() {
         ("water", "material/water", "fn shade_water"),
     ] {
         let kind = editor.work.own_kind(node).unwrap().kind.clone();
-        let file = folder.path(&format!("home/shaders/{kind}/{file}.wgsl"));
+        let file = editor.work.folder().join(format!("shaders/{kind}/{file}.wgsl"));
         let text = fs::read_to_string(&file).unwrap();
         let body = text.find(function).and_then(|start| Some(start + text[start..].find('{')? + 1)).unwrap();
         let times = (0..6).map(|edit| {

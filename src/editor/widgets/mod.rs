@@ -13,7 +13,7 @@ use super::theme;
 use crate::fault::Fault;
 use crate::graph::ron_text::Pair;
 use crate::graph::{Graph, Value};
-use crate::library::{Input, PortType, Setting, in_words};
+use crate::library::{Input, PortType, Setting, in_words, linear_from_hex};
 
 pub(super) fn fault(ui: &mut Ui, fault: &Fault) {
     let color = theme::severity_color(fault.severity);
@@ -59,7 +59,10 @@ pub(super) fn edit(ui: &mut Ui, input: &Input, setting: Setting, graph: &Graph) 
             .add(TextEdit::singleline(&mut text).desired_width(f32::INFINITY))
             .changed()
             .then_some(Value::Text(text)),
-        Setting::Unchecked(value) => typed_value(ui, input, &value),
+        Setting::Unchecked(value) => {
+            let shown = if let Value::Text(text) = value { text } else { value.to_string() };
+            typed_text(ui, shown, f32::INFINITY).map(|text| Value::from_argument(&text))
+        }
         Setting::Rows(rows) => lists::edit(ui, input, rows),
         Setting::Choice(index) => choose(ui, input, &input.choices[index]),
         Setting::Int(number) if !input.choices.is_empty() => {
@@ -73,14 +76,15 @@ pub(super) fn edit(ui: &mut Ui, input: &Input, setting: Setting, graph: &Graph) 
 }
 
 /// The text is kept as typed while it has the focus, since half a value may read as another.
-fn typed_value(ui: &mut Ui, input: &Input, value: &Value) -> Option<Value> {
-    let id = ui.make_persistent_id(&input.name);
-    let draft = ui.data(|data| data.get_temp(id)).filter(|_| ui.memory(|memory| memory.has_focus(id)));
-    let mut text =
-        draft.unwrap_or_else(|| if let Value::Text(text) = value { text.clone() } else { value.to_string() });
-    let is_changed = ui.add(TextEdit::singleline(&mut text).id(id).desired_width(f32::INFINITY)).changed();
+fn typed_text(ui: &mut Ui, shown: String, width: f32) -> Option<String> {
+    let id = ui.next_auto_id().with("typed");
+    let mut text = ui
+        .data(|data| data.get_temp(id))
+        .filter(|_| ui.memory(|memory| memory.has_focus(id)))
+        .unwrap_or(shown);
+    let is_changed = ui.add(TextEdit::singleline(&mut text).id(id).desired_width(width)).changed();
     ui.data_mut(|data| data.insert_temp(id, text.clone()));
-    is_changed.then(|| Value::from_argument(&text))
+    is_changed.then_some(text)
 }
 
 fn choose(ui: &mut Ui, input: &Input, current: &Value) -> Option<Value> {
@@ -107,25 +111,26 @@ fn scalar<T: egui::emath::Numeric>(ui: &mut Ui, input: &Input, number: &mut T) -
     let suffix = if input.unit.is_empty() { String::new() } else { format!(" {}", input.unit) };
     let response = match input.range {
         Some(Pair(low, high)) => {
-            let slider = Slider::new(number, T::from_f64(low)..=T::from_f64(high))
-                .clamping(SliderClamping::Never)
-                .update_while_editing(false);
+            let slider =
+                Slider::new(number, T::from_f64(low)..=T::from_f64(high)).clamping(SliderClamping::Never);
             ui.add(slider.logarithmic(low > 0.0 && high / low > 200.0).suffix(suffix))
         }
-        None => ui.add(DragValue::new(number).update_while_editing(false).speed(0.05).suffix(suffix)),
+        None => ui.add(DragValue::new(number).speed(0.05).suffix(suffix)),
     };
     *number = T::from_f64(within_limits(input, number.to_f64()));
     response.changed()
 }
 
 /// The picker rounds what it is given, so that is only kept once the artist has changed it.
-pub(super) fn color(ui: &mut Ui, rgb: &mut [f32; 3]) -> bool {
-    let mut picked = *rgb;
-    let is_changed = ui.color_edit_button_rgb(&mut picked).changed();
-    if is_changed {
-        *rgb = picked;
-    }
-    is_changed
+fn color(ui: &mut Ui, rgba: &mut [f32; 4]) -> bool {
+    let mut picked = *rgba;
+    let is_picked = ui.color_edit_button_rgba_unmultiplied(&mut picked).changed();
+    let [red, green, blue, _] =
+        egui::Color32::from(egui::Rgba::from_rgb(rgba[0], rgba[1], rgba[2])).to_array();
+    let typed = typed_text(ui, format!("#{red:02x}{green:02x}{blue:02x}"), 66.0)
+        .and_then(|hex| linear_from_hex(&hex));
+    let new = typed.map(|it| [it[0], it[1], it[2], rgba[3]]).or(is_picked.then_some(picked));
+    new.inspect(|new| *rgba = *new).is_some()
 }
 
 fn within_limits(input: &Input, number: f64) -> f64 {
@@ -153,9 +158,7 @@ fn vector(ui: &mut Ui, input: &Input, numbers: &mut Vec<f32>) -> bool {
         [number] => scalar(ui, input, number),
         rgba if rgba.len() == 4 => rgba.first_chunk_mut().is_some_and(|rgb| color(ui, rgb)),
         components => components.iter_mut().fold(false, |is_changed, component| {
-            ui.add(DragValue::new(component).update_while_editing(false).speed(0.05).max_decimals(2))
-                .changed()
-                | is_changed
+            ui.add(DragValue::new(component).speed(0.05).max_decimals(2)).changed() | is_changed
         }),
     };
     numbers.iter_mut().for_each(|number| *number = within_limits(input, f64::from(*number)) as f32);

@@ -22,7 +22,7 @@ pub(in crate::editor) struct Document {
     /// Why the file cannot be read just now.
     pub file_error: Option<Error>,
     /// The file as last read or written.
-    saved: Graph,
+    pub(super) saved: Arc<Graph>,
     /// The file's new contents, when taking them would drop unsaved edits.
     conflict: Option<Graph>,
     history: History,
@@ -33,7 +33,7 @@ impl Document {
         let latest = Arc::new(graph.clone());
         let history = History::new(latest.clone());
         Self {
-            saved: graph.clone(),
+            saved: latest.clone(),
             graph,
             latest,
             is_modified: false,
@@ -55,7 +55,7 @@ impl Document {
     }
 
     fn publish(&mut self) {
-        (self.latest, self.is_modified) = (Arc::new(self.graph.clone()), self.graph != self.saved);
+        (self.latest, self.is_modified) = (Arc::new(self.graph.clone()), self.graph != *self.saved);
     }
 
     pub fn undo(&mut self) {
@@ -64,6 +64,11 @@ impl Document {
 
     pub fn redo(&mut self) {
         self.travel(History::redo);
+    }
+
+    /// Drops the edits of the gesture that is under way.
+    pub fn abandon(&mut self) {
+        self.graph = (*self.history.now).clone();
     }
 
     fn travel(&mut self, step: fn(&mut History)) {
@@ -87,12 +92,12 @@ impl Document {
         match file {
             Err(error) => self.file_error = Some(error),
             Ok(graph) if !self.is_modified => self.take(graph),
-            Ok(graph) => self.conflict = Some(graph).filter(|graph| *graph != self.saved),
+            Ok(graph) => self.conflict = Some(graph).filter(|graph| *graph != *self.saved),
         }
     }
 
-    fn take(&mut self, graph: Graph) {
-        (self.saved, self.graph) = (graph.clone(), graph);
+    pub(super) fn take(&mut self, graph: Graph) {
+        (self.saved, self.graph) = (Arc::new(graph.clone()), graph);
         self.publish();
     }
 
@@ -110,7 +115,7 @@ impl Document {
     pub fn resolve_conflict(&mut self, takes_file: bool) {
         match self.conflict.take() {
             Some(graph) if takes_file => self.take(graph),
-            Some(graph) => self.saved = graph,
+            Some(graph) => self.saved = Arc::new(graph),
             None => {}
         }
         self.publish();

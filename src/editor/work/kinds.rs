@@ -1,6 +1,6 @@
 //! Edits that write a new kind of node into a library.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -22,30 +22,53 @@ impl Work {
         self.reload(Arc::new(self.files.fresh()));
     }
 
-    fn write_copy(&self, original: &Manifest, kind: &str, library: &Path) -> Result<(), Fault> {
+    fn write_copy(
+        &self,
+        original: &Manifest,
+        kind: &str,
+        library: &Path,
+        replaces: bool,
+    ) -> Result<(), Fault> {
         if let Role::Group(group) = &original.role {
             return project::save(&group.graph, &self.library, &library.join(format!("graphs/{kind}.ron")));
         }
-        self.library.write_copy(original, kind, library).map(drop)
+        self.library.write_copy(original, kind, library, replaces).map(drop)
     }
 
-    /// Copies into a library those of a graph's kinds that cannot be found from `there`.
-    pub(super) fn bring_kinds(&self, graph: &Graph, library: &Path, there: &Library) -> Result<(), Fault> {
-        let (mut pending, mut seen) = (vec![graph.clone()], BTreeSet::new());
-        while let Some(graph) = pending.pop() {
-            for manifest in graph.nodes.values().filter_map(|node| self.library.manifest(&node.kind).ok()) {
-                let is_found = there
-                    .manifest(&manifest.kind)
-                    .is_ok_and(|it| there.is_built_in(&it) == self.library.is_built_in(&manifest));
-                if !is_found && seen.insert(manifest.kind.clone()) {
-                    self.write_copy(&manifest, &manifest.kind, library)?;
-                    if let Role::Group(group) = &manifest.role {
-                        pending.push(group.graph.clone());
-                    }
-                }
+    /// Some kinds and all that they are made of, except those that are built in.
+    fn own_kinds_of<'a>(&self, kinds: impl IntoIterator<Item = &'a String>) -> Vec<Arc<Manifest>> {
+        let (mut pending, mut found) = (Vec::from_iter(kinds.into_iter().cloned()), BTreeMap::new());
+        while let Some(kind) = pending.pop() {
+            if let Ok(manifest) = self.library.manifest(&kind)
+                && found.insert(manifest.kind.clone(), manifest.clone()).is_none()
+                && let Role::Group(group) = &manifest.role
+            {
+                pending.extend(group.graph.nodes.values().map(|node| node.kind.clone()));
             }
         }
-        Ok(())
+        found.into_values().filter(|manifest| !self.library.is_built_in(manifest)).collect()
+    }
+
+    /// Whether another library has a kind of this name: `Some(true)` if that is the same.
+    fn is_in(&self, there: &Library, manifest: &Manifest) -> Option<bool> {
+        let theirs = there.manifest(&manifest.kind).ok().filter(|it| !there.is_built_in(it))?;
+        Some(self.library.is_same_kind(manifest, there, &theirs))
+    }
+
+    /// Copies into a folder the graph's kinds that cannot be found from there, and those that were made for it.
+    pub(super) fn bring_kinds(&self, graph: &Graph, folder: &Path, there: &Library) -> Result<(), Fault> {
+        let kinds = self.own_kinds_of(graph.nodes.values().map(|node| &node.kind));
+        if let Some(clash) = kinds.iter().find(|manifest| self.is_in(there, manifest) == Some(false)) {
+            let fault = Fault::new(format!("from {}, `{}` is another node", folder.display(), clash.kind));
+            return Err(fault.help("choose another folder"));
+        }
+        let is_needed = |it: &&Arc<Manifest>| {
+            self.is_in(there, it).is_none() || (self.file().is_none() && self.made.contains(&it.kind))
+        };
+        kinds
+            .iter()
+            .filter(is_needed)
+            .try_for_each(|manifest| self.write_copy(manifest, &manifest.kind, folder, false))
     }
 
     /// Moves nodes into a graph of their own, and returns the node that stands in their place.
@@ -61,6 +84,7 @@ impl Work {
         inner.about.title = in_words(&kind);
         project::save(&inner, &self.library, &self.folder().join(format!("graphs/{kind}.ron")))?;
         self.document_mut().graph = outer;
+        self.made.insert(kind);
         self.refresh();
         Ok(name)
     }
@@ -74,28 +98,35 @@ impl Work {
         if users == 1
             && !self.library.is_built_in(&manifest)
             && Path::new(&manifest.source.name).starts_with(self.folder())
+            && (self.file().is_some() || self.made.contains(&manifest.kind))
         {
             return Ok(manifest);
         }
         let kind = self.free_kind(&format!("my_{}", manifest.kind.trim_start_matches("my_")));
-        self.write_copy(&manifest, &kind, &self.folder())?;
+        self.write_copy(&manifest, &kind, &self.folder(), false)?;
+        self.made.insert(kind.clone());
         self.document_mut().graph.nodes.entry(name.to_owned()).and_modify(|node| node.kind.clone_from(&kind));
         self.refresh();
         Ok(self.library.manifest(&kind)?)
     }
 
-    /// Copies a kind into the user's library, where every graph finds it. An earlier copy of a graph is replaced.
-    pub fn save_to_library(&mut self, kind: &str) -> Result<()> {
-        let manifest = self.library.manifest(kind)?;
-        if !Path::new(&manifest.source.name).starts_with(&self.home) {
-            self.write_copy(&manifest, &manifest.kind, &self.home)?;
-        }
-        if let Role::Group(group) = &manifest.role {
-            self.bring_kinds(
-                &group.graph,
-                &self.home,
-                &Library::new(std::slice::from_ref(&self.home), None)?,
-            )?;
+    /// The kinds in the user's library that `save_to_library` would replace.
+    pub fn replaced_in_library(&self, kind: &String) -> Vec<String> {
+        let Ok(home) = Library::new(std::slice::from_ref(&self.home), None) else { return Vec::new() };
+        let kinds = self.own_kinds_of([kind]).into_iter();
+        kinds
+            .filter(|manifest| self.is_in(&home, manifest) == Some(false))
+            .map(|it| it.kind.clone())
+            .collect()
+    }
+
+    /// Copies a kind, and those that it is made of, to where every graph finds them.
+    pub fn save_to_library(&mut self, kind: &String) -> Result<()> {
+        for manifest in
+            self.own_kinds_of([kind]).iter().filter(|it| !Path::new(&it.source.name).starts_with(&self.home))
+        {
+            let replaces = self.home.join(format!("nodes/{}.ron", manifest.kind)).exists();
+            self.write_copy(manifest, &manifest.kind, &self.home, replaces)?;
         }
         self.refresh();
         Ok(())

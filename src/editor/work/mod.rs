@@ -6,7 +6,7 @@ mod kinds;
 mod recovery;
 mod reloader;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -15,6 +15,7 @@ pub(super) use recovery::{Abandoned, Autosave};
 pub(super) use reloader::Reloader;
 
 use super::canvas::footprint;
+use super::edits::follow_renamed_port;
 use crate::fault::{Fault, Result};
 use crate::files::folder_of;
 use crate::graph::Graph;
@@ -31,7 +32,11 @@ pub(super) struct Work {
     pub library: Arc<Library>,
     /// The graph, then each subgraph that has been entered. Never empty.
     pub documents: Vec<Document>,
-    drafts: Vec<Arc<Graph>>,
+    drafts: Vec<(String, Arc<Graph>)>,
+    /// The subgraphs that have been left, by kind, for the sake of their histories.
+    left: BTreeMap<String, Document>,
+    /// The kinds that have been written for this graph since it was opened.
+    made: BTreeSet<String>,
 }
 
 fn read(project: &Project, files: &Library, entered: Option<&Entered>) -> Result<Graph> {
@@ -51,7 +56,16 @@ impl Work {
     pub fn open(project: Project, home: PathBuf) -> Result<Self> {
         let files = project.library()?;
         let documents = vec![Document::new(read(&project, &files, None)?, None)];
-        Ok(Self { project, home, library: files.clone(), files, documents, drafts: Vec::new() })
+        Ok(Self {
+            project,
+            home,
+            library: files.clone(),
+            files,
+            documents,
+            drafts: Vec::new(),
+            left: BTreeMap::new(),
+            made: BTreeSet::new(),
+        })
     }
 
     /// The one on the canvas.
@@ -97,18 +111,34 @@ impl Work {
 
     pub fn settle(&mut self, ends_step: bool) {
         self.document_mut().settle(ends_step);
-        let entered = &self.documents[1..];
-        let is_current = entered.len() == self.drafts.len()
-            && entered.iter().zip(&self.drafts).all(|(document, draft)| {
-                Arc::ptr_eq(&document.latest, draft) || document.latest.runs_like(draft)
-            });
-        if !is_current || !self.library.shares_files(&self.files) {
-            self.drafts = entered.iter().map(|document| document.latest.clone()).collect();
-            let drafts: BTreeMap<_, _> =
-                entered.iter().filter_map(|it| Some((it.entered.clone()?.kind, it.graph.clone()))).collect();
-            self.library =
-                if drafts.is_empty() { self.files.clone() } else { Arc::new(self.files.with_drafts(drafts)) };
+        let drafts = self
+            .documents
+            .iter()
+            .filter_map(|it| Some((it.entered.as_ref()?.kind.clone(), it.latest.clone())));
+        let drafts: Vec<_> = drafts.collect();
+        let is_same = |((_, new), (_, old)): (&(_, Arc<Graph>), &(_, Arc<Graph>))| {
+            Arc::ptr_eq(new, old) || new.runs_like(old)
+        };
+        if drafts.len() == self.drafts.len()
+            && drafts.iter().zip(&self.drafts).all(is_same)
+            && self.library.shares_files(&self.files)
+        {
+            return;
         }
+        let graphs: BTreeMap<_, _> =
+            drafts.iter().map(|(kind, graph)| (kind.clone(), (**graph).clone())).collect();
+        let library =
+            if graphs.is_empty() { self.files.clone() } else { Arc::new(self.files.with_drafts(graphs)) };
+        for (kind, _) in std::mem::replace(&mut self.drafts, drafts) {
+            let Some((old, new)) = self.library.manifest(&kind).ok().zip(library.manifest(&kind).ok()) else {
+                continue;
+            };
+            for document in &mut self.documents {
+                follow_renamed_port(&mut document.graph, &old, &new);
+                document.settle(false);
+            }
+        }
+        self.library = library;
     }
 
     /// Moves to another snapshot of the files.
@@ -126,8 +156,21 @@ impl Work {
         let entered = Entered { node: node.to_owned(), kind };
         let graph = read(&self.project, &self.files, Some(&entered))?;
         self.settle(true);
-        self.documents.push(Document::new(graph, Some(entered)));
+        let mut document =
+            self.left.remove(&entered.kind).unwrap_or_else(|| Document::new(graph.clone(), None));
+        document.take(graph);
+        document.entered = Some(entered);
+        self.documents.push(document);
         Ok(())
+    }
+
+    /// Drops the subgraph's unsaved edits, and returns the node that it was entered by.
+    pub fn leave(&mut self) -> Option<String> {
+        let is_inside = self.is_inside();
+        let document = self.documents.pop_if(|_| is_inside)?;
+        let Entered { node, kind } = document.entered.clone()?;
+        self.left.insert(kind, document);
+        Some(node)
     }
 
     pub fn file(&self) -> Option<PathBuf> {
@@ -142,14 +185,21 @@ impl Work {
     }
 
     /// A built-in one is saved as a copy that overrides it.
+    pub fn subgraph_file(&self, kind: &str) -> PathBuf {
+        let own = self.files.manifest(kind).ok().filter(|it| !self.files.is_built_in(it));
+        own.map_or_else(
+            || self.folder().join(format!("graphs/{kind}.ron")),
+            |it| it.source.name.clone().into(),
+        )
+    }
+
     pub fn save_subgraph(&mut self, level: usize) -> Result<()> {
         let Some(entered) = self.documents[level].entered.clone() else { return Ok(()) };
-        let own = self.files.manifest(&entered.kind).ok().filter(|it| !self.files.is_built_in(it));
-        let path = own.map_or_else(
-            || self.folder().join(format!("graphs/{}.ron", entered.kind)),
-            |it| it.source.name.clone().into(),
-        );
-        project::save(&self.documents[level].graph, &self.library, &path)?;
+        if !self.library.has_outlets(&self.documents[level].graph) {
+            let fault = Fault::new(format!("`{}` is not saved, since it has no Graph Output", entered.kind));
+            return Err(fault.help("add one, or leave the group and discard the edits").into());
+        }
+        project::save(&self.documents[level].graph, &self.library, &self.subgraph_file(&entered.kind))?;
         let files = Arc::new(self.files.fresh());
         self.documents[level].was_saved_as(read(&self.project, &files, Some(&entered))?);
         self.reload(files);
@@ -158,8 +208,8 @@ impl Work {
 
     pub fn save_as(&mut self, path: &Path) -> Result<()> {
         let project = self.project.with_graph(path);
-        project::save(&self.documents[0].graph, &self.library, path)?;
         self.bring_kinds(&self.documents[0].graph, folder_of(path), &*project.library()?)?;
+        project::save(&self.documents[0].graph, &self.library, path)?;
         // Read back, so that messages point at the new file's lines and its folder is searched for nodes.
         let files = project.library()?;
         self.documents[0].was_saved_as(read(&project, &files, None)?);

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Entered, Work};
+use super::{Document, Entered, Work};
 use crate::fault::{Fault, Result, Source};
 use crate::files::{absolute, read_source, write_atomically};
 use crate::graph::{Graph, ron_text};
@@ -22,11 +22,11 @@ const LOCK: &str = "lock";
 /// The least time between writes.
 const PAUSE: Duration = Duration::from_millis(500);
 
-/// Each document has its folder and its graph, which is text on disk.
+/// Each document has its folder, its graph as last saved and its graph now. On disk, graphs are text.
 #[derive(Clone, Deserialize, Serialize)]
 struct Kept<G> {
     project: Project,
-    documents: Vec<(Option<Entered>, PathBuf, G)>,
+    documents: Vec<(Option<Entered>, PathBuf, [G; 2])>,
 }
 
 struct Message {
@@ -55,8 +55,9 @@ impl Autosave {
         let documents = work.documents.iter().filter(|_| work.is_modified());
         let graphs: Vec<_> = documents.clone().map(|document| document.latest.clone()).collect();
         if self.adopted.is_some() || !graphs.iter().map(Arc::as_ptr).eq(self.sent.iter().map(Arc::as_ptr)) {
-            let documents =
-                documents.map(|it| (it.entered.clone(), absolute(&it.graph.folder), it.latest.clone()));
+            let documents = documents.map(|it| {
+                (it.entered.clone(), absolute(&it.graph.folder), [it.saved.clone(), it.latest.clone()])
+            });
             self.send(
                 work.is_modified()
                     .then(|| Kept { project: work.project.absolute(), documents: documents.collect() }),
@@ -128,8 +129,9 @@ fn write(
             none.insert(claim(parent).map_err(|cause| Fault::new(format!("{}: {cause}", parent.display())))?)
         }
     };
-    let documents =
-        documents.into_iter().map(|(entered, folder, graph)| (entered, folder, graph.to_string()));
+    let documents = documents
+        .into_iter()
+        .map(|(entered, folder, graph)| (entered, folder, graph.map(|it| it.to_string())));
     let text = ron::to_string(&Kept { project, documents: documents.collect() });
     write_atomically(&folder.join(FILE), |sink| {
         sink.write_all(text.map_err(std::io::Error::other)?.as_bytes())
@@ -168,15 +170,23 @@ impl Abandoned {
     pub fn recover(&self, home: &Path) -> Result<Work> {
         let open = |project| Work::open(project, home.to_owned());
         let mut work = open(self.kept.project.clone()).or_else(|_| open(self.kept.project.blank()))?;
-        for (entered, folder, text) in &self.kept.documents {
-            if let Some(entered) = entered {
-                work.enter(&entered.node)?;
-            }
-            let graph = &mut work.document_mut().graph;
-            *graph = Graph::parse(&Source::new("(recovered)", text))?;
-            graph.folder.clone_from(folder);
-            work.settle(true);
+        work.documents.clear();
+        for (entered, folder, [saved, edited]) in &self.kept.documents {
+            let parse = |text: &str| {
+                let mut graph = Graph::parse(&Source::new("(recovered)", text))?;
+                graph.folder.clone_from(folder);
+                Ok::<_, Fault>(graph)
+            };
+            let mut document = Document::new(parse(saved)?, entered.clone());
+            document.graph = parse(edited)?;
+            document.settle(true);
+            work.documents.push(document);
         }
+        if work.documents.is_empty() {
+            return Err(Fault::new(format!("{} holds no graph", self.folder.display())).into());
+        }
+        // The files may have changed since.
+        work.reload(work.files.clone());
         Ok(work)
     }
 
