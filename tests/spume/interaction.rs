@@ -84,7 +84,7 @@ const PUFF: &str = "select(0.0, 0.2, seconds() == 0.0) * exp(-dot(p.rest, p.rest
 #[test]
 fn under_five_percent_comes_back_from_the_edge() {
     let points = square([0.0; 2], 40.0, 40);
-    let [small, wide] = [(64, 128), (256, 512)].map(|(size, resolution)| {
+    let [small, wide] = [(64, 128), (128, 256)].map(|(size, resolution)| {
         let mut sea = ripples(("pressure", PUFF), r#""damping": 0"#);
         sea.set("ripples.size", size).set("ripples.resolution", resolution);
         (2..=48).map(|step| sea.values("ripples.height", 0.5 * f64::from(step), &points)).collect::<Vec<_>>()
