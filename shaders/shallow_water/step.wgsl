@@ -16,13 +16,18 @@ fn advanced(cell: vec2i, seconds: f32) -> vec4f {
     return vec4f(next.x, next.x * flow / (1.0 + seconds * drag), next.w);
 }
 
-@compute @workgroup_size(GROUP.x, GROUP.y)
-fn predict(@builtin(global_invocation_id) id: vec3u) {
-    let cell = vec2i(id.xy);
-    let step = this_step();
+fn predict_cell(cell: vec2i, step: Step) {
     if step.seconds > 0.0 && is_inside(cell) {
         write::cells[index_of(cell)] = advanced(cell, step.seconds);
     }
+}
+
+@compute @workgroup_size(GROUP.x, GROUP.y)
+fn predict(@builtin(global_invocation_id) id: vec3u) {
+    let cell = vec2i(id.xy) * vec2i(1, 2);
+    let step = this_step();
+    predict_cell(cell, step);
+    predict_cell(cell + vec2i(0, 1), step);
 }
 
 fn advance_cell(cell: vec2i, step: Step) {
@@ -36,7 +41,6 @@ fn advance_cell(cell: vec2i, step: Step) {
     }
 }
 
-// Two cells an invocation share the cost of starting it.
 @compute @workgroup_size(GROUP.x, GROUP.y)
 fn advance(@builtin(global_invocation_id) id: vec3u) {
     let cell = vec2i(id.xy) * vec2i(1, 2);

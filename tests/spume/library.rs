@@ -23,9 +23,11 @@ fn the_node_reference_is_current() {
 
 #[test]
 fn every_shipped_graph_checks_without_a_warning() {
-    for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/graphs")).unwrap() {
-        let run =
-            Folder::new().run(&format!("check {}", entry.unwrap().path().file_stem().unwrap().display()));
+    let paths = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/graphs"))
+        .unwrap()
+        .map(|it| it.unwrap().path());
+    for path in paths.filter(|path| path.is_file()) {
+        let run = Folder::new().run(&format!("check {}", path.file_stem().unwrap().display()));
         assert_eq!((run.status, run.errors.as_str()), (Some(0), ""));
     }
 }
