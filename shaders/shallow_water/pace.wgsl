@@ -29,11 +29,6 @@ struct Pace {
     steps_taken: u32,
 }
 
-// An invocation of a step takes two cells, which share the cost of starting it.
-fn step_groups() -> vec3u {
-    return (read::grid.groups + vec3u(0u, 1u, 0u)) / vec3u(1u, 2u, 1u);
-}
-
 fn step_for(seconds_left: f32, top_speed: f32) -> Step {
     let steps = max(ceil(seconds_left * top_speed / (COURANT * read::grid.cell)), 1.0);
     return Step(select(seconds_left / steps, seconds_left, steps == 1.0), top_speed);
@@ -42,7 +37,7 @@ fn step_for(seconds_left: f32, top_speed: f32) -> Step {
 @compute @workgroup_size(1)
 fn plan_tick() {
     let top_speed = max(bitcast<f32>(atomicExchange(&write::top_speed, 0u)), 1e-3);
-    write::pace = Pace(step_groups(), TICK_SECONDS, step_for(TICK_SECONDS, top_speed), read::pace.serial + 1u, 0u, array<u32, 4>(), 0u);
+    write::pace = Pace(read::grid.groups, TICK_SECONDS, step_for(TICK_SECONDS, top_speed), read::pace.serial + 1u, 0u, array<u32, 4>(), 0u);
 }
 
 fn this_step() -> Step {
@@ -58,7 +53,7 @@ fn this_step() -> Step {
 
 fn hand_on(step: Step) {
     let left = read::pace.seconds_left - step.seconds;
-    write::pace.groups = select(vec3u(1u), step_groups(), left > 0.0);
+    write::pace.groups = select(vec3u(1u), read::grid.groups, left > 0.0);
     write::pace.planned = step_for(left, step.top_speed);
     write::pace.seconds_left = left;
     write::pace.steps_taken = read::pace.steps_taken + u32(step.seconds > 0.0);

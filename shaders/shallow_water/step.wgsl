@@ -16,18 +16,13 @@ fn advanced(cell: vec2i, seconds: f32) -> vec4f {
     return vec4f(next.x, next.x * flow / (1.0 + seconds * drag), next.w);
 }
 
-fn predict_cell(cell: vec2i, step: Step) {
+@compute @workgroup_size(GROUP.x, GROUP.y)
+fn predict(@builtin(global_invocation_id) id: vec3u) {
+    let cell = vec2i(id.xy);
+    let step = this_step();
     if step.seconds > 0.0 && is_inside(cell) {
         write::cells[index_of(cell)] = advanced(cell, step.seconds);
     }
-}
-
-@compute @workgroup_size(GROUP.x, GROUP.y)
-fn predict(@builtin(global_invocation_id) id: vec3u) {
-    let cell = vec2i(id.xy) * vec2i(1, 2);
-    let step = this_step();
-    predict_cell(cell, step);
-    predict_cell(cell + vec2i(0, 1), step);
 }
 
 fn advance_cell(cell: vec2i, step: Step) {
@@ -43,6 +38,16 @@ fn advance_cell(cell: vec2i, step: Step) {
 
 @compute @workgroup_size(GROUP.x, GROUP.y)
 fn advance(@builtin(global_invocation_id) id: vec3u) {
+    let step = this_step();
+    advance_cell(vec2i(id.xy), step);
+    if all(id.xy == vec2u()) {
+        hand_on(step);
+    }
+}
+
+// For large grids: two cells share the cost of starting an invocation, but take twice as long to compile.
+@compute @workgroup_size(GROUP.x, GROUP.y)
+fn advance_pairs(@builtin(global_invocation_id) id: vec3u) {
     let cell = vec2i(id.xy) * vec2i(1, 2);
     let step = this_step();
     advance_cell(cell, step);

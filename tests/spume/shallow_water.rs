@@ -252,3 +252,17 @@ fn too_few_substeps_run_slow_and_say_so() {
     run("").fails(0, &["node `water`", "12.5% of real time", "max_substeps to 24"]);
     assert_eq!(run("--set water.max_substeps=24").errors, "");
 }
+
+#[test]
+fn the_largest_grids_step_as_the_others_do() {
+    let [large, small] = [(1024, 128), (512, 64)].map(|(resolution, length)| {
+        let water = format!(
+            r#""water": (kind: "shallow_water", wires: {{"initial_level": "dam.value"}},
+                values: {{"resolution": {resolution}, "size": ({length}, 3.125), "order": 1, "max_substeps": 6}})"#
+        );
+        let nodes = formula("dam", "step(length(p.world.xz), 0.9)") + &water;
+        Sea::new("", &nodes).values("water.depth", 0.05, &square([0.0; 2], 3.0, 24))
+    });
+    assert!(small.iter().filter(|depth| (2.1..2.9).contains(*depth)).count() > 40);
+    assert_all_near(&large, &small, 1e-4, "the depth");
+}
