@@ -9,7 +9,7 @@ use crate::compile::Exporter;
 use crate::fault::{Error, Fault, Result};
 use crate::formats::bake_json::{Item, Map, is_plain};
 use crate::graph::decimal;
-use crate::library::{Export, Setting};
+use crate::library::{Export, Setting, Varies};
 
 /// For a scene with no tile, in metres, and with no loop, in frames a second.
 const USUAL_SIZE: f32 = 64.0;
@@ -142,9 +142,12 @@ impl<'a> Job<'a> {
             grid,
             maps,
         };
-        let unwired = exporter.settings.iter().filter(|(_, setting)| **setting == Setting::Absent);
-        let mut losses: Vec<_> =
-            unwired.map(|(input, _)| Fault::warning(format!("nothing is wired to `{input}`"))).collect();
+        // What it bakes is its first input that takes a wire.
+        let subject = exporter.manifest.inputs.iter().find(|input| input.varies() != Varies::Static);
+        let unwired = subject.filter(|input| exporter.settings.get(&input.name) == Some(&Setting::Absent));
+        let mut losses = Vec::from_iter(
+            unwired.map(|input| Fault::warning(format!("nothing is wired to `{}`", input.name))),
+        );
         if matches!(bake.engine, Engine::Unity | Engine::Unreal)
             && frames > 1
             && exporter.choice("layout") == "frames"

@@ -175,7 +175,8 @@ fn what_cannot_loop_is_cross_faded() {
     let folder = Folder::new();
     let nodes = formula("drift", "sin(0.19634954 * (p.rest.x + p.rest.y) + 1.1 * seconds())")
         + r#""map": (kind: "bake_map", wires: {"value": "drift.value"}, values: {"resolution": 32, "frames": 24, "layout": "frames"}),"#;
-    assert!(bake(&folder, TILE, &(nodes + TOON), "").errors.contains("cross-faded"));
+    let said = bake(&folder, TILE, &(nodes + TOON), "").errors;
+    assert!(said.contains("cross-faded") && !said.contains("nothing is wired"), "{said}");
     assert_seamless(&folder, "map", "R");
 }
 
