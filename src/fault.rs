@@ -90,6 +90,14 @@ impl Fault {
         self
     }
 
+    pub fn about_node(self, node: &str) -> Self {
+        self.about(format_args!("node `{node}`")).on_node(node)
+    }
+
+    pub fn about_input(self, node: &str, input: &str) -> Self {
+        self.about(format_args!("node `{node}`, input `{input}`")).on_node(node)
+    }
+
     /// The message, for where its node is plain to see.
     pub fn without_node(&self) -> &str {
         let named = self.node.as_ref().and_then(|node| self.message.strip_prefix(&format!("node `{node}`")));
@@ -136,7 +144,7 @@ impl fmt::Display for Fault {
 }
 
 /// One or more faults in the user's files or machine. Its `Display` names the place and cause of each.
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 pub struct Error {
     pub(crate) faults: Vec<Fault>,
 }

@@ -1,6 +1,6 @@
 //! Spume builds oceans and their foam from node graphs, on the GPU.
 //!
-//! [`Ocean`] runs a graph inside another program. The `spume` binary is [`run_command_line`].
+//! [`Ocean`] runs a graph inside another program.
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
@@ -16,12 +16,17 @@ mod fault;
 mod files;
 mod formats;
 mod graph;
+mod hash;
 mod library;
 mod ocean;
 mod project;
 #[cfg(test)]
 mod test_support;
+mod text;
+mod threads;
 
+// Only for the `spume` binary.
+#[doc(hidden)]
 pub use cli::run_command_line;
 pub use fault::Error;
 pub use ocean::{Ocean, Samples};

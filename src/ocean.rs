@@ -7,8 +7,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use crate::compile::{Compiler, Target};
 use crate::engine::{Engine, MAX_SECONDS, tick_at};
 use crate::fault::{Error, Fault, Result};
-use crate::files::{extension_of, write_atomically};
-use crate::formats::images::{split_channels, write_exr, write_png_rgba8};
+use crate::files::write_atomically;
+use crate::formats::images::{is_linear, write_picture};
 use crate::graph::Graph;
 use crate::library::Library;
 use crate::project::{Project, set_from_argument};
@@ -18,7 +18,7 @@ const MAX_BATCH: usize = 1 << 18;
 
 /// A graph, running on the GPU.
 ///
-/// Each call names a time. The answer is the same whichever times were asked for before: going
+/// Each call names a time. Unless `set` is called, the answer is the same whichever times were asked for before: going
 /// forwards runs on from the last, and going backwards runs again from the start.
 ///
 /// ```no_run
@@ -40,6 +40,12 @@ pub struct Ocean {
     must_restart: bool,
     /// Another thread sets it to end long work.
     pub(crate) is_cancelled: Arc<AtomicBool>,
+}
+
+impl std::fmt::Debug for Ocean {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Ocean").field("start", &self.start).finish_non_exhaustive()
+    }
 }
 
 /// The values of an output at some points.
@@ -65,7 +71,8 @@ impl Samples {
 }
 
 impl Ocean {
-    /// Opens a graph file, or a shipped graph by name. `libraries` are searched first, as with `--library`.
+    /// Opens a graph file, or a shipped graph by name. `libraries` are searched first, as with `--library`,
+    /// and the user's own library comes before the built-in nodes here too.
     pub fn open(graph: impl AsRef<Path>, libraries: &[PathBuf]) -> Result<Self, Error> {
         let project = Project::new(graph.as_ref(), libraries.to_vec(), Vec::new());
         let library = project.library()?;
@@ -74,7 +81,8 @@ impl Ocean {
         Ok(ocean)
     }
 
-    /// Sets `NODE.INPUT` or a scene setting, as `--set` does. Simulations keep their state.
+    /// Sets `NODE.INPUT` or a scene setting, as `--set` does. Simulations keep their state,
+    /// unless the change makes any of them start afresh: then all run again from the start.
     pub fn set(&mut self, name: &str, value: &str) -> Result<(), Error> {
         let mut graph = self.graph.clone();
         set_from_argument(&mut graph, self.compiler.library(), name, value)?;
@@ -98,15 +106,6 @@ impl Ocean {
     /// The graph's picture as 8-bit sRGB with alpha, row by row from the top.
     pub fn render(&mut self, seconds: f64, width: u32, height: u32) -> Result<Vec<u8>, Error> {
         self.picture(seconds, [width, height], false, &mut |_, _| {})
-    }
-}
-
-/// Whether a picture's file holds linear light, or else what a screen shows.
-pub(crate) fn is_linear(path: &Path) -> Result<bool, Fault> {
-    match extension_of(path).as_str() {
-        "png" => Ok(false),
-        "exr" => Ok(true),
-        _ => Err(Fault::new(format!("{} must end in .png or .exr", path.display()))),
     }
 }
 
@@ -161,13 +160,7 @@ impl Ocean {
     ) -> Result<()> {
         let linear = is_linear(path)?;
         let pixels = self.picture(seconds, size, linear, progress)?;
-        Ok(write_atomically(path, |sink| {
-            if !linear {
-                return write_png_rgba8(sink, size, &pixels);
-            }
-            let channels = split_channels(&bytemuck::pod_collect_to_vec(&pixels), 4);
-            write_exr(sink, size, ["R", "G", "B", "A"].into_iter().zip(channels).collect())
-        })?)
+        Ok(write_atomically(path, |sink| write_picture(sink, size, &pixels, linear))?)
     }
 
     pub(crate) fn sample_on(
@@ -205,6 +198,9 @@ impl Ocean {
                 Fault::new(format!("the time {time} is outside the limit of ±{MAX_SECONDS} s")).into()
             );
         }
+        if self.engine.take_if(|engine| engine.gpu.is_lost()).is_some() {
+            (self.target, self.must_restart) = (None, true);
+        }
         let is_current = !self.is_edited && self.target.as_ref() == Some(&target);
         let plan = if is_current { None } else { Some(self.compiler.compile(&self.graph, &target)?) };
         let engine = match &mut self.engine {
@@ -217,7 +213,6 @@ impl Ocean {
             self.must_restart |= engine.has_new_state() || (has_moved && engine.plan().state_follows_view());
             (self.target, self.is_edited) = (Some(target), false);
         }
-        engine.probe()?;
 
         let tick = tick_at(seconds);
         if std::mem::take(&mut self.must_restart) || tick < engine.tick() {
@@ -227,7 +222,7 @@ impl Ocean {
         if tick < first && engine.plan().stateful_passes().next().is_some() {
             let message =
                 format!("the time {seconds} s is before the start, {} s, and its warm-up", self.start);
-            return Err(Fault::new(message).help("give an earlier `--start`").into());
+            return Err(Fault::new(message).help("start earlier").into());
         }
         while !self.is_cancelled.load(Ordering::Relaxed) {
             if engine.advance(tick)? {

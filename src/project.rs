@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::fault::{Error, Fault, Result, Source};
-use crate::files::{absolute, folder_of, write_atomically};
+use crate::files::{absolute, folder_of, refuse_to_replace, write_atomically};
 use crate::graph::{Graph, Value, split_reference};
-use crate::library::{Input, Library, PortType, SCENE_SETTINGS, Setting};
+use crate::library::{Input, Library, Manifest, PortType, Role, SCENE_SETTINGS, Setting};
+use crate::text::in_words;
 
 #[derive(Clone, Debug, serde::Deserialize, serde::Serialize)]
 pub(crate) struct Project {
@@ -112,8 +113,8 @@ pub(crate) fn set_from_argument(
     text: &str,
 ) -> Result<(), Fault> {
     let port_type = split_reference(name).and_then(|(node, input)| {
-        let manifest = library.manifest(&graph.nodes.get(node)?.kind).ok()?;
-        Some(manifest.inputs[manifest.input(input)?].port_type.clone())
+        let manifest = library.manifest_of(graph, node)?;
+        Some(manifest.input_named(input)?.port_type.clone())
     });
     let parsed = Value::from_argument(text);
     // `pow(2, 3)` would read as a pair.
@@ -137,12 +138,30 @@ pub(crate) fn path_in(graph: &Graph, file: &Path) -> String {
     }
 }
 
+/// Writes a copy of a kind into a library's folder, and returns its files.
+pub(crate) fn copy_kind(
+    library: &Library,
+    original: &Manifest,
+    kind: &str,
+    folder: &Path,
+    replaces: bool,
+) -> Result<Vec<PathBuf>, Fault> {
+    let Role::Group(group) = &original.role else {
+        return library.write_copy(original, kind, folder, replaces);
+    };
+    let (mut graph, file) = (group.graph.clone(), folder.join(format!("graphs/{kind}.ron")));
+    if original.kind != kind {
+        graph.about.title = in_words(kind);
+    }
+    if !replaces {
+        refuse_to_replace(&file)?;
+    }
+    save(&graph, library, &file).map(|()| vec![file])
+}
+
 /// How a graph in `folder` names a file.
 pub(crate) fn path_from(folder: &Path, file: &Path) -> String {
-    let whole = |path: &Path| {
-        let path = Path::new(".").join(path);
-        path.canonicalize().or_else(|_| std::path::absolute(&path)).unwrap_or(path)
-    };
+    let whole = |path: &Path| absolute(path).canonicalize().unwrap_or_else(|_| absolute(path));
     pathdiff::diff_paths(whole(file), whole(folder)).unwrap_or_else(|| whole(file)).display().to_string()
 }
 
@@ -162,9 +181,14 @@ pub(crate) fn rebased(graph: &Graph, library: &Library, folder: &Path) -> Graph 
 /// The graph with each file's path replaced, where `new` gives another.
 pub(crate) fn with_paths(graph: &Graph, library: &Library, new: impl Fn(&Path) -> Option<String>) -> Graph {
     let mut changed = graph.clone();
-    for node in changed.nodes.values_mut() {
+    for (name, node) in &mut changed.nodes {
         let Ok(manifest) = library.manifest(&node.kind) else { continue };
-        for input in &manifest.inputs {
+        // An inlet's value has the type of the port that it stands for.
+        let port = matches!(manifest.role, Role::Inlet)
+            .then(|| library.inlet_port(graph, name, &manifest).ok())
+            .flatten();
+        let own = port.map(|port| Input { name: manifest.inputs[0].name.clone(), ..port });
+        for input in manifest.inputs.iter().chain(&own) {
             if let Some(value) = node.values.get_mut(&input.name)
                 && let Ok(Setting::Path(file)) = input.accept(value)
                 && !file.is_empty()

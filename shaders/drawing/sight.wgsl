@@ -19,10 +19,11 @@ struct Sight {
     at_rest: Point,
 }
 
-// The water that a pixel covers: `width` across the line of sight, and longer along it the lower the view.
-fn pixel_on_water(rest: vec2f, direction: vec3f, width: f32) -> Point {
+// The water that a pixel covers: `width` across the line of sight, and longer along it the more it grazes.
+// `steepness` is the sine of the angle at which it meets the surface.
+fn pixel_on_water(rest: vec2f, direction: vec3f, width: f32, steepness: f32) -> Point {
     // What is seen of a far sea is the faces that lean towards the eye, so the view is never quite flat.
-    let elongation = inverseSqrt(min(abs(direction.y) + 0.06, 1.0));
+    let elongation = inverseSqrt(min(steepness + mix(0.015, 0.06, smoothstep(0.05, 0.5, width)), 1.0));
     var p = point_at(rest, width * elongation);
     p.stretch = direction.xz / max(length(direction.xz), 1e-6) * (elongation - 1.0);
     return p;
@@ -30,6 +31,13 @@ fn pixel_on_water(rest: vec2f, direction: vec3f, width: f32) -> Point {
 
 fn picture_size() -> vec2u {
     return engine::viewport() * input::supersampling;
+}
+
+// The metres of water from one row of pixels to the next. The nearer neighbour is not across a crest.
+fn row_spacing(pixel: vec2u, rest: vec2f) -> f32 {
+    let above = vec2u(pixel.x, select(pixel.y - 1u, 1u, pixel.y == 0u));
+    let below = vec2u(pixel.x, select(pixel.y + 1u, above.y, pixel.y + 1u >= picture_size().y));
+    return min(distance(textureLoad(read::rest, above, 0).xy, rest), distance(textureLoad(read::rest, below, 0).xy, rest));
 }
 
 fn sight_through(pixel: vec2u) -> Sight {
@@ -41,11 +49,13 @@ fn sight_through(pixel: vec2u) -> Sight {
 
     var range = min(abs((scene::sea_level() - view.eye.y) / min(direction.y, -1e-9)), FARTHEST);
     var rest = direction.xz * range;
+    var steepness = abs(direction.y);
     if depth > 0.0 {
         range = length(ray) * NEAR / depth;
         rest = textureLoad(read::rest, pixel, 0).xy;
+        steepness = range * pixel_angle / max(row_spacing(pixel, rest), 1e-9);
     }
-    let at_rest = pixel_on_water(view.eye.xz + rest, direction, range * pixel_angle);
+    let at_rest = pixel_on_water(view.eye.xz + rest, direction, range * pixel_angle, steepness);
     let is_sky = depth <= 0.0 && direction.y >= 0.0;
     return Sight(direction, pixel_angle, is_sky, select(range, FARTHEST, is_sky), view.eye + range * direction, at_rest);
 }

@@ -3,7 +3,7 @@
 import package::jacobian_foam::few_waves::as_normal;
 import package::jacobian_foam::window::texel_size;
 import spume::math::{TAU, normal_density, normal_tail, normal_threshold};
-import spume::waves::{compression, displaced};
+import spume::waves::{Statistics, compression, displaced};
 
 // Fresh foam rises from 0 to 1 over this many deviations of compression.
 const RAMP = 0.7;
@@ -59,12 +59,15 @@ struct Water {
 fn water_at(p: Point, own_scale: bool) -> Water {
     let seen = breaking_scale(p, p.footprint);
     let surface = input::waves::surface(seen);
-    let statistics = input::waves::statistics(seen);
-    let kept = statistics.kept.compression;
-    var unseen = 0.0;
-    if !own_scale {
-        unseen = FAR_BLUR * max(input::waves::statistics(breaking_scale(p, 0.0)).kept.compression - kept, 0.0);
+    // At the finest scale that breaks if that is wanted, and then at this one. A loop has the driver build the waves once.
+    var statistics = Statistics();
+    var finest = 0.0;
+    for (var round = u32(own_scale || p.footprint <= input::whitecap_size()); round < 2u; round++) {
+        statistics = input::waves::statistics(breaking_scale(p, f32(round) * p.footprint));
+        finest = max(finest, statistics.kept.compression);
     }
+    let kept = statistics.kept.compression;
+    let unseen = FAR_BLUR * (finest - kept);
     let in = inputs(displaced(p, surface));
     let variance = max(kept + unseen, 1e-20);
     let share = select(0.0, saturate(in.coverage), kept + unseen > 1e-12);

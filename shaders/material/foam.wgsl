@@ -34,12 +34,16 @@ fn foam_on(p: Point, coverage: f32, flow: vec2f) -> Foam {
     return foam;
 }
 
+fn foam_hiding(p: Point, foam: Foam) -> f32 {
+    return foam.opacity * saturate(input::foam_opacity(p));
+}
+
 // Light wraps round foam and comes through it, so it is never black.
-fn foam_radiance(foam: Foam, normal: vec3f, eye: vec3f, light: Light, in: Inputs) -> vec3f {
+fn foam_radiance(p: Point, foam: Foam, normal: vec3f, eye: vec3f, light: Light) -> vec3f {
     let bumped = normalize(normal + vec3f(0.0, 0.3, 0.0) - 1.6 * vec3f(foam.relief.x, 0.0, foam.relief.y));
     let wrapped = saturate((dot(bumped, light.sun.direction) + 0.4) / 1.4);
     let lit = 1.4 * light.ambient + light.sun.irradiance * mix(0.15, 1.0, wrapped) / PI;
-    let roughness = clamp(in.foam_roughness, 0.1, 1.0);
+    let roughness = clamp(input::foam_roughness(p), 0.1, 1.0);
     let sheen = sun_glitter(bumped, eye, pow(roughness, 4.0), light.sun) * (1.0 - roughness);
-    return in.foam_color.rgb * mix(0.8, 1.15, foam.thickness) * lit + sheen + in.foam_emissive.rgb;
+    return input::foam_color(p).rgb * mix(0.8, 1.15, foam.thickness) * lit + sheen + input::foam_emissive(p).rgb;
 }

@@ -8,6 +8,11 @@ struct Light {
     ambient: vec3f,
 }
 
+@compute @workgroup_size(1)
+fn weigh_light() {
+    write::light = Light(input::sky::sun(), input::sky::ambient());
+}
+
 // Schlick 1994, for a refractive index of 1.333.
 fn fresnel(cosine: f32) -> f32 {
     let away = 1.0 - saturate(cosine);

@@ -2,7 +2,7 @@
 import package::bodies::shapes::{NEVER, corner, span_through};
 import package::drawing::ground::bed_at;
 import package::material::coverage::foam_coverage;
-import package::material::foam::{foam_on, foam_radiance};
+import package::material::foam::{foam_hiding, foam_on, foam_radiance};
 import package::material::land::{ground_color, ground_light};
 import package::material::light::{Light, daylight, sky_reflection, sun_glitter};
 import package::material::solids::{glimpse, sun_reaches};
@@ -64,19 +64,18 @@ fn shade_liquid(place: vec3f, eye: vec3f, footprint: f32, in_the_open: Light) ->
     let n = normalize(outward + eye * max(0.02 - dot(outward, eye), 0.0));
     var p = point_at(place.xz, footprint);
     p.world = place;
-    let in = inputs(p);
 
     let way = refract(-eye, n, 1.0 / 1.333);
     let behind = backdrop(place, way, light);
     let path = crossing(place + 0.5 * read::volume.cell * way, way, behind.a, true);
-    let deep = (in.water_color.rgb + 0.6 * max(in.glow, 0.0) * in.glow_color.rgb) * daylight(light);
-    let body = mix(deep, behind.rgb, exp(-max(in.absorption, vec3f()) * path));
+    let deep = (input::water_color(p).rgb + 0.6 * max(input::glow(p), 0.0) * input::glow_color(p).rgb) * daylight(light);
+    let body = mix(deep, behind.rgb, exp(-max(input::absorption(p), vec3f()) * path));
     let sky = sky_reflection(n, eye, 0.004);
     let clear = body * (1.0 - sky.a) + sky.rgb + sun_glitter(n, eye, 0.004, light.sun);
 
     // Foam is a map from above, so it is kept off the sides.
-    let foam = foam_on(p, foam_coverage(p, in) * smoothstep(0.2, 0.7, n.y), vec2f());
-    return mix(clear, foam_radiance(foam, n, eye, light, in), foam.opacity * saturate(in.foam_opacity));
+    let foam = foam_on(p, foam_coverage(p, inputs(p)) * smoothstep(0.2, 0.7, n.y), vec2f());
+    return mix(clear, foam_radiance(p, foam, n, eye, light), foam_hiding(p, foam));
 }
 
 @if(wired::liquid)

@@ -2,6 +2,7 @@
 
 import package::drawing::sight::{resolved_pixel, water_under};
 import package::material::coverage::foam_coverage;
+import package::material::glare::glare_at;
 import package::material::whitewater::with_whitewater;
 import spume::waves::{displaced, undisplaced};
 
@@ -10,7 +11,7 @@ fn out_view_point(at: vec2u) -> Point {
 }
 
 fn out_view_pixel(at: vec2u) -> vec4f {
-    return vec4f(with_whitewater(resolved_pixel(at).rgb, at), 1.0);
+    return vec4f(with_whitewater(resolved_pixel(at).rgb, at) + glare_at(at), 1.0);
 }
 
 // The diagnostic views show their numbers as they are.

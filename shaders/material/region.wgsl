@@ -48,7 +48,7 @@ fn out_regions_slope(p: Point) -> vec2f {
     if weight_at(p) == 0.0 || node::HAS_NORMAL == 0 {
         return under;
     }
-    return mix(under, input::normal_strength() * (turning(input::rotation()) * map_at(p, 1u).xy), weight_at(p));
+    return mix(under, input::normal_strength(p) * (turning(input::rotation()) * map_at(p, 1u).xy), weight_at(p));
 }
 
 fn out_area(p: Point) -> vec4f {

@@ -1,6 +1,6 @@
 // Lights the particles that have been summed in front of a pixel.
 import package::drawing::splats::whitewater_at;
-import package::material::light::{Light, daylight};
+import package::material::light::daylight;
 import package::sky::atmosphere::forward_scattering;
 import spume::camera::{camera, ray_through};
 
@@ -9,7 +9,7 @@ fn with_whitewater(behind: vec3f, pixel: vec2u) -> vec3f {
     if all(hidden == vec3f()) || input::show != input::show::shaded {
         return behind;
     }
-    let light = Light(input::sky::sun(), input::sky::ambient());
+    let light = read::light;
     let white = daylight(light) + 0.5 * light.ambient;
     let direction = normalize(ray_through(camera(), (vec2f(pixel) + 0.5) / vec2f(engine::viewport())));
     // A heap is brighter on the side from which the sky lights it, which makes foam rough and gives spray form.

@@ -19,15 +19,21 @@ fn cells(at: vec2f, count: i32, seed: u32) -> vec2f {
 @compute @workgroup_size(8, 8)
 fn weave_lace(@builtin(global_invocation_id) id: vec3u) {
     let plain = (vec2f(id.xy) + 0.5) / f32(SIZE);
-    let at = plain + 0.045 * vec2f(tiling_noise(plain, 4, 3u, 1u), tiling_noise(plain, 4, 3u, 11u));
-    let large = cells(at, 7, 21u);
-    let medium = cells(at, 16, 22u);
-    let small = cells(at, 37, 23u);
-    let fine = cells(at, 83, 24u);
+    // Calls in loops build far faster than one after another.
+    var noise = vec3f();
+    for (var layer = 0u; layer < 3u; layer++) {
+        noise[layer] = tiling_noise(plain, vec3(4, 4, 3)[layer], vec3u(3, 3, 4)[layer], vec3u(1, 11, 31)[layer]);
+    }
     // Strands alone look fibrous, and holes alone like suds.
-    let strands = (large.x + 0.85 * medium.x + 0.65 * small.x + 0.45 * fine.x) / 2.95;
-    let holes = min(min(large.y, 0.15 + 0.85 * medium.y), min(0.35 + 0.65 * small.y, 0.55 + 0.45 * fine.y));
-    let value = saturate(0.1 + 0.45 * strands + 0.35 * holes + 0.14 * tiling_noise(plain, 3, 4u, 31u));
+    var strands = 0.0;
+    var holes = 1.0;
+    for (var layer = 0u; layer < 4u; layer++) {
+        let found = cells(plain + 0.045 * noise.xy, vec4(7, 16, 37, 83)[layer], 21u + layer);
+        let weight = vec4f(1.0, 0.85, 0.65, 0.45)[layer];
+        strands += weight * found.x / 2.95;
+        holes = min(holes, mix(1.0, found.y, weight));
+    }
+    let value = saturate(0.1 + 0.45 * strands + 0.35 * holes + 0.14 * noise.z);
     write::lace_values[id.y * SIZE + id.x] = value * f32(BINS - 1u);
     atomicAdd(&write::lace_counts[u32(value * f32(BINS - 1u))], 1u);
 }

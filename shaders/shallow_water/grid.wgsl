@@ -20,9 +20,9 @@ fn lay_out() {
     write::grid = Grid(vec3u((vec2u(count) + GROUP - 1u) / GROUP, 1u), cell, count, input::center() - 0.5 * cell * vec2f(count));
 }
 
-// A cell outside gives some other's.
+// Reading a cell outside is safe, and gives a value of no use.
 fn index_of(cell: vec2i) -> u32 {
-    return min(u32(cell.y * SIZE + cell.x), u32(SIZE * SIZE - 1));
+    return u32(cell.y * SIZE + cell.x);
 }
 
 fn is_inside(cell: vec2i) -> bool {

@@ -2,18 +2,21 @@
 import package::shallow_water::flux::gain_of;
 import package::shallow_water::grid::{GROUP, index_of, is_inside};
 import package::shallow_water::pace::{Step, hand_on, mind_speed, this_step};
-import package::shallow_water::water::{FASTEST, FILM, signal_speed, water_of};
+import package::shallow_water::water::{FASTEST, FILM, signal_speed, water_in, water_of};
 import spume::math::GRAVITY;
 
-fn advanced(cell: vec2i, seconds: f32) -> vec4f {
-    let kept = read::cells[index_of(cell)];
-    let here = water_of(kept, read::beds[index_of(cell)]);
-    var next = kept + seconds / read::grid.cell * gain_of(cell, here);
+// A cell after some seconds of a gain, and of friction.
+fn stepped(kept: vec4f, gain: vec4f, seconds: f32) -> vec4f {
+    var next = kept + seconds / read::grid.cell * gain;
     next.x = max(next.x, 0.0);
     let flow = clamp(water_of(next, 0.0).flow, vec2f(-FASTEST), vec2f(FASTEST));
     // Manning's friction, taken implicitly so that it can stop the water but never turn it round.
     let drag = GRAVITY * input::manning() * input::manning() * length(flow) * pow(max(next.x, FILM), -4.0 / 3.0);
     return vec4f(next.x, next.x * flow / (1.0 + seconds * drag), next.w);
+}
+
+fn advanced(cell: vec2i, seconds: f32) -> vec4f {
+    return stepped(read::cells[index_of(cell)], gain_of(cell, water_in(cell)), seconds);
 }
 
 @compute @workgroup_size(GROUP.x, GROUP.y)
@@ -40,18 +43,6 @@ fn advance_cell(cell: vec2i, step: Step) {
 fn advance(@builtin(global_invocation_id) id: vec3u) {
     let step = this_step();
     advance_cell(vec2i(id.xy), step);
-    if all(id.xy == vec2u()) {
-        hand_on(step);
-    }
-}
-
-// For large grids: two cells share the cost of starting an invocation, but take twice as long to compile.
-@compute @workgroup_size(GROUP.x, GROUP.y)
-fn advance_pairs(@builtin(global_invocation_id) id: vec3u) {
-    let cell = vec2i(id.xy) * vec2i(1, 2);
-    let step = this_step();
-    advance_cell(cell, step);
-    advance_cell(cell + vec2i(0, 1), step);
     if all(id.xy == vec2u()) {
         hand_on(step);
     }

@@ -53,14 +53,14 @@ fn forward_scattering(cosine: f32, g: f32) -> f32 {
 fn clear_sky(air: Air, direction: vec3f) -> vec3f {
     let up = max(direction.y, 0.0);
     let high_sun = smoothstep(0.0, 0.3, air.sun.y);
-    let zenith = mix(vec3f(0.06, 0.14, 0.33), vec3f(0.05, 0.16, 0.44), high_sun);
+    let zenith = mix(vec3f(0.06, 0.14, 0.33), vec3f(0.035, 0.15, 0.46), high_sun);
     let horizon = mix(vec3f(0.8, 0.6, 0.5), vec3f(0.56, 0.72, 0.92), high_sun);
     // Blue saturates first as the path grows, so the sky pales through cyan.
     let path = (air_mass(up + 0.012) - 0.9) * (0.6 + 0.4 * air.haze);
     let dome = mix(zenith, horizon, 1.0 - exp(-vec3f(0.06, 0.095, 0.15) * path)) * daylight(air);
 
     let cosine = dot(direction, air.sun);
-    let scattered = 0.3 * forward_scattering(cosine, 0.55) + 0.16 * forward_scattering(cosine, 0.88);
+    let scattered = 0.2 * forward_scattering(cosine, 0.62) + 0.16 * forward_scattering(cosine, 0.88);
     let thickness = 1.0 - exp(-0.07 * air.haze * air_mass(up + 0.04));
     let glow = sunlight_through(air, 0.75) * smoothstep(-0.15, 0.03, air.sun.y) * scattered * thickness;
     return (dome + glow) * air.sky_tint;

@@ -83,13 +83,13 @@ fn patch_at(index: u32) -> Patch {
     let sharpness = 2.0 * (4.0 * here.w - round[0].w - round[1].w - round[2].w - round[3].w) / texel_size();
     let sea = stored(texel, 1u);
     // On a random sea the crests are its whitecaps. Elsewhere they are whatever is sharp and rising.
-    let whitecap = max(ramp(input::crest_threshold(), input::crest_threshold() + 1.0, sea.y), ramp(0.7, 1.0, sea.x));
+    let p = point_at(place.xz, texel_size());
+    let whitecap = max(saturate(sea.y - input::crest_threshold(p)), ramp(0.7, 1.0, sea.x));
     let crest = max(whitecap, ramp(0.4, 1.0, sharpness) * f32(here.y > 0.0));
     let thrown = thrown_by_bodies(place, here.xyz);
 
     var rates = vec2f();
     if air + crest > 0.0 || any(thrown != vec3f()) {
-        let p = point_at(place.xz, texel_size());
         let drops = 0.25 * texel_size() * texel_size() / (input::particle_radius() * input::particle_radius());
         rates = vec2f(dot(rates_at(place, length(here.xyz)), vec2f(air, crest)), rates_at(place, length(thrown)).y * input::body_impact(p));
         rates *= drops * weight_at(place.xz) * f32(place.y > input::bed(p) + 0.02);

@@ -11,7 +11,7 @@ static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/engines");
 const QUADS: u32 = 128;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
-pub(crate) enum Engine {
+pub(crate) enum GameEngine {
     #[default]
     Generic,
     Godot,
@@ -20,9 +20,13 @@ pub(crate) enum Engine {
     Blender,
 }
 
-impl Engine {
+impl GameEngine {
     pub fn name(self) -> String {
         format!("{self:?}").to_lowercase()
+    }
+
+    pub(super) fn needs_grid(self) -> bool {
+        matches!(self, Self::Unity | Self::Unreal)
     }
 
     pub(super) fn largest_texture(self) -> u64 {

@@ -4,10 +4,10 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::compile::print::megabytes;
 use crate::fault::Fault;
 use crate::files::{Sink, write_atomically};
 use crate::formats::bake_json::{BakeJson, FILE_NAME, is_plain};
+use crate::text::megabytes;
 
 /// Waves seldom pack to under this share of their size.
 const BEST_PACKING: u64 = 3;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use glam::Vec2;
 
-use super::{Bake, Engine};
+use super::{Bake, GameEngine};
 use crate::compile::Exporter;
 use crate::fault::{Error, Fault, Result};
 use crate::formats::bake_json::{Item, Map, is_plain};
@@ -36,8 +36,7 @@ impl Exporter {
     }
 
     fn choice(&self, input: &str) -> String {
-        let names = self.manifest.input(input).map(|at| self.manifest.inputs[at].choice_names());
-        names.and_then(|names| names.into_iter().nth(self.number(input) as usize)).unwrap_or_default()
+        self.manifest.choice(input, self.number(input))
     }
 }
 
@@ -52,9 +51,7 @@ pub(super) fn plan_jobs<'a>(bake: &Bake, exporters: &'a [Exporter]) -> Result<Ve
             Fault::new(format!("the name `{}` clashes with that of node `{other}`", job.item.name))
         });
         let fault = job.check(bake).err().or(clash);
-        faults.extend(
-            fault.map(|fault| fault.about(format_args!("node `{}`", exporter.name)).on_node(&exporter.name)),
-        );
+        faults.extend(fault.map(|fault| fault.about_node(&exporter.name)));
         jobs.push(job);
     }
     if jobs.is_empty() {
@@ -75,7 +72,6 @@ fn channels_of(meaning: &str) -> Vec<String> {
         "vector" | "normal" => "x y z extra",
         "surface" => "slope_u slope_v foam one",
         "flow" => "u v zero one",
-        "particles" => "x y z vx vy vz tier size age id",
         _ => "r g b a",
     };
     names.split(' ').map(String::from).collect()
@@ -144,14 +140,11 @@ impl<'a> Job<'a> {
         };
         // What it bakes is its first input that takes a wire.
         let subject = exporter.manifest.inputs.iter().find(|input| input.varies() != Varies::Static);
-        let unwired = subject.filter(|input| exporter.settings.get(&input.name) == Some(&Setting::Absent));
+        let unwired = subject.filter(|input| exporter.settings.contains_key(&input.name));
         let mut losses = Vec::from_iter(
             unwired.map(|input| Fault::warning(format!("nothing is wired to `{}`", input.name))),
         );
-        if matches!(bake.engine, Engine::Unity | Engine::Unreal)
-            && frames > 1
-            && exporter.choice("layout") == "frames"
-        {
+        if bake.engine.needs_grid() && frames > 1 && exporter.choice("layout") == "frames" {
             losses.push(Fault::warning(format!(
                 "{}'s import script reads only the `grid` layout",
                 bake.engine.name()
@@ -175,9 +168,10 @@ impl<'a> Job<'a> {
                 "its grid is {width} × {height}, over {}'s limit of {limit} a side",
                 bake.engine.name()
             ));
-            return Err(fault.help("lower `resolution` or `frames`, or set `layout` to `frames`"));
+            let otherwise = if bake.engine.needs_grid() { "" } else { ", or set `layout` to `frames`" };
+            return Err(fault.help(format!("lower `resolution` or `frames`{otherwise}")));
         }
-        if bake.engine == Engine::Godot && *frames > MOST_LAYERS && self.item.kind != "particles" {
+        if bake.engine == GameEngine::Godot && *frames > MOST_LAYERS && self.item.kind != "particles" {
             return Err(Fault::new(format!(
                 "{frames} frames are over godot's limit of {MOST_LAYERS} layers"
             )));

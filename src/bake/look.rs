@@ -1,6 +1,7 @@
 //! The values and textures that an engine needs to shade the water as the graph's material does.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use half::f16;
 
@@ -12,7 +13,7 @@ use crate::fault::Result;
 use crate::formats::bake_json::Material;
 use crate::formats::images::write_exr_half;
 use crate::graph::Graph;
-use crate::library::{Export, Setting};
+use crate::library::{Export, Library, Setting, USUAL_GRAPH};
 use crate::ocean::Ocean;
 
 /// That of the node which is shown, or else of any. A graph with none gets the look of the shipped open ocean.
@@ -24,12 +25,15 @@ pub(super) fn bake(
 ) -> Result<Option<Material>> {
     let (mut graph, mut exporters, stand_ins) = (bake.graph.clone(), exporters, &mut Vec::new());
     let has_look = |exporter: &&Exporter| matches!(exporter.manifest.export, Some(Export::Look { .. }));
-    if let (None, Some(source)) = (exporters.iter().find(has_look), bake.library.graph("open_ocean")) {
+    let mut library = bake.library.clone();
+    if !exporters.iter().any(|it| has_look(&it)) {
+        library = Arc::new(Library::built_in());
+        let Some(source) = library.graph(USUAL_GRAPH) else { return Ok(None) };
         graph = Graph::parse(&source?)?;
-        *stand_ins = Compiler::new(bake.library.clone()).exporters(&graph)?;
+        *stand_ins = Compiler::new(library.clone()).exporters(&graph)?;
         exporters = stand_ins;
     }
-    let shown = output_node(&graph, &bake.library);
+    let shown = output_node(&graph, &library);
     let Some(exporter) =
         exporters.iter().filter(has_look).min_by_key(|it| shown.is_none_or(|shown| **shown != *it.name))
     else {
@@ -39,7 +43,7 @@ pub(super) fn bake(
         return Ok(None);
     };
 
-    ocean.replace(graph.clone(), bake.library.clone());
+    ocean.replace(graph.clone(), library);
     let names: Vec<_> = textures.iter().chain([buffer]).map(String::as_str).collect();
     let mut contents = read(ocean, &exporter.name, &names, [0.0; 2], 0.0)?;
     let mut values: BTreeMap<_, _> = figures

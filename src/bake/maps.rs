@@ -9,13 +9,14 @@ use rayon::prelude::*;
 use super::folder::Staging;
 use super::job::Job;
 use super::seams::{Survey, change};
-use super::{Bake, Engine, read};
+use super::{Bake, GameEngine, read};
 use crate::fault::{Fault, Result};
 use crate::formats::bake_json::{Axes, Item, Map};
 use crate::formats::images::{write_exr_half, write_png_rgba16};
 use crate::graph::Value;
 use crate::library::Export;
 use crate::ocean::Ocean;
+use glam::FloatExt;
 
 /// State has come to repeat when a loop changes it by less than this share.
 const REPEATING: f64 = 0.002;
@@ -76,13 +77,12 @@ impl Source<'_> {
         let mut frame = self.at(ocean, seconds)?;
         let faded = (number as f64 / (FADE * f64::from(item.frames))) as f32;
         if let Some(mut ahead) = self.ahead.take_if(|_| faded < 1.0) {
-            let (later, weight) =
-                (self.at(&mut ahead, seconds + item.seconds)?, faded * faded * (3.0 - 2.0 * faded));
+            let (later, weight) = (self.at(&mut ahead, seconds + item.seconds)?, faded.smoothstep(0.0, 1.0));
             frame
                 .iter_mut()
                 .flatten()
                 .zip(later.into_iter().flatten())
-                .for_each(|(now, later)| *now = later + weight * (*now - later));
+                .for_each(|(now, later)| *now = later.lerp(*now, weight));
             self.ahead = Some(ahead);
         }
         Ok(frame)
@@ -110,6 +110,8 @@ fn to_target(floats: &mut [f32], meaning: &str, axes: &Axes) {
 /// Half floats for an EXR, and shares of the ranges for a PNG.
 fn words(floats: &[f32], map: &Map) -> Vec<[u16; 4]> {
     let word = |value: f32, channel: usize| match map.ranges.get(channel).filter(|_| map.format == "png") {
+        // Any share decodes to a constant, and a constant alpha should be opaque.
+        Some([low, high]) if low == high => u16::MAX,
         Some([low, high]) => ((value - low) / (high - low) * 65_535.0).round() as u16,
         None => f16::from_f32(value).to_bits(),
     };
@@ -272,7 +274,7 @@ pub(super) fn bake(
         "raise `frames`, or leave the shortest waves out",
     );
     lose(
-        is_png && bake.engine == Engine::Godot,
+        is_png && bake.engine == GameEngine::Godot,
         "Godot cuts a PNG to 8 bits".into(),
         "set `format` to `exr`",
     );

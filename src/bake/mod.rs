@@ -13,21 +13,21 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-pub(crate) use engines::Engine;
+pub(crate) use engines::GameEngine;
 
 use crate::compile::plan::ResourceId;
 use crate::compile::{Compiler, Target};
 use crate::fault::{Fault, Result};
 use crate::formats::bake_json::{BakeJson, Camera, VERSION};
 use crate::graph::Graph;
-use crate::library::{Export, Library, SCENE_SETTINGS};
+use crate::library::{Export, Library, scene_numbers};
 use crate::ocean::Ocean;
 use folder::Staging;
 
 pub(crate) struct Bake {
     pub graph: Graph,
     pub library: Arc<Library>,
-    pub engine: Engine,
+    pub engine: GameEngine,
     pub folder: PathBuf,
     /// Only these frames are written, for a farm that splits the work.
     pub range: Option<Range<usize>>,
@@ -51,9 +51,7 @@ impl Bake {
                 }
                 _ => maps::bake(self, job, &mut ocean, &staging, progress)?,
             }
-            let own = job.losses.drain(..).map(|loss| {
-                loss.about(format_args!("node `{}`", job.exporter.name)).on_node(&job.exporter.name)
-            });
+            let own = job.losses.drain(..).map(|loss| loss.about_node(&job.exporter.name));
             remarks.extend(
                 own.chain(ocean.remarks()?).filter(|remark| !remarks.contains(remark)).collect::<Vec<_>>(),
             );
@@ -89,8 +87,7 @@ impl Bake {
     }
 
     fn scene(&self, name: &str) -> [f32; 4] {
-        let setting = SCENE_SETTINGS.iter().find(|input| input.name == name);
-        setting.map_or([0.0; 4], |input| input.setting_in(&self.graph.scene).numbers())
+        scene_numbers(&self.graph, name)
     }
 
     fn ocean(&self, graph: Graph) -> Ocean {

@@ -39,6 +39,7 @@ pub(super) fn bake(
             Table { points: None, columns: &samples.columns, values: &samples.values }.write_ply(sink)
         })
     };
+    let columns = ocean.sample(&output, 0.0, &[job.center])?.columns;
     std::thread::scope(|scope| -> Result<()> {
         let threads = rayon::current_num_threads();
         let (sender, frames) = sync_channel(threads);
@@ -51,7 +52,8 @@ pub(super) fn bake(
             Ok(())
         });
         for frame in (0..files.len()).filter(|&frame| bake.writes(frame)) {
-            if sender.send((frame, ocean.sample(&output, job.time_of(frame), &[job.center])?)).is_err() {
+            let samples = ocean.sample(&output, job.time_of(frame), &[job.center])?;
+            if sender.send((frame, samples)).is_err() {
                 break;
             }
             progress((frame + 1) as f64 / files.len() as f64);
@@ -62,5 +64,6 @@ pub(super) fn bake(
     if bake.scene("loop_seconds")[0] > 0.0 && files.len() > 1 {
         job.losses.push(Fault::warning("particles do not loop, so they have a seam in time"));
     }
+    job.item.maps[0].channels = columns;
     Ok(())
 }

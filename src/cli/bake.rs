@@ -10,7 +10,7 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 use super::arguments::OneGraph;
 use super::frames::{ProgressBar, range};
 use super::{Outcome, print, say};
-use crate::bake::{self, Engine};
+use crate::bake::{self, GameEngine};
 use crate::formats::bake_json::FILE_NAME;
 
 #[derive(clap::Args)]
@@ -21,7 +21,7 @@ pub(super) struct Bake {
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
     #[arg(long, value_enum, default_value = "generic", ignore_case = true)]
-    target: Engine,
+    target: GameEngine,
     /// Write only frames A up to but not including B, of EXR and PLY that have a file a frame
     #[arg(long, value_name = "A..B", value_parser = range)]
     range: Option<Range<usize>>,
@@ -32,8 +32,9 @@ impl Bake {
         let project = self.graph.project();
         let library = project.library()?;
         let is_cancelled = Arc::new(AtomicBool::new(false));
-        // So that Ctrl+C clears the unfinished files away.
+        // So that Ctrl+C clears the unfinished files away. A second one ends it at once.
         for signal in [SIGINT, SIGTERM] {
+            drop(signal_hook::flag::register_conditional_default(signal, is_cancelled.clone()));
             drop(signal_hook::flag::register(signal, is_cancelled.clone()));
         }
 

@@ -5,10 +5,10 @@ use std::time::Instant;
 use super::arguments::{OneGraph, TextOrJson, size};
 use super::frames::ProgressBar;
 use super::{Outcome, print};
-use crate::compile::print::{columns, megabytes};
 use crate::compile::{Compiler, Target};
 use crate::engine::{Spans, median};
 use crate::ocean::Ocean;
+use crate::text::{columns, megabytes};
 
 const PLANS: usize = 7;
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::arguments::finite;
 use super::{Failure, Outcome, say};
+use crate::formats::sequence::numbered;
 use crate::graph::Graph;
 use crate::library::Watcher;
 use crate::ocean::{Ocean, Progress};
@@ -112,8 +113,7 @@ pub(super) fn require_numbered(pattern: &Path, frames: &[Frame]) -> Outcome {
 
 impl Frame {
     pub fn path(&self, pattern: &Path) -> PathBuf {
-        let numbered = |text: &str| text.replace(FRAME_NUMBER, &format!("{:04}", self.number)).into();
-        pattern.to_str().map_or_else(|| pattern.to_owned(), numbered)
+        if is_numbered(pattern) { numbered(pattern, self.number as u64) } else { pattern.to_owned() }
     }
 }
 

@@ -15,7 +15,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::fault::{Error, Fault};
 use arguments::Sources;
@@ -27,7 +27,7 @@ struct CommandLine {
     #[command(subcommand)]
     command: Option<Command>,
     /// A graph file, or the name of a shipped graph
-    #[arg(default_value = "open_ocean")]
+    #[arg(default_value = crate::library::USUAL_GRAPH)]
     graph: PathBuf,
     #[command(flatten)]
     sources: Sources,
@@ -69,15 +69,20 @@ impl<T: Into<Error>> From<T> for Failure {
 
 type Outcome = Result<(), Failure>;
 
-/// Runs `spume` with this process's arguments.
-///
-/// The status is 0, 1 for a fault in the user's files or machine, or 2 for wrong usage.
+/// Runs `spume` with this process's arguments. Wrong usage exits the process, with status 2.
 pub fn run_command_line() -> ExitCode {
     // The graphics crates log what is also returned to us, so they stay quiet unless asked.
     env_logger::Builder::from_env(env_logger::Env::new().default_filter_or("spume=warn"))
         .try_init()
         .unwrap_or_default();
-    let CommandLine { command, graph, sources } = CommandLine::parse();
+    run(std::env::args_os())
+}
+
+pub(crate) fn run(arguments: impl Iterator<Item = std::ffi::OsString>) -> ExitCode {
+    let mut usage = CommandLine::command();
+    let matches = usage.try_get_matches_from_mut(arguments).unwrap_or_else(|error| error.exit());
+    let CommandLine { command, graph, sources } =
+        CommandLine::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let outcome = match command {
         None => open_editor(&graph, &sources),
         Some(Command::Check(check)) => check.run(),
@@ -92,7 +97,12 @@ pub fn run_command_line() -> ExitCode {
     match outcome {
         Ok(()) | Err(Failure::ClosedPipe) => ExitCode::SUCCESS,
         Err(Failure::Usage(message)) => {
-            CommandLine::command().error(clap::error::ErrorKind::ValueValidation, message).exit()
+            let mut asked = matches
+                .subcommand_name()
+                .and_then(|name| usage.find_subcommand(name))
+                .unwrap_or(&usage)
+                .clone();
+            asked.error(clap::error::ErrorKind::ValueValidation, message).exit()
         }
         Err(Failure::Fault(error)) => {
             say(error);

@@ -17,7 +17,7 @@ pub(super) enum New {
         /// The .ron file to write
         file: PathBuf,
         /// The graph to copy: a file, or the name of a shipped graph
-        #[arg(long, value_name = "GRAPH", default_value = "open_ocean")]
+        #[arg(long, value_name = "GRAPH", default_value = crate::library::USUAL_GRAPH)]
         from: PathBuf,
         #[command(flatten)]
         sources: Sources,
@@ -63,7 +63,7 @@ impl New {
                 libraries.extend(into.is_dir().then(|| into.clone()));
                 let library = Library::new(&libraries, Some(Path::new("graph.ron")))?;
                 let kind = Library::new_kind(&kind).map_err(|fault| Failure::Usage(fault.message))?;
-                let files = library.write_copy(&*library.manifest(&from)?, &kind, &into, false)?;
+                let files = project::copy_kind(&library, &*library.manifest(&from)?, &kind, &into, false)?;
                 files.iter().try_for_each(|file| print(file.display()))
             }
         }

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Outcome, print};
-use crate::compile::print::columns;
 use crate::fault::Error;
 use crate::graph::Value;
-use crate::library::{Input, Library, Manifest, Output, Preset};
+use crate::library::{Input, Library, Manifest, Output, PortType, Preset};
+use crate::text::columns;
 
 #[derive(clap::Args)]
 pub(super) struct Nodes {
@@ -57,7 +57,11 @@ impl Nodes {
 fn input_rows(manifest: &Manifest) -> Vec<[String; 5]> {
     let row = |input: &Input| {
         let default = input.default_value().filter(|value| *value != Value::Text(String::new()));
-        let default = input.follows.clone().or(default.map(|value| value.to_string())).unwrap_or_default();
+        let in_type = |value: Value| match value {
+            Value::Number(number) if input.port_type == PortType::Int => number.to_string(),
+            other => other.to_string(),
+        };
+        let default = input.follows.clone().or(default.map(in_type)).unwrap_or_default();
         let default = format!("{default} {}", input.unit);
         let mut meaning = input.doc.clone();
         if !input.choices.is_empty() {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::arguments::{OneGraph, finite, size};
 use super::frames::{Frames, ProgressBar, require_numbered};
 use super::{Failure, Outcome};
-use crate::ocean::is_linear;
+use crate::formats::images::is_linear;
 
 #[derive(clap::Args)]
 pub(super) struct Render {

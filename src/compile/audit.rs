@@ -21,7 +21,7 @@ pub(super) fn audit(checked: &Checked, library: &Library, sound: &mut FxHashSet<
         .nodes
         .iter()
         .enumerate()
-        .filter(|(_, it)| !it.relays_interface())
+        .filter(|(_, it)| !it.relays_interface() && it.probe_shader.is_none())
         .map(|(node, it)| (node, it.shape()));
     let unknown: Vec<_> =
         shapes.filter(|(_, shape)| !sound.contains(shape) && tried.insert(*shape)).collect();
@@ -81,8 +81,12 @@ fn promises(linker: &mut Linker, node: usize) -> Result<Vec<Promise>, Fault> {
     let instance = linker.node(node);
     let module = linker.module_of(node, None)?;
     // The function's output and member, its model, and its signature in words.
-    let mut wanted =
-        vec![(None, None, linker.symbol(Key::Model(node, None)), "(p: Point, in: Inputs) -> Outputs".into())];
+    let member =
+        |output: usize| format!("{}: {}", instance.manifest.outputs[output].name, instance.outputs[output]);
+    let members: Vec<_> = linker.evaluated_outputs(node)?.into_iter().map(member).collect();
+    let signature =
+        format!("(p: Point, in: Inputs) -> Outputs, which is made as Outputs({})", members.join(", "));
+    let mut wanted = vec![(None, None, linker.symbol(Key::Model(node, None)), signature)];
     for (output, port_type) in instance.outputs.iter().enumerate() {
         let PortType::Interface(name) = port_type else {
             let signature = format!("(p: Point), returning its output's type, {port_type}");
@@ -132,6 +136,12 @@ fn check_for_strays(module: &Arc<Module>, names: &[String]) -> Result<(), Fault>
         .at(name_place(module, index)))
 }
 
+fn is_in_return(fault: &Fault) -> bool {
+    let statement =
+        fault.place.as_ref().and_then(|at| at.source.text[..at.span.end].rsplit([';', '{', '}']).next());
+    statement.is_some_and(|text| text.trim_start().starts_with("return"))
+}
+
 /// After each fault, leaves out whatever reaches the faulty declaration and asks naga again.
 fn type_check(linker: &Linker, mut roots: Vec<SymbolId>, promises: &[Promise]) -> Result<()> {
     let mut faults = Vec::new();
@@ -163,8 +173,16 @@ fn type_check(linker: &Linker, mut roots: Vec<SymbolId>, promises: &[Promise]) -
                 break;
             }
         };
-        faults.push(fault);
-        let Some(culprit) = offset.and_then(|offset| linked.symbol_at(offset)) else { break };
+        let culprit = offset.and_then(|offset| linked.symbol_at(offset));
+        // naga names the types of a wrong result only by their numbers.
+        let broken =
+            promises.iter().find(|promise| Some(promise.supplier) == culprit && is_in_return(&fault));
+        let help = fault
+            .help
+            .clone()
+            .or(broken.map(|promise| format!("this function's signature is {}", promise.signature)));
+        faults.push(Fault { help, ..fault });
+        let Some(culprit) = culprit else { break };
         roots.retain(|&root| !linker.reachable(&[root]).contains(&culprit));
     }
     Error::unless_empty(faults)

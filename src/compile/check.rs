@@ -7,10 +7,10 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::flatten::{Flat, about_input, takes_no_wire};
+use super::flatten::{Flat, takes_no_wire};
 use super::instance::{Fed, Instance, Wire};
 use crate::fault::Fault;
-use crate::graph::{Graph, Item, Node, split_reference};
+use crate::graph::{CAMERA_FOLLOW, Graph, Item, Node, split_reference};
 use crate::library::{Input, Manifest, PortType, Role, SCENE_SETTINGS, Setting, Varies};
 
 /// Each round can only widen a type, so loops settle in far fewer.
@@ -36,12 +36,7 @@ pub(super) fn check(graph: &Graph, flat: &Flat, faults: &mut Vec<Fault>) -> Chec
         faults.push(graph.no_such_node(output).about("output").at(graph.place(&Item::Output)));
     }
     let is_bypassed = |name: &str| graph.nodes.get(name).is_some_and(|node| node.is_bypassed);
-    let followed = match &checked.scene["camera_follow"] {
-        Setting::Text(name) if !name.trim().is_empty() && !is_bypassed(name.trim()) => {
-            Some(format!("{}.position", name.trim()))
-        }
-        _ => None,
-    };
+    let followed = graph.followed_position().filter(|_| !graph.followed().is_some_and(is_bypassed));
     let mut order = in_wire_order(flat, faults);
     // Any node may read the camera, so what moves that comes first.
     let leading = followed.iter().filter_map(|reference| flat.resolve(reference).ok());
@@ -71,9 +66,9 @@ pub(super) fn check(graph: &Graph, flat: &Flat, faults: &mut Vec<Fault>) -> Chec
                 wire => Ok(wire),
             }
         });
-        let place = graph.place(&Item::Scene("camera_follow".into()));
+        let place = graph.place(&Item::Scene(CAMERA_FOLLOW.into()));
         checked.followed = found.unwrap_or_else(|fault| {
-            faults.push(fault.about("scene setting `camera_follow`").at(place));
+            faults.push(fault.about(format_args!("scene setting `{CAMERA_FOLLOW}`")).at(place));
             None
         });
     }
@@ -86,7 +81,7 @@ fn behind_position<'a>(flat: &'a Flat, reference: &str) -> FxHashSet<&'a str> {
     let is_numbers = |input: &str| {
         flat.manifests
             .get(name)
-            .and_then(|it| Some(!matches!(it.inputs[it.input(input)?].port_type, PortType::Interface(_))))
+            .and_then(|it| Some(!matches!(it.input_named(input)?.port_type, PortType::Interface(_))))
     };
     let wires = flat.graph.nodes.get(name).into_iter().flat_map(|node| &node.wires);
     let mut pending: Vec<_> = wires
@@ -154,10 +149,7 @@ fn in_wire_order<'a>(flat: &'a Flat, faults: &mut Vec<Fault>) -> Vec<(&'a String
         let advice = inside.find_map(|(from, to)| {
             let (name, input) = (reads[from].0, reads[reads.find_edge(from, to)?]);
             let manifest = flat.manifests.get(name)?;
-            Some(format!(
-                "`{name}.{input}`: {}",
-                manifest.inputs[manifest.input(input)?].cycle_help.as_ref()?
-            ))
+            Some(format!("`{name}.{input}`: {}", manifest.input_named(input)?.cycle_help.as_ref()?))
         });
         faults.push(fault.help(advice.unwrap_or(help)).at(place).on_node(names[0]));
     }
@@ -204,7 +196,7 @@ impl Checked {
                 let place = graph.place(&Item::Wire(name.to_string(), input.name.clone()));
                 let found = self
                     .find_output(graph, source)
-                    .map_err(|fault| faults.push(about_input(fault, &name, &input.name).at(place)));
+                    .map_err(|fault| faults.push(Fault::about_input(fault, &name, &input.name).at(place)));
                 let Ok(Some(wire)) = found else { continue };
                 let given = self.type_of(wire).clone();
                 let fed = &mut self.nodes[node].inputs[index];
@@ -230,7 +222,7 @@ impl Checked {
     ) {
         let mut report = |item: fn(String, String) -> Item, input: &str, fault: Fault| {
             let place = graph.place(&item(name.into(), input.into()));
-            faults.push(about_input(fault, name, input).at(place));
+            faults.push(Fault::about_input(fault, name, input).at(place));
         };
         let find = |input: &str| manifest.find_input(input);
         let mut inputs: Vec<Fed> = (manifest.inputs.iter())
@@ -279,7 +271,7 @@ impl Checked {
                     Some(source) => (Item::Wire, format!("`{source}`")),
                     None => (Item::Value, "its value".to_owned()),
                 };
-                report(item, &input.name, mismatch(&what, &given, &fed.port_type));
+                report(item, &input.name, PortType::mismatch(&what, &given, &fed.port_type));
                 fed.wire = None;
             }
             if fed.port_type == PortType::Image {
@@ -330,13 +322,4 @@ fn settle_any(manifest: &Manifest, inputs: &mut [Fed], given: &[Option<PortType>
     let widest = widest.map_or(PortType::Float, |port_type| (*port_type).clone());
     shared.into_iter().for_each(|port_type| *port_type = widest.clone());
     widest
-}
-
-fn mismatch(what: &str, given: &PortType, takes: &PortType) -> Fault {
-    let fault = Fault::new(format!("this input takes {takes}, but {what} is {given}"));
-    if given.is_numbers() && takes.is_numbers() {
-        fault.help("only a Float widens by itself; an `expression` node can pick or pack components")
-    } else {
-        fault
-    }
 }

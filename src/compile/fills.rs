@@ -4,7 +4,6 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::allocate::count;
-use super::flatten::about_input;
 use super::link::Linker;
 use crate::fault::Fault;
 use crate::formats::distance_field::distance_field;
@@ -93,5 +92,5 @@ pub(super) fn fill(linker: &Linker, node: usize, buffer: &str) -> Result<Option<
                 .map(|sequence| Fill::Frames(sequence, fps))
         }
     };
-    filled.map(Some).map_err(|fault| about_input(fault, &instance.name, input))
+    filled.map(Some).map_err(|fault| Fault::about_input(fault, &instance.name, input))
 }

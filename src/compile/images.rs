@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use super::flatten::about_input;
 use super::link::Linker;
 use crate::fault::Fault;
 use crate::formats::picture::{Picture, RawLayout};
@@ -25,10 +24,7 @@ pub(super) fn image(linker: &Linker, node: usize, texture: &str) -> Result<Optio
         return Ok(None);
     };
     let number = |input: &str| instance.setting(input).and_then(Setting::scalar).unwrap_or(0.0) as usize;
-    let choice = |input: &str| {
-        let choices = instance.manifest.input(input).map(|at| instance.manifest.inputs[at].choice_names());
-        choices.and_then(|choices| choices.into_iter().nth(number(input))).unwrap_or_default()
-    };
+    let choice = |input: &str| instance.manifest.choice(input, number(input) as f64);
     let raw = source.raw.as_ref().map(|(width, kind, order)| RawLayout {
         width: Some(number(width)).filter(|&width| width > 0),
         number: choice(kind),
@@ -37,7 +33,7 @@ pub(super) fn image(linker: &Linker, node: usize, texture: &str) -> Result<Optio
     });
     let (path, raw) = (Path::new(path), raw.unwrap_or_default());
     let picture = linker.library.asset(path, &raw, || Picture::read(path, &raw));
-    let picture = picture.map_err(|fault| about_input(fault, &instance.name, &source.input))?;
+    let picture = picture.map_err(|fault| Fault::about_input(fault, &instance.name, &source.input))?;
     let holds = |formula: &Option<_>| formula.as_ref().map_or(Ok(0.0), |formula| instance.constant(formula));
     let is_srgb = holds(&source.srgb)? != 0.0 && picture.contents.whole_bits().is_some();
     Ok(Some(Image { is_srgb, is_premultiplied: holds(&source.premultiplied)? != 0.0, picture }))
@@ -57,7 +53,7 @@ pub(super) fn remarks(linker: &Linker) -> Vec<Fault> {
             let coarse = Fault::warning("it has only 8 bits, so slopes will show terraces")
                 .help("export it with 16 bits or as floats");
             let said = picture.contents.guess.iter().map(Fault::note).chain(is_coarse.then_some(coarse));
-            remarks.extend(said.map(|remark| about_input(remark, &instance.name, &source.input)));
+            remarks.extend(said.map(|remark| Fault::about_input(remark, &instance.name, &source.input)));
         }
     }
     remarks

@@ -1,10 +1,10 @@
 //! A node as the compiler sees it: a manifest, with every type, value and wire settled.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use crate::fault::Fault;
 use crate::graph::decimal;
+use crate::hash::hash_of;
 use crate::library::{Formula, Input, Lookup, Manifest, PortType, Setting, Varies};
 
 /// Also ends constants that chase each other in a circle.
@@ -40,12 +40,6 @@ pub(super) struct Wire {
     pub output: usize,
 }
 
-pub(crate) fn hash_of(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
-}
-
 impl Instance {
     /// Such a node has no code: wires pass straight through it.
     pub fn relays_interface(&self) -> bool {
@@ -65,8 +59,6 @@ impl Instance {
 
     /// Equal for two nodes whose own WGSL comes out the same.
     pub fn shape(&self) -> u64 {
-        let matters =
-            self.manifest.passes.constants.0.values().any(|formula| formula.text.contains("given::"));
         let inputs = self.inputs.iter().zip(&self.manifest.inputs).map(|(fed, input)| {
             let setting = match &fed.setting {
                 Setting::Rows(rows) => Some(rows.len().to_string()),
@@ -74,7 +66,7 @@ impl Instance {
                 other => (input.varies() == Varies::Static || matches!(other, Setting::Path(_)))
                     .then(|| format!("{other:?}")),
             };
-            (&fed.port_type, fed.wire.is_some(), matters && fed.is_given(input), setting)
+            (&fed.port_type, fed.wire.is_some(), fed.is_given(input), setting)
         });
         hash_of((&self.manifest.kind, inputs.collect::<Vec<_>>()))
     }

@@ -21,22 +21,25 @@ mod values;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::time::Instant;
 
 use rustc_hash::FxHashSet;
 
 pub(crate) use bypass::behind;
 pub(crate) use fills::Fill;
 pub(crate) use images::Image;
-pub(crate) use instance::hash_of;
 pub(crate) use limits::LIMITS;
 pub(crate) use plan::Plan;
 pub(crate) use target::{Target, output_node, picture_output};
 pub(crate) use values::{Laid, NO_VALUE, Values};
 
-use crate::fault::{Error, Result};
+use crate::fault::{Error, Fault, Result};
 use crate::graph::Graph;
-use crate::library::{Library, Manifest, Setting};
+use crate::library::{Library, Manifest, PortType, Setting};
+use check::Checked;
+use flatten::Flat;
 use link::Linker;
+use plan::{Probe, ResourceId};
 
 pub(crate) struct Exporter {
     pub name: Arc<str>,
@@ -77,13 +80,13 @@ impl Compiler {
 
     /// Finds the faults that only show once nodes are joined, behind outputs that nothing is wired to.
     pub fn check_loose_ends(&mut self, graph: &Graph) -> Result<()> {
-        let (_, checked) = self.checked(graph)?;
+        let checked = self.checked(graph)?;
         Linker::new(&checked, &self.library, &Target::FULL_HD).check_loose_ends()
     }
 
     /// The nodes that have something to give to a bake, those inside subgraphs too.
     pub fn exporters(&mut self, graph: &Graph) -> Result<Vec<Exporter>> {
-        let nodes = self.checked(graph)?.1.nodes.into_iter().filter(|node| node.manifest.export.is_some());
+        let nodes = self.checked(graph)?.nodes.into_iter().filter(|node| node.manifest.export.is_some());
         let exporter = |node: instance::Instance| {
             let unwired =
                 node.inputs.into_iter().zip(&node.manifest.inputs).filter(|(fed, _)| fed.wire.is_none());
@@ -93,40 +96,72 @@ impl Compiler {
         Ok(nodes.map(exporter).collect())
     }
 
-    fn checked(&mut self, graph: &Graph) -> Result<(flatten::Flat, check::Checked)> {
+    fn wired(&self, graph: &Graph) -> (Flat, Checked, Vec<Fault>) {
         let mut faults = Vec::new();
         let flat = flatten::flatten(graph, &self.library, &mut faults);
         let mut checked = check::check(graph, &flat, &mut faults);
         checked.pointer = self.pointer;
+        (flat, checked, faults)
+    }
+
+    fn checked(&mut self, graph: &Graph) -> Result<Checked> {
+        let (_, checked, mut faults) = self.wired(graph);
         faults.extend(audit::audit(&checked, &self.library, &mut self.audited));
-        Error::unless_empty(faults).map(|()| (flat, checked))
+        Error::unless_empty(faults).map(|()| checked)
     }
 
     pub fn compile(&mut self, graph: &Graph, target: &Target) -> Result<Plan> {
-        let (flat, mut checked) = self.checked(graph)?;
-        let library = &*self.library;
-        let probe = target::attach_probe(&mut checked, graph, &flat, library, target)?;
-        let values = values::attach(&mut checked, graph, &flat, library, target)?;
-        let mut linker = Linker::new(&checked, library, target);
-        let warnings = [linker.warnings(&flat.graph)?, images::remarks(&linker)].concat();
-        let results = match target {
-            Target::Resources { ids, .. } => ids.clone(),
-            _ => probe
-                .iter()
-                .map(|probe| probe.result.clone())
-                .chain(values.iter().map(|(id, _)| id.clone()))
-                .collect(),
-        };
-        let passes = schedule::schedule(&mut linker, &results)?;
-        let resources = allocate::allocate(&mut linker, &passes)?;
-        let plan = Plan {
-            reads_pointer: linker.reads_pointer,
-            values,
-            ..Plan::new(&checked, passes, resources, probe, warnings)
-        };
-        limits::check(&plan)?;
-        Ok(plan)
+        self.compile_ahead(graph, target, |_| {})
     }
+
+    /// The audit runs on other threads, and `prepare` sees the plan before it has passed.
+    pub fn compile_ahead(
+        &mut self,
+        graph: &Graph,
+        target: &Target,
+        prepare: impl FnOnce(&Plan),
+    ) -> Result<Plan> {
+        let (flat, mut checked, mut faults) = self.wired(graph);
+        let (library, audited) = (&*self.library, &mut self.audited);
+        let probes = Error::unless_empty(faults.clone()).and_then(|()| {
+            let probe = target::attach_probe(&mut checked, graph, &flat, library, target)?;
+            Ok((probe, values::attach(&mut checked, graph, &flat, library, target)?))
+        });
+        let plan = rayon::in_place_scope(|scope| {
+            scope.spawn(|_| faults.extend(audit::audit(&checked, library, audited)));
+            let (probe, values) = probes?;
+            plan_for(Linker::new(&checked, library, target), &flat, probe, values).inspect(prepare)
+        });
+        Error::unless_empty(faults).and(plan)
+    }
+}
+
+fn plan_for(
+    mut linker: Linker,
+    flat: &Flat,
+    probe: Option<Probe>,
+    values: Option<(ResourceId, PortType)>,
+) -> Result<Plan> {
+    let started = Instant::now();
+    let warnings = [linker.warnings(&flat.graph)?, images::remarks(&linker)].concat();
+    let results = match linker.target {
+        Target::Resources { ids, .. } => ids.clone(),
+        _ => probe
+            .iter()
+            .map(|probe| probe.result.clone())
+            .chain(values.iter().map(|(id, _)| id.clone()))
+            .collect(),
+    };
+    let passes = schedule::schedule(&mut linker, &results)?;
+    let resources = allocate::allocate(&mut linker, &passes)?;
+    let plan = Plan {
+        reads_pointer: linker.reads_pointer,
+        values,
+        ..Plan::new(linker.checked, passes, resources, probe, warnings)
+    };
+    limits::check(&plan)?;
+    log::debug!("linked in {:.1?}", started.elapsed());
+    Ok(plan)
 }
 
 #[cfg(test)]

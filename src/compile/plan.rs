@@ -7,11 +7,11 @@ use std::sync::Arc;
 use super::check::Checked;
 use super::fills::Fill;
 use super::images::Image;
-use super::instance::hash_of;
 use super::schedule::Schedule;
 use super::shader::Shader;
 use crate::fault::{Fault, Result, Severity};
 use crate::graph::decimal;
+use crate::hash::hash_of;
 use crate::library::passes::Format;
 
 #[derive(Default)]

@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
 use super::plan::{Pass, Plan, Rate, Resource, ResourceId, Shape, Stage, Work};
+use crate::text::{columns, megabytes};
 
 impl Plan {
     /// Each pass once, where it first runs: what never moves, then init, one tick and one picture.
@@ -32,7 +33,7 @@ impl Plan {
                 rate,
                 pass.node.to_string(),
                 pass.name.clone(),
-                size_of(&pass.work),
+                extent_of(&pass.work),
                 names(pass.work.writes()).join(", "),
             ]
         }));
@@ -89,7 +90,7 @@ fn names<'a>(ids: impl Iterator<Item = &'a ResourceId>) -> Vec<String> {
     ids.map(ToString::to_string).collect::<BTreeSet<_>>().into_iter().collect()
 }
 
-pub(crate) fn size_of(work: &Work) -> String {
+pub(crate) fn extent_of(work: &Work) -> String {
     match work {
         Work::Dispatch { groups: Some(id), .. } => format!("as {id} says"),
         Work::Dispatch { threads: [x, y, z], .. } => format!("{x} x {y} x {z} threads"),
@@ -108,22 +109,4 @@ fn shape_of(resource: &Resource) -> String {
         }
     };
     if resource.paired { shape + ", paired" } else { shape }
-}
-
-pub(crate) fn megabytes(bytes: u64) -> String {
-    format!("{:.2} MB", bytes as f64 / 1e6)
-}
-
-/// Lines of cells, padded into columns.
-pub(crate) fn columns<const N: usize>(rows: &[[String; N]]) -> String {
-    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-    let widths: [usize; N] = std::array::from_fn(width);
-    let line = |row: &[String; N]| {
-        let cells = row
-            .iter()
-            .zip(widths)
-            .map(|(cell, width)| format!("{cell}{}  ", " ".repeat(width - cell.chars().count())));
-        cells.collect::<String>().trim_end().to_owned() + "\n"
-    };
-    rows.iter().map(line).collect()
 }

@@ -7,6 +7,7 @@ use std::sync::{Arc, OnceLock};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
 use crate::fault::{Fault, Place};
+use crate::hash::hash_of;
 
 /// Stands between a name and the number that keeps it apart from its namesakes.
 pub(super) const NAME_SEPARATOR: &str = "__";
@@ -33,7 +34,7 @@ pub(super) struct Segment {
 
 impl Hash for Shader {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.fingerprint.get_or_init(|| super::hash_of((&self.text, &self.entries))).hash(state);
+        self.fingerprint.get_or_init(|| hash_of((&self.text, &self.entries))).hash(state);
     }
 }
 
@@ -75,7 +76,7 @@ impl Shader {
                 let mut links: Vec<_> = chain.map(ToString::to_string).collect();
                 let cause = links.pop().unwrap_or_default();
                 let span = error.spans().filter_map(|(span, _)| span.to_range()).last();
-                Err(self.fault(&cause, &links.join(": "), span))
+                Err(self.fault(&cause, &links[links.len().min(1)..].join(": "), span))
             }
         }
     }

@@ -8,7 +8,7 @@ use super::instance::Wire;
 use super::plan::{Probe, ResourceId};
 use crate::fault::{Error, Fault, Result};
 use crate::graph::{Graph, Item, Node, Value};
-use crate::library::{Library, Manifest, PortType, Role};
+use crate::library::{Library, Manifest, Output, PortType, Role};
 
 /// The name that the probe's passes are listed under.
 const PROBE_NAME: &str = "(output)";
@@ -45,11 +45,8 @@ impl Target {
 
 /// The node that the graph names, or else the first that makes a picture, or else its first outlet.
 pub(crate) fn output_node<'a>(graph: &'a Graph, library: &Library) -> Option<&'a String> {
-    let makes_picture = |node: &Node| {
-        library
-            .manifest(&node.kind)
-            .is_ok_and(|found| found.outputs.iter().any(|output| is_picture(&output.port_type, library)))
-    };
+    let makes_picture =
+        |node: &Node| library.manifest(&node.kind).is_ok_and(|found| picture_of(&found, library).is_some());
     let is_outlet =
         |node: &Node| library.manifest(&node.kind).is_ok_and(|found| matches!(found.role, Role::Outlet));
     let first = |test: &dyn Fn(&Node) -> bool| {
@@ -58,8 +55,12 @@ pub(crate) fn output_node<'a>(graph: &'a Graph, library: &Library) -> Option<&'a
     graph.output.as_ref().or_else(|| first(&makes_picture)).or_else(|| first(&is_outlet))
 }
 
-fn is_picture(port_type: &PortType, library: &Library) -> bool {
-    matches!(port_type, PortType::Interface(name) if library.interface(name).is_ok_and(|found| found.is_picture))
+fn picture_of<'a>(manifest: &'a Manifest, library: &Library) -> Option<&'a Output> {
+    let is_picture = |name: &str| library.interface(name).is_ok_and(|found| found.is_picture);
+    manifest
+        .outputs
+        .iter()
+        .find(|output| matches!(&output.port_type, PortType::Interface(name) if is_picture(name)))
 }
 
 /// Adds the probe as the last node. A graph with no output has nothing to picture, and gets none.
@@ -71,21 +72,13 @@ pub(super) fn attach_probe(
     target: &Target,
 ) -> Result<Option<Probe>> {
     let (kind, result, source) = match target {
-        Target::Resources { ids, .. } => {
-            let first = |id: &ResourceId| Probe {
-                result: id.clone(),
-                points: id.clone(),
-                columns: Vec::new(),
-                is_list: false,
-            };
-            return Ok(ids.first().map(first));
-        }
+        Target::Resources { .. } => return Ok(None),
         Target::Samples { output, .. } => ("samples", "rows", output.clone()),
         Target::Values { of, .. } if of.laid == super::Laid::Alone => return Ok(None),
         Target::Picture { .. } | Target::Values { .. } => {
             let Some(name) = output_node(graph, library) else { return Ok(None) };
             let is_linear = matches!(target, Target::Picture { linear: true, .. });
-            ("picture", if is_linear { "linear" } else { "display" }, pictured_output(graph, library, name)?)
+            ("picture", if is_linear { "linear" } else { "display" }, shown_output(graph, library, name)?)
         }
     };
     let find = |reference: &str| find(checked, flat, reference);
@@ -153,21 +146,17 @@ pub(super) fn add_probe(
 /// The `NODE.OUTPUT` that the graph shows, if that is a finished picture.
 pub(crate) fn picture_output(graph: &Graph, library: &Library) -> Option<String> {
     let name = output_node(graph, library)?;
-    let manifest = library.manifest(&graph.nodes.get(name)?.kind).ok()?;
-    let output = manifest.outputs.iter().find(|output| is_picture(&output.port_type, library))?;
-    Some(format!("{name}.{}", output.name))
+    let manifest = library.manifest_of(graph, name)?;
+    Some(format!("{name}.{}", picture_of(&manifest, library)?.name))
 }
 
 /// The node's picture if it has one, or else its first output.
-fn pictured_output(graph: &Graph, library: &Library, name: &str) -> Result<String, Fault> {
+fn shown_output(graph: &Graph, library: &Library, name: &str) -> Result<String, Fault> {
     let manifest = library.manifest(&graph.nodes[name].kind)?;
-    let picture = manifest.outputs.iter().find(|output| is_picture(&output.port_type, library));
-    match picture.or(manifest.outputs.first()) {
-        Some(output) => Ok(format!("{name}.{}", output.name)),
-        None => {
-            Err(Fault::new(format!("node `{name}` has no outputs to show")).at(graph.place(&Item::Output)))
-        }
-    }
+    let output = picture_of(&manifest, library).or(manifest.outputs.first()).ok_or_else(|| {
+        Fault::new(format!("node `{name}` has no outputs to show")).at(graph.place(&Item::Output))
+    })?;
+    Ok(format!("{name}.{}", output.name))
 }
 
 pub(super) type Reader = ((crate::library::RootId, String), Vec<String>);

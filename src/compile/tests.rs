@@ -1,5 +1,6 @@
 use super::plan::Rate;
 use super::*;
+use crate::hash::hash_of;
 use crate::project::Project;
 use crate::test_support::Folder;
 
@@ -74,7 +75,7 @@ fn a_pass_runs_as_seldom_as_what_it_reads_allows() {
         ("surface_rows", Rate::Tick),
         ("remember", Rate::Tick),
         ("publish", Rate::Frame),
-        ("shade", Rate::Frame),
+        ("shade_surface", Rate::Frame),
     ] {
         assert_eq!(rate_of(&foamy, pass), Some(rate), "{pass}");
     }

@@ -99,8 +99,15 @@ impl Editor {
         };
         if drops_edits {
             self.dialog = Some(Dialog::Unsaved(command));
-        } else if let Some((doubt, verb)) = self.doubt_about(&command) {
-            self.dialog = Some(Dialog::Confirm(doubt, verb, command));
+            return Ok(());
+        }
+        self.proceed(command, context)
+    }
+
+    /// For when the unsaved edits have been seen to.
+    fn proceed(&mut self, command: Command, context: &egui::Context) -> Result<()> {
+        if let Some((doubt, verb)) = self.doubt_about(&command) {
+            self.dialog = Some(Dialog::Confirm(doubt, verb, Answer::Insist(command)));
         } else if self.can(&command) {
             self.carry_out(command, context)?;
         }
@@ -250,7 +257,7 @@ impl Editor {
             };
             self.work.save_as(&path)?;
         }
-        then.map_or(Ok(()), |command| self.carry_out(command, context))
+        then.map_or(Ok(()), |command| self.proceed(command, context))
     }
 
     fn open_text(&mut self, file: &Path, context: &egui::Context) -> Result<()> {
@@ -290,15 +297,19 @@ impl Editor {
         match answer {
             Answer::Cancel => {}
             Answer::Request(command) => self.request(command, context)?,
-            Answer::Proceed(then) => self.carry_out(then, context)?,
-            Answer::Save(_) if self.doubt_about(&Command::Save).is_some() => {
-                self.request(Command::Save, context)?
-            }
-            Answer::Save(then) => self.save(Some(then), context)?,
+            Answer::Discard(then) => self.proceed(then, context)?,
+            Answer::Insist(command) => self.carry_out(command, context)?,
+            Answer::Save(then) => match self.doubt_about(&Command::Save) {
+                Some((doubt, verb)) => {
+                    self.dialog = Some(Dialog::Confirm(doubt, verb, Answer::InsistOnSaving(then)))
+                }
+                None => self.save(Some(then), context)?,
+            },
+            Answer::InsistOnSaving(then) => self.save(Some(then), context)?,
             Answer::SaveAs(path, then) => {
                 self.work.save_as(&path)?;
                 self.settings.remember(Some(path));
-                then.map_or(Ok(()), |command| self.carry_out(command, context))?;
+                then.map_or(Ok(()), |command| self.proceed(command, context))?;
             }
             Answer::Group(kind) => self.canvas.select([self.work.group(&self.canvas.selection, &kind)?]),
             Answer::Forget(abandoned) => abandoned.discard(),

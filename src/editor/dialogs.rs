@@ -18,8 +18,8 @@ pub(super) enum Dialog {
     Text(TextDialog),
     /// With the command that would drop the edits.
     Unsaved(Command),
-    /// A doubt, the button that overrules it, and the command.
-    Confirm(String, &'static str, Command),
+    /// A doubt, the button that overrules it, and what that answers.
+    Confirm(String, &'static str, Answer),
     Gallery(Gallery),
     Recover(Abandoned),
 }
@@ -38,11 +38,16 @@ pub(super) struct TextDialog {
     is_new: bool,
 }
 
+#[derive(Clone)]
 pub(super) enum Answer {
     Cancel,
     Request(Command),
+    /// These two deal with the unsaved edits, and go on to the command that was waiting.
     Save(Command),
-    Proceed(Command),
+    Discard(Command),
+    /// These two overrule a doubt.
+    Insist(Command),
+    InsistOnSaving(Command),
     SaveAs(PathBuf, Option<Command>),
     Group(String),
     Recover(Abandoned),
@@ -111,14 +116,14 @@ impl Dialog {
                         ui,
                         [
                             ("Save them", Answer::Save(then.clone())),
-                            ("Discard them", Answer::Proceed(then.clone())),
+                            ("Discard them", Answer::Discard(then.clone())),
                             ("Cancel", Answer::Cancel),
                         ],
                     )
                 }
                 Self::Confirm(doubt, verb, then) => {
                     ui.heading(&*doubt);
-                    choose(ui, [("Cancel", Answer::Cancel), (verb, Answer::Proceed(then.clone()))])
+                    choose(ui, [("Cancel", Answer::Cancel), (verb, then.clone())])
                 }
                 Self::Recover(abandoned) => {
                     ui.heading(format!("Spume closed with unsaved edits to {}", abandoned.title()));
@@ -153,10 +158,7 @@ impl TextDialog {
             widgets::select_all(ui, &mut field);
         }
         let (mut path, is_saving) =
-            (PathBuf::from(self.text.trim()), matches!(self.purpose, Purpose::SaveAs(_)));
-        if let Some((within, home)) = path.strip_prefix("~").ok().zip(std::env::home_dir()) {
-            path = home.join(within);
-        }
+            (widgets::typed_path(&self.text), matches!(self.purpose, Purpose::SaveAs(_)));
         if is_saving && extension_of(&path) != "ron" {
             path.add_extension("ron");
         }
@@ -169,7 +171,9 @@ impl TextDialog {
         ui.horizontal(|ui| {
             chosen = Some(path)
                 .filter(|_| (ui.button(verb).clicked() || is_entered) && !self.text.trim().is_empty());
-            chosen = picking.and_then(|picking| widgets::browse(ui, "Browse…", picking)).or(chosen.take());
+            if let Some(picking) = picking {
+                widgets::browse(ui, &mut self.text, picking);
+            }
             is_cancelled = ui.button("Cancel").clicked();
         });
         if let Some(error) = &self.error {

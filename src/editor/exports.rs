@@ -1,6 +1,6 @@
 //! The windows for baking and for saving a picture. The work runs on a thread of its own, as the commands would run it.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
@@ -11,13 +11,13 @@ use egui::{DragValue, Ui};
 use super::preview::Preview;
 use super::widgets::{self, Picking};
 use super::work::Work;
-use crate::bake::{Bake, Engine};
+use crate::bake::{Bake, GameEngine};
 use crate::compile::LIMITS;
 use crate::engine::seconds_at;
 use crate::fault::{Fault, Result};
 use crate::files::{absolute, folder_of};
-use crate::library::lock;
 use crate::ocean::Ocean;
+use crate::threads::lock;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Export {
@@ -28,7 +28,7 @@ pub(super) enum Export {
 pub(super) struct Exports {
     shown: Option<Export>,
     path: String,
-    engine: Engine,
+    engine: GameEngine,
     size: [u32; 2],
     job: Option<Job>,
     /// What the last job had to say.
@@ -47,7 +47,7 @@ impl Default for Exports {
         Self {
             shown: None,
             path: String::new(),
-            engine: Engine::default(),
+            engine: GameEngine::default(),
             size: [1920, 1080],
             job: None,
             said: Vec::new(),
@@ -103,7 +103,7 @@ impl Exports {
         let seconds = seconds_at(preview.status().tick.max(0));
         ui.horizontal(|ui| {
             if export == Export::Bake {
-                Engine::value_variants().iter().for_each(|&engine| {
+                GameEngine::value_variants().iter().for_each(|&engine| {
                     drop(ui.selectable_value(&mut self.engine, engine, format!("{engine:?}")))
                 });
             } else {
@@ -118,7 +118,7 @@ impl Exports {
         ui.horizontal(|ui| {
             let (verb, picking) = match export {
                 Export::Bake => ("Start baking", Picking::Folder),
-                Export::Picture if Path::new(self.path.trim()).exists() => {
+                Export::Picture if widgets::typed_path(&self.path).exists() => {
                     ("Replace the picture", Picking::NewFile)
                 }
                 Export::Picture => ("Save the picture", Picking::NewFile),
@@ -126,9 +126,7 @@ impl Exports {
             if ui.add_enabled(!self.path.trim().is_empty(), egui::Button::new(verb)).clicked() {
                 self.start(export, work, preview, seconds);
             }
-            if let Some(picked) = widgets::browse(ui, "Browse…", picking) {
-                self.path = picked.display().to_string();
-            }
+            widgets::browse(ui, &mut self.path, picking);
         });
         egui::ScrollArea::both()
             .max_height(260.0)
@@ -139,7 +137,7 @@ impl Exports {
         let graph =
             if export == Export::Bake { work.documents[0].graph.clone() } else { preview.framed_graph(work) };
         let (library, path, engine, size) =
-            (work.library.clone(), PathBuf::from(self.path.trim()), self.engine, self.size);
+            (work.library.clone(), widgets::typed_path(&self.path), self.engine, self.size);
         let (done, is_cancelled) = (Arc::new(Mutex::new(0.0)), Arc::<AtomicBool>::default());
         let (share, stop) = (done.clone(), is_cancelled.clone());
         let thread = std::thread::spawn(move || {

@@ -14,7 +14,8 @@ impl Gallery {
     /// Graphs that are made to be nodes are found by the search instead.
     pub fn new(context: &egui::Context, library: &Library) -> Self {
         let card = |name: String| {
-            let about = Graph::parse(&library.graph(&name)?.ok()?).ok()?.about;
+            let about =
+                Graph::parse(&library.graph(&name)?.ok()?).ok().filter(|it| !library.has_outlets(it))?.about;
             let picture =
                 graph_picture(&name).and_then(|jpeg| image::load_from_memory(jpeg).ok()).map(|picture| {
                     let size = [picture.width(), picture.height()].map(|side| side as usize);
@@ -26,14 +27,7 @@ impl Gallery {
                 });
             Some((name, about, picture))
         };
-        Self(
-            library
-                .graph_names()
-                .into_iter()
-                .filter(|name| !library.kinds().contains(name))
-                .filter_map(card)
-                .collect(),
-        )
+        Self(library.graph_names().into_iter().filter_map(card).collect())
     }
 
     pub fn show(&self, ui: &mut Ui) -> Option<&str> {

@@ -34,8 +34,6 @@ use work::{Abandoned, Autosave, Reloader, Work};
 pub(crate) fn run(project: Project) -> Result<()> {
     let home = user_folder().ok_or_else(|| Fault::new("there is no home folder to keep unsaved work in"))?;
     let work = Work::open(project, home)?;
-    // The window would fail too, but with less advice.
-    Gpu::new()?;
     let viewport = egui::ViewportBuilder::default().with_inner_size([1500.0, 950.0]).with_app_id("spume");
     let options = eframe::NativeOptions { viewport, ..Default::default() };
     let create = Box::new(|creation: &eframe::CreationContext| {
@@ -43,7 +41,11 @@ pub(crate) fn run(project: Project) -> Result<()> {
     });
     eframe::run_native("Spume", options, create).map_err(|cause| {
         let help = "the editor needs a display; `spume render` and `spume sample` do not";
-        Fault::new(format!("cannot open a window: {cause}")).help(help).into()
+        // A missing GPU fails the window too, but with less advice.
+        Gpu::new()
+            .err()
+            .unwrap_or_else(|| Fault::new(format!("cannot open a window: {cause}")).help(help))
+            .into()
     })
 }
 

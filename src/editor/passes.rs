@@ -7,8 +7,9 @@ use super::theme;
 use super::work::Work;
 use crate::compile::Plan;
 use crate::compile::plan::Pass;
-use crate::compile::print::{megabytes, size_of};
+use crate::compile::print::extent_of;
 use crate::engine::Timings;
+use crate::text::megabytes;
 
 fn label_of(pass: &Pass) -> String {
     format!("{}: {}", pass.node, pass.name)
@@ -59,7 +60,7 @@ pub(super) fn show_list(
                         {
                             asked = Some(label_of(pass));
                         }
-                        let about = format!("each {:?}, {}", pass.rate, size_of(&pass.work)).to_lowercase();
+                        let about = format!("each {:?}, {}", pass.rate, extent_of(&pass.work)).to_lowercase();
                         ui.colored_label(theme::FAINT_TEXT, about.trim_end_matches([',', ' ']));
                     });
                 }

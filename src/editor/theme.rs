@@ -1,9 +1,9 @@
 //! The editor's colours.
 
-use egui::{Color32, Rgba};
+use egui::Color32;
 
 use crate::fault::Severity;
-use crate::library::{Library, PortType, linear_from_hex};
+use crate::library::{Library, PortType};
 
 pub(super) const CANVAS: Color32 = Color32::from_rgb(25, 26, 29);
 pub(super) const PANEL: Color32 = Color32::from_rgb(37, 38, 42);
@@ -46,11 +46,11 @@ pub(super) fn port_color(port_type: &PortType, library: &Library) -> Color32 {
         PortType::Vec3 => Color32::from_rgb(160, 140, 232),
         PortType::Color => Color32::from_rgb(226, 218, 110),
         PortType::Interface(name) => {
-            let declared =
-                library.interface(name).ok().and_then(|found| linear_from_hex(found.color.as_deref()?));
-            declared.map_or(Color32::from_rgb(96, 200, 200), |color| {
-                Rgba::from_rgb(color[0], color[1], color[2]).into()
-            })
+            let declared = library
+                .interface(name)
+                .ok()
+                .and_then(|found| Color32::from_hex(found.color.as_deref()?).ok());
+            declared.unwrap_or(Color32::from_rgb(96, 200, 200))
         }
         _ => Color32::from_gray(190),
     }

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use crate::compile::LIMITS;
 use crate::fault::Fault;
-use crate::library::lock;
+use crate::threads::lock;
 
 pub(crate) struct Gpu {
     pub(super) device: wgpu::Device,

@@ -17,7 +17,7 @@ use std::time::{Duration, Instant};
 
 pub(crate) use clock::{MAX_SECONDS, seconds_at, tick_at};
 pub(crate) use gpu::Gpu;
-pub(crate) use reports::{Plot, rounded};
+pub(crate) use reports::Plot;
 pub(crate) use timing::{Spans, Timings, median};
 
 use crate::compile::Plan;
@@ -80,6 +80,13 @@ impl Engine {
 
     pub fn tick(&self) -> i64 {
         self.tick
+    }
+
+    /// Builds a plan's pipelines ahead of `load`, which is what reports their faults.
+    pub fn prepare(&mut self, plan: &Plan) {
+        let passes: Vec<_> =
+            plan.passes.iter().filter_map(|pass| Some((pass, pass.work.program()?))).collect();
+        drop(self.pipelines.get(&self.gpu, plan, &passes));
     }
 
     /// Swaps in a plan, keeping all state whose node and shape are the same. On failure nothing changes.

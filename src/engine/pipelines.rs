@@ -1,14 +1,16 @@
 //! Pipelines, kept under the hash of all that goes into them.
 
 use std::collections::{HashMap, HashSet};
+use std::time::Instant;
 
 use rayon::prelude::*;
 
 use super::Gpu;
 use super::resources::texture_format;
+use crate::compile::Plan;
 use crate::compile::plan::{Binding, MAX_UNIFORM_VALUES, Pass, Program, ResourceId, Shape, Work};
-use crate::compile::{Plan, hash_of};
 use crate::fault::{Error, Fault, Result};
+use crate::hash::hash_of;
 use crate::library::passes::Format;
 
 /// Pipelines outlive their plan for a while, so that undoing an edit builds nothing.
@@ -97,11 +99,13 @@ impl<'a> Recipe<'a> {
 
     fn build(&self, gpu: &Gpu) -> Result<Pipeline, Fault> {
         let Self { pass, program, entries, .. } = self;
+        let started = Instant::now();
         let module = program.shader.validate().map_err(|fault| fault.on_node(&pass.node))?;
         let workgroup_size = pass.check_entries(&module)?;
         let built = gpu.checked(|| {
             build(&gpu.device, program, module, entries, self.attachments.clone(), workgroup_size)
         });
+        log::debug!("built {}: {} in {:.1?}", pass.node, pass.name, started.elapsed());
         built.map_err(|fault| pass.blame(fault))
     }
 }

@@ -8,8 +8,8 @@ use super::pipelines::Kind;
 use super::resources::Object;
 use super::timing::{Spans, Stopwatch};
 use super::{Engine, Gpu};
-use crate::compile::hash_of;
 use crate::compile::plan::{Pass, ResourceId, Stage, Work};
+use crate::hash::hash_of;
 
 pub(super) struct Recording {
     /// An open compute pass and its node. It is declared first because it must end before the encoder does.
@@ -182,8 +182,7 @@ impl Engine {
                         let seconds = recording.seconds;
                         if let Err(fault) = stored.fill(&self.gpu, recording.encoder(), fill, seconds) {
                             self.stamps[index] = None;
-                            self.unreadable
-                                .get_or_insert(fault.about(format_args!("node `{node}`")).on_node(node));
+                            self.unreadable.get_or_insert(fault.about_node(node));
                         }
                     }
                     (_, Some(stored)) => stored.clear(recording.encoder()),

@@ -2,6 +2,7 @@
 
 use super::{Engine, seconds_at};
 use crate::fault::Fault;
+use crate::text::rounded;
 
 #[derive(Clone, PartialEq)]
 pub(crate) struct Plot {
@@ -37,18 +38,8 @@ impl Engine {
             };
             let note = Fault::note(numbers.iter().take(16).enumerate().fold(report.text.clone(), fill));
             let node = &report.buffer.node;
-            remarks.push(
-                Fault { severity: report.severity, ..note }
-                    .about(format_args!("node `{node}`"))
-                    .on_node(node),
-            );
+            remarks.push(Fault { severity: report.severity, ..note }.about_node(node));
         }
         Ok(remarks)
     }
-}
-
-/// Three significant digits, and all of those before the point.
-pub(crate) fn rounded(number: f32) -> String {
-    let decimals = (2.0 - number.abs().log10().floor()).clamp(0.0, 6.0) as usize;
-    format!("{number:.decimals$}").parse().unwrap_or(number).to_string()
 }

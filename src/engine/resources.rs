@@ -4,11 +4,12 @@ use std::collections::HashMap;
 
 use super::Gpu;
 use crate::compile::plan::{Resource, ResourceId, Shape, Texture, Work};
-use crate::compile::print::megabytes;
-use crate::compile::{Fill, Image, Plan, hash_of};
+use crate::compile::{Fill, Image, Plan};
 use crate::fault::Fault;
+use crate::hash::hash_of;
 use crate::library::linear_from_srgb;
 use crate::library::passes::Format;
+use crate::text::megabytes;
 
 /// Bounds a read-back's staging buffer, which a large picture would otherwise overflow.
 const DOWNLOAD_BYTES: u32 = 64 << 20;
@@ -146,8 +147,13 @@ impl Stored {
                     let weight = if *is_premultiplied { alpha } else { 1.0 };
                     [weight * linear(red), weight * linear(green), weight * linear(blue), alpha]
                 });
-                let finite =
-                    values.map(|value| if value.is_nan() { 0.0 } else { value.clamp(-65_504.0, 65_504.0) });
+                let finite = values.map(|value| {
+                    if value.is_nan() {
+                        0.0
+                    } else {
+                        value.clamp(half::f16::MIN.into(), half::f16::MAX.into())
+                    }
+                });
                 finite.flat_map(|value| half::f16::from_f32(value).to_ne_bytes()).collect()
             };
             let origin = wgpu::Origin3d { x: 0, y, z: 0 };

@@ -1,19 +1,40 @@
 //! PNG and EXR. Rows run from the top.
 
 use std::io;
+use std::path::Path;
 
 use exr::prelude::{AnyChannel, AnyChannels, Encoding, FlatSamples, Image, WritableImage};
 use half::f16;
 use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
 
-use crate::files::Sink;
+use crate::fault::Fault;
+use crate::files::{Sink, extension_of};
 
-pub(crate) fn write_png_rgba8(
+/// Whether a picture's file holds linear light, or else what a screen shows.
+pub(crate) fn is_linear(path: &Path) -> Result<bool, Fault> {
+    match extension_of(path).as_str() {
+        "png" => Ok(false),
+        "exr" => Ok(true),
+        _ => Err(Fault::new(format!("{} must end in .png or .exr", path.display()))),
+    }
+}
+
+/// RGBA pixels: floats of linear light as an EXR, or else bytes as a PNG.
+pub(crate) fn write_picture(
     sink: &mut dyn Sink,
-    [width, height]: [u32; 2],
+    size: [u32; 2],
     pixels: &[u8],
+    is_linear: bool,
 ) -> io::Result<()> {
+    if !is_linear {
+        return write_png_rgba8(sink, size, pixels);
+    }
+    let channels = split_channels(&bytemuck::pod_collect_to_vec(pixels), 4);
+    write_exr(sink, size, ["R", "G", "B", "A"].into_iter().zip(channels).collect())
+}
+
+fn write_png_rgba8(sink: &mut dyn Sink, [width, height]: [u32; 2], pixels: &[u8]) -> io::Result<()> {
     PngEncoder::new(sink)
         .write_image(pixels, width, height, ExtendedColorType::Rgba8)
         .map_err(io::Error::other)

@@ -85,15 +85,15 @@ impl Particles {
             vector(&["", "position"]).ok_or("it has no x, y and z")?,
             vector(&["v", "velocity", "vel", "velocities"]),
         );
+        if columns.values().any(|column| column.len() != positions.len()) {
+            return Err("its attributes do not match its count of points".into());
+        }
         if let Some(at) = positions
             .iter()
             .chain(velocities.iter().flatten())
             .position(|vector| !vector.iter().all(|part| part.is_finite()))
         {
             return Err(format!("particle {} is not finite", at % positions.len()).into());
-        }
-        if columns.values().any(|column| column.len() != positions.len()) {
-            return Err("its attributes do not match its count of points".into());
         }
         let (ids, tiers) = (scalar(&["id", "ids", "particle_id", "index"]), scalar(&["tier", "type"]));
         Ok(Self {

@@ -1,6 +1,5 @@
 //! Images that artists bring, read without losing bits. Rows run from the top.
 
-use std::error::Error;
 use std::fs::File;
 use std::io::BufReader;
 use std::path::Path;
@@ -38,14 +37,7 @@ impl Picture {
             extension @ ("raw" | "r8" | "r16" | "r32") => raw.read(path, extension),
             _ => read_common(path),
         };
-        picture.map_err(|cause| {
-            let file = path.display();
-            Fault::new(match File::open(path) {
-                Err(cause) => format!("cannot read the image {file}: {cause}"),
-                Ok(_) if cause.is::<Refusal>() => format!("cannot read the image {file}: {cause}"),
-                Ok(_) => format!("the image {file} is truncated, damaged or of an unknown format: {cause}"),
-            })
-        })
+        picture.map_err(|cause| Fault::new(format!("cannot read the image {}: {cause}", path.display())))
     }
 
     pub(super) fn new([width, height]: [usize; 2], channels: usize, samples: Samples) -> Reading<Self> {
@@ -56,7 +48,7 @@ impl Picture {
             Samples::Floats(values) => values.len(),
         };
         if channels == 0 || count != width * height * channels {
-            return Err(Refusal("its samples must be interleaved, and of 8 bits or more".into()).into());
+            return Err("its samples must be interleaved, and of 8 bits or more".into());
         }
         Ok(Self { size: [width as u32, height as u32], channels, samples, guess: None })
     }
@@ -86,23 +78,11 @@ impl Picture {
     }
 }
 
-/// Why a file that is whole will not be read.
-#[derive(Debug)]
-pub(super) struct Refusal(pub String);
-
-impl std::fmt::Display for Refusal {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl Error for Refusal {}
-
 pub(super) fn check_size([width, height]: [usize; 2]) -> Reading<()> {
     if [width, height].iter().all(|side| (1..=MAX_SIDE).contains(side)) {
         return Ok(());
     }
-    Err(Refusal(format!("it is {width} × {height}, and the limit is 16,384 a side")).into())
+    Err(format!("it is {width} × {height}, and the limit is 16,384 a side").into())
 }
 
 fn read_common(path: &Path) -> Reading<Picture> {
@@ -158,7 +138,7 @@ fn read_tiff(path: &Path) -> Reading<Picture> {
         RGB(_) => 3,
         RGBA(_) => 4,
         Multiband { num_samples: count @ ..=4, .. } => count.into(),
-        other => return Err(Refusal(format!("it must be grey or RGB, and is {other:?}")).into()),
+        other => return Err(format!("it must be grey or RGB, and is {other:?}").into()),
     };
     fn floats<T>(values: Vec<T>, convert: impl Fn(T) -> f32) -> Samples {
         Samples::Floats(values.into_iter().map(convert).collect())
@@ -174,7 +154,7 @@ fn read_tiff(path: &Path) -> Reading<Picture> {
         DecodingResult::I8(values) => floats(values, f32::from),
         DecodingResult::I16(values) => floats(values, f32::from),
         DecodingResult::I32(values) => floats(values, |value| value as f32),
-        _ => return Err(Refusal("its samples are 64-bit whole numbers".into()).into()),
+        _ => return Err("its samples are 64-bit whole numbers".into()),
     };
     Picture::new(size, channels, samples)
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::Reading;
-use super::picture::{Picture, Refusal, Samples, check_size};
+use super::picture::{Picture, Samples, check_size};
 
 /// Each part is `None` or "auto" where it is left to be worked out.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,7 +37,7 @@ impl RawLayout {
         Ok(picture)
     }
 
-    fn settle(&self, length: usize, extension: &str) -> Result<(&'static str, [usize; 2]), Refusal> {
+    fn settle(&self, length: usize, extension: &str) -> Result<(&'static str, [usize; 2]), String> {
         let told = NUMBERS.iter().position(|number| number.0 == self.number);
         let told = told.or_else(|| NUMBERS.iter().position(|number| number.2 == extension));
         let candidates = told.map_or(&NUMBERS[..3], |index| &NUMBERS[index..=index]);
@@ -57,7 +57,7 @@ impl RawLayout {
         };
         let options = fits.iter().map(|(name, [width, height])| format!("{width} × {height} of {name}"));
         let names = candidates.iter().map(|number| number.0).collect::<Vec<_>>().join(" or ");
-        Err(Refusal(match (fits.as_slice(), self.width) {
+        Err(match (fits.as_slice(), self.width) {
             ([only], _) => return Ok(*only),
             ([], None) => {
                 format!("its {length} bytes make no square of {names}: it is truncated, or else {advice}")
@@ -66,7 +66,7 @@ impl RawLayout {
                 "its {length} bytes make no whole rows of {width} {names}: it is truncated, or else {advice}"
             ),
             _ => format!("it could be {}: {advice}", options.collect::<Vec<_>>().join(" or ")),
-        }))
+        })
     }
 }
 

@@ -19,10 +19,10 @@ pub(crate) struct Sequence {
 
 /// The files that match a name in which `#`s stand for a number of any length. `None` if it has no `#`.
 pub(crate) fn numbered_files(pattern: &Path) -> Option<BTreeMap<u64, PathBuf>> {
-    let (before, after) = pattern.file_name()?.to_str()?.split_once('#')?;
-    let numbered = |path: PathBuf| {
-        let digits =
-            path.file_name()?.to_str()?.strip_prefix(before)?.strip_suffix(after.trim_start_matches('#'))?;
+    let name = pattern.file_name()?.to_str()?;
+    let (before, after) = name.split_once(marks_in(name)?)?;
+    let number_of = |path: PathBuf| {
+        let digits = path.file_name()?.to_str()?.strip_prefix(before)?.strip_suffix(after)?;
         Some((digits.parse().ok()?, path))
     };
     Some(
@@ -31,9 +31,23 @@ pub(crate) fn numbered_files(pattern: &Path) -> Option<BTreeMap<u64, PathBuf>> {
             .into_iter()
             .flatten()
             .flatten()
-            .filter_map(|entry| numbered(entry.path()))
+            .filter_map(|entry| number_of(entry.path()))
             .collect(),
     )
+}
+
+/// The longest run of `#`s. Any other is part of the name.
+fn marks_in(text: &str) -> Option<&str> {
+    text.split(|letter| letter != '#').max_by_key(|run| run.len()).filter(|run| !run.is_empty())
+}
+
+/// The number has at least as many digits as the pattern has marks.
+pub(crate) fn numbered(pattern: &Path, number: u64) -> PathBuf {
+    let fill = |text: &str| {
+        marks_in(text)
+            .map(|marks| text.replace(marks, &format!("{number:0width$}", width = marks.len())).into())
+    };
+    pattern.to_str().and_then(fill).unwrap_or_else(|| pattern.to_owned())
 }
 
 impl Sequence {
@@ -44,13 +58,8 @@ impl Sequence {
             Some(found) => {
                 let first = first.or(found.keys().next().copied()).unwrap_or(0);
                 let last = found.keys().next_back().map_or(first, |&last| last.max(first));
-                let missing = |number: u64| {
-                    let name = pattern.file_name().unwrap_or_default().display().to_string();
-                    let marks = "#".repeat(name.matches('#').count());
-                    let file = pattern.with_file_name(
-                        name.replace(&marks, &format!("{number:0width$}", width = marks.len())),
-                    );
-                    Fault::new(format!("the frame {} is missing", file.display()))
+                let missing = |number| {
+                    Fault::new(format!("the frame {} is missing", numbered(pattern, number).display()))
                 };
                 (first..=last)
                     .map(|number| found.get(&number).cloned().ok_or_else(|| missing(number)))

@@ -85,6 +85,11 @@ impl Graph {
         }
     }
 
+    /// The output that moves the camera.
+    pub fn followed_position(&self) -> Option<String> {
+        self.followed().map(|name| format!("{name}.position"))
+    }
+
     /// The node that the camera follows.
     pub fn followed(&self) -> Option<&str> {
         match self.scene.get(CAMERA_FOLLOW)? {

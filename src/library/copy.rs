@@ -7,10 +7,11 @@ use std::sync::Arc;
 use super::manifest::is_identifier;
 use super::wgsl::Module;
 use super::wgsl::lexer::{text_at, tokenize};
-use super::{Library, Manifest, Role};
+use super::{Library, Manifest};
 use crate::fault::Fault;
 use crate::files::{read_source, refuse_to_replace, write_atomically};
 use crate::graph::ron_text::quote;
+use crate::text::in_words;
 
 impl Library {
     /// The kind that a typed name makes. It must do as a file's name and as a WGSL path.
@@ -50,12 +51,9 @@ impl Library {
 
     /// Each file's path in a library, and its text. The manifest comes last, so a watcher sees a whole node.
     fn copy_of(&self, original: &Manifest, kind: &str) -> Result<Vec<(String, String)>, Fault> {
-        let title = format!("title: {}", quote(&super::in_words(kind)));
+        let title = format!("title: {}", quote(&in_words(kind)));
         let mut manifest =
             original.source.text.replacen(&format!("title: {}", quote(&original.title)), &title, 1);
-        if let Role::Group(_) = original.role {
-            return Ok(vec![(format!("graphs/{kind}.ron"), manifest)]);
-        }
         let modules = self.own_modules(original)?;
         if original.kind == kind && !self.is_built_in(original) {
             let shaders =

@@ -10,6 +10,7 @@ use std::time::SystemTime;
 use crate::fault::{Fault, Source};
 use crate::files;
 use crate::formats::sequence::numbered_files;
+use crate::threads::lock;
 
 /// What has been made of a file too large to compare, and a number that differs for every making.
 pub(crate) struct Asset<T> {
@@ -45,7 +46,7 @@ pub(super) struct Disk {
 
 impl Disk {
     pub fn fresh(&self) -> Self {
-        Self { inherited: super::lock(&self.assets).clone(), ..Self::default() }
+        Self { inherited: lock(&self.assets).clone(), ..Self::default() }
     }
 
     pub fn asset<T: Any + Send + Sync>(
@@ -56,39 +57,39 @@ impl Disk {
     ) -> Result<Asset<T>, Fault> {
         static MAKINGS: AtomicU64 = AtomicU64::new(0);
         let key = (path.to_owned(), format!("{} {way:?}", std::any::type_name::<T>()));
-        let known = super::lock(&self.assets).get(&key).map(|(_, made)| made.clone());
+        let known = lock(&self.assets).get(&key).map(|(_, made)| made.clone());
         let (contents, identity) = known.unwrap_or_else(|| {
             let now = stamp(path);
             let inherited = self.inherited.get(&key).filter(|(then, _)| *then == now).cloned();
             let make = || make().map(|made| (Arc::new(made) as _, MAKINGS.fetch_add(1, Ordering::Relaxed)));
             let entry = inherited.unwrap_or_else(|| (now, make()));
-            super::lock(&self.assets).entry(key).or_insert(entry).1.clone()
+            lock(&self.assets).entry(key).or_insert(entry).1.clone()
         })?;
         Ok(Asset { contents: contents.downcast().expect("its type is in its key"), identity })
     }
 
     /// The file as it was when first read.
     pub fn read(&self, path: &Path) -> Result<Arc<Source>, Fault> {
-        super::lock(&self.files).entry(path.to_owned()).or_insert_with(|| files::read_source(path)).clone()
+        lock(&self.files).entry(path.to_owned()).or_insert_with(|| files::read_source(path)).clone()
     }
 
     /// The names of a folder's RON files when first listed. A missing folder has none.
     pub fn list(&self, folder: &Path) -> Vec<String> {
-        super::lock(&self.listings).entry(folder.to_owned()).or_insert_with(|| ron_files(folder)).clone()
+        lock(&self.listings).entry(folder.to_owned()).or_insert_with(|| ron_files(folder)).clone()
     }
 
     pub fn has_changed(&self) -> bool {
-        let (files, listings) = (super::lock(&self.files).clone(), super::lock(&self.listings).clone());
+        let (files, listings) = (lock(&self.files).clone(), lock(&self.listings).clone());
         files.iter().any(|(path, seen)| files::read_source(path) != *seen)
             || listings.iter().any(|(folder, seen)| ron_files(folder) != *seen)
-            || super::lock(&self.assets).iter().any(|((path, _), (seen, _))| stamp(path) != *seen)
+            || lock(&self.assets).iter().any(|((path, _), (seen, _))| stamp(path) != *seen)
     }
 
     /// The folders in which such a change would happen.
     pub fn folders(&self) -> BTreeSet<PathBuf> {
-        let mut folders: BTreeSet<_> = super::lock(&self.listings).keys().cloned().collect();
-        folders.extend(super::lock(&self.files).keys().map(|path| files::folder_of(path).to_owned()));
-        folders.extend(super::lock(&self.assets).keys().map(|(path, _)| files::folder_of(path).to_owned()));
+        let mut folders: BTreeSet<_> = lock(&self.listings).keys().cloned().collect();
+        folders.extend(lock(&self.files).keys().map(|path| files::folder_of(path).to_owned()));
+        folders.extend(lock(&self.assets).keys().map(|(path, _)| files::folder_of(path).to_owned()));
         folders
     }
 }

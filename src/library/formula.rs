@@ -100,6 +100,7 @@ impl TryFrom<Value> for Formula {
     fn try_from(value: Value) -> Result<Self, String> {
         match value {
             Value::Text(text) => text.parse(),
+            Value::Number(number) => number.to_string().parse(),
             other => other.to_string().parse(),
         }
     }

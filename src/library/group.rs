@@ -24,7 +24,7 @@ pub(crate) struct Group {
 
 /// What the text input `name` of a node holds.
 fn text(node: &Node, manifest: &Manifest, name: &str) -> String {
-    match manifest.input(name).map(|index| manifest.inputs[index].setting_in(&node.values)) {
+    match manifest.input_named(name).map(|input| input.setting_in(&node.values)) {
         Some(Setting::Text(text)) => text.trim().to_owned(),
         _ => String::new(),
     }
@@ -132,7 +132,7 @@ impl Library {
 
     fn output_behind(&self, graph: &Graph, outlet: &Node) -> Option<Output> {
         let (node, output) = split_reference(outlet.wires.get("value")?)?;
-        let manifest = self.manifest(&graph.nodes.get(node)?.kind).ok()?;
+        let manifest = self.manifest_of(graph, node)?;
         Some(manifest.outputs[manifest.output(output)?].clone())
     }
 
@@ -141,7 +141,7 @@ impl Library {
         let node = &graph.nodes[name];
         let blame = |input: &str, fault: Fault| {
             let place = graph.place(&Item::Value(name.into(), input.into()));
-            fault.about(format_args!("node `{name}`, input `{input}`")).at(place)
+            fault.about_input(name, input).at(place)
         };
         let mut port = self
             .strictest_reader(graph, name)
@@ -182,7 +182,7 @@ impl Library {
         let readers = readers.filter(|(_, (_, source))| split_reference(source) == Some((inlet, "value")));
         let inputs = readers.filter_map(|(node, (input, _))| {
             let manifest = self.manifest(&node.kind).ok()?;
-            let port = manifest.inputs[manifest.input(input)?].clone();
+            let port = manifest.input_named(input)?.clone();
             let own = node.values.get(input).filter(|value| port.accept(value).is_ok());
             let follows = port.follows.clone().filter(|_| own.is_none());
             Some(Input { default: own.cloned().or(port.default.clone()), follows, ..port })

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Library, Manifest, PortType, RootId, cached, lock, stem};
+use super::{Library, Manifest, PortType, RootId, cached, stem};
 use crate::fault::{Fault, Source};
 use crate::graph::Graph;
+use crate::threads::lock;
 
 type GraphFile = (RootId, Arc<Source>, Graph);
 
@@ -23,10 +24,11 @@ impl Library {
 
     pub fn manifest(&self, kind: &str) -> Result<Arc<Manifest>, Fault> {
         let key = kind.to_lowercase();
-        if let Some(known) = lock(&self.manifests).get(&key) {
-            return known.clone();
-        }
         cached(&self.manifests, key.clone(), || self.manifest_within(&key, &[]))
+    }
+
+    pub fn manifest_of(&self, graph: &Graph, node: &str) -> Option<Arc<Manifest>> {
+        self.manifest(&graph.nodes.get(node)?.kind).ok()
     }
 
     /// A failure here may be the fault of the graphs round it, so it is not remembered.

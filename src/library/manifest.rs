@@ -167,12 +167,23 @@ impl Manifest {
         self.inputs.iter().position(|input| input.name == name)
     }
 
+    pub fn input_named(&self, name: &str) -> Option<&Input> {
+        self.inputs.iter().find(|input| input.name == name)
+    }
+
+    /// The name of an input's choice, by its number.
+    pub fn choice(&self, input: &str, number: f64) -> String {
+        self.input_named(input)
+            .and_then(|it| it.choice_names().into_iter().nth(number as usize))
+            .unwrap_or_default()
+    }
+
     pub fn output(&self, name: &str) -> Option<usize> {
         self.outputs.iter().position(|output| output.name == name)
     }
 
     pub fn is_delayed(&self, input: &str) -> bool {
-        self.input(input).is_some_and(|index| self.inputs[index].delayed)
+        self.input_named(input).is_some_and(|input| input.delayed)
     }
 
     /// Whether a graph delays an input is only known once it is flattened, so it gets the benefit of the doubt.
@@ -308,9 +319,7 @@ impl Manifest {
             input.port_type == PortType::Choice
                 && input.choice_names().iter().all(|choice| PortType::vector_named(choice).is_some())
         };
-        if output.port_type == PortType::Any
-            && self.input(name).is_some_and(|at| names_types(&self.inputs[at]))
-        {
+        if output.port_type == PortType::Any && self.input_named(name).is_some_and(names_types) {
             return Ok(());
         }
         Err(Fault::new("`type_from` goes on an `Any`, and names a `Choice` of float, vec2, vec3 and color"))

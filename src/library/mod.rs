@@ -21,7 +21,7 @@ use std::any::Any;
 use std::collections::BTreeMap;
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 
 use include_dir::{Dir, include_dir};
 use rustc_hash::FxHashMap;
@@ -32,7 +32,7 @@ pub(crate) use formula::{Formula, Lookup};
 pub(crate) use group::Group;
 pub(crate) use interface::Interface;
 pub(crate) use manifest::{Manifest, Preset, Role};
-pub(crate) use port::{Input, Output, Varies, in_words};
+pub(crate) use port::{Input, Output, Varies};
 pub(crate) use port_type::PortType;
 pub(crate) use setting::{Setting, linear_from_hex, linear_from_srgb};
 pub(crate) use watch::Watcher;
@@ -40,6 +40,7 @@ pub(crate) use watch::Watcher;
 use crate::fault::{Fault, Source};
 use crate::files;
 use crate::graph::{Graph, ron_text};
+use crate::threads::lock;
 use wgsl::Module;
 
 static BUILT_IN: [(&str, Dir); 3] = [
@@ -48,12 +49,21 @@ static BUILT_IN: [(&str, Dir); 3] = [
     ("graphs", include_dir!("$CARGO_MANIFEST_DIR/graphs")),
 ];
 
+/// The shipped graph that stands in where none is named.
+pub(crate) const USUAL_GRAPH: &str = "open_ocean";
+
 /// Names a folder to read in place of the built-in copy, so that a checkout's shaders reload live.
 const BUILT_IN_VARIABLE: &str = "SPUME_BUILT_IN";
 
 pub(crate) static SCENE_SETTINGS: LazyLock<Vec<Input>> = LazyLock::new(|| {
     ron_text::parse(&Source::new("scene.ron", include_str!("scene.ron"))).expect("scene.ron is valid")
 });
+
+/// What a graph gives a scene setting, or else its default.
+pub(crate) fn scene_numbers(graph: &Graph, name: &str) -> [f32; 4] {
+    let setting = SCENE_SETTINGS.iter().find(|input| input.name == name);
+    setting.map_or([0.0; 4], |input| input.setting_in(&graph.scene).numbers())
+}
 
 /// Which of a library's folders a file came from.
 pub(crate) type RootId = usize;
@@ -104,6 +114,11 @@ impl Library {
             graph_root,
             ..Self::default()
         })
+    }
+
+    /// Nothing but the copy in the binary.
+    pub fn built_in() -> Self {
+        Self { roots: vec![None], ..Self::default() }
     }
 
     pub fn fresh(&self) -> Self {
@@ -308,9 +323,4 @@ fn cached<Key: Hash + Eq, T>(
     }
     let loaded = load();
     lock(cache).entry(key).or_insert(loaded).clone()
-}
-
-/// What these locks guard is whole between any two statements, so poison means nothing here.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -141,9 +141,3 @@ impl Input {
             .unwrap_or_else(|| self.default_setting())
     }
 }
-
-/// `foam_decay` as "Foam decay".
-pub(crate) fn in_words(name: &str) -> String {
-    let mut letters = name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}

@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::fault::Fault;
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Deserialize, Serialize)]
 #[serde(from = "String", into = "String")]
 pub(crate) enum PortType {
@@ -107,5 +109,14 @@ impl From<PortType> for String {
 impl fmt::Display for PortType {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Self::Interface(name) = self { f.write_str(name) } else { write!(f, "{self:?}") }
+    }
+}
+
+impl PortType {
+    /// For when `what`, of the type `given`, is offered to an input that `takes` another.
+    pub fn mismatch(what: &str, given: &Self, takes: &Self) -> Fault {
+        let help = (given.is_numbers() && takes.is_numbers())
+            .then(|| "only a Float widens by itself: split the vector, or pack one".into());
+        Fault { help, ..Fault::new(format!("this input takes {takes}, but {what} is {given}")) }
     }
 }

@@ -11,7 +11,7 @@ use notify_debouncer_full::{Debouncer, RecommendedCache, new_debouncer};
 use super::Library;
 
 /// Long enough for an editor's write and rename to arrive together.
-const SETTLE: Duration = Duration::from_millis(30);
+const SETTLE: Duration = Duration::from_millis(8);
 
 /// Network shares send no events, and nor does a folder that does not exist yet.
 const POLL: Duration = Duration::from_millis(500);

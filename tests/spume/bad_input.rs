@@ -82,7 +82,8 @@ fn faults_in_a_shader_are_shown_at_the_authors_line_and_column() {
     let folder = Folder::new();
     write_fade(&folder);
     let evaluate = |body: &str| format!("fn evaluate(p: Point, in: Inputs) -> Outputs {{\n    {body}\n}}");
-    let cases: [(String, &[&str]); 7] = [
+    let cases: [(String, &[&str]); 8] = [
+        (evaluate("return in.foam * 2.0;"), &["fade.wgsl:2:", "made as Outputs(foam: Float)"]),
         (evaluate("return Outputs(in.foam +);"), &["fade.wgsl:2:29"]),
         (evaluate("return Outputs(in.faom);"), &["fade.wgsl:2:23", "faom"]),
         (evaluate("return Outputs(lenght(p.rest));"), &["fade.wgsl:2:20", "lenght"]),

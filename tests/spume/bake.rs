@@ -268,3 +268,17 @@ fn an_interrupted_bake_leaves_the_last_one_whole() {
     assert_eq!(baking.wait().unwrap().code(), Some(1));
     assert!(contents(&folder, "out") == before);
 }
+
+#[test]
+fn an_unwired_map_is_warned_of_and_its_png_is_opaque() {
+    let folder = Folder::new();
+    let nodes = r#""mask": (kind: "bake_map", values: {"resolution": 16, "format": "png"})"#;
+    bake(&folder, "", nodes, "").fails(0, &["node `mask`: nothing is wired to `value`"]);
+    assert!(
+        image::open(folder.path("out/mask.png"))
+            .unwrap()
+            .into_rgba16()
+            .pixels()
+            .all(|pixel| pixel[3] == u16::MAX)
+    );
+}

@@ -103,4 +103,6 @@ fn missing_frames_lying_headers_and_absent_velocities_are_named() {
         folder.write("lie.ply", ply("binary_little_endian", count, "x y z", &[1; 36]));
         assert_refused(&folder, &cache("lie.ply"), &["lie.ply", cause]);
     }
+    folder.write("lie.vtk", "# vtk DataFile Version 3.0\nt\nASCII\nDATASET POLYDATA\nPOINTS 0 float\nPOINT_DATA 1\nVECTORS v float\nnan 0 0\n");
+    assert_refused(&folder, &cache("lie.vtk"), &["lie.vtk", "do not match its count"]);
 }

@@ -107,7 +107,7 @@ fn check_plan_and_nodes_need_no_gpu() {
         passes.iter().position(|pass| pass["node"] == node && pass["name"] == name).unwrap()
     };
     assert!(position("sea", "surface_rows") < position("whitecaps", "remember"));
-    assert_eq!(passes[position("water", "shade")]["rate"], "frame");
+    assert_eq!(passes[position("water", "shade_surface")]["rate"], "frame");
     assert!((10_000_000..512_000_000).contains(&plan["memory_bytes"].as_u64().unwrap()));
     assert!(run("plan open_ocean").succeeds().contains("culled  sea: velocity_rows"));
     assert!(run("plan open_ocean --format dot").succeeds().starts_with("digraph"));
@@ -186,4 +186,13 @@ fn awkward_files_and_names_give_the_same_result_as_clean_ones() {
 fn code_on_the_command_line_needs_no_quotes() {
     let mut sea = Sea::new("", &formula("e", "a"));
     assert_eq!(sea.set("e.code", "pow(2, 3)").values("e.value", 0.0, ORIGIN), [8.0]);
+}
+
+#[test]
+fn a_frame_number_fills_all_of_its_marks() {
+    let folder = Folder::new();
+    folder.graph("", r#""a": (kind: "add")"#);
+    folder.run("sample graph.ron a.value --frames 2 -o take#1_#####.csv").succeeds();
+    assert!(folder.path("take#1_00001.csv").exists());
+    folder.run("sample graph.ron a.value --frames 2 -o one.png").fails(2, &["Usage: spume sample"]);
 }

@@ -279,7 +279,9 @@ fn bad_images_expressions_and_nested_blurs_are_reported_on_their_node() {
     let whole = std::fs::read(folder.path("whole.png")).unwrap();
     folder.write("cut.png", &whole[..whole.len() / 2]);
     write_png(&folder, "wide.png", [16_385, 1], |_, _| [0; 3]);
-    for (file, cause) in [("gone.png", "cannot read"), ("cut.png", "truncated"), ("wide.png", "16,384")] {
+    for (file, cause) in
+        [("gone.png", "cannot read"), ("cut.png", "unexpected end of file"), ("wide.png", "16,384")]
+    {
         let node = format!(r#""map": (kind: "image", values: {{"file": "{file}"}})"#);
         assert_refused(&folder, &node, &["node `map`, input `file`", file, cause]);
     }

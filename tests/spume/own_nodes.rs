@@ -136,3 +136,19 @@ fn the_first_library_with_a_kind_wins() {
     std::fs::remove_dir_all(folder.path("graphs/nodes")).unwrap();
     assert!(value("").ends_with(",4\n"));
 }
+
+#[test]
+fn small_constants_and_members_of_inputs_keep_their_values() {
+    let folder = Folder::new();
+    folder.write(
+        "nodes/small.ron",
+        r#"(version: 1, outputs: [(name: "value", type: "Float")],
+            body: Passes(shader: "small.wgsl", constants: {"BARE": 0.00001, "QUOTED": "2e-5+1e-5"}))"#,
+    );
+    folder.write(
+        "shaders/small.wgsl",
+        "fn out_value(p: Point) -> f32 { return 1e5 * (node::BARE + node::QUOTED); }",
+    );
+    let nodes = r#""small": (kind: "small"), "twice": (kind: "expression", wires: {"a": "small.value"}, values: {"code": "2.0 * in.a"})"#;
+    assert_all_near(&folder.open("", nodes).values("twice.value", 0.0, ORIGIN), &[8.0], 1e-5, "the sum");
+}

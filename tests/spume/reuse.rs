@@ -80,6 +80,9 @@ fn a_subgraphs_paths_are_its_own_and_a_moved_project_still_loads() {
     folder.run("new graph new/other/b.ron --from new/scenes/a.ron").succeeds();
     assert!(folder.run("sample new/other/b.ron given.value").succeeds().ends_with(",0\n"));
     assert!(folder.run("sample new/other/b.ron own.value").succeeds().ends_with(",1\n"));
+    folder.run("new node seal --from stamp --library new").succeeds();
+    folder.graph("", r#""own": (kind: "seal")"#);
+    assert!(folder.run("sample graph.ron own.value").succeeds().ends_with(",1\n"));
 }
 
 #[test]

@@ -255,14 +255,19 @@ fn too_few_substeps_run_slow_and_say_so() {
 
 #[test]
 fn the_largest_grids_step_as_the_others_do() {
-    let [large, small] = [(1024, 128), (512, 64)].map(|(resolution, length)| {
-        let water = format!(
-            r#""water": (kind: "shallow_water", wires: {{"initial_level": "dam.value"}},
-                values: {{"resolution": {resolution}, "size": ({length}, 3.125), "order": 1, "max_substeps": 6}})"#
-        );
-        let nodes = formula("dam", "step(length(p.world.xz), 0.9)") + &water;
-        Sea::new("", &nodes).values("water.depth", 0.05, &square([0.0; 2], 3.0, 24))
-    });
-    assert!(small.iter().filter(|depth| (2.1..2.9).contains(*depth)).count() > 40);
-    assert_all_near(&large, &small, 1e-4, "the depth");
+    // The grids differ in length, so they share one end at a time. Their 25 rows end in a part of a strip.
+    for end in [-1.0, 1.0] {
+        let [large, small] = [(1026, 128.25), (513, 64.125)].map(|(resolution, length)| {
+            let water = format!(
+                r#""water": (kind: "shallow_water", wires: {{"initial_level": "bumps.value"}}, values: {{"order": 1,
+                    "resolution": {resolution}, "size": ({length}, 3.125), "center": ({}, 0), "max_substeps": 6}})"#,
+                end * (length - 3.125) / 2.0
+            );
+            let nodes = formula("bumps", "0.5 * sin(3.0 * p.world.x + 2.0 * p.world.z)") + &water;
+            let mut sea = Sea::new("", &nodes);
+            [0.0, 0.05].map(|seconds| sea.values("water.depth", seconds, &square([0.0; 2], 3.125, 25)))
+        });
+        assert!(rms(&combine(&small[0], &small[1], |before, after| after - before)) > 0.05);
+        assert_all_near(&large[1], &small[1], 1e-4, "the depth");
+    }
 }

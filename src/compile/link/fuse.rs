@@ -206,9 +206,7 @@ impl<'a> Linker<'a> {
                         "it is uniform, so its wire, which varies over the water, is read at the origin",
                     );
                     let place = graph.place(&Item::Wire(name.into(), input.clone()));
-                    warnings.push(
-                        warning.about(format_args!("node `{name}`, input `{input}`")).at(place).on_node(name),
-                    );
+                    warnings.push(warning.about_input(name, input).at(place));
                 }
             }
         }

@@ -188,7 +188,9 @@ impl Linker<'_> {
         for (input, fed) in self.node(node).inputs.iter().enumerate() {
             if let Setting::Code(_) = fed.setting {
                 let mentions = Mentions::of_expression(&self.code_source(node, input))?;
-                names.extend(mentions.uses.into_iter().map(|used| used.path.join("::")));
+                names.extend(
+                    mentions.uses.into_iter().map(|used| used.path.join("::")).chain(mentions.members),
+                );
             }
         }
         self.members_by_shape.insert(shape, Rc::new(names));

@@ -56,8 +56,7 @@ impl Finder {
 
     pub fn of_ports(at: Pos2, held: End, manifest: &Manifest, ports: Vec<End>) -> Self {
         let entry = |end: End| {
-            let input =
-                manifest.input(&end.port).filter(|_| end.is_input).map(|index| &manifest.inputs[index]);
+            let input = manifest.input_named(&end.port).filter(|_| end.is_input);
             let (note, doc) = input.map(|input| (input.group.clone(), input.doc.clone())).unwrap_or_default();
             Entry { name: end.port.clone(), note, doc, choice: Choice::Port(end) }
         };

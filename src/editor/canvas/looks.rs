@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use egui::{Color32, Pos2, Rect, pos2, vec2};
 
-use crate::compile::hash_of;
 use crate::editor::edits::End;
 use crate::editor::theme;
 use crate::graph::{Footprint, Graph, Node, split_reference};
+use crate::hash::hash_of;
 use crate::library::{Input, Library, Manifest, PortType, Varies};
 
 /// At a zoom of 1. The width and the margins are the node widget's own.

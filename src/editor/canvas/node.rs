@@ -180,7 +180,7 @@ impl Canvas {
 fn tooltip(look: &NodeLook, is_input: bool, name: &str, library: &Library) -> String {
     let described = look.manifest.as_ref().and_then(|manifest| {
         if is_input {
-            let input = &manifest.inputs[manifest.input(name)?];
+            let input = manifest.input_named(name)?;
             return Some((widgets::tooltip(input), &input.port_type));
         }
         let output = &manifest.outputs[manifest.output(name)?];

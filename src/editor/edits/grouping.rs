@@ -79,11 +79,11 @@ pub(in crate::editor) fn group(
     }
 
     let first_output = |name: &String| {
-        let manifest = library.manifest(&graph.nodes.get(name)?.kind).ok()?;
+        let manifest = library.manifest_of(graph, name)?;
         Some(format!("{name}.{}", manifest.outputs.first()?.name))
     };
     let shown = picture_output(graph, library).or_else(|| first_output(output_node(graph, library)?));
-    let followed = graph.followed().map(|name| format!("{name}.position"));
+    let followed = graph.followed_position();
     let readers = graph.nodes.iter().filter(|(name, _)| !names.contains(*name));
     let read = readers.flat_map(|(_, node)| node.wires.values().cloned());
     let mut leaving: Vec<_> =

@@ -59,16 +59,8 @@ pub(in crate::editor) fn check_wire(graph: &Graph, library: &Library, a: &End, b
         return Err(Fault::new(format!("`{}` is static, so it takes no wire", reader.reference())));
     }
     if !takes.accepts(&gives) {
-        let fault = Fault::new(format!(
-            "`{}` takes {takes}, but `{}` is {gives}",
-            reader.reference(),
-            source.reference()
-        ));
-        return Err(if takes.is_numbers() && gives.is_numbers() {
-            fault.help("only a Float widens; Split picks a component")
-        } else {
-            fault
-        });
+        return Err(PortType::mismatch(&format!("`{}`", source.reference()), &gives, &takes)
+            .about(format_args!("`{}`", reader.reference())));
     }
     let is_delayed =
         |node: &Node, input: &str| library.manifest(&node.kind).is_ok_and(|it| it.may_close_loop(input));

@@ -273,7 +273,7 @@ impl Editor {
             ui.label("Presets:");
             for preset in &manifest.presets {
                 let holds = |(input, value): (&String, &Value)| {
-                    let input = manifest.input(input).map(|index| &manifest.inputs[index]);
+                    let input = manifest.input_named(input);
                     input.is_some_and(|input| {
                         input.accept(value) == Ok(input.setting_in(&graph.nodes[name].values))
                     })

@@ -6,7 +6,8 @@ use egui::{Button, CollapsingHeader, RichText, Sense, TextStyle, Ui, WidgetInfo,
 
 use crate::editor::{theme, widgets};
 use crate::graph::{Graph, Value};
-use crate::library::{Input, in_words};
+use crate::library::Input;
+use crate::text::in_words;
 
 const NAME_WIDTH: f32 = 124.0;
 /// What a row needs beside its name and its slider: the number and the buttons.

@@ -4,7 +4,7 @@ use egui::{PointerButton, Pos2, Rect, Response, Ui, vec2};
 use glam::{Vec2, Vec3};
 
 use crate::graph::{Graph, Value};
-use crate::library::SCENE_SETTINGS;
+use crate::library::scene_numbers;
 
 const RADIANS_A_POINT: f32 = 0.006;
 const STIRRING_RADIANS: f32 = 0.045;
@@ -26,10 +26,7 @@ pub(super) struct Camera {
 
 impl Camera {
     pub fn of(graph: &Graph) -> Self {
-        let setting = |name: &str| {
-            let input = SCENE_SETTINGS.iter().find(|input| input.name == name);
-            Vec3::from_slice(&input.map(|input| input.setting_in(&graph.scene).numbers()).unwrap_or_default())
-        };
+        let setting = |name: &str| Vec3::from_slice(&scene_numbers(graph, name));
         let reach = (setting("camera_fov").x / 2.0).to_radians().tan();
         Self {
             eye: setting("camera_position"),

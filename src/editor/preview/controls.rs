@@ -7,7 +7,7 @@ use crate::editor::commands::Command;
 use crate::editor::theme;
 use crate::editor::work::Work;
 use crate::engine::{seconds_at, tick_at};
-use crate::library::lock;
+use crate::threads::lock;
 
 /// The timeline is at least this long, and doubles as it is outrun. A seek may be typed up to the second.
 const TIMELINE_SECONDS: (f64, f64) = (30.0, 86_400.0);

@@ -19,7 +19,7 @@ use super::work::Work;
 use crate::compile::{Laid, Values};
 use crate::fault::Fault;
 use crate::graph::{Graph, Value};
-use crate::library::lock;
+use crate::threads::lock;
 use camera::Camera;
 
 pub(super) struct Preview {
@@ -261,8 +261,9 @@ impl Preview {
         let outlined =
             work.graph().nodes.keys().filter(|name| self.outlines_all || canvas.selection.contains(*name));
         self.wishes.figures = outlined.flat_map(|name| outputs::outlines_of(work, name)).collect();
-        let followed = work.documents[0].graph.followed().filter(|_| !self.wishes.figures.is_empty());
-        self.wishes.figures.extend(followed.map(|name| format!("{name}.position")));
+        let followed =
+            work.documents[0].graph.followed_position().filter(|_| !self.wishes.figures.is_empty());
+        self.wishes.figures.extend(followed);
 
         let latest = &work.documents[0].latest;
         let kept = self.sent.take().filter(|(_, from, with)| {

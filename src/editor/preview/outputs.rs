@@ -18,13 +18,13 @@ pub(in crate::editor) struct Viewed {
 
 /// The `NODE.OUTPUT` that stands for a node.
 pub(in crate::editor) fn main_output(work: &Work, name: &str) -> Option<String> {
-    let manifest = work.library.manifest(&work.graph().nodes.get(name)?.kind).ok()?;
+    let manifest = work.library.manifest_of(work.graph(), name)?;
     Some(format!("{name}.{}", manifest.outputs.iter().find(|output| !output.is_outline)?.name))
 }
 
 pub(super) fn type_of(work: &Work, output: &str) -> Option<PortType> {
     let (name, port) = split_reference(output)?;
-    let manifest = work.library.manifest(&work.graph().nodes.get(name)?.kind).ok()?;
+    let manifest = work.library.manifest_of(work.graph(), name)?;
     Some(manifest.outputs[manifest.output(port)?].port_type.clone())
 }
 
@@ -47,7 +47,7 @@ pub(super) fn values_of(work: &Work, output: &str, column: Option<usize>, laid: 
 pub(super) fn painter(work: &Work) -> Option<(String, Arc<Manifest>)> {
     let graph = &work.documents[0].graph;
     let name = split_reference(&picture_output(graph, &work.library)?)?.0.to_owned();
-    let manifest = work.library.manifest(&graph.nodes[&name].kind).ok()?;
+    let manifest = work.library.manifest_of(graph, &name)?;
     Some((name, manifest))
 }
 

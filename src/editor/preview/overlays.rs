@@ -7,9 +7,8 @@ use super::{Preview, outputs};
 use crate::editor::runner::{Field, Meaning};
 use crate::editor::theme;
 use crate::editor::work::Work;
-use crate::engine::rounded;
 use crate::graph::split_reference;
-use crate::library::in_words;
+use crate::text::{in_words, rounded};
 
 /// A pixel darker than this, of 255, has no foam on it.
 const LEAST_FOAM: u8 = 80;
@@ -93,7 +92,7 @@ impl Preview {
 
     pub(super) fn draw_outlines(&self, ui: &Ui, picture: Rect, work: &Work) {
         let (camera, painter) = (self.camera(work), ui.painter_at(picture));
-        let followed = work.documents[0].graph.followed().map(|name| format!("{name}.position"));
+        let followed = work.documents[0].graph.followed_position();
         // The camera is measured from what it follows.
         let origin = followed
             .as_ref()

@@ -27,9 +27,8 @@ impl Running {
     pub fn load(mut self, engine: &mut Engine, last: Option<&Self>) -> (Option<Self>, Vec<Fault>) {
         let (mut first, mut tried) = (None, BTreeMap::new());
         for _ in 0..MOST_TRIES {
-            let Err(error) =
-                self.compiler.compile(&self.graph, &self.target).and_then(|plan| engine.load(plan))
-            else {
+            let plan = self.compiler.compile_ahead(&self.graph, &self.target, |plan| engine.prepare(plan));
+            let Err(error) = plan.and_then(|plan| engine.load(plan)) else {
                 return (Some(self), first.unwrap_or_default());
             };
             let owners = error.faults.iter().filter_map(|fault| self.graph.owner_of(fault.node.as_ref()?));

@@ -6,9 +6,7 @@ mod mending;
 mod simulation;
 
 use std::collections::BTreeMap;
-use std::sync::mpsc::{self, Sender};
 use std::sync::{Arc, Mutex};
-use std::thread::JoinHandle;
 
 pub(super) use colors::{Field, Meaning};
 
@@ -16,7 +14,8 @@ use crate::compile::{Plan, Values};
 use crate::engine::{Plot, Timings};
 use crate::fault::Fault;
 use crate::graph::Graph;
-use crate::library::{Library, lock};
+use crate::library::Library;
+use crate::threads::{Worker, lock};
 
 /// All that the UI wants. Only the newest request counts.
 #[derive(Clone)]
@@ -75,17 +74,16 @@ pub(super) struct Status {
 }
 
 pub(super) struct Runner {
-    /// Dropping the sender ends the thread.
-    thread: Option<(Sender<Request>, JoinHandle<()>)>,
+    /// Joined when dropped: drivers crash if the process exits while another thread is inside them.
+    thread: Worker<Request>,
     pub status: Arc<Mutex<Status>>,
 }
 
 impl Runner {
     pub fn new(context: egui::Context) -> Self {
-        let (sender, requests) = mpsc::channel();
         let status = Arc::new(Mutex::new(Status::default()));
         let reporter = Reporter { status: status.clone(), context };
-        let thread = std::thread::spawn(move || {
+        let thread = Worker::spawn(move |requests| {
             // A software driver's threads inherit this, and then give way to the UI's.
             #[cfg(target_os = "linux")]
             let _best_effort = rustix::process::nice(10);
@@ -95,28 +93,15 @@ impl Runner {
                 std::panic::catch_unwind(run).unwrap_or_else(|_| Err(Fault::new("the GPU has failed")));
             reporter.report(|status| status.stopped = outcome.err());
         });
-        Self { thread: Some((sender, thread)), status }
+        Self { thread, status }
     }
 
     pub fn has_stopped(&self) -> bool {
-        self.thread.as_ref().is_none_or(|(_, thread)| thread.is_finished())
-            && lock(&self.status).stopped.is_none()
+        self.thread.is_finished() && lock(&self.status).stopped.is_none()
     }
 
     pub fn send(&self, request: Request) {
-        if let Some((sender, _)) = &self.thread {
-            sender.send(request).unwrap_or_default();
-        }
-    }
-}
-
-/// Drivers crash if the process exits while another thread is inside them.
-impl Drop for Runner {
-    fn drop(&mut self) {
-        if let Some((sender, thread)) = self.thread.take() {
-            drop(sender);
-            thread.join().unwrap_or_default();
-        }
+        self.thread.send(request);
     }
 }
 

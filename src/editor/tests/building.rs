@@ -30,7 +30,7 @@ fn a_refused_wire_says_why() {
     artist.wires("second.value", "first.a");
     artist.sees("would make a cycle");
     artist.wires("swell.waves", "second.b");
-    artist.sees("`second.b` takes Any, but `swell.waves` is Waves");
+    artist.sees("`second.b`: this input takes Any, but `swell.waves` is Waves");
     assert_eq!(*artist.graph(), before);
 }
 

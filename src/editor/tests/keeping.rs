@@ -78,6 +78,21 @@ fn unsaved_edits_are_dropped_only_after_asking() {
 }
 
 #[test]
+fn a_command_waits_through_each_question_about_saving() {
+    let folder = Folder::new();
+    let mut artist = Artist::with(&folder, TWO_NODES);
+    artist.wires("first.value", "second.a");
+    folder.graph("", r#""third": (kind: "add")"#);
+    artist.waits_to_see("has changed on disk");
+    artist.presses(Modifiers::COMMAND, Key::Q);
+    artist.clicks("Save them");
+    assert!(!artist.editor().may_close);
+    artist.clicks("Overwrite it");
+    assert!(artist.editor().may_close);
+    assert!(fs::read_to_string(folder.path("graph.ron")).unwrap().contains("first.value"));
+}
+
+#[test]
 fn a_file_that_changes_is_read_again_or_asked_about() {
     let folder = Folder::new();
     let mut artist = Artist::with(&folder, TWO_NODES);

@@ -17,7 +17,7 @@ fn edit(work: &mut Work, [which, first, second, third]: [usize; 4]) {
         (node(first), [node(first), node(second)].into(), [(second % 900) as f32, (third % 900) as f32]);
     let (graph, library) = work.editing();
     let port = |name: &str, is_input: bool| {
-        let manifest = library.manifest(&graph.nodes.get(name)?.kind).ok()?;
+        let manifest = library.manifest_of(graph, name)?;
         let (inputs, outputs) =
             (manifest.inputs.iter().map(|it| &it.name), manifest.outputs.iter().map(|it| &it.name));
         let ports: Vec<_> = if is_input { inputs.collect() } else { outputs.collect() };

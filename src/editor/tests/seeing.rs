@@ -167,9 +167,18 @@ fn a_picture_and_a_bake_are_the_files_that_the_commands_write() {
         artist.clicks(label);
     }
     artist.waits_to_see("written to");
-    assert!(
-        fs::read_to_string(folder.path("graph_bake/bake.json")).unwrap().contains(r#""target": "unreal""#)
+    let arguments = ["spume", "bake", path.to_str().unwrap(), "--target", "unreal", "-o"].map(Into::into);
+    assert_eq!(
+        crate::cli::run(arguments.into_iter().chain([folder.path("typed").into_os_string()])),
+        std::process::ExitCode::SUCCESS
     );
+    for file in fs::read_dir(folder.path("typed")).unwrap().map(Result::unwrap) {
+        assert!(
+            fs::read(file.path()).unwrap()
+                == fs::read(folder.path("graph_bake").join(file.file_name())).unwrap(),
+            "{file:?}"
+        );
+    }
 }
 
 #[test]

@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use super::*;
 use crate::engine::median;
+use crate::text::megabytes;
 
 #[test]
 #[ignore = "it measures, and asserts no time"]
@@ -95,6 +96,7 @@ fn headless(folder: &Folder, graph: &Path, size: [u32; 2]) -> (Editor, egui::Con
 #[test]
 #[ignore = "it measures, and asserts no time"]
 fn from_an_edit_to_its_picture() {
+    env_logger::init();
     let (folder, started) = (Folder::new(), Instant::now());
     let _awake = Gpu::new().unwrap();
     println!("the driver's start: {:.0} ms", 1e3 * started.elapsed().as_secs_f64());
@@ -102,13 +104,15 @@ fn from_an_edit_to_its_picture() {
         (Instant::now(), headless(&folder, Path::new("open_ocean"), [1280, 720]));
     println!("launch to the first frame: {:.0} ms", until_shown(&mut editor, &context, started, |_| true));
 
-    for (node, file, function) in [
+    for (node, name, function) in [
         ("sea", "spectrum/sea_state", "fn wind_speed"),
+        ("sea", "fft", "fn times_i"),
         ("whitecaps", "jacobian_foam/outputs", "fn out_foam"),
+        ("sky", "sky/outputs", "fn air"),
         ("water", "material/water", "fn shade_water"),
     ] {
         let kind = editor.work.own_kind(node).unwrap().kind.clone();
-        let file = editor.work.folder().join(format!("shaders/{kind}/{file}.wgsl"));
+        let file = editor.work.folder().join(format!("shaders/{kind}/{name}.wgsl"));
         let text = fs::read_to_string(&file).unwrap();
         let body = text.find(function).and_then(|start| Some(start + text[start..].find('{')? + 1)).unwrap();
         let times = (0..6).map(|edit| {
@@ -125,7 +129,7 @@ fn from_an_edit_to_its_picture() {
                 has_code(plan, &format!("{}{edit}.5", 9000 + body))
             })
         });
-        println!("saving a shader of `{node}`: {:.0} ms", median(times.skip(1).collect()));
+        println!("saving {name}.wgsl: {:.0} ms", median(times.skip(1).collect()));
     }
     let inputs = ["whitecaps", "shore_foam", "flow_foam", "interaction_foam", "particle_foam", "custom_foam"];
     let times = inputs.windows(2).map(|pair| {
@@ -153,7 +157,7 @@ fn memory_over_a_thousand_reloads_and_an_hour() {
         println!(
             "{when}: {}, {} on the GPU",
             status.lines().find(|line| line.starts_with("VmRSS")).unwrap_or_default(),
-            crate::compile::print::megabytes(on_gpu)
+            megabytes(on_gpu)
         );
     };
     for reload in 1..=1000 {

@@ -6,14 +6,15 @@ mod plot;
 
 use egui::{ComboBox, DragValue, RichText, Slider, SliderClamping, TextEdit, Ui};
 
-pub(super) use picker::{Picking, browse};
+pub(super) use picker::{Picking, browse, typed_path};
 pub(super) use plot::plot;
 
 use super::theme;
 use crate::fault::Fault;
 use crate::graph::ron_text::Pair;
 use crate::graph::{Graph, Value};
-use crate::library::{Input, PortType, Setting, in_words, linear_from_hex};
+use crate::library::{Input, PortType, Setting, linear_from_hex};
+use crate::text::in_words;
 
 pub(super) fn fault(ui: &mut Ui, fault: &Fault) {
     let color = theme::severity_color(fault.severity);
@@ -51,8 +52,8 @@ pub(super) fn edit(ui: &mut Ui, input: &Input, setting: Setting, graph: &Graph) 
             ui.add(editor).changed().then_some(Value::Text(code))
         }
         Setting::Path(text) => {
-            let picked =
-                browse(ui, "…", Picking::File).map(|file| Value::Text(crate::project::path_in(graph, &file)));
+            let picked = picker::picked(ui, "…", Picking::File)
+                .map(|file| Value::Text(crate::project::path_in(graph, &file)));
             edit(ui, input, Setting::Text(text), graph).or(picked)
         }
         Setting::Text(mut text) => ui

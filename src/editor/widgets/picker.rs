@@ -1,6 +1,6 @@
-//! A button for the desktop's own file picker.
+//! Paths, typed or chosen in the desktop's own file picker.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::pin::Pin;
 
 use egui::Ui;
@@ -12,8 +12,23 @@ pub(in crate::editor) enum Picking {
     Folder,
 }
 
+/// It only fills the text in, so a picker that was left open can never choose a file to be written.
+pub(in crate::editor) fn browse(ui: &mut Ui, text: &mut String, picking: Picking) {
+    if let Some(path) = picked(ui, "Browse…", picking) {
+        *text = path.display().to_string();
+    }
+}
+
+pub(in crate::editor) fn typed_path(text: &str) -> PathBuf {
+    let path = Path::new(text.trim());
+    path.strip_prefix("~")
+        .ok()
+        .zip(std::env::home_dir())
+        .map_or_else(|| path.into(), |(within, home)| home.join(within))
+}
+
 /// Returns the path in some later frame. The picker is made on this thread, as macOS requires, and awaited on another.
-pub(in crate::editor) fn browse(ui: &mut Ui, label: &str, picking: Picking) -> Option<PathBuf> {
+pub(super) fn picked(ui: &mut Ui, label: &str, picking: Picking) -> Option<PathBuf> {
     let (id, context) = (ui.id().with("picked"), ui.ctx().clone());
     if ui.button(label).clicked() {
         let picker = rfd::AsyncFileDialog::new();

@@ -3,7 +3,8 @@
 use egui::{Align2, FontId, Rect, Sense, Shape, Stroke, Ui, emath::RectTransform, pos2, vec2};
 
 use crate::editor::theme;
-use crate::engine::{Plot, rounded};
+use crate::engine::Plot;
+use crate::text::rounded;
 
 pub(in crate::editor) fn plot(ui: &mut Ui, plot: &Plot) {
     ui.small(&plot.caption);

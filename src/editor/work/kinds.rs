@@ -8,8 +8,9 @@ use super::Work;
 use crate::editor::edits;
 use crate::fault::{Fault, Result};
 use crate::graph::{Graph, free_name};
-use crate::library::{Library, Manifest, Role, in_words};
+use crate::library::{Library, Manifest, Role};
 use crate::project;
+use crate::text::in_words;
 
 impl Work {
     /// A name that no kind has, nor any graph that a new file would replace.
@@ -20,19 +21,6 @@ impl Work {
 
     fn refresh(&mut self) {
         self.reload(Arc::new(self.files.fresh()));
-    }
-
-    fn write_copy(
-        &self,
-        original: &Manifest,
-        kind: &str,
-        library: &Path,
-        replaces: bool,
-    ) -> Result<(), Fault> {
-        if let Role::Group(group) = &original.role {
-            return project::save(&group.graph, &self.library, &library.join(format!("graphs/{kind}.ron")));
-        }
-        self.library.write_copy(original, kind, library, replaces).map(drop)
     }
 
     /// Some kinds and all that they are made of, except those that are built in.
@@ -65,10 +53,9 @@ impl Work {
         let is_needed = |it: &&Arc<Manifest>| {
             self.is_in(there, it).is_none() || (self.file().is_none() && self.made.contains(&it.kind))
         };
-        kinds
-            .iter()
-            .filter(is_needed)
-            .try_for_each(|manifest| self.write_copy(manifest, &manifest.kind, folder, false))
+        kinds.iter().filter(is_needed).try_for_each(|manifest| {
+            project::copy_kind(&self.library, manifest, &manifest.kind, folder, false).map(drop)
+        })
     }
 
     /// Moves nodes into a graph of their own, and returns the node that stands in their place.
@@ -103,7 +90,7 @@ impl Work {
             return Ok(manifest);
         }
         let kind = self.free_kind(&format!("my_{}", manifest.kind.trim_start_matches("my_")));
-        self.write_copy(&manifest, &kind, &self.folder(), false)?;
+        project::copy_kind(&self.library, &manifest, &kind, &self.folder(), false)?;
         self.made.insert(kind.clone());
         self.document_mut().graph.nodes.entry(name.to_owned()).and_modify(|node| node.kind.clone_from(&kind));
         self.refresh();
@@ -126,7 +113,7 @@ impl Work {
             self.own_kinds_of([kind]).iter().filter(|it| !Path::new(&it.source.name).starts_with(&self.home))
         {
             let replaces = self.home.join(format!("nodes/{}.ron", manifest.kind)).exists();
-            self.write_copy(manifest, &manifest.kind, &self.home, replaces)?;
+            project::copy_kind(&self.library, manifest, &manifest.kind, &self.home, replaces)?;
         }
         self.refresh();
         Ok(())

@@ -47,8 +47,9 @@ fn read(project: &Project, files: &Library, entered: Option<&Entered>) -> Result
             _ => return Err(Fault::new(format!("`{kind}` is not a graph, so it cannot be entered")).into()),
         },
     };
-    let footprints = footprint(&graph, files);
-    graph.place_missing_nodes(footprints);
+    if graph.nodes.values().any(|node| node.at.is_none()) {
+        graph.place_missing_nodes(footprint(&graph, files));
+    }
     Ok(graph)
 }
 

@@ -2,9 +2,8 @@
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::mpsc::Receiver;
 use std::sync::{Arc, Mutex};
-use std::thread::JoinHandle;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -13,8 +12,8 @@ use super::{Document, Entered, Work};
 use crate::fault::{Fault, Result, Source};
 use crate::files::{absolute, read_source, write_atomically};
 use crate::graph::{Graph, ron_text};
-use crate::library::lock;
 use crate::project::Project;
+use crate::threads::{Worker, lock};
 
 const FOLDER: &str = "recovery";
 const FILE: &str = "work.ron";
@@ -37,7 +36,8 @@ struct Message {
 }
 
 pub(in crate::editor) struct Autosave {
-    thread: Option<(Sender<Message>, JoinHandle<()>)>,
+    /// Finishes its last write when dropped, so that even a panic loses nothing.
+    thread: Worker<Message>,
     sent: Vec<Arc<Graph>>,
     adopted: Option<PathBuf>,
     failure: Arc<Mutex<Option<Fault>>>,
@@ -45,10 +45,10 @@ pub(in crate::editor) struct Autosave {
 
 impl Autosave {
     pub fn new(home: &Path) -> Self {
-        let ((sender, messages), failure) = (mpsc::channel(), Arc::default());
+        let failure = Arc::default();
         let (parent, reported) = (home.join(FOLDER), Arc::clone(&failure));
-        let thread = std::thread::spawn(move || keep(&parent, &messages, &reported));
-        Self { thread: Some((sender, thread)), sent: Vec::new(), adopted: None, failure }
+        let thread = Worker::spawn(move |messages| keep(&parent, &messages, &reported));
+        Self { thread, sent: Vec::new(), adopted: None, failure }
     }
 
     pub fn follow(&mut self, work: &Work) {
@@ -76,24 +76,11 @@ impl Autosave {
     }
 
     fn send(&mut self, kept: Option<Kept<Arc<Graph>>>) {
-        let message = Message { kept, replaces: self.adopted.take() };
-        if let Some((sender, _)) = &self.thread {
-            sender.send(message).unwrap_or_default();
-        }
+        self.thread.send(Message { kept, replaces: self.adopted.take() });
     }
 
     pub fn failure(&self) -> Option<Fault> {
         lock(&self.failure).clone()
-    }
-}
-
-/// Waits for the last write, so that even a panic loses nothing.
-impl Drop for Autosave {
-    fn drop(&mut self) {
-        if let Some((sender, thread)) = self.thread.take() {
-            drop(sender);
-            thread.join().unwrap_or_default();
-        }
     }
 }
 

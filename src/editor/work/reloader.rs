@@ -2,7 +2,8 @@
 
 use std::sync::{Arc, Mutex};
 
-use crate::library::{Library, Watcher, lock};
+use crate::library::{Library, Watcher};
+use crate::threads::lock;
 
 pub(in crate::editor) struct Reloader {
     /// The last that the editor is known to hold.

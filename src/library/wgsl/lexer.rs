@@ -42,7 +42,7 @@ pub(crate) fn tokenize(source: &Arc<Source>) -> Result<Vec<Token<'_>>, Fault> {
             let unclosed = || Fault::new("this comment is never closed").at(source.place(start..start + 2));
             (block_comment_length(rest).ok_or_else(unclosed)?, false)
         } else if first.is_ascii_digit() {
-            (run(&|c| in_word(c) || c == '.'), true)
+            (number_length(rest), true)
         } else if in_word(first) {
             (run(&in_word), true)
         } else {
@@ -55,6 +55,16 @@ pub(crate) fn tokenize(source: &Arc<Source>) -> Result<Vec<Token<'_>>, Fault> {
     }
     check_brackets(source, &tokens)?;
     Ok(tokens)
+}
+
+/// A sign belongs to a decimal number if it follows the `e` of its exponent.
+fn number_length(text: &str) -> usize {
+    let is_hex = text.starts_with("0x") || text.starts_with("0X");
+    let ends = |&(at, c): &(usize, char)| {
+        let is_sign = matches!(c, '+' | '-') && text[..at].ends_with(['e', 'E']) && !is_hex;
+        !(c.is_alphanumeric() || matches!(c, '_' | '.') || is_sign)
+    };
+    text.char_indices().find(ends).map_or(text.len(), |(at, _)| at)
 }
 
 /// The line breaks of the WGSL specification, section "Blankspace and Line Breaks".

@@ -1,0 +1,39 @@
+//! Sharing state and work between threads.
+
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread::JoinHandle;
+
+/// What these locks guard is whole between any two statements, so poison means nothing here.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A thread that takes messages. Dropping it hangs up, and waits for the thread to finish.
+pub(crate) struct Worker<Message>(Option<(Sender<Message>, JoinHandle<()>)>);
+
+impl<Message: Send + 'static> Worker<Message> {
+    pub fn spawn(work: impl FnOnce(Receiver<Message>) + Send + 'static) -> Self {
+        let (sender, messages) = mpsc::channel();
+        Self(Some((sender, std::thread::spawn(move || work(messages)))))
+    }
+
+    pub fn send(&self, message: Message) {
+        if let Some((sender, _)) = &self.0 {
+            sender.send(message).unwrap_or_default();
+        }
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.0.as_ref().is_none_or(|(_, thread)| thread.is_finished())
+    }
+}
+
+impl<Message> Drop for Worker<Message> {
+    fn drop(&mut self) {
+        if let Some((sender, thread)) = self.0.take() {
+            drop(sender);
+            thread.join().unwrap_or_default();
+        }
+    }
+}
