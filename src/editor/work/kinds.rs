@@ -82,11 +82,9 @@ impl Work {
         let manifest = self.library.manifest(&node.kind)?;
         let users =
             self.graph().nodes.values().filter(|other| other.kind.eq_ignore_ascii_case(&node.kind)).count();
-        if users == 1
-            && !self.library.is_built_in(&manifest)
-            && Path::new(&manifest.source.name).starts_with(self.folder())
-            && (self.file().is_some() || self.made.contains(&manifest.kind))
-        {
+        let is_own = self.made.contains(&manifest.kind)
+            || (self.file().is_some() && !self.library.is_built_in(&manifest));
+        if users == 1 && is_own && Path::new(&manifest.source.name).starts_with(self.folder()) {
             return Ok(manifest);
         }
         let kind = self.free_kind(&format!("my_{}", manifest.kind.trim_start_matches("my_")));
