@@ -80,17 +80,38 @@ fn a_body_presses_wherever_the_swell_has_put_the_water() {
 
 const PUFF: &str = "select(0.0, 0.2, seconds() == 0.0) * exp(-dot(p.rest, p.rest) / 1.5)";
 
-/// A splash 2 m across in the default window. One four times as wide has no echo yet.
+/// The puff's dent on endless water at each time (Cauchy and Poisson), blurred and damped as half-metre texels are.
+fn endless(radius: f64, times: &[f64]) -> Vec<f64> {
+    const STEP: f64 = 0.005;
+    let bessel = |x: f64| {
+        mean(&Vec::from_iter((0..64).map(|at| (x * (TAU / 256.0 * (f64::from(at) + 0.5)).sin()).cos())))
+    };
+    let mut heights = vec![0.0; times.len()];
+    for k in (0..900).map(|at| STEP * (f64::from(at) + 0.5)) {
+        let amplitude = -0.15 * (-(0.375 + 0.125) * k * k).exp() * bessel(k * radius) * k * STEP;
+        let (omega, damping) = ((GRAVITY * k).sqrt(), 12.0 * (k / TAU).powi(4));
+        for (height, time) in heights.iter_mut().zip(times) {
+            *height += amplitude * (omega * time).cos() * (-damping * time).exp();
+        }
+    }
+    heights
+}
+
+/// A splash 2 m across in the default window. An eighth of the square stands for it all.
 #[test]
 fn under_five_percent_comes_back_from_the_edge() {
-    let points = square([0.0; 2], 40.0, 40);
-    let [small, wide] = [(64, 128), (128, 256)].map(|(size, resolution)| {
-        let mut sea = ripples(("pressure", PUFF), r#""damping": 0"#);
-        sea.set("ripples.size", size).set("ripples.resolution", resolution);
-        (2..=48).map(|step| sea.values("ripples.height", 0.5 * f64::from(step), &points)).collect::<Vec<_>>()
+    let points = Vec::from_iter(square([-0.25; 2], 40.0, 40).into_iter().filter(|&[x, z]| z > 0.0 && x >= z));
+    let times = Vec::from_iter((2..=48).map(|step| 0.5 * f64::from(step)));
+    let expected = Vec::from_iter(points.iter().map(|&[x, z]| endless(x.hypot(z).into(), &times)));
+    let leaving = greatest(&Vec::from_iter(endless(19.5, &times).into_iter().map(f64::abs)));
+    let mut sea = ripples(("pressure", PUFF), r#""damping": 0"#);
+    sea.set("ripples.size", 64).set("ripples.resolution", 128);
+    // The window centres on the points asked for.
+    let centred = [&points[..], &[[-19.25; 2]]].concat();
+    let echoes = times.iter().enumerate().map(|(at, &time)| {
+        let heights = sea.values("ripples.height", time, &centred);
+        rms(&Vec::from_iter(heights.iter().zip(&expected).map(|(height, exact)| height - exact[at])))
     });
-    let leaving = greatest(&wide.iter().map(|frame| frame[20 * 40 + 39].abs()).collect::<Vec<_>>());
-    let echoes = small.iter().zip(&wide).map(|(small, wide)| rms(&combine(small, wide, |a, b| a - b)));
     let echo = greatest(&echoes.collect::<Vec<_>>());
     eprintln!("{echo} comes back, of {leaving}");
     assert!(leaving > 1e-3 && echo < 0.05 * leaving);

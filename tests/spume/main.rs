@@ -29,6 +29,7 @@ mod swashes;
 mod terrain;
 mod time;
 mod toon;
+mod version_1;
 mod watch;
 mod waves;
 mod whitewater;
