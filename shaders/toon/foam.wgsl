@@ -1,6 +1,9 @@
 // The layers of cartoon foam, each cut to an edge one pixel wide.
 import package::toon::patterns::{foam_pattern, wiggle};
 
+// A long pixel is cut into up to this many pieces, or it would break thin lines into dashes.
+const MOST_PIECES = 6.0;
+
 // How much of the water each layer hides.
 struct Layers {
     dark: f32,
@@ -12,18 +15,11 @@ fn over(values: vec3f, threshold: f32) -> f32 {
     return saturate(0.5 + (values.x - threshold) / max(length(values.yz - values.x), 1e-5));
 }
 
-// A pixel's long and short axes on the water, which is seen along `direction`.
-fn pixel_axes(direction: vec3f, facing: vec3f, width: f32) -> mat2x2f {
-    let along = normalize(direction.xz + vec2f(1e-6, 0.0));
-    return width * mat2x2f(along / max(abs(dot(direction, facing)), 0.06), vec2f(-along.y, along.x));
-}
-
 fn pattern_round(p: Point, axes: mat2x2f) -> vec3f {
     return vec3f(foam_pattern(p), foam_pattern(point_beside(p, axes[0])), foam_pattern(point_beside(p, axes[1])));
 }
 
-// `shore` is foam that is added to the input's.
-fn layers_at(p: Point, axes: mat2x2f, shore: f32, in: Inputs) -> Layers {
+fn layers_in(p: Point, axes: mat2x2f, shore: f32, in: Inputs) -> Layers {
     var fixed = p;
     fixed.rest = p.world.xz;
     let light_push = wiggle(fixed, in.distortion_strength, in.distortion_scale, in.distortion_speed);
@@ -39,4 +35,20 @@ fn layers_at(p: Point, axes: mat2x2f, shore: f32, in: Inputs) -> Layers {
     let grown = max(wired, vec3f(shore)) * mix(vec3f(1.0), 0.45 + 1.7 * light, 1.0 - saturate(wired * wired));
     let threshold = max(in.foam_threshold, 1e-3);
     return Layers(max(over(dark, 0.5), over(grown, 0.6 * threshold)), max(over(light, 0.5), over(grown, threshold)));
+}
+
+// Over a pixel that is seen along `direction`. `shore` is foam that is added to the input's.
+fn layers_at(p: Point, direction: vec3f, shore: f32, in: Inputs) -> Layers {
+    let along = normalize(direction.xz + vec2f(1e-6, 0.0));
+    let elongation = 1.0 + length(p.stretch);
+    let pieces = clamp(round(0.5 * elongation * elongation), 1.0, MOST_PIECES);
+    let axes = p.footprint * mat2x2f(along * elongation / pieces, vec2f(-along.y, along.x) / elongation);
+    var sum = vec2f();
+    for (var piece = 0.5; piece < pieces; piece += 1.0) {
+        var part = point_beside(p, (piece - 0.5 * pieces) * axes[0]);
+        part.footprint *= inverseSqrt(pieces);
+        let layers = layers_in(part, axes, shore, in);
+        sum += vec2f(layers.dark, layers.light) / pieces;
+    }
+    return Layers(sum.x, sum.y);
 }

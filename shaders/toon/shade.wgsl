@@ -4,7 +4,7 @@ import package::drawing::ground::{bed_at, ground_normal};
 import package::drawing::sight::{Sight, picture_size, resolved_pixel, sight_through, store_pixel, water_under};
 import package::drawing::solids::{paint_at, seen_solid};
 import package::drawing::splats::whitewater_at;
-import package::toon::foam::{layers_at, pixel_axes};
+import package::toon::foam::layers_at;
 import spume::camera::camera;
 import spume::math::{PI, ease};
 import spume::view::display;
@@ -35,7 +35,7 @@ fn shade_surface(sight: Sight) -> vec3f {
 
     let shallow = 1.0 - ease(0.0, in.shallow_depth, depth);
     let shore = 2.0 * in.foam_threshold * saturate(1.0 - depth / (0.16 * max(in.shallow_depth, 1e-3)));
-    let layers = layers_at(p, pixel_axes(sight.direction, normal(water), sight.range * sight.pixel_angle), shore, in);
+    let layers = layers_at(p, sight.direction, shore, in);
     let fade = select(1.0, 1.0 - ease(in.fade_start, in.fade_end, camera_distance(p)), p.is_seen);
     var color = mix(in.water_color.rgb, in.dark_foam_color.rgb, fade * layers.dark * in.dark_foam_color.a);
     color = mix(color, in.shallow_color.rgb, shallow * (1.0 - 0.25 * fade * layers.dark));
