@@ -26,5 +26,5 @@ fn glare_at(pixel: vec2u) -> vec3f {
         let aside = (vec2f(vec2u(tap, tap / 2u) % 2u) - 0.5) * exp2(level) / size;
         sum += textureSampleLevel(read::glare, engine::clamp_sampler, at + aside, level).rgb;
     }
-    return input::glare() * sum / f32(4u * node::GLARE_LEVELS);
+    return select(0.0, input::glare(), input::show == input::show::shaded) * sum / f32(4u * node::GLARE_LEVELS);
 }

@@ -39,7 +39,8 @@ fn clouds_along(air: Air, direction: vec3f, blur: f32) -> vec4f {
     let widening = 0.03 * lod * min(input::cloud_softness() + 0.1, 1.0) + min(1.5 * blur, 0.5);
     // Scattered clouds are thinned in a rough mirror, which they would turn an even grey.
     let strength = saturate(20.0 * input::clouds()) * mix(1.0 - 0.75 * smoothstep(0.12, 0.36, blur), 1.0, smoothstep(0.5, 0.8, input::clouds()));
-    let cover = smoothstep(-widening, 0.3 * input::cloud_softness() + widening + 1e-3, density) * smoothstep(0.0, 0.1, up) * strength;
+    let edged = smoothstep(-widening, 0.3 * input::cloud_softness() + widening + 1e-3, density);
+    let cover = max(edged, smoothstep(0.9, 1.0, input::clouds())) * smoothstep(0.0, 0.1, up) * strength;
 
     // A cloud is lit where it thins towards the sun, or towards its top, which is seen on its near side.
     let towards_light = 0.012 * air.sun.xz - 0.008 * direction.xz;

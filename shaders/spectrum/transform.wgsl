@@ -51,15 +51,16 @@ fn wave_at(texel: vec2u, cascade: u32) -> Wave {
     return Wave(vector, vector / max(k, 1e-20), onward + backward, rising);
 }
 
-// Two pairs of fields: (Dx, h, Dz, ∂h/∂x) and (∂Dx/∂x, ∂Dz/∂z, ∂Dx/∂z, ∂h/∂z), where D = i k̂ h.
-fn surface_spectra(texel: vec2u, cascade: u32) -> mat2x4f {
-    let wave = wave_at(texel, cascade);
-    let scale = 1.0 / deviations(cascade);
+// The fields of a cascade's two layers: (Dx, h, Dz, ∂h/∂x) and (∂Dx/∂x, ∂Dz/∂z, ∂Dx/∂z, ∂h/∂z), where D = i k̂ h.
+fn surface_spectra(texel: vec2u, layer: u32) -> vec4f {
+    let wave = wave_at(texel, layer / 2u);
+    let scale = 1.0 / deviations(layer / 2u);
     let d = wave.direction;
     let k = wave.vector * scale.y;
-    return mat2x4f(
+    return select(
         vec4f(complex_product(wave.height, vec2f(0.0, (d.x + 1.0) * scale.x)), complex_product(wave.height, vec2f(-k.x, d.y * scale.x))),
         vec4f(complex_product(wave.height, -k * d), wave.height * (-k.x * d.y - k.y)),
+        layer % 2u == 1u,
     );
 }
 
@@ -67,23 +68,22 @@ fn line_of(group: vec3u, invocation: u32) -> u32 {
     return group.x * LINES_A_GROUP + invocation / LANES;
 }
 
+// Each layer has workgroups of its own. One transform in a pass also builds much faster than two.
 @compute @workgroup_size(WORKGROUP)
 fn surface_columns(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) invocation: u32) {
-    let cascade = group.y;
-    if !is_in_band(group.x * LINES_A_GROUP, cascade) {
+    let layer = group.y;
+    if !is_in_band(group.x * LINES_A_GROUP, layer / 2u) {
         return;
     }
     let x = line_of(group, invocation);
     let z = points_of(invocation);
-    let a = surface_spectra(vec2u(x, z.x), cascade);
-    let b = surface_spectra(vec2u(x, z.y), cascade);
-    let c = surface_spectra(vec2u(x, z.z), cascade);
-    let d = surface_spectra(vec2u(x, z.w), cascade);
-    store_halfway(x, z, 2u * cascade, inverse_fft(mat4x4f(a[0], b[0], c[0], d[0]), invocation));
-    store_halfway(x, z, 2u * cascade + 1u, inverse_fft(mat4x4f(a[1], b[1], c[1], d[1]), invocation));
-}
-
-fn store_halfway(x: u32, z: vec4u, layer: u32, column: mat4x4f) {
+    let spectra = mat4x4f(
+        surface_spectra(vec2u(x, z.x), layer),
+        surface_spectra(vec2u(x, z.y), layer),
+        surface_spectra(vec2u(x, z.z), layer),
+        surface_spectra(vec2u(x, z.w), layer),
+    );
+    let column = inverse_fft(spectra, invocation);
     write::surface_halfway[halfway_index(x, z.x, layer)] = pack(column[0]);
     write::surface_halfway[halfway_index(x, z.y, layer)] = pack(column[1]);
     write::surface_halfway[halfway_index(x, z.z, layer)] = pack(column[2]);
@@ -98,7 +98,6 @@ fn load_halfway(x: u32, z: u32, layer: u32) -> vec4f {
     return unpack(halves);
 }
 
-// A cascade has two layers, each with workgroups of its own.
 @compute @workgroup_size(WORKGROUP)
 fn surface_rows(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) invocation: u32) {
     let layer = group.y;

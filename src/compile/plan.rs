@@ -295,6 +295,10 @@ impl Work {
         self.bindings().contains(&Binding::Clock)
     }
 
+    pub fn makes_mips(&self) -> bool {
+        matches!(self.bindings().first(), Some(Binding::Level { .. }))
+    }
+
     pub fn reads(&self) -> impl Iterator<Item = &ResourceId> {
         let bound = self.bindings().iter().filter_map(|binding| match binding {
             Binding::Read(id) | Binding::Level { texture: id, is_written: false, .. } => Some(id),

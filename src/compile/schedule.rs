@@ -8,7 +8,7 @@ use petgraph::visit::{Dfs, Walker};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::link::Linker;
-use super::plan::{Causes, Pass, Rate, Report, ResourceId, Stage};
+use super::plan::{Causes, Pass, Rate, Report, ResourceId, Stage, Work};
 use super::steps::{self, Draft};
 use crate::fault::Result;
 
@@ -63,13 +63,19 @@ fn cull(linker: &mut Linker, results: &[ResourceId]) -> Result<Schedule> {
 
     let reports = add_reports(linker, &mut drafts, &mut needed)?;
 
+    // A texture that is only written along with others needs no mips.
+    let readers = drafts.values().flatten().map(|draft| &draft.pass.work);
+    let readers = readers.filter(|work| !work.makes_mips() && work.writes().any(|id| needed.contains(id)));
+    let read: FxHashSet<_> = readers.flat_map(Work::reads).cloned().collect();
+
     let (mut passes, mut culled, mut counted) = (Vec::new(), BTreeSet::new(), FxHashSet::default());
     for (node, instance) in linker.checked.nodes.iter().enumerate() {
         if !drafts.contains_key(&node) && instance.manifest.passes.resource_names().next().is_some() {
             culled.insert(format!("{}: every step", instance.name));
         }
         for Draft { pass, entries } in drafts.remove(&node).unwrap_or_default() {
-            if pass.work.writes().any(|id| needed.contains(id)) {
+            let wanted = if pass.work.makes_mips() && pass.stage == Stage::Derive { &read } else { &needed };
+            if pass.work.writes().any(|id| wanted.contains(id)) {
                 if counted.insert(entries.clone()) {
                     linker.check_evaluations(&entries)?;
                 }

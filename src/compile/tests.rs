@@ -59,6 +59,23 @@ fn what_nobody_reads_is_culled() {
     assert_eq!(rate_of(&plan("foam.fresh"), "remember"), None);
     assert_eq!(plan("sea.wind").passes.len(), 1);
     assert!(plan("sea.wind").memory_bytes() < 100);
+
+    let solver = |output| plan_of(r#""water": (kind: "shallow_water")"#, output).unwrap();
+    assert!(rate_of(&solver("water.wetness"), "mips of shore").is_some());
+    assert_eq!(rate_of(&solver("water.depth"), "mips of shore"), None);
+}
+
+#[test]
+fn moving_a_foam_wire_changes_one_shader() {
+    let [before, after] = ["whitecaps", "custom_foam"].map(|input| {
+        let water = format!(
+            r#""water": (kind: "material", wires: {{"waves": "sea.waves", "{input}": "foam.foam"}})"#
+        );
+        plan_of(&format!("{SEA}{water}"), "").unwrap()
+    });
+    let text = |pass: &plan::Pass| pass.work.program().map(|program| program.shader.text.clone());
+    let changed = before.passes.iter().zip(&after.passes).filter(|(old, new)| text(old) != text(new));
+    assert_eq!(Vec::from_iter(changed.map(|(pass, _)| &*pass.name)), ["gather_foam"]);
 }
 
 #[test]

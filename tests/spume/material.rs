@@ -219,3 +219,34 @@ fn the_toon_material_draws_land_and_shallows() {
     let at = |x: usize| layers.each_ref().map(|channel| channel[16 * 32 + x].round());
     assert_eq!([at(28), at(20), at(2)], [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]]);
 }
+
+#[test]
+fn glare_adds_its_share_of_what_is_brighter_than_white() {
+    let folder = Folder::new();
+    water(&folder, "", r#""custom_foam": 1, "foam_emissive": 6"#, "");
+    let [plain, glaring] = [0.0, 0.5].map(|glare| {
+        folder.run(&format!("render graph.ron -o out.exr --size 1x1 --set water.glare={glare}")).succeeds();
+        exr_channels(folder.path("out.exr")).into_iter().find(|it| it.0 == "G").unwrap().1[0]
+    });
+    assert_within(glaring - plain, 0.5 * (plain - 1.5), 0.01, "the halo");
+}
+
+/// Flicker is the second difference in time. Sixteen samples a pixel leave only that of the water's own motion.
+#[test]
+fn moving_water_flickers_little_more_than_it_does_supersampled() {
+    let nodes = r#""sea": (kind: "spectrum", values: {"resolution": 64}), "water": (kind: "material", wires: {"waves": "sea.waves"})"#;
+    let [plain, fine] = [1, 4].map(|samples| {
+        let mut sea = Sea::new("", nodes);
+        sea.set("water.supersampling", samples);
+        let [first, second, third] = [0, 1, 2].map(|frame| {
+            Vec::from_iter(
+                sea.ocean.render(tick(frame), 160, 90).unwrap().chunks(4).map(|pixel| f64::from(pixel[1])),
+            )
+        });
+        mean(&combine(&combine(&first, &third, |a, b| a + b), &second, |ends, middle| {
+            (ends - 2.0 * middle).abs()
+        }))
+    });
+    eprintln!("{plain} against {fine}");
+    assert!(fine > 0.1 && plain < 1.25 * fine);
+}
