@@ -50,23 +50,16 @@ fn seconds() -> f32 {
 // The nearest frequency that fits the scene's loop a whole number of times, and at least once.
 fn loop_frequency(hz: f32) -> f32 {
     let period = scene::loop_seconds();
-    if period <= 0.0 {
-        return hz;
-    }
-    return sign(hz) * max(1.0, round(abs(hz) * period)) / period;
+    return select(hz, sign(hz) * max(1.0, round(abs(hz) * period)) / max(period, 1e-30), period > 0.0);
 }
 
 // Runs from 0 to 1, `hz` times a second. Whole turns fall off the top of a wrapping product, so it stays exact.
 fn cycle(hz: f32) -> f32 {
     const TURN = 4294967296.0;
     let clock = engine::clock;
-    var turns: f32;
-    if scene::loop_seconds() > 0.0 {
-        turns = f32(u32(round(loop_frequency(abs(hz)) * scene::loop_seconds())) * clock.loop_phase) / TURN;
-    } else {
-        let a_second = fract(abs(hz)) * TURN;
-        let wrapped = u32(a_second) * bitcast<u32>(clock.whole_seconds);
-        turns = (f32(wrapped) + fract(a_second) * f32(clock.whole_seconds)) / TURN + abs(hz) * clock.fraction;
-    }
-    return fract(sign(hz) * turns);
+    let looped = f32(u32(round(loop_frequency(abs(hz)) * scene::loop_seconds())) * clock.loop_phase) / TURN;
+    let a_second = fract(abs(hz)) * TURN;
+    let wrapped = u32(a_second) * bitcast<u32>(clock.whole_seconds);
+    let free = (f32(wrapped) + fract(a_second) * f32(clock.whole_seconds)) / TURN + abs(hz) * clock.fraction;
+    return fract(sign(hz) * select(free, looped, scene::loop_seconds() > 0.0));
 }

@@ -11,7 +11,7 @@ use notify_debouncer_full::{Debouncer, RecommendedCache, new_debouncer};
 use super::Library;
 
 /// Long enough for an editor's write and rename to arrive together.
-const SETTLE: Duration = Duration::from_millis(8);
+const SETTLE: Duration = Duration::from_millis(5);
 
 /// Network shares send no events, and nor does a folder that does not exist yet.
 const POLL: Duration = Duration::from_millis(500);
@@ -23,6 +23,7 @@ pub(crate) struct Watcher {
     // Keeps `events` open when there is no debouncer.
     _sender: mpsc::Sender<()>,
     watched: BTreeSet<PathBuf>,
+    has_changed: bool,
 }
 
 impl Watcher {
@@ -32,20 +33,20 @@ impl Watcher {
         let debouncer = new_debouncer(SETTLE, None, move |_| wake.send(()).unwrap_or_default())
             .inspect_err(|cause| log::warn!("file events are unavailable, so polling instead: {cause}"))
             .ok();
-        Self { debouncer, events, _sender: sender, watched: BTreeSet::new() }
+        Self { debouncer, events, _sender: sender, watched: BTreeSet::new(), has_changed: false }
     }
 
     /// Waits a moment at most, and says whether anything that `library` has read now differs.
     pub fn poll(&mut self, library: &Library) -> bool {
-        self.follow(library.disk.folders());
-        let _event_or_timeout = self.events.recv_timeout(POLL);
-        self.events.try_iter().for_each(drop);
-        let has_changed = library.has_changed();
-        if has_changed {
+        if self.has_changed {
             // A folder that was deleted and made again needs a new watch.
             self.follow(BTreeSet::new());
         }
-        has_changed
+        self.follow(library.disk.folders());
+        let _event_or_timeout = self.events.recv_timeout(POLL);
+        self.events.try_iter().for_each(drop);
+        self.has_changed = library.has_changed();
+        self.has_changed
     }
 
     fn follow(&mut self, folders: BTreeSet<PathBuf>) {
