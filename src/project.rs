@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::fault::{Error, Fault, Result, Source};
-use crate::files::{absolute, folder_of, refuse_to_replace, write_atomically};
+use crate::files::{absolute, folder_of, read_source, refuse_to_replace, write_atomically};
 use crate::graph::{Graph, Value, split_reference};
 use crate::library::{Input, Library, Manifest, PortType, Role, SCENE_SETTINGS, Setting};
 use crate::text::in_words;
@@ -153,7 +153,9 @@ pub(crate) fn copy_kind(
     if original.kind != kind {
         graph.about.title = in_words(kind);
     }
-    if !replaces {
+    let is_there =
+        original.kind == kind && read_source(&file).is_ok_and(|there| there.text == original.source.text);
+    if !replaces && !is_there {
         refuse_to_replace(&file)?;
     }
     save(&graph, library, &file).map(|()| vec![file])

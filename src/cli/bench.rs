@@ -41,6 +41,7 @@ impl Bench {
         let (first_plan, next_plan) = (plan_times[0], median(plan_times));
         let mut ocean = Ocean::new(graph, library);
         let engine = ProgressBar::new(1).run(0, |progress| ocean.run_to(target, 0.0, progress))?;
+        engine.probe()?;
         let timings = engine.bench(if self.passes { Spans::Pass } else { Spans::Node })?;
         let (adapter, plan) = (&engine.gpu.name, engine.plan());
 

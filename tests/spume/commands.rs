@@ -142,6 +142,15 @@ fn bench_reports_each_node() {
 }
 
 #[test]
+fn a_graph_with_no_output_is_neither_rendered_nor_timed() {
+    let folder = Folder::new();
+    folder.graph("", r#""a": (kind: "add")"#);
+    for command in ["render graph.ron -o out.png", "bench graph.ron"] {
+        folder.run(command).fails(1, &["the graph has nothing to show"]);
+    }
+}
+
+#[test]
 fn wrong_usage_exits_with_2() {
     let folder = project(RAMP);
     for (arguments, phrase) in [

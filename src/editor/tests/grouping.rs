@@ -116,3 +116,27 @@ fn a_renamed_port_keeps_its_wires_and_a_group_its_history_and_an_output() {
     artist.undoes();
     assert_eq!(artist.names(), ["out"]);
 }
+
+#[test]
+fn a_group_is_saved_over_its_own_copy() {
+    let folder = Folder::new();
+    let group = |value: u32| {
+        format!(
+            r#"(version: 1, nodes: {{"a": (kind: "add", values: {{"a": {value}}}), "out": (kind: "graph_output", wires: {{"value": "a.value"}})}})"#
+        )
+    };
+    folder.write("graphs/mine.ron", group(7));
+    let kept = folder.write("home/graphs/mine.ron", group(3));
+    let mut work = Work::open(
+        Project::new(&folder.graph("", r#""n": (kind: "mine")"#), Vec::new(), Vec::new()),
+        folder.path("home"),
+    )
+    .unwrap();
+    work.save_to_library(&"mine".into()).unwrap();
+    assert!(fs::read_to_string(kept).unwrap().contains(r#""a": 7.0"#));
+
+    // A graph with no file keeps its groups in the library, and may then be saved there itself.
+    let mut work = work_on(&folder, Path::new("open_ocean"));
+    work.group(&["sky".to_owned()].into(), "weather").unwrap();
+    work.save_as(&folder.path("home/sea.ron")).unwrap();
+}

@@ -110,7 +110,8 @@ impl Work {
         for manifest in
             self.own_kinds_of([kind]).iter().filter(|it| !Path::new(&it.source.name).starts_with(&self.home))
         {
-            let replaces = self.home.join(format!("nodes/{}.ron", manifest.kind)).exists();
+            let replaces = matches!(manifest.role, Role::Group(_))
+                || self.home.join(format!("nodes/{}.ron", manifest.kind)).exists();
             project::copy_kind(&self.library, manifest, &manifest.kind, &self.home, replaces)?;
         }
         self.refresh();
