@@ -10,7 +10,8 @@ import package::material::survey::{facing, slope_variance, water_seen};
 // hide their backs. The mean slope that is left is near variance / (grazing angle + 0.8 deviation).
 fn as_seen(n: vec3f, eye: vec3f, slope_variance: f32) -> vec3f {
     let along = 0.25 * max(slope_variance, 1e-6);
-    return normalize(facing(n, eye) + along / (dot(facing(n, eye), eye) + 0.8 * sqrt(along)) * vec3f(eye.x, 0.0, eye.z));
+    let front = facing(n, eye);
+    return normalize(front + along / (dot(front, eye) + 0.8 * sqrt(along)) * vec3f(eye.x, 0.0, eye.z));
 }
 
 // The sky in the water, or a body or the land where that is in the way.

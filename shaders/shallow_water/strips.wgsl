@@ -4,7 +4,7 @@ import package::shallow_water::flux::{Face, face, flat_gain, gain};
 import package::shallow_water::grid::index_of;
 import package::shallow_water::pace::{Step, hand_on, mind_speed, this_step};
 import package::shallow_water::step::{advance_cell, stepped};
-import package::shallow_water::water::{Water, signal_speed, water_in, water_of};
+import package::shallow_water::water::{signal_speed, water_in, water_of};
 
 // One for each edge.
 const RIM_ROWS = 4u;

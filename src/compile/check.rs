@@ -196,7 +196,7 @@ impl Checked {
                 let place = graph.place(&Item::Wire(name.to_string(), input.name.clone()));
                 let found = self
                     .find_output(graph, source)
-                    .map_err(|fault| faults.push(Fault::about_input(fault, &name, &input.name).at(place)));
+                    .map_err(|fault| faults.push(fault.about_input(&name, &input.name).at(place)));
                 let Ok(Some(wire)) = found else { continue };
                 let given = self.type_of(wire).clone();
                 let fed = &mut self.nodes[node].inputs[index];
@@ -222,7 +222,7 @@ impl Checked {
     ) {
         let mut report = |item: fn(String, String) -> Item, input: &str, fault: Fault| {
             let place = graph.place(&item(name.into(), input.into()));
-            faults.push(Fault::about_input(fault, name, input).at(place));
+            faults.push(fault.about_input(name, input).at(place));
         };
         let find = |input: &str| manifest.find_input(input);
         let mut inputs: Vec<Fed> = (manifest.inputs.iter())

@@ -92,5 +92,5 @@ pub(super) fn fill(linker: &Linker, node: usize, buffer: &str) -> Result<Option<
                 .map(|sequence| Fill::Frames(sequence, fps))
         }
     };
-    filled.map(Some).map_err(|fault| Fault::about_input(fault, &instance.name, input))
+    filled.map(Some).map_err(|fault| fault.about_input(&instance.name, input))
 }

@@ -51,7 +51,7 @@ pub(super) fn flatten(graph: &Graph, library: &Library, faults: &mut Vec<Fault>)
         node.wires.retain(|input, source| {
             let place = flat.graph.place(&Item::Wire(name.clone(), input.clone()));
             let resolved = flat.resolve(source).map(|resolved| *source = resolved);
-            resolved.map_err(|fault| faults.push(Fault::about_input(fault, name, input).at(place))).is_ok()
+            resolved.map_err(|fault| faults.push(fault.about_input(name, input).at(place))).is_ok()
         });
     }
     flat.graph.nodes = nodes;
@@ -184,11 +184,11 @@ impl Flattening<'_> {
         for (input, value) in &node.values {
             let fault = manifest.find_input(input).and_then(|at| manifest.inputs[at].accept(value)).err();
             let place = graph.place(&Item::Value(name.into(), input.clone()));
-            self.faults.extend(fault.map(|fault| Fault::about_input(fault, whole_name, input).at(place)));
+            self.faults.extend(fault.map(|fault| fault.about_input(whole_name, input).at(place)));
         }
         for input in node.wires.keys() {
             let place = graph.place(&Item::Wire(name.into(), input.clone()));
-            self.faults.push(Fault::about_input(takes_no_wire(), whole_name, input).at(place));
+            self.faults.push(takes_no_wire().about_input(whole_name, input).at(place));
         }
     }
 
@@ -260,7 +260,7 @@ impl Flattening<'_> {
             match (accepted, feed) {
                 (Ok(at), feed) => drop(given.insert(group.inlets[at].clone(), feed)),
                 (Err(fault), Feed::Value(_, place) | Feed::Wire(_, place)) => {
-                    self.faults.push(Fault::about_input(fault, &whole_name, &input).at(place));
+                    self.faults.push(fault.about_input(&whole_name, &input).at(place));
                 }
             }
         }

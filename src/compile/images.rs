@@ -33,7 +33,7 @@ pub(super) fn image(linker: &Linker, node: usize, texture: &str) -> Result<Optio
     });
     let (path, raw) = (Path::new(path), raw.unwrap_or_default());
     let picture = linker.library.asset(path, &raw, || Picture::read(path, &raw));
-    let picture = picture.map_err(|fault| Fault::about_input(fault, &instance.name, &source.input))?;
+    let picture = picture.map_err(|fault| fault.about_input(&instance.name, &source.input))?;
     let holds = |formula: &Option<_>| formula.as_ref().map_or(Ok(0.0), |formula| instance.constant(formula));
     let is_srgb = holds(&source.srgb)? != 0.0 && picture.contents.whole_bits().is_some();
     Ok(Some(Image { is_srgb, is_premultiplied: holds(&source.premultiplied)? != 0.0, picture }))
@@ -53,7 +53,7 @@ pub(super) fn remarks(linker: &Linker) -> Vec<Fault> {
             let coarse = Fault::warning("it has only 8 bits, so slopes will show terraces")
                 .help("export it with 16 bits or as floats");
             let said = picture.contents.guess.iter().map(Fault::note).chain(is_coarse.then_some(coarse));
-            remarks.extend(said.map(|remark| Fault::about_input(remark, &instance.name, &source.input)));
+            remarks.extend(said.map(|remark| remark.about_input(&instance.name, &source.input)));
         }
     }
     remarks

@@ -163,7 +163,7 @@ impl Editor {
             SelectAll => self.canvas.select(graph.nodes.keys().cloned()),
             Select(name) => self.canvas.select([name]),
             Add => {
-                self.canvas.open_finder(context, &self.work);
+                self.canvas.open_finder(context, library);
                 panels::reveal(&mut self.settings.panels, Pane::Graph);
             }
             Rename => self.rename(),

@@ -91,6 +91,13 @@ impl PortType {
             _ => self == source,
         }
     }
+
+    /// For when `what`, of the type `given`, is offered to an input that `takes` another.
+    pub fn mismatch(what: &str, given: &Self, takes: &Self) -> Fault {
+        let help = (given.is_numbers() && takes.is_numbers())
+            .then(|| "only a Float widens by itself: split the vector, or pack one".into());
+        Fault { help, ..Fault::new(format!("this input takes {takes}, but {what} is {given}")) }
+    }
 }
 
 impl From<String> for PortType {
@@ -109,14 +116,5 @@ impl From<PortType> for String {
 impl fmt::Display for PortType {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Self::Interface(name) = self { f.write_str(name) } else { write!(f, "{self:?}") }
-    }
-}
-
-impl PortType {
-    /// For when `what`, of the type `given`, is offered to an input that `takes` another.
-    pub fn mismatch(what: &str, given: &Self, takes: &Self) -> Fault {
-        let help = (given.is_numbers() && takes.is_numbers())
-            .then(|| "only a Float widens by itself: split the vector, or pack one".into());
-        Fault { help, ..Fault::new(format!("this input takes {takes}, but {what} is {given}")) }
     }
 }

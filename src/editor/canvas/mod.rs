@@ -81,8 +81,8 @@ impl Canvas {
         self.view.under(self.spot(context)).round().into()
     }
 
-    pub fn open_finder(&mut self, context: &egui::Context, work: &Work) {
-        self.finder = Some(Finder::of_kinds(self.spot(context), &work.library, None));
+    pub fn open_finder(&mut self, context: &egui::Context, library: &Library) {
+        self.finder = Some(Finder::of_kinds(self.spot(context), library, None));
     }
 
     pub fn add_frame(&mut self, graph: &mut Graph) {
@@ -220,7 +220,7 @@ impl Canvas {
             self.gesture =
                 background.drag_started().then(|| Gesture::Boxing { from: self.pressed_at(ui), kept });
         } else if background.secondary_clicked() {
-            self.finder = Some(Finder::of_kinds(self.spot(ui.ctx()), library, None));
+            self.open_finder(ui.ctx(), library);
         }
     }
 
