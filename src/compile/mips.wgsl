@@ -35,11 +35,17 @@ fn halve_source(at: vec2u, layer: u32) -> vec4f {
     return sum;
 }
 
+// The offset to a texel's neighbour once the source has been halved so often. A side that is down to one has none.
+fn neighbour_after(halvings: u32) -> vec2u {
+    return vec2u((textureDimensions(source) >> vec2u(halvings)) > vec2u(1u));
+}
+
 fn quarter_source(at: vec2u, layer: u32) -> vec4f {
+    let next = neighbour_after(1u);
     let a = halve_source(2u * at, layer);
-    let b = halve_source(2u * at + vec2u(1, 0), layer);
-    let c = halve_source(2u * at + vec2u(0, 1), layer);
-    let d = halve_source(2u * at + vec2u(1, 1), layer);
+    let b = halve_source(2u * at + vec2u(next.x, 0), layer);
+    let c = halve_source(2u * at + vec2u(0, next.y), layer);
+    let d = halve_source(2u * at + next, layer);
     store(1u, 2u * at, layer, a);
     store(1u, 2u * at + vec2u(1, 0), layer, b);
     store(1u, 2u * at + vec2u(0, 1), layer, c);
@@ -57,8 +63,8 @@ fn halve_tile(step: u32, local: vec2u, group: vec3u) {
     if all(local < vec2u(side)) {
         let apart = 1u << (step - 2u);
         let at = local * apart * 2u;
-        let mean = 0.25 * (tile[at.y][at.x] + tile[at.y][at.x + apart]
-            + tile[at.y + apart][at.x] + tile[at.y + apart][at.x + apart]);
+        let next = at + apart * neighbour_after(step + WIDE - 1u);
+        let mean = 0.25 * (tile[at.y][at.x] + tile[at.y][next.x] + tile[next.y][at.x] + tile[next.y][next.x]);
         tile[at.y][at.x] = mean;
         store(step + WIDE, group.xy * side + local, group.z, mean);
     }

@@ -18,6 +18,7 @@ mod library;
 mod limits;
 mod liquid;
 mod material;
+mod mips;
 mod own_nodes;
 mod picture;
 mod reuse;
