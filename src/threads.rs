@@ -4,9 +4,26 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 
+use crate::fault::Fault;
+
+/// For the deepest statement that `wgsl::depth` allows. A stack's pages cost nothing until they are touched.
+const SHADER_STACK_BYTES: usize = 64 << 20;
+/// naga also recurses along chains of declarations that name each other, which only the text's length bounds.
+const STACK_BYTES_A_LETTER: usize = 16;
+
 /// What these locks guard is whole between any two statements, so poison means nothing here.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Runs work that compiles a shader. The caller's own stack may be as small as 1 MiB.
+pub(crate) fn with_deep_stack<T: Send>(shader: &str, work: impl FnOnce() -> T + Send) -> Result<T, Fault> {
+    let builder =
+        std::thread::Builder::new().stack_size(SHADER_STACK_BYTES + STACK_BYTES_A_LETTER * shader.len());
+    std::thread::scope(|scope| match builder.spawn_scoped(scope, work) {
+        Ok(thread) => Ok(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))),
+        Err(cause) => Err(Fault::new(format!("cannot start a thread to compile a shader: {cause}"))),
+    })
 }
 
 /// A thread that takes messages. Dropping it hangs up, and waits for the thread to finish.

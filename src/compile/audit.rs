@@ -34,7 +34,11 @@ pub(super) fn audit(checked: &Checked, library: &Library, sound: &mut FxHashSet<
         match verdict {
             Ok(()) => drop(sound.insert(shape)),
             Err(error) => {
-                faults.extend(error.faults.into_iter().map(|fault| fault.on_node(&checked.nodes[node].name)))
+                let name = &checked.nodes[node].name;
+                faults.extend(error.faults.into_iter().map(|fault| match (&fault.place, &fault.node) {
+                    (None, None) => fault.about_node(name),
+                    _ => fault.on_node(name),
+                }))
             }
         }
     }

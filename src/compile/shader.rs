@@ -8,6 +8,7 @@ use naga::valid::{Capabilities, ValidationFlags, Validator};
 
 use crate::fault::{Fault, Place};
 use crate::hash::hash_of;
+use crate::threads::with_deep_stack;
 
 /// Stands between a name and the number that keeps it apart from its namesakes.
 pub(super) const NAME_SEPARATOR: &str = "__";
@@ -45,6 +46,10 @@ impl Shader {
 
     /// A fault comes with its offset in the linked text.
     pub(super) fn validate_located(&self) -> Result<naga::Module, (Fault, Option<usize>)> {
+        with_deep_stack(&self.text, || self.parse_and_validate()).map_err(|fault| (fault, None))?
+    }
+
+    fn parse_and_validate(&self) -> Result<naga::Module, (Fault, Option<usize>)> {
         let module = naga::front::wgsl::parse_str(&self.text).map_err(|error| {
             let labels =
                 error.labels().map(|(_, label)| label).filter(|label| !error.message().contains(label));
@@ -57,6 +62,11 @@ impl Shader {
         })?;
         let capabilities = Capabilities::default() | Capabilities::SHADER_FLOAT16_IN_FLOAT32;
         match Validator::new(ValidationFlags::all(), capabilities).validate(&module) {
+            Ok(_) if let Some(span) = constant_with_empty_vector(&module) => Err(self.fault(
+                "naga cannot compile a constant vector that holds part of an empty structure, array or matrix",
+                "write that part's zero out, as in `vec3f(0.0)`",
+                span.to_range(),
+            )),
             Ok(info) => {
                 let functions = module.functions.iter().map(|(handle, _)| &info[handle]);
                 let entries = (0..module.entry_points.len()).map(|index| info.get_entry_point(index));
@@ -115,6 +125,23 @@ impl Shader {
         }
         Some(place)
     }
+}
+
+/// Finds what `link::portability` cannot mend in the text, such as `vec4f(Surface().displacement, 1.0)`.
+fn constant_with_empty_vector(module: &naga::Module) -> Option<naga::Span> {
+    use naga::Expression::{Compose, ZeroValue};
+    let is_vector = |ty| matches!(module.types[ty].inner, naga::TypeInner::Vector { .. });
+    let functions = module.functions.iter().map(|(_, function)| function);
+    let functions = functions.chain(module.entry_points.iter().map(|entry| &entry.function));
+    let mut arenas = functions.map(|function| &function.expressions).chain([&module.global_expressions]);
+    arenas.find_map(|arena| {
+        let is_empty_vector = |part: &_| matches!(arena[*part], ZeroValue(ty) if is_vector(ty));
+        let (handle, _) = arena.iter().find(|(handle, expression)| {
+            matches!(expression, Compose { ty, components } if is_vector(*ty) && components.iter().any(is_empty_vector))
+                && naga::proc::ExpressionKindTracker::from_arena(arena).is_const(*handle)
+        })?;
+        Some(arena.get_span(handle))
+    })
 }
 
 /// Takes the linker's numbers off the names in a message.

@@ -12,6 +12,7 @@ use crate::compile::plan::{Binding, MAX_UNIFORM_VALUES, Pass, Program, ResourceI
 use crate::fault::{Error, Fault, Result};
 use crate::hash::hash_of;
 use crate::library::passes::Format;
+use crate::threads::with_deep_stack;
 
 /// Pipelines outlive their plan for a while, so that undoing an edit builds nothing.
 const PLANS_REMEMBERED: u64 = 16;
@@ -102,11 +103,13 @@ impl<'a> Recipe<'a> {
         let started = Instant::now();
         let module = program.shader.validate().map_err(|fault| fault.on_node(&pass.node))?;
         let workgroup_size = pass.check_entries(&module)?;
-        let built = gpu.checked(|| {
-            build(&gpu.device, program, module, entries, self.attachments.clone(), workgroup_size)
+        let built = with_deep_stack(&program.shader.text, || {
+            gpu.checked(|| {
+                build(&gpu.device, program, module, entries, self.attachments.clone(), workgroup_size)
+            })
         });
         log::debug!("built {}: {} in {:.1?}", pass.node, pass.name, started.elapsed());
-        built.map_err(|fault| pass.blame(fault))
+        built.flatten().map_err(|fault| pass.blame(fault))
     }
 }
 

@@ -33,6 +33,7 @@ mod toon;
 mod version_1;
 mod watch;
 mod waves;
+mod wgsl;
 mod whitewater;
 #[cfg(target_os = "linux")]
 mod window;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::portability::{spelled_out, zero_argument};
 use super::symbol::{Piece, Role, Slot};
 use super::{Key, Linker, SymbolId};
 use crate::compile::plan::{Binding, MAX_UNIFORM_VALUES, Program};
@@ -97,25 +98,47 @@ impl Linker<'_> {
         Some(instance.blame(&id.name, fault.help("make it rgba16float, or read it with `textureLoad`")))
     }
 
-    /// Names and slots are numbered within the shader, so the same code always gives the same text.
+    /// The symbols that must be declared, with their names, and the text that stands for each symbol.
+    /// Names are numbered within the shader, so the same code always gives the same text.
+    fn declared_and_named(
+        &self,
+        roots: &[SymbolId],
+    ) -> (Vec<(SymbolId, String)>, FxHashMap<SymbolId, String>) {
+        let mut declared = Vec::new();
+        let mut names = FxHashMap::default();
+        for id in self.reachable(roots) {
+            let symbol = &self.symbols[id.0];
+            let stand_in = match &symbol.role {
+                Role::Alias(aliased) => spelled_out(&symbol.pieces[aliased.clone()], &names),
+                _ => None,
+            };
+            let name = format!("{}{NAME_SEPARATOR}{}", symbol.name, declared.len());
+            // An alias that is a root is there to be checked.
+            if stand_in.is_none() || roots.contains(&id) {
+                declared.push((id, name.clone()));
+            }
+            names.insert(id, stand_in.unwrap_or(name));
+        }
+        (declared, names)
+    }
+
     pub fn emit(&self, roots: &[SymbolId], step: Step) -> Linked {
-        let order = self.reachable(roots);
-        let name = |(id, number): (&SymbolId, u32)| {
-            (*id, format!("{}{NAME_SEPARATOR}{number}", self.symbols[id.0].name))
-        };
-        let names: FxHashMap<_, _> = order.iter().zip(0..).map(name).collect();
+        let (order, names) = self.declared_and_named(roots);
         let mut shader =
             Shader { entries: roots.iter().map(|id| names[id].clone()).collect(), ..Shader::default() };
         let (mut bindings, mut values, mut starts, mut reads_view) =
             (Vec::new(), Vec::new(), Vec::new(), false);
 
         let mut unfilterable = Vec::new();
-        for &id in &order {
+        for (id, own_name) in order {
             let symbol = &self.symbols[id.0];
             let node = symbol.node.map(|node| &self.node(node).name);
             starts.push((shader.text.len(), id));
             let mut is_in_run = false;
             let mut write = |text: &str, place: Option<&_>, is_verbatim| {
+                if text.is_empty() {
+                    return;
+                }
                 // A run of generated text needs only one segment.
                 if std::mem::replace(&mut is_in_run, place.is_none()) && place.is_none() {
                     return shader.text += text;
@@ -155,7 +178,9 @@ impl Linker<'_> {
                     Piece::Verbatim(place) => {
                         write(&place.source.text[place.span.clone()], Some(place), true)
                     }
+                    Piece::Name(named, place) if *named == id => write(&own_name, place.as_ref(), false),
                     Piece::Name(id, place) => write(&names[id], place.as_ref(), false),
+                    Piece::NoArguments(id) => write(zero_argument(&names[id]), None, false),
                     Piece::Slot => write(&format!("values{NAME_SEPARATOR}[{slot}u"), None, false),
                 }
             }

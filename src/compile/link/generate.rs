@@ -68,9 +68,8 @@ impl Linker<'_> {
                     &format!("fn {this}(p: {point}{more}) -> {result} {{ return {result}(); }}"),
                 )
             }
-            Key::Literal(keyword, name, value) => {
-                Symbol::generated(&name, &format!("{keyword} {this} = {value};"))
-            }
+            Key::Literal(name, value) => Symbol::generated(&name, &format!("const {this} = {value};")),
+            Key::Any(wgsl_type) => Symbol::alias(this, "Any", pieces_of(wgsl_type)),
             Key::Setting(name, wgsl_type, words, is_view) => {
                 slot_reader(this, &name, wgsl_type, Slot::Fixed { words, is_view })
             }
@@ -98,9 +97,14 @@ impl Linker<'_> {
         let declaration = &module.declarations[index];
         let (source, span, name_span) = (&module.source, &declaration.span, &declaration.name_span);
         let uses = &declaration.mentions.uses;
-        let (before, after) = uses.split_at(uses.partition_point(|used| used.span.start < name_span.start));
         let place = source.place(name_span.clone());
+        if let Some(aliased) = &declaration.aliased {
+            let inside = uses.iter().filter(|used| aliased.contains(&used.span.start));
+            let aliased = self.splice(source, aliased.clone(), inside, module, node);
+            return Symbol { place: Some(place), ..Symbol::alias(this, &declaration.name, aliased) };
+        }
 
+        let (before, after) = uses.split_at(uses.partition_point(|used| used.span.start < name_span.start));
         let mut pieces = self.splice(source, span.start..name_span.start, before.iter(), module, node);
         let is_named = !declaration.name.is_empty();
         pieces.push(if is_named {
@@ -252,12 +256,10 @@ impl Linker<'_> {
         let text = &instance.manifest.passes.buffers.0[buffer].element;
         let source = Source::new(format!("{}, element of `{buffer}`", instance.manifest.source.name), text);
         let mentions = Mentions::of_expression(&source).map_err(|fault| instance.blame(text, fault))?;
-        let mut pieces = pieces_of(&format!("alias {this} = "));
         let scope = self.module_of(node, None)?;
-        pieces.extend(self.splice(&source, 0..source.text.len(), mentions.uses.iter(), &scope, Some(node)));
-        pieces.extend(pieces_of("\n;"));
+        let aliased = self.splice(&source, mentions.span.clone(), mentions.uses.iter(), &scope, Some(node));
         let place = Some(instance.manifest.source.quoted(text));
-        Ok(Symbol { name: format!("{buffer}_element"), pieces, place, ..Symbol::default() })
+        Ok(Symbol { place, ..Symbol::alias(this, &format!("{buffer}_element"), aliased) })
     }
 }
 

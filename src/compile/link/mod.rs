@@ -8,6 +8,7 @@ mod evaluations;
 mod fuse;
 mod generate;
 mod modules;
+mod portability;
 mod resolve;
 mod symbol;
 

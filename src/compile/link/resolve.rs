@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::generate::wgsl_type;
+use super::portability::zero_argument;
 use super::symbol::Piece;
 use super::{Key, Linker, SymbolId};
 use crate::compile::Target;
@@ -34,17 +35,6 @@ const ENGINE_NAMES: [&str; 10] = [
 /// Its declarations are known everywhere without an import.
 const PRELUDE: &str = "spume/prelude.wgsl";
 
-/// Where the closing bracket of a `vec3f()` or a `vec3<f32>()` stands.
-fn empty_vector_end(source: &Source, used: &Use) -> Option<usize> {
-    let after = &source.text[used.span.end..];
-    let rest = match used.path[0].strip_prefix("vec")?.strip_prefix(['2', '3'])? {
-        "f" | "i" | "u" => after,
-        "" => ["<f32>", "<i32>", "<u32>"].iter().find_map(|number| after.strip_prefix(number))?,
-        _ => return None,
-    };
-    rest.starts_with("()").then(|| source.text.len() - rest.len() + 1)
-}
-
 /// The built-in functions of WGSL that take derivatives across pixels.
 fn needs_neighbours(name: &str) -> bool {
     let plain = name.trim_end_matches("Coarse").trim_end_matches("Fine");
@@ -61,26 +51,34 @@ impl Linker<'_> {
         scope: &Arc<Module>,
         node: Option<usize>,
     ) -> Vec<Piece> {
-        let mut pieces = Vec::new();
-        let mut from = span.start;
+        let mut edits = Vec::new();
         for used in uses {
             let place = source.place(used.span.clone());
-            match self.resolve(&scope.expand(&used.path), scope, node) {
-                // naga 30 writes invalid SPIR-V for a constant such as `vec4f(vec3f(), 1.0)`, so the zero is spelled out.
-                Ok(None) if let Some(end) = empty_vector_end(source, used) => {
-                    pieces.extend([Piece::Verbatim(source.place(from..end)), Piece::Text("0".into())]);
-                    from = end;
+            let symbol = match self.resolve(&scope.expand(&used.path), scope, node) {
+                Ok(symbol) => symbol,
+                Err(fault) => {
+                    self.report(node, fault.at(place));
+                    continue;
                 }
-                Ok(None) => {}
-                Ok(Some(id)) => {
-                    pieces.extend([
-                        Piece::Verbatim(source.place(from..used.span.start)),
-                        Piece::Name(id, Some(place)),
-                    ]);
-                    from = used.span.end;
-                }
-                Err(fault) => self.report(node, fault.at(place)),
+            };
+            if let Some(id) = symbol {
+                edits.push((used.span.clone(), Piece::Name(id, Some(place))));
             }
+            if let Some(end) = used.empty_call_end {
+                let arguments = match symbol {
+                    Some(id) => Piece::NoArguments(id),
+                    None => Piece::Text(zero_argument(&source.text[used.span.start..end]).into()),
+                };
+                edits.push((end..end, arguments));
+            }
+        }
+        edits.sort_by_key(|(replaced, _)| replaced.start);
+
+        let mut pieces = Vec::new();
+        let mut from = span.start;
+        for (replaced, piece) in edits {
+            pieces.extend([Piece::Verbatim(source.place(from..replaced.start)), piece]);
+            from = replaced.end;
         }
         pieces.push(Piece::Verbatim(source.place(from..span.end)));
         pieces
@@ -159,14 +157,14 @@ impl Linker<'_> {
             ("Inputs", Some(node)) => Key::InputsType(node),
             ("Outputs", Some(node)) => Key::OutputsType(node),
             ("inputs", Some(node)) => Key::AllInputs(node),
-            ("Any", Some(node)) => Key::Literal("alias", name.into(), wgsl_type(&self.node(node).any).into()),
+            ("Any", Some(node)) => Key::Any(wgsl_type(&self.node(node).any)),
             _ => return self.prelude_module().and_then(|prelude| self.find(&prelude, name, None)),
         };
         Ok(Some(self.symbol(key)))
     }
 
     fn constant(&mut self, name: &str, value: impl ToString) -> SymbolId {
-        self.symbol(Key::Literal("const", name.to_owned(), value.to_string()))
+        self.symbol(Key::Literal(name.to_owned(), value.to_string()))
     }
 
     fn node_constant(&mut self, node: usize, name: &str) -> Result<SymbolId, Fault> {

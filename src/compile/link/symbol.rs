@@ -1,6 +1,7 @@
 //! One WGSL declaration, with holes where it names others.
 
 use std::fmt;
+use std::ops::Range;
 use std::sync::Arc;
 
 use crate::compile::plan::Binding;
@@ -52,8 +53,10 @@ pub(in crate::compile) enum Key {
     },
     /// A function of a point with the signature that an output, or else `evaluate`, must have.
     Model(usize, Option<usize>),
-    /// A constant or an alias whose meaning is all in its text: a keyword, a name and a value.
-    Literal(&'static str, String, String),
+    /// A constant whose meaning is all in its text: a name and a value.
+    Literal(String, String),
+    /// What `Any` stands for in some node.
+    Any(&'static str),
     /// A value that comes from outside any node: a name, a WGSL type, its words, and whether it moves with the view.
     Setting(String, &'static str, [u32; 4], bool),
     /// A setting that is a place, moved along with what the camera follows.
@@ -106,6 +109,8 @@ pub(super) enum Piece {
     Name(SymbolId, Option<Place>),
     /// The first entry of the pass's values that is kept for this symbol, short of its closing bracket.
     Slot,
+    /// The inside of `NAME()`, for a name that may turn out to be an alias of a vector.
+    NoArguments(SymbolId),
 }
 
 #[derive(Default)]
@@ -118,6 +123,8 @@ pub(super) enum Role {
     },
     /// Reads its wire at the origin, so what lies behind it does not vary with the point.
     AtOrigin,
+    /// An `alias`, and which of its pieces are the type that it stands for.
+    Alias(Range<usize>),
     Bound(Binding),
     Slot(Slot),
 }
@@ -133,6 +140,15 @@ pub(super) enum Slot {
 impl Symbol {
     pub fn generated(name: &str, text: &str) -> Self {
         Self { name: name.to_owned(), pieces: pieces_of(text), ..Self::default() }
+    }
+
+    pub fn alias(this: SymbolId, name: &str, aliased: Vec<Piece>) -> Self {
+        let mut pieces = pieces_of(&format!("alias {this} = "));
+        let start = pieces.len();
+        pieces.extend(aliased);
+        let role = Role::Alias(start..pieces.len());
+        pieces.push(Piece::Text(";".into()));
+        Self { name: name.to_owned(), pieces, role, ..Self::default() }
     }
 
     pub fn with_role(self, role: Role) -> Self {

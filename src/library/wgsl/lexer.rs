@@ -54,6 +54,7 @@ pub(crate) fn tokenize(source: &Arc<Source>) -> Result<Vec<Token<'_>>, Fault> {
         start += length;
     }
     check_brackets(source, &tokens)?;
+    super::depth::check(source, &tokens)?;
     Ok(tokens)
 }
 

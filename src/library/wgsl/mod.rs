@@ -3,6 +3,7 @@
 //! Everything else is naga's to judge. The text is never reprinted, only spliced, so naga's
 //! positions lead back to the author's own line and column.
 
+mod depth;
 mod imports;
 pub(crate) mod lexer;
 mod module;

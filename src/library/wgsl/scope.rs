@@ -12,10 +12,14 @@ use crate::fault::{Fault, Source};
 pub(crate) struct Use {
     pub path: Vec<String>,
     pub span: Range<usize>,
+    /// Where the closing bracket stands, if it is called with no arguments, as in `vec3<f32>()`.
+    pub empty_call_end: Option<usize>,
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct Mentions {
+    /// From the first token to the last, so without the comments round them.
+    pub span: Range<usize>,
     pub uses: Vec<Use>,
     /// Every name that follows a dot. An input that is not among them is never read from `Inputs`.
     pub members: BTreeSet<String>,
@@ -57,7 +61,8 @@ impl Mentions {
     /// `name` is the index of the declaration's own name.
     pub(super) fn scan(tokens: &[Token], name: Option<usize>) -> Self {
         let keyword = name.map_or("", |name| tokens[name - 1].text);
-        let mut found = Self::default();
+        let span = tokens[0].start..tokens[tokens.len() - 1].span().end;
+        let mut found = Self { span, ..Self::default() };
         let mut blocks = vec![Block::default()];
         // A name comes into scope only after the statement or header that declares it.
         let mut declared: Vec<&str> = Vec::new();
@@ -106,7 +111,8 @@ impl Mentions {
                         at += 2;
                         path.push(tokens[at].text.to_owned());
                     }
-                    found.uses.push(Use { path, span: token.start..tokens[at].span().end });
+                    let span = token.start..tokens[at].span().end;
+                    found.uses.push(Use { path, span, empty_call_end: empty_call_end(&tokens[at + 1..]) });
                 }
             }
             at += 1;
@@ -118,6 +124,18 @@ impl Mentions {
     fn last_is_input(&self, tokens: &[Token], argument: usize) -> bool {
         let callee_end = tokens[argument.saturating_sub(2)].span().end;
         self.uses.last().is_some_and(|callee| callee.span.end == callee_end && callee.path[0] == "input")
+    }
+}
+
+/// `after` holds the tokens that follow a name.
+fn empty_call_end(after: &[Token]) -> Option<usize> {
+    let call = match after {
+        [Token { text: "<", .. }, _, Token { text: ">", .. }, rest @ ..] => rest,
+        _ => after,
+    };
+    match call {
+        [Token { text: "(", .. }, Token { text: ")", start }, ..] => Some(*start),
+        _ => None,
     }
 }
 
