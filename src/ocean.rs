@@ -207,6 +207,7 @@ impl Ocean {
             Some(engine) => engine,
             none => none.insert(Engine::new()?),
         };
+        engine.gpu.watchdog.is_cancelled = self.is_cancelled.clone();
         if let Some(plan) = plan {
             engine.load(plan)?;
             let has_moved = self.target.as_ref().is_some_and(|last| last.focus() != target.focus());

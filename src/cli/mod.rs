@@ -73,9 +73,18 @@ type Outcome = Result<(), Failure>;
 pub fn run_command_line() -> ExitCode {
     // The graphics crates log what is also returned to us, so they stay quiet unless asked.
     env_logger::Builder::from_env(env_logger::Env::new().default_filter_or("spume=warn"))
+        .format(|line, record| match record.level() {
+            // These are faults, which say what they are.
+            log::Level::Warn if record.target().starts_with("spume") => writeln!(line, "{}", record.args()),
+            level => writeln!(line, "[{level} {}] {}", record.target(), record.args()),
+        })
         .try_init()
         .unwrap_or_default();
-    run(std::env::args_os())
+    let status = run(std::env::args_os());
+    if crate::engine::has_left_work_running() {
+        signal_hook::low_level::exit(i32::from(status != ExitCode::SUCCESS));
+    }
+    status
 }
 
 pub(crate) fn run(arguments: impl Iterator<Item = std::ffi::OsString>) -> ExitCode {

@@ -11,6 +11,9 @@ use super::shader::Shader;
 use crate::fault::{Fault, Result};
 use crate::library::{Formula, PortType};
 
+/// Bounds the recursion of constants that name those of the node before.
+const MAX_WIRES_FOLLOWED: usize = 100;
+
 pub(super) fn allocate(linker: &mut Linker, schedule: &Schedule) -> Result<BTreeMap<ResourceId, Resource>> {
     let mut resources = BTreeMap::new();
     for id in schedule.passes.iter().flat_map(|pass| pass.work.resources()) {
@@ -23,6 +26,17 @@ pub(super) fn allocate(linker: &mut Linker, schedule: &Schedule) -> Result<BTree
 
 /// A manifest's formula as a whole number from `least` up.
 pub(super) fn count(linker: &Linker, node: usize, formula: &Formula, least: u32) -> Result<u32, Fault> {
+    count_through(linker, node, formula, least, 0)
+}
+
+/// `wires` counts those that have been followed to reach this formula.
+fn count_through(
+    linker: &Linker,
+    node: usize,
+    formula: &Formula,
+    least: u32,
+    wires: usize,
+) -> Result<u32, Fault> {
     let instance = linker.node(node);
     let measured = |name: &str| match name.split_once("::").unwrap_or((name, "")) {
         ("viewport_width", "") => Ok(linker.target.viewport()[0].into()),
@@ -46,7 +60,12 @@ pub(super) fn count(linker: &Linker, node: usize, formula: &Formula, least: u32)
                 Some((wire.node, linker.node(wire.node).manifest.passes.constants.0.get(constant)?))
             });
             match (source, fed.wire) {
-                (Some((source, formula)), _) => count(linker, source, formula, 0).map(f64::from),
+                (Some(_), _) if wires == MAX_WIRES_FOLLOWED => Err(Fault::new(format!(
+                    "`{constant}` is handed on through over the limit of {MAX_WIRES_FOLLOWED} nodes"
+                ))),
+                (Some((source, formula)), _) => {
+                    count_through(linker, source, formula, 0, wires + 1).map(f64::from)
+                }
                 (None, Some(wire)) => Err(Fault::new(format!(
                     "node `{}` must have a constant `{constant}`",
                     linker.node(wire.node).name

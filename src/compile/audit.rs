@@ -25,10 +25,7 @@ pub(super) fn audit(checked: &Checked, library: &Library, sound: &mut FxHashSet<
         .map(|(node, it)| (node, it.shape()));
     let unknown: Vec<_> =
         shapes.filter(|(_, shape)| !sound.contains(shape) && tried.insert(*shape)).collect();
-    let judge = |&(node, _): &(usize, u64)| {
-        audit_node(&mut Linker::new(checked, library, &Target::FULL_HD).isolated(), node)
-    };
-    let verdicts: Vec<_> = unknown.par_iter().map(judge).collect();
+    let verdicts: Vec<_> = unknown.par_iter().map(|&(node, _)| audit_node(checked, library, node)).collect();
     let mut faults = Vec::new();
     for ((node, shape), verdict) in unknown.into_iter().zip(verdicts) {
         match verdict {
@@ -53,7 +50,12 @@ struct Promise {
     signature: String,
 }
 
-fn audit_node(linker: &mut Linker, node: usize) -> Result<()> {
+pub(super) fn is_sound(checked: &Checked, library: &Library, node: usize) -> bool {
+    audit_node(checked, library, node).is_ok()
+}
+
+fn audit_node(checked: &Checked, library: &Library, node: usize) -> Result<()> {
+    let linker = &mut Linker::new(checked, library, &Target::FULL_HD).isolated();
     let modules = linker.modules_of(node)?;
     Error::unless_empty(modules.iter().flat_map(|module| linker.check_imports(module)).collect())?;
     let promises = promises(linker, node)?;

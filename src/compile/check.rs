@@ -294,7 +294,15 @@ impl Checked {
         let outputs = outputs.collect();
         let name: Arc<str> = name.into();
         self.by_name.insert(name.clone(), self.nodes.len());
-        self.nodes.push(Instance { name, manifest, inputs, outputs, any, probe_shader: None });
+        self.nodes.push(Instance {
+            name,
+            manifest,
+            inputs,
+            outputs,
+            any,
+            float_uses: Arc::default(),
+            probe_shader: None,
+        });
     }
 }
 

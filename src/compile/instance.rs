@@ -1,14 +1,16 @@
 //! A node as the compiler sees it: a manifest, with every type, value and wire settled.
 
+use std::path::Path;
 use std::sync::Arc;
 
+use super::constants::FloatUses;
 use crate::fault::Fault;
 use crate::graph::decimal;
 use crate::hash::hash_of;
-use crate::library::{Formula, Input, Lookup, Manifest, PortType, Setting, Varies};
+use crate::library::{Formula, Input, Library, Lookup, Manifest, PortType, Setting, Varies};
 
 /// Also ends constants that chase each other in a circle.
-const MAX_CONSTANT_DEPTH: usize = 4;
+pub(super) const MAX_CONSTANT_DEPTH: usize = 4;
 
 pub(super) struct Instance {
     pub name: Arc<str>,
@@ -17,6 +19,7 @@ pub(super) struct Instance {
     pub outputs: Vec<PortType>,
     /// What `Any` stands for in this node.
     pub any: PortType,
+    pub float_uses: Arc<FloatUses>,
     /// For a probe: the library and file of the code that reads its input's type.
     pub probe_shader: Option<(crate::library::RootId, String)>,
 }
@@ -68,14 +71,20 @@ impl Instance {
             };
             (&fed.port_type, fed.wire.is_some(), fed.is_given(input), setting)
         });
-        hash_of((&self.manifest.kind, inputs.collect::<Vec<_>>()))
+        hash_of((&self.manifest.kind, self.manifest.root, inputs.collect::<Vec<_>>()))
     }
 
     /// Changes when the node's state must start afresh.
-    pub fn reset_key(&self) -> u64 {
+    pub fn reset_key(&self, library: &Library) -> u64 {
         let resetting = self.inputs.iter().zip(&self.manifest.inputs).filter(|(_, input)| input.resets);
-        let values: Vec<_> = resetting.map(|(fed, _)| (fed.wire.is_some(), fed.setting.words())).collect();
-        hash_of((&self.manifest.kind, values))
+        let value = |fed: &Fed| {
+            let file_version = match &fed.setting {
+                Setting::Path(path) if !path.is_empty() => Some(library.version_of(Path::new(path))),
+                _ => None,
+            };
+            (fed.wire.is_some(), format!("{:?}", fed.setting), file_version)
+        };
+        hash_of((&self.manifest.kind, Vec::from_iter(resetting.map(|(fed, _)| value(fed)))))
     }
 
     /// A formula that may go into a shader, which must not change with the window or a file.

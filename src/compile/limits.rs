@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::plan::{Binding, MAX_UNIFORM_VALUES, Pass, Plan, Shape, Work};
+use super::plan::{Binding, MAX_UNIFORM_VALUES, Pass, Plan, ResourceId, Shape, Work};
 use crate::fault::{Error, Fault, Result};
 
 pub(crate) struct Limits {
@@ -23,41 +23,62 @@ pub(crate) const LIMITS: Limits = Limits {
     texture_layers: 256,
 };
 
-const MAX_WORKGROUPS: u32 = 65_535;
+/// Along each axis of a dispatch.
+pub(crate) const MAX_WORKGROUPS: u32 = 65_535;
 const MAX_INVOCATIONS: u32 = 256;
+const MAX_WORKGROUP_DEPTH: u32 = 64;
+const MAX_WORKGROUP_BYTES: u32 = 16 << 10;
+/// WebGPU counts each workgroup variable in whole multiples of this.
+const WORKGROUP_ALIGNMENT: u32 = 16;
+
+type IsBuffer<'a> = &'a dyn Fn(&ResourceId) -> bool;
 
 pub(super) fn check(plan: &Plan) -> Result<()> {
-    Error::unless_empty(plan.passes.iter().filter_map(|pass| check_bindings(plan, pass).err()).collect())
+    let is_buffer = |id: &ResourceId| matches!(plan.resources[id].shape, Shape::Buffer { .. });
+    Error::unless_empty(plan.passes.iter().filter_map(|pass| check_pass(pass, &is_buffer).err()).collect())
 }
 
-fn check_bindings(plan: &Plan, pass: &Pass) -> Result<(), Fault> {
+pub(super) fn check_pass(pass: &Pass, is_buffer: IsBuffer) -> Result<(), Fault> {
     let Some(program) = pass.work.program() else { return Ok(()) };
+    let values_buffers = usize::from(program.values.len() > MAX_UNIFORM_VALUES);
+    check_bindings(&program.bindings, values_buffers, is_buffer).map_err(|fault| pass.blame(fault))
+}
+
+/// `other_buffers` counts those that the pass binds besides. The one for its alarms is not held against it.
+pub(super) fn check_bindings<'a>(
+    bindings: impl IntoIterator<Item = &'a Binding>,
+    other_buffers: usize,
+    is_buffer: IsBuffer,
+) -> Result<(), Fault> {
     let (mut sampled, mut stored, mut buffers) = (Vec::new(), Vec::new(), Vec::new());
-    for binding in &program.bindings {
+    for binding in bindings {
         match binding {
-            Binding::Read(id) | Binding::Write(id)
-                if matches!(plan.resources[id].shape, Shape::Buffer { .. }) =>
-            {
-                buffers.push(&*id.node);
-            }
-            Binding::Values if program.values.len() > MAX_UNIFORM_VALUES => buffers.push(&pass.node),
+            Binding::Read(id) | Binding::Write(id) if is_buffer(id) => buffers.push(&*id.node),
             Binding::Read(id) => sampled.push(&*id.node),
             Binding::Write(id) => stored.push(&*id.node),
             _ => {}
         }
     }
-    for (owners, limit, what) in [
-        (sampled, LIMITS.sampled_textures, "textures to read"),
-        (stored, LIMITS.storage_textures, "textures to write"),
-        (buffers, LIMITS.storage_buffers, "buffers"),
+    for (owners, others, limit, what) in [
+        (sampled, 0, LIMITS.sampled_textures, "textures to read"),
+        (stored, 0, LIMITS.storage_textures, "textures to write"),
+        (buffers, other_buffers, LIMITS.storage_buffers, "buffers"),
     ] {
-        if owners.len() > limit as usize {
-            let fault = Fault::new(format!("it binds {} {what}, over the limit of {limit}", owners.len()));
+        let count = owners.len() + others;
+        if count > limit as usize {
+            let fault = Fault::new(format!("it binds {count} {what}, over the limit of {limit}"));
             let owners: Vec<_> = BTreeSet::from_iter(owners).into_iter().collect();
-            return Err(pass.blame(fault.help(format!("they belong to `{}`", owners.join("`, `")))));
+            return Err(fault.help(format!("they belong to `{}`", owners.join("`, `"))));
         }
     }
     Ok(())
+}
+
+/// A linked shader holds only the variables that its entry point reaches. wgpu does not check their size.
+fn workgroup_bytes(module: &naga::Module) -> u32 {
+    let shared = module.global_variables.iter().filter(|(_, it)| it.space == naga::AddressSpace::WorkGroup);
+    let sizes = shared.map(|(_, variable)| module.types[variable.ty].inner.size(module.to_ctx()));
+    sizes.map(|bytes| bytes.next_multiple_of(WORKGROUP_ALIGNMENT)).fold(0, u32::saturating_add)
 }
 
 impl Pass {
@@ -76,10 +97,19 @@ impl Pass {
                 .ok_or_else(|| self.blame(Fault::new(format!("its entry needs {attributes}"))))?
                 .workgroup_size;
         }
+        let refuse = |what: String| Err(self.blame(Fault::new(format!("its workgroup {what}"))));
         if size.map(u64::from).iter().product::<u64>() > u64::from(MAX_INVOCATIONS) {
-            return Err(self.blame(Fault::new(format!(
-                "its workgroup is over the limit of {MAX_INVOCATIONS} invocations"
-            ))));
+            return refuse(format!("is over the limit of {MAX_INVOCATIONS} invocations"));
+        }
+        if size[2] > MAX_WORKGROUP_DEPTH {
+            return refuse(format!("is {} along Z, over the limit of {MAX_WORKGROUP_DEPTH}", size[2]));
+        }
+        let bytes = workgroup_bytes(module);
+        if bytes > MAX_WORKGROUP_BYTES {
+            return refuse(format!(
+                "memory is {bytes} bytes, over the limit of {} KiB",
+                MAX_WORKGROUP_BYTES >> 10
+            ));
         }
         self.workgroups(size).map(|_| size)
     }

@@ -29,7 +29,12 @@ pub(super) fn dispatches(id: &ResourceId, texture: &Texture) -> Vec<Work> {
             moves: false,
         };
         let [width, height] = texture.size_at(source + 1 + u32::from(count > LEVELS_A_DISPATCH));
-        Work::Dispatch { program, threads: [width, height, texture.layers.unwrap_or(1)], groups: None }
+        Work::Dispatch {
+            program,
+            threads: [width, height, texture.layers.unwrap_or(1)],
+            groups: None,
+            is_in_range: true,
+        }
     };
     // Only a dispatch's first step can halve an odd side.
     let mut runs: Vec<(u32, u32)> = Vec::new();

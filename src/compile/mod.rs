@@ -4,12 +4,15 @@ mod allocate;
 mod audit;
 mod bypass;
 mod check;
+mod constants;
 mod fills;
 mod flatten;
 mod images;
 mod instance;
 mod limits;
 mod link;
+mod lints;
+mod loose_ends;
 mod mips;
 pub(crate) mod plan;
 pub(crate) mod print;
@@ -23,12 +26,12 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Instant;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use bypass::behind;
 pub(crate) use fills::Fill;
 pub(crate) use images::Image;
-pub(crate) use limits::LIMITS;
+pub(crate) use limits::{LIMITS, MAX_WORKGROUPS};
 pub(crate) use plan::Plan;
 pub(crate) use target::{Target, output_node, picture_output};
 pub(crate) use values::{Laid, NO_VALUE, Values};
@@ -53,20 +56,24 @@ pub(crate) struct Compiler {
     library: Arc<Library>,
     /// The shapes of node whose shaders have been found sound, so that an edit does not check them again.
     audited: FxHashSet<u64>,
+    /// By shape too.
+    float_uses: FxHashMap<u64, Arc<constants::FloatUses>>,
     /// Where the artist is stirring the water: X, Z and a radius, which is 0 when they are not.
     pub pointer: [f32; 3],
 }
 
 impl Compiler {
     pub fn new(library: Arc<Library>) -> Self {
-        Self { library, audited: FxHashSet::default(), pointer: [0.0; 3] }
+        Self { library, audited: FxHashSet::default(), float_uses: FxHashMap::default(), pointer: [0.0; 3] }
     }
 
     /// What has been found sound stays so while the files are the same.
     pub fn with_library(&self, library: Arc<Library>) -> Self {
-        let audited =
-            if library.shares_files(&self.library) { self.audited.clone() } else { FxHashSet::default() };
-        Self { library, audited, pointer: self.pointer }
+        if library.shares_files(&self.library) {
+            Self { library, ..self.clone() }
+        } else {
+            Self { pointer: self.pointer, ..Self::new(library) }
+        }
     }
 
     pub fn library(&self) -> &Arc<Library> {
@@ -81,7 +88,7 @@ impl Compiler {
     /// Finds the faults that only show once nodes are joined, behind outputs that nothing is wired to.
     pub fn check_loose_ends(&mut self, graph: &Graph) -> Result<()> {
         let checked = self.checked(graph)?;
-        Linker::new(&checked, &self.library, &Target::FULL_HD).check_loose_ends()
+        loose_ends::check(&mut Linker::new(&checked, &self.library, &Target::FULL_HD))
     }
 
     /// The nodes that have something to give to a bake, those inside subgraphs too.
@@ -96,11 +103,12 @@ impl Compiler {
         Ok(nodes.map(exporter).collect())
     }
 
-    fn wired(&self, graph: &Graph) -> (Flat, Checked, Vec<Fault>) {
+    fn wired(&mut self, graph: &Graph) -> (Flat, Checked, Vec<Fault>) {
         let mut faults = Vec::new();
         let flat = flatten::flatten(graph, &self.library, &mut faults);
         let mut checked = check::check(graph, &flat, &mut faults);
         checked.pointer = self.pointer;
+        constants::settle(&mut checked, &self.library, &mut self.float_uses);
         (flat, checked, faults)
     }
 
@@ -143,7 +151,8 @@ fn plan_for(
     values: Option<(ResourceId, PortType)>,
 ) -> Result<Plan> {
     let started = Instant::now();
-    let warnings = [linker.warnings(&flat.graph)?, images::remarks(&linker)].concat();
+    let warnings =
+        [linker.warnings(&flat.graph)?, lints::warnings(linker.checked), images::remarks(&linker)].concat();
     let results = match linker.target {
         Target::Resources { ids, .. } => ids.clone(),
         _ => probe
@@ -157,7 +166,7 @@ fn plan_for(
     let plan = Plan {
         reads_pointer: linker.reads_pointer,
         values,
-        ..Plan::new(linker.checked, passes, resources, probe, warnings)
+        ..Plan::new(&linker, passes, resources, probe, warnings)
     };
     limits::check(&plan)?;
     log::debug!("linked in {:.1?}", started.elapsed());

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::Arc;
 
-use super::check::Checked;
 use super::fills::Fill;
 use super::images::Image;
+use super::link::Linker;
 use super::schedule::Schedule;
 use super::shader::Shader;
 use crate::fault::{Fault, Result, Severity};
@@ -129,6 +129,8 @@ pub(crate) enum Work {
         threads: [u32; 3],
         /// The buffer that counts its workgroups, in place of `threads`.
         groups: Option<ResourceId>,
+        /// Whether its counts are known to be within the limit. If not, the engine checks them on the GPU.
+        is_in_range: bool,
     },
     Draw {
         program: Program,
@@ -160,6 +162,8 @@ pub(crate) struct Program {
 pub(crate) enum Binding {
     Clock,
     Values,
+    /// A word for each of the shader's `guarded_inputs`, which it sets on meeting a value that is not finite.
+    Alarms,
     Sampler {
         repeats: bool,
     },
@@ -178,12 +182,13 @@ pub(crate) const MAX_UNIFORM_VALUES: usize = 4096;
 
 impl Plan {
     pub(super) fn new(
-        checked: &Checked,
+        linker: &Linker,
         schedule: Schedule,
         resources: BTreeMap<ResourceId, Resource>,
         probe: Option<Probe>,
         warnings: Vec<Fault>,
     ) -> Self {
+        let checked = linker.checked;
         let mut passes = schedule.passes;
         let hash_pass = |Pass { work, .. }: &Pass| {
             hash_of((work, Vec::from_iter(work.resources().map(|id| resources[id]))))
@@ -201,7 +206,11 @@ impl Plan {
             reports: schedule.reports,
             resources,
             probe,
-            reset_keys: checked.nodes.iter().map(|node| (node.name.clone(), node.reset_key())).collect(),
+            reset_keys: checked
+                .nodes
+                .iter()
+                .map(|node| (node.name.clone(), node.reset_key(linker.library)))
+                .collect(),
             warm_up_seconds: seconds("warm_up"),
             loop_seconds: seconds("loop_seconds"),
             warnings,

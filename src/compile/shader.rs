@@ -23,6 +23,10 @@ pub(crate) struct Shader {
     pub(super) fingerprint: OnceLock<u64>,
     /// The textures that no sampler may read, by binding, each with what to say if one does.
     pub(super) unfilterable: Vec<(u32, Fault)>,
+    /// For each word of `Binding::Alarms`, the input of the pass's node that it tells of.
+    pub guarded_inputs: Vec<String>,
+    /// The first loop of each function that is not built in, with its node if it is one node's alone.
+    pub user_loops: Vec<(Option<Arc<str>>, Place)>,
 }
 
 pub(super) struct Segment {

@@ -81,7 +81,8 @@ impl Expansion<'_, '_> {
 
     fn program(&mut self, entries: &[SymbolId], index: u32, size: [u32; 3]) -> Program {
         let index = if self.linker.reads_step_index(entries) { index } else { 0 };
-        let step = link::Step { index, size, is_stateful: self.stage != Stage::Derive };
+        let is_stateful = self.stage != Stage::Derive;
+        let step = link::Step { index, size, is_stateful, node: Some(self.node), is_draw: entries.len() > 1 };
         self.programs
             .entry((entries.to_vec(), step))
             .or_insert_with(|| self.linker.emit(entries, step).program)
@@ -127,9 +128,13 @@ impl Expansion<'_, '_> {
                 }
                 let entries = self.entries(shader.as_deref(), &[entry])?;
                 let program = self.program(&entries, index, size);
-                self.push_program(entry, Work::Dispatch { program, threads: size, groups: None }, entries)?;
+                self.push_program(
+                    entry,
+                    Work::Dispatch { program, threads: size, groups: None, is_in_range: true },
+                    entries,
+                )?;
             }
-            Step::DispatchIndirect { shader, entry, groups } => {
+            Step::DispatchIndirect { shader, entry, groups, is_in_range } => {
                 let (id, entries) = (self.resource(groups)?, self.entries(shader.as_deref(), &[entry])?);
                 let program = self.program(&entries, index, [0; 3]);
                 let shape = allocate::resource(self.linker, self.node, groups)?.shape;
@@ -143,7 +148,7 @@ impl Expansion<'_, '_> {
                 }
                 self.push_program(
                     entry,
-                    Work::Dispatch { program, threads: [0; 3], groups: Some(id) },
+                    Work::Dispatch { program, threads: [0; 3], groups: Some(id), is_in_range: *is_in_range },
                     entries,
                 )?;
             }

@@ -1,8 +1,11 @@
 //! A pass made ready to run: its pipeline, its values and its bind groups.
 
 use std::collections::HashMap;
+use std::sync::OnceLock;
 
 use super::Gpu;
+use super::alarms::Alarms;
+use super::indirect::RangeCheck;
 use super::pipelines::{Kind, Pipeline, view_of};
 use super::resources::{Object, Resources};
 use crate::compile::Plan;
@@ -18,6 +21,8 @@ pub(super) struct Common {
     pub clocks: wgpu::Buffer,
     /// Clamping, then repeating.
     samplers: [wgpu::Sampler; 2],
+    /// Built when a pass first needs it.
+    pub range_check: OnceLock<RangeCheck>,
 }
 
 impl Common {
@@ -36,6 +41,7 @@ impl Common {
         Self {
             clocks: gpu.buffer(u64::from(CLOCK_SLOTS * CLOCK_STRIDE), usage),
             samplers: [wgpu::AddressMode::ClampToEdge, wgpu::AddressMode::Repeat].map(sampler),
+            range_check: OnceLock::new(),
         }
     }
 }
@@ -44,12 +50,20 @@ pub(super) struct Bound {
     pub pipeline: Pipeline,
     pub workgroups: [u32; 3],
     values: wgpu::Buffer,
+    pub alarms: Option<Alarms>,
+    pub has_run: bool,
     /// One for each way that the paired resources have stood.
     groups: HashMap<Vec<usize>, wgpu::BindGroup>,
 }
 
 impl Bound {
-    pub fn new(gpu: &Gpu, pass: &Pass, program: &Program, pipeline: Pipeline) -> Result<Self, Fault> {
+    pub fn new(
+        gpu: &Gpu,
+        pass: &Pass,
+        program: &Program,
+        pipeline: Pipeline,
+        alarms: Option<Alarms>,
+    ) -> Result<Self, Fault> {
         let workgroups = match pipeline.kind {
             Kind::Compute { workgroup_size, .. } => pass.workgroups(workgroup_size)?,
             Kind::Render(_) => [0; 3],
@@ -58,7 +72,7 @@ impl Bound {
             bytemuck::cast_slice(&program.values),
             wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::STORAGE,
         );
-        Ok(Self { pipeline, workgroups, values, groups: HashMap::new() })
+        Ok(Self { pipeline, workgroups, values, alarms, has_run: false, groups: HashMap::new() })
     }
 
     pub fn group(
@@ -72,7 +86,10 @@ impl Bound {
         let views = program.bindings.iter().filter_map(|binding| view_of(plan, binding));
         let fronts = views.map(|(id, ..)| resources[id].front).collect();
         let create = || {
-            let item = |binding| Item::new(binding, &self.values, common, plan, resources);
+            let item = |binding| match (binding, &self.alarms) {
+                (&Binding::Alarms, Some(alarms)) => Item::Buffer(&alarms.buffer, None),
+                _ => Item::new(binding, &self.values, common, plan, resources),
+            };
             let items: Vec<_> = program.bindings.iter().map(item).collect();
             let entries = items
                 .iter()

@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
+use super::watchdog::Watchdog;
 use crate::compile::LIMITS;
 use crate::fault::Fault;
 use crate::threads::lock;
@@ -12,34 +13,45 @@ pub(crate) struct Gpu {
     pub(super) queue: wgpu::Queue,
     pub name: String,
     pub is_software: bool,
+    pub watchdog: Watchdog,
     /// The first error that no scope caught.
     failure: Arc<Mutex<Option<String>>>,
     is_lost: Arc<AtomicBool>,
 }
 
+fn find_adapter(backends: wgpu::Backends, flags: wgpu::InstanceFlags) -> Result<wgpu::Adapter, Fault> {
+    let descriptor = wgpu::InstanceDescriptor {
+        backends,
+        flags,
+        ..wgpu::InstanceDescriptor::new_without_display_handle()
+    };
+    let instance = wgpu::Instance::new(descriptor.with_env());
+    let options = wgpu::RequestAdapterOptions {
+        power_preference: wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance),
+        ..Default::default()
+    };
+    pollster::block_on(instance.request_adapter(&options)).map_err(|_| {
+        Fault::new("no GPU was found: Spume needs Vulkan, Metal or DirectX 12").help(
+            "install your card's driver, or a software one: on Debian or Ubuntu, \
+             `sudo apt-get install mesa-vulkan-drivers libvulkan1`",
+        )
+    })
+}
+
 impl Gpu {
     pub fn new() -> Result<Self, Fault> {
-        let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
-        descriptor.backends = wgpu::Backends::PRIMARY;
-        descriptor.flags = wgpu::InstanceFlags::empty();
-        let instance = wgpu::Instance::new(descriptor.with_env());
-        let options = wgpu::RequestAdapterOptions {
-            power_preference: wgpu::PowerPreference::from_env()
-                .unwrap_or(wgpu::PowerPreference::HighPerformance),
-            ..Default::default()
-        };
-        let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|_| {
-            Fault::new("no GPU was found: Spume needs Vulkan, Metal or DirectX 12").help(
-                "install your card's driver, or a software one: on Debian or Ubuntu, \
-                 `sudo apt-get install mesa-vulkan-drivers libvulkan1`",
-            )
-        })?;
+        let mut adapter = find_adapter(wgpu::Backends::PRIMARY, wgpu::InstanceFlags::empty())?;
+        // There, it is wgpu's check of an indirect dispatch that gives the shader its `num_workgroups`.
+        if adapter.get_info().backend == wgpu::Backend::Dx12 {
+            adapter = find_adapter(wgpu::Backends::DX12, wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL)?;
+        }
         let info = adapter.get_info();
 
         let wanted = wgpu::Limits {
             max_sampled_textures_per_shader_stage: LIMITS.sampled_textures,
             max_storage_textures_per_shader_stage: LIMITS.storage_textures,
-            max_storage_buffers_per_shader_stage: LIMITS.storage_buffers,
+            // One more holds a pass's alarms.
+            max_storage_buffers_per_shader_stage: LIMITS.storage_buffers + 1,
             max_texture_dimension_2d: LIMITS.texture_side,
             ..Default::default()
         };
@@ -67,6 +79,7 @@ impl Gpu {
             queue,
             name: info.name,
             is_software: info.device_type == wgpu::DeviceType::Cpu,
+            watchdog: Watchdog::default(),
             failure,
             is_lost,
         })
@@ -74,7 +87,7 @@ impl Gpu {
 
     pub fn is_lost(&self) -> bool {
         drop(self.device.poll(wgpu::PollType::Poll));
-        self.is_lost.load(Ordering::Relaxed)
+        self.is_lost.load(Ordering::Relaxed) || self.watchdog.has_given_up()
     }
 
     #[cfg(test)]
@@ -135,5 +148,14 @@ impl Gpu {
                 .map_err(|cause| Fault::new(format!("cannot read from the GPU: {cause}")))?,
         );
         Ok(())
+    }
+}
+
+impl Drop for Gpu {
+    fn drop(&mut self) {
+        // Freeing a queue waits for its work.
+        if self.watchdog.has_given_up() {
+            std::mem::forget((self.device.clone(), self.queue.clone()));
+        }
     }
 }

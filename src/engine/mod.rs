@@ -1,15 +1,18 @@
 //! Runs a `Plan` on wgpu.
 
+mod alarms;
 mod bind;
 mod clock;
 mod glance;
 mod gpu;
+mod indirect;
 mod pipelines;
 mod record;
 mod renames;
 mod reports;
 mod resources;
 mod timing;
+mod watchdog;
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -19,10 +22,12 @@ pub(crate) use clock::{MAX_SECONDS, seconds_at, tick_at};
 pub(crate) use gpu::Gpu;
 pub(crate) use reports::Plot;
 pub(crate) use timing::{Spans, Timings, median};
+pub(crate) use watchdog::has_left_work_running;
 
 use crate::compile::Plan;
 use crate::compile::plan::{Pass, Probe, ResourceId, Stage};
 use crate::fault::{Fault, Result};
+use alarms::Alarms;
 use bind::{Bound, Common};
 use pipelines::Pipelines;
 use record::Recording;
@@ -122,8 +127,12 @@ impl Engine {
             numbered.filter_map(|(index, pass)| Some((index, (pass, pass.work.program()?)))).unzip();
         let pipelines = self.pipelines.get(&self.gpu, plan, &passes)?;
         let mut all: Vec<_> = plan.passes.iter().map(|_| None).collect();
+        let in_use = self.bound.iter().flatten().filter_map(|bound| bound.alarms.clone());
+        let mut known: HashMap<_, _> = in_use.map(|alarms| (alarms.key, alarms)).collect();
         for ((index, (pass, program)), pipeline) in numbers.into_iter().zip(passes).zip(pipelines) {
-            let bound = all[index].insert(Bound::new(&self.gpu, pass, program, pipeline)?);
+            let alarms = Alarms::of(&self.gpu, pass, |key| known.get(&key).cloned());
+            known.extend(alarms.clone().map(|alarms| (alarms.key, alarms)));
+            let bound = all[index].insert(Bound::new(&self.gpu, pass, program, pipeline, alarms)?);
             self.gpu
                 .checked(|| bound.group(&self.gpu, &self.common, plan, resources, program))
                 .map_err(|fault| pass.blame(fault))?;
@@ -164,7 +173,7 @@ impl Engine {
         if ticks > 0 || is_first {
             let started = Instant::now();
             (0..ticks).for_each(|_| self.record_tick(&mut recording));
-            self.gpu.queue.submit([recording.finish()]);
+            recording.submit(&self.gpu)?;
             self.gpu.wait()?;
             let fitting = SLICE.div_duration_f64(started.elapsed()) * ticks as f64;
             self.ticks_a_slice = (fitting as i64).clamp(1, MAX_TICKS_A_SLICE);
@@ -189,7 +198,7 @@ impl Engine {
         self.advance(self.tick)?;
         let mut recording = Recording::new(&self.gpu);
         self.record_derived(&mut recording, needs, seconds);
-        self.gpu.queue.submit([recording.finish()]);
+        recording.submit(&self.gpu)?;
         self.unreadable.take().map_or_else(|| self.resources[id].download(&self.gpu), Err)
     }
 

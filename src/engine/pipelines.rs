@@ -212,6 +212,7 @@ fn layout_entry(
         .map(|(id, is_written, dimension)| (plan.resources[id].shape, is_written, dimension));
     let ty = match (binding, view) {
         (Binding::Clock, _) => buffer(Uniform, true),
+        (Binding::Alarms, _) => buffer(Storage { read_only: false }, false),
         (Binding::Sampler { .. }, _) => wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
         (_, None) if program.values.len() <= MAX_UNIFORM_VALUES => buffer(Uniform, false),
         (_, None) => buffer(Storage { read_only: true }, false),

@@ -4,17 +4,22 @@ use std::sync::Arc;
 
 use super::bind::{CLOCK_SLOTS, CLOCK_STRIDE};
 use super::clock::{clock_words, seconds_at};
+use super::indirect::RangeCheck;
 use super::pipelines::Kind;
 use super::resources::Object;
 use super::timing::{Spans, Stopwatch};
+use super::watchdog::stall_warnings;
 use super::{Engine, Gpu};
 use crate::compile::plan::{Pass, ResourceId, Stage, Work};
+use crate::fault::Fault;
 use crate::hash::hash_of;
 
 pub(super) struct Recording {
     /// An open compute pass and its node. It is declared first because it must end before the encoder does.
     compute: Option<(wgpu::ComputePass<'static>, Arc<str>)>,
     encoder: wgpu::CommandEncoder,
+    /// What came before the encoder's commands, with what to say of each part that may never end.
+    earlier: Vec<(wgpu::CommandBuffer, Vec<Fault>)>,
     clock: [u32; 4],
     seconds: f64,
     stopwatch: Option<Stopwatch>,
@@ -25,15 +30,33 @@ impl Recording {
         Self {
             compute: None,
             encoder: gpu.device.create_command_encoder(&Default::default()),
+            earlier: Vec::new(),
             clock: [0; 4],
             seconds: 0.0,
             stopwatch: None,
         }
     }
 
-    pub fn finish(mut self) -> wgpu::CommandBuffer {
+    /// Ends the commands so far, which become a submit of their own.
+    pub fn cut(&mut self, gpu: &Gpu, stall_warnings: Vec<Fault>) {
         self.compute = None;
-        self.encoder.finish()
+        let next = gpu.device.create_command_encoder(&Default::default());
+        self.earlier.push((std::mem::replace(&mut self.encoder, next).finish(), stall_warnings));
+    }
+
+    pub fn submit(mut self, gpu: &Gpu) -> Result<(), Fault> {
+        self.compute = None;
+        self.earlier.push((self.encoder.finish(), Vec::new()));
+        for (commands, stall_warnings) in self.earlier {
+            if gpu.watchdog.has_given_up() {
+                return Err(Fault::new("cancelled"));
+            } else if stall_warnings.is_empty() {
+                gpu.queue.submit([commands]);
+            } else {
+                gpu.watchdog.run(gpu, commands, &stall_warnings)?;
+            }
+        }
+        Ok(())
     }
 
     /// Returns the stopwatch that was running.
@@ -108,6 +131,14 @@ impl Engine {
             self.resources[id].clear(recording.encoder());
             self.touch(id);
         }
+        for (pass, bound) in plan.passes.iter().zip(&self.bound) {
+            if let Some(alarms) = bound.as_ref().and_then(|bound| bound.alarms.as_ref())
+                && pass.stage != Stage::Derive
+                && nodes.contains(&pass.node)
+            {
+                recording.encoder().clear_buffer(&alarms.buffer, 0, None);
+            }
+        }
         self.set_time(recording, seconds_at(self.tick));
         let steps = plan.passes_of(Stage::Init).chain(plan.passes_of(Stage::AfterTick));
         for (index, _) in steps.filter(|(_, pass)| nodes.contains(&pass.node)) {
@@ -165,7 +196,22 @@ impl Engine {
         }
     }
 
+    /// A submit costs a real GPU more than a small pass does, so there only a pass's first run is watched.
     fn record(&mut self, recording: &mut Recording, index: usize) {
+        let has_run =
+            self.bound[index].as_mut().is_some_and(|bound| std::mem::replace(&mut bound.has_run, true));
+        let may_not_end =
+            self.plan.passes[index].work.program().is_some_and(|it| !it.shader.user_loops.is_empty());
+        if may_not_end && (self.gpu.is_software || !has_run) {
+            recording.cut(&self.gpu, Vec::new());
+            self.record_work(recording, index);
+            recording.cut(&self.gpu, stall_warnings(&self.plan.passes[index]));
+        } else {
+            self.record_work(recording, index);
+        }
+    }
+
+    fn record_work(&mut self, recording: &mut Recording, index: usize) {
         let Pass { work, node, .. } = &self.plan.passes[index];
         self.passes_run += 1;
         let span = &match recording.stopwatch.as_ref().map(|stopwatch| stopwatch.by) {
@@ -209,15 +255,23 @@ impl Engine {
             }
             (Kind::Compute { pipeline, .. }, _) => {
                 let (pass, [x, y, z]) = (recording.compute(span), bound.workgroups);
+                let mut counts = None;
+                if let Work::Dispatch { groups: Some(id), is_in_range, .. } = work
+                    && let Object::Buffer(asked) = self.resources[id].object(false)
+                {
+                    counts = Some(match &bound.alarms {
+                        Some(alarms) if !is_in_range => {
+                            let check = self.common.range_check.get_or_init(|| RangeCheck::new(&self.gpu));
+                            check.record(&self.gpu, pass, asked, &alarms.buffer)
+                        }
+                        _ => asked,
+                    });
+                }
                 pass.set_pipeline(pipeline);
                 pass.set_bind_group(0, &group, clock_offset.as_slice());
-                match work {
-                    Work::Dispatch { groups: Some(id), .. }
-                        if let Object::Buffer(counts) = self.resources[id].object(false) =>
-                    {
-                        pass.dispatch_workgroups_indirect(counts, 0);
-                    }
-                    _ => pass.dispatch_workgroups(x, y, z),
+                match counts {
+                    Some(counts) => pass.dispatch_workgroups_indirect(counts, 0),
+                    None => pass.dispatch_workgroups(x, y, z),
                 }
             }
             (Kind::Render(_), _) => unreachable!("only a Draw has a render pipeline"),

@@ -40,6 +40,7 @@ impl Engine {
             let node = &report.buffer.node;
             remarks.push(Fault { severity: report.severity, ..note }.about_node(node));
         }
+        remarks.extend(self.raised_alarms()?);
         Ok(remarks)
     }
 }

@@ -18,6 +18,9 @@ const MAX_TIMED_FRAMES: usize = 101;
 const MIN_TIMED_FRAMES: usize = 3;
 const FRAMES_A_BATCH: usize = 32;
 const MAX_BATCHES: usize = 7;
+/// For each of the two stopwatches: that of single frames, and that of batches.
+const MAX_SETS: usize = 12;
+const SPANS_A_SET: usize = wgpu::QUERY_SET_MAX_QUERIES as usize / 2;
 
 /// Medians, in microseconds.
 #[derive(Clone)]
@@ -37,50 +40,67 @@ pub(crate) enum Spans {
     Batch,
 }
 
-/// The timestamps of one frame, or of one batch.
+/// The timestamps of some frames. They share query sets, of which Metal allows a device only 32.
 pub(super) struct Stopwatch {
     pub by: Spans,
-    queries: wgpu::QuerySet,
+    device: wgpu::Device,
+    sets: Vec<wgpu::QuerySet>,
     spans: Vec<Arc<str>>,
+    /// How many spans there were when each frame or batch ended.
+    laps: Vec<usize>,
 }
 
+/// A span's name, and its start and end in microseconds from the start of its lap.
+type Lap = Vec<(Arc<str>, [f64; 2])>;
+
 impl Stopwatch {
-    fn new(gpu: &Gpu, by: Spans, spans: usize) -> Self {
-        let count = (2 * spans as u32).clamp(2, wgpu::QUERY_SET_MAX_QUERIES);
-        let descriptor = wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count };
-        Self { by, queries: gpu.device.create_query_set(&descriptor), spans: Vec::new() }
+    fn new(gpu: &Gpu, by: Spans) -> Self {
+        Self { by, device: gpu.device.clone(), sets: Vec::new(), spans: Vec::new(), laps: Vec::new() }
     }
 
-    /// The first of two queries that will time some of a node's work.
+    /// The first of two queries that will time some of a node's work. `None` once every set is full.
     pub fn span(&mut self, node: &Arc<str>) -> Option<(&wgpu::QuerySet, u32)> {
-        let first = 2 * self.spans.len() as u32;
+        let (set, place) = (self.spans.len() / SPANS_A_SET, self.spans.len() % SPANS_A_SET);
         self.spans.push(node.clone());
-        (first < self.queries.count()).then_some((&self.queries, first))
+        if set == self.sets.len() && set < MAX_SETS {
+            let count = wgpu::QUERY_SET_MAX_QUERIES;
+            let descriptor = wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count };
+            self.sets.push(self.device.create_query_set(&descriptor));
+        }
+        Some((self.sets.get(set)?, 2 * place as u32))
     }
 
-    /// The start and end of each span, in microseconds.
-    fn read(&self, gpu: &Gpu) -> Result<Vec<[f64; 2]>, Fault> {
-        let count = 2 * self.spans.len() as u32;
-        if count > self.queries.count() {
-            return Err(Fault::new(format!(
-                "a frame is over the limit of {} timed passes",
-                self.queries.count() / 2
-            )));
-        }
-        let size = u64::from(count * wgpu::QUERY_SIZE);
-        let resolved = gpu.buffer(size, wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC);
-        let copy = |encoder: &mut wgpu::CommandEncoder, staging: &_| {
-            encoder.resolve_query_set(&self.queries, 0..count, &resolved, 0);
-            encoder.copy_buffer_to_buffer(&resolved, 0, staging, 0, None);
-        };
+    /// The laps that there was room to time to their ends.
+    fn read(&self, gpu: &Gpu) -> Result<Vec<Lap>, Fault> {
         let mut counts: Vec<[u64; 2]> = Vec::new();
-        gpu.download(size, copy, |bytes| counts = bytemuck::pod_collect_to_vec(bytes))?;
+        for (set, spans) in self.sets.iter().zip(self.spans.chunks(SPANS_A_SET)) {
+            let queries = 2 * spans.len() as u32;
+            let size = u64::from(queries * wgpu::QUERY_SIZE);
+            let resolved = gpu.buffer(size, wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC);
+            let copy = |encoder: &mut wgpu::CommandEncoder, staging: &_| {
+                encoder.resolve_query_set(set, 0..queries, &resolved, 0);
+                encoder.copy_buffer_to_buffer(&resolved, 0, staging, 0, None);
+            };
+            gpu.download(size, copy, |bytes| {
+                counts.extend(bytemuck::pod_collect_to_vec::<_, [u64; 2]>(bytes))
+            })?;
+        }
         let period = f64::from(gpu.queue.get_timestamp_period()) / 1000.0;
-        Ok(counts
-            .iter()
-            .map(|span| span.map(|count| count.wrapping_sub(counts[0][0]) as f64 * period))
-            .collect())
+        let mut laps = Vec::new();
+        let mut first = 0;
+        for &end in self.laps.iter().take_while(|&&end| end <= counts.len()) {
+            let microseconds = |count: u64| count.wrapping_sub(counts[first][0]) as f64 * period;
+            laps.push(
+                (first..end).map(|span| (self.spans[span].clone(), counts[span].map(microseconds))).collect(),
+            );
+            first = end;
+        }
+        Ok(laps)
     }
+}
+
+fn length_of(lap: &Lap) -> f64 {
+    lap.last().map_or(0.0, |(_, [_, end])| *end)
 }
 
 impl Engine {
@@ -122,63 +142,69 @@ impl Engine {
         batches: usize,
     ) -> Result<Timings, Fault> {
         self.require_timestamps()?;
-        let (mut frames, mut unbroken) = (Vec::new(), Vec::new());
+        let [frames, batches] = self.run_frames(untimed, timed, by, batches)?.1;
+        let (frames, batches) = (frames.read(&self.gpu)?, batches.read(&self.gpu)?);
+        if frames.is_empty() {
+            return Err(Fault::new(format!(
+                "a frame is over the limit of {} timed passes",
+                MAX_SETS * SPANS_A_SET
+            )));
+        }
         let mut nodes = BTreeMap::<_, Vec<f64>>::new();
-        for (frame, stopwatch) in self.run_frames(untimed, timed, by, batches)?.1.into_iter().enumerate() {
-            let spans = stopwatch.read(&self.gpu);
-            if frame >= timed {
-                unbroken.extend(spans.ok().and_then(|spans| Some(spans.last()?[1] / FRAMES_A_BATCH as f64)));
-                continue;
-            }
-            let spans = spans?;
-            frames.push(spans.last().map_or(0.0, |[_, end]| *end));
-            for (node, [start, end]) in stopwatch.spans.into_iter().zip(spans) {
-                nodes.entry(node).or_insert_with(|| vec![0.0; timed])[frame] += end - start;
+        for (frame, lap) in frames.iter().enumerate() {
+            for (node, [start, end]) in lap {
+                nodes.entry(node.clone()).or_insert_with(|| vec![0.0; frames.len()])[frame] += end - start;
             }
         }
-        let nodes = nodes.into_iter().map(|(node, times)| (node, median(times))).collect();
+        let unbroken =
+            batches.iter().filter(|lap| !lap.is_empty()).map(|lap| length_of(lap) / FRAMES_A_BATCH as f64);
+        let unbroken: Vec<_> = unbroken.collect();
         Ok(Timings {
-            frames: timed,
-            frame: median(frames),
+            frames: frames.len(),
+            frame: median(frames.iter().map(length_of).collect()),
             unbroken_frame: (!unbroken.is_empty()).then(|| median(unbroken)),
-            nodes,
+            nodes: nodes.into_iter().map(|(node, times)| (node, median(times))).collect(),
         })
     }
 
     /// Records all the frames before submitting any, so that the card never waits for the CPU.
+    /// Returns the stopwatches of the timed frames and of the batches.
     fn run_frames(
         &mut self,
         untimed: usize,
         timed: usize,
         by: Spans,
         batches: usize,
-    ) -> Result<(Duration, Vec<Stopwatch>), Fault> {
-        let (mut submits, mut stopwatches, spans) = (Vec::new(), Vec::new(), 2 * self.plan.passes.len());
-        for first in (0..untimed + timed).step_by(FRAMES_A_BATCH) {
-            let mut recording = Recording::new(&self.gpu);
-            for frame in first..(first + FRAMES_A_BATCH).min(untimed + timed) {
-                recording.restart_stopwatch((frame >= untimed).then(|| Stopwatch::new(&self.gpu, by, spans)));
+    ) -> Result<(Duration, [Stopwatch; 2]), Fault> {
+        let mut recording = Recording::new(&self.gpu);
+        let mut of_frames = Stopwatch::new(&self.gpu, by);
+        for frame in 0..untimed + timed {
+            if frame < untimed {
                 self.record_frame(&mut recording);
-                stopwatches.extend(recording.restart_stopwatch(None));
+            } else {
+                of_frames = self.record_lap(&mut recording, of_frames, 1);
             }
-            submits.push(recording.finish());
+            if (frame + 1) % FRAMES_A_BATCH == 0 {
+                recording.cut(&self.gpu, Vec::new());
+            }
         }
+        let mut of_batches = Stopwatch::new(&self.gpu, Spans::Batch);
         for _ in 0..batches {
-            let mut recording = Recording::new(&self.gpu);
-            recording.restart_stopwatch(Some(Stopwatch::new(
-                &self.gpu,
-                Spans::Batch,
-                spans * FRAMES_A_BATCH,
-            )));
-            (0..FRAMES_A_BATCH).for_each(|_| self.record_frame(&mut recording));
-            stopwatches.extend(recording.restart_stopwatch(None));
-            submits.push(recording.finish());
+            recording.cut(&self.gpu, Vec::new());
+            of_batches = self.record_lap(&mut recording, of_batches, FRAMES_A_BATCH);
         }
+        recording.cut(&self.gpu, Vec::new());
         let started = Instant::now();
-        for commands in submits {
-            self.gpu.queue.submit([commands]);
-        }
-        self.gpu.wait().map(|()| (started.elapsed(), stopwatches))
+        recording.submit(&self.gpu)?;
+        self.gpu.wait().map(|()| (started.elapsed(), [of_frames, of_batches]))
+    }
+
+    fn record_lap(&mut self, recording: &mut Recording, stopwatch: Stopwatch, frames: usize) -> Stopwatch {
+        recording.restart_stopwatch(Some(stopwatch));
+        (0..frames).for_each(|_| self.record_frame(recording));
+        let mut stopwatch = recording.restart_stopwatch(None).expect("it was started above");
+        stopwatch.laps.push(stopwatch.spans.len());
+        stopwatch
     }
 
     fn record_frame(&mut self, recording: &mut Recording) {
@@ -194,4 +220,17 @@ impl Engine {
 pub(crate) fn median(mut values: Vec<f64>) -> f64 {
     values.sort_by(f64::total_cmp);
     values[values.len() / 2]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn however_many_spans_are_timed_two_stopwatches_fit_metals_32_query_sets() {
+        let mut stopwatch = Stopwatch::new(&Gpu::new().unwrap(), Spans::Pass);
+        let timed = (0..100_000).filter(|_| stopwatch.span(&Arc::default()).is_some()).count();
+        assert!(2 * stopwatch.sets.len() <= 32);
+        assert!(timed >= MAX_TIMED_FRAMES * 200, "{timed} leave too few for a frame");
+    }
 }

@@ -42,6 +42,9 @@ const FUNCTIONS: [(&str, usize, Operation); 9] = [
     ("select", 3, |x| if x[2] != 0.0 { x[1] } else { x[0] }),
 ];
 
+const GIVE_WHOLE_NUMBERS: [&str; 12] =
+    ["floor", "ceil", "round", "!", "||", "&&", "==", "!=", "<=", ">=", "<", ">"];
+
 #[derive(Clone, Debug, serde::Deserialize, serde::Serialize)]
 #[serde(try_from = "Value", into = "String")]
 pub(crate) struct Formula {
@@ -52,8 +55,11 @@ pub(crate) struct Formula {
 #[derive(Clone, Debug)]
 enum Term {
     Number(f64),
+    /// A number that was written with a point or an exponent.
+    Float(f64),
     Name(String),
-    Apply(Operation, Vec<Term>),
+    /// With the operator's or the function's name.
+    Apply(&'static str, Operation, Vec<Term>),
 }
 
 pub(crate) type Lookup<'a> = &'a dyn Fn(&str) -> Result<f64, Fault>;
@@ -62,14 +68,31 @@ impl Formula {
     pub fn evaluate(&self, lookup: Lookup) -> Result<f64, Fault> {
         self.term.evaluate(lookup)
     }
+
+    /// Whether a float reaches its result without being rounded or compared.
+    pub fn is_float(&self, is_float_name: &dyn Fn(&str) -> bool) -> bool {
+        self.term.is_float(is_float_name)
+    }
 }
 
 impl Term {
+    fn is_float(&self, is_float_name: &dyn Fn(&str) -> bool) -> bool {
+        match self {
+            Self::Number(_) => false,
+            Self::Float(_) => true,
+            Self::Name(name) => is_float_name(name),
+            Self::Apply(name, _, arguments) => {
+                !GIVE_WHOLE_NUMBERS.contains(name)
+                    && arguments.iter().any(|term| term.is_float(is_float_name))
+            }
+        }
+    }
+
     fn evaluate(&self, lookup: Lookup) -> Result<f64, Fault> {
         match self {
-            Self::Number(number) => Ok(*number),
+            Self::Number(number) | Self::Float(number) => Ok(*number),
             Self::Name(name) => lookup(name),
-            Self::Apply(operation, arguments) => {
+            Self::Apply(_, operation, arguments) => {
                 let arguments: Result<Vec<_>, _> =
                     arguments.iter().map(|term| term.evaluate(lookup)).collect();
                 Ok(operation(&arguments?))
@@ -144,7 +167,7 @@ impl Parser<'_> {
                 break;
             };
             self.at += mark.len();
-            left = Term::Apply(operation, vec![left, self.binary(precedence)?]);
+            left = Term::Apply(mark, operation, vec![left, self.binary(precedence)?]);
         }
         Ok(left)
     }
@@ -155,14 +178,15 @@ impl Parser<'_> {
             return self.expect(")").map(|()| inner);
         }
         let signs: [(&str, Operation); 2] = [("-", |x| -x[0]), ("!", |x| f64::from(x[0] == 0.0))];
-        if let Some((_, operation)) = signs.into_iter().find(|(sign, _)| self.accept(sign)) {
-            return Ok(Term::Apply(operation, vec![self.binary(UNARY_PRECEDENCE)?]));
+        if let Some((sign, operation)) = signs.into_iter().find(|(sign, _)| self.accept(sign)) {
+            return Ok(Term::Apply(sign, operation, vec![self.binary(UNARY_PRECEDENCE)?]));
         }
         let token = *self.tokens.get(self.at).ok_or_else(|| self.unexpected())?;
         if !token.is_word() {
             let number = token.text.parse().map_err(|_| self.unexpected())?;
             self.at += 1;
-            return Ok(Term::Number(number));
+            let is_float = token.text.contains(['.', 'e', 'E']);
+            return Ok(if is_float { Term::Float(number) } else { Term::Number(number) });
         }
         self.at += 1;
         if self.accept("(") {
@@ -177,7 +201,7 @@ impl Parser<'_> {
     }
 
     fn call(&mut self, name: &str) -> Result<Term, String> {
-        let Some(&(_, count, operation)) = FUNCTIONS.iter().find(|function| function.0 == name) else {
+        let Some(&(name, count, operation)) = FUNCTIONS.iter().find(|function| function.0 == name) else {
             return Err(format!("formulas have no `{name}`, only {}", FUNCTIONS.map(|f| f.0).join(", ")));
         };
         let mut arguments = Vec::new();
@@ -185,7 +209,7 @@ impl Parser<'_> {
             arguments.push(self.binary(0)?);
             self.expect(if left == 0 { ")" } else { "," })?;
         }
-        Ok(Term::Apply(operation, arguments))
+        Ok(Term::Apply(name, operation, arguments))
     }
 }
 

@@ -1,5 +1,8 @@
 //! What a type file says.
 
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
+
 use serde::Deserialize;
 
 use super::RootId;
@@ -32,4 +35,15 @@ pub(crate) struct Interface {
     pub is_picture: bool,
     #[serde(skip)]
     pub root: RootId,
+    /// By function. The linker works them out when it first needs them.
+    #[serde(skip)]
+    pub signatures: OnceLock<BTreeMap<String, Signature>>,
+}
+
+/// What it takes to call one of a type's functions, and to check what it returns.
+#[derive(Debug)]
+pub(crate) struct Signature {
+    pub parameters: Vec<String>,
+    /// Each float or vector of floats in the result: the way to it, such as `.frame[0]`, and its width.
+    pub floats: Vec<(String, usize)>,
 }

@@ -30,7 +30,7 @@ pub(crate) use disk::Asset;
 pub(crate) use export::Export;
 pub(crate) use formula::{Formula, Lookup};
 pub(crate) use group::Group;
-pub(crate) use interface::Interface;
+pub(crate) use interface::{Interface, Signature};
 pub(crate) use manifest::{Manifest, Preset, Role};
 pub(crate) use port::{Input, Output, Varies};
 pub(crate) use port_type::PortType;
@@ -198,6 +198,11 @@ impl Library {
         make: impl FnOnce() -> Result<T, Fault>,
     ) -> Result<Asset<T>, Fault> {
         self.disk.asset(path, way, make)
+    }
+
+    /// Differs once a file, or a numbered sequence of them, has been written again.
+    pub fn version_of(&self, path: &Path) -> u64 {
+        self.asset(path, (), || Ok(())).map_or(0, |asset| asset.identity)
     }
 
     pub fn interface(&self, name: &str) -> Result<Arc<Interface>, Fault> {

@@ -93,6 +93,9 @@ pub(crate) enum Step {
         shader: Option<String>,
         entry: String,
         groups: String,
+        /// The author's word that no count is ever over the limit, which saves a dispatch that checks them.
+        #[serde(default)]
+        is_in_range: bool,
     },
     /// Triangle strips, one an instance, into targets that are cleared first. Greater depth wins.
     Draw {
@@ -132,7 +135,11 @@ impl Passes {
         self.textures.0.keys().chain(self.buffers.0.keys())
     }
 
-    fn all_steps(&self) -> Vec<&Step> {
+    pub fn has_state(&self) -> bool {
+        [&self.init, &self.tick, &self.after_tick].iter().any(|steps| !steps.is_empty())
+    }
+
+    pub fn all_steps(&self) -> Vec<&Step> {
         let mut steps: Vec<&Step> =
             [&self.derive, &self.init, &self.tick, &self.after_tick].into_iter().flatten().collect();
         let mut next = 0;

@@ -19,6 +19,7 @@ mod limits;
 mod liquid;
 mod material;
 mod mips;
+mod not_finite;
 mod own_nodes;
 mod picture;
 mod reuse;

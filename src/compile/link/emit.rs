@@ -17,6 +17,10 @@ pub(in crate::compile) struct Step {
     pub index: u32,
     pub size: [u32; 3],
     pub is_stateful: bool,
+    /// The node that the step belongs to. Its guards are kept.
+    pub node: Option<usize>,
+    /// A vertex shader cannot write a buffer, so in a draw the guards raise no alarm.
+    pub is_draw: bool,
 }
 
 /// A program, and where each of its symbols went.
@@ -35,6 +39,10 @@ impl Linked {
 impl Linker<'_> {
     /// All that the roots reach, each after the symbols that it names.
     pub fn reachable(&self, roots: &[SymbolId]) -> Vec<SymbolId> {
+        self.reachable_in(roots, Step::default())
+    }
+
+    fn reachable_in(&self, roots: &[SymbolId], step: Step) -> Vec<SymbolId> {
         let (mut order, mut seen) = (Vec::new(), vec![false; self.symbols.len()]);
         let mut stack: Vec<_> = roots.iter().rev().map(|&id| (id, false)).collect();
         while let Some((id, is_done)) = stack.pop() {
@@ -42,16 +50,26 @@ impl Linker<'_> {
                 order.push(id);
             } else if !std::mem::replace(&mut seen[id.0], true) {
                 stack.push((id, true));
-                stack.extend(
-                    self.symbols[id.0]
-                        .references(id)
-                        .rev()
-                        .filter(|next| !seen[next.0])
-                        .map(|next| (next, false)),
-                );
+                let symbol = &self.symbols[id.0];
+                match symbol.role {
+                    Role::Guard(guarded) if symbol.node != step.node => {
+                        stack.extend(guarded.zip(Some(false)))
+                    }
+                    _ => stack.extend(
+                        symbol.references(id).rev().filter(|next| !seen[next.0]).map(|next| (next, false)),
+                    ),
+                }
             }
         }
         order
+    }
+
+    /// The textures, buffers and so on behind some functions.
+    pub fn bindings_reached(&self, roots: &[SymbolId]) -> impl Iterator<Item = &Binding> {
+        self.reachable(roots).into_iter().filter_map(|id| match &self.symbols[id.0].role {
+            Role::Bound(binding) => Some(binding),
+            _ => None,
+        })
     }
 
     /// The nodes that have code behind some entry points.
@@ -103,13 +121,17 @@ impl Linker<'_> {
     fn declared_and_named(
         &self,
         roots: &[SymbolId],
+        step: Step,
     ) -> (Vec<(SymbolId, String)>, FxHashMap<SymbolId, String>) {
         let mut declared = Vec::new();
-        let mut names = FxHashMap::default();
-        for id in self.reachable(roots) {
+        let mut names: FxHashMap<_, String> = FxHashMap::default();
+        for id in self.reachable_in(roots, step) {
             let symbol = &self.symbols[id.0];
             let stand_in = match &symbol.role {
                 Role::Alias(aliased) => spelled_out(&symbol.pieces[aliased.clone()], &names),
+                Role::Guard(None) if symbol.node != step.node => Some(String::new()),
+                Role::Guard(Some(other)) if symbol.node != step.node => names.get(other).cloned(),
+                Role::StandsFor(other) => names.get(other).cloned(),
                 _ => None,
             };
             let name = format!("{}{NAME_SEPARATOR}{}", symbol.name, declared.len());
@@ -123,17 +145,20 @@ impl Linker<'_> {
     }
 
     pub fn emit(&self, roots: &[SymbolId], step: Step) -> Linked {
-        let (order, names) = self.declared_and_named(roots);
+        let (order, names) = self.declared_and_named(roots, step);
         let mut shader =
             Shader { entries: roots.iter().map(|id| names[id].clone()).collect(), ..Shader::default() };
         let (mut bindings, mut values, mut starts, mut reads_view) =
             (Vec::new(), Vec::new(), Vec::new(), false);
 
         let mut unfilterable = Vec::new();
+        let mut guarded_inputs = Vec::new();
+        let mut user_loops = Vec::new();
         for (id, own_name) in order {
             let symbol = &self.symbols[id.0];
             let node = symbol.node.map(|node| &self.node(node).name);
             starts.push((shader.text.len(), id));
+            user_loops.extend(symbol.user_loop.clone().map(|place| (node.cloned(), place)));
             let mut is_in_run = false;
             let mut write = |text: &str, place: Option<&_>, is_verbatim| {
                 if text.is_empty() {
@@ -181,6 +206,15 @@ impl Linker<'_> {
                     Piece::Name(named, place) if *named == id => write(&own_name, place.as_ref(), false),
                     Piece::Name(id, place) => write(&names[id], place.as_ref(), false),
                     Piece::NoArguments(id) => write(zero_argument(&names[id]), None, false),
+                    Piece::Alarm(input) if let (Some(node), false) = (step.node, step.is_draw) => {
+                        write(
+                            &format!("atomicStore(&alarms{NAME_SEPARATOR}[{}], 1u);", guarded_inputs.len()),
+                            None,
+                            false,
+                        );
+                        guarded_inputs.push(self.node(node).manifest.inputs[*input].name.clone());
+                    }
+                    Piece::Alarm(_) => {}
                     Piece::Slot => write(&format!("values{NAME_SEPARATOR}[{slot}u"), None, false),
                 }
             }
@@ -194,7 +228,16 @@ impl Linker<'_> {
             );
             bindings.push(Binding::Values);
         }
+        if !guarded_inputs.is_empty() {
+            let (binding, count) = (bindings.len(), guarded_inputs.len());
+            shader.text += &format!(
+                "@group(0) @binding({binding}) var<storage, read_write> alarms{NAME_SEPARATOR}: array<atomic<u32>, {count}>;\n"
+            );
+            bindings.push(Binding::Alarms);
+        }
         shader.unfilterable = unfilterable;
+        shader.guarded_inputs = guarded_inputs;
+        shader.user_loops = user_loops;
         let moves = self.moves_with_time(roots);
         Linked {
             program: Program { shader: Arc::new(shader), bindings, values, reads_view, moves },

@@ -1,53 +1,15 @@
 //! Refuses a pass in which nodes that read their inputs at several points have multiplied out of hand.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::symbol::Role;
-use super::{Key, Linker, SymbolId};
-use crate::compile::steps;
-use crate::fault::{Error, Fault, Result};
-use crate::library::PortType;
+use super::{Linker, SymbolId};
+use crate::fault::Fault;
 
 /// Drivers inline every call, so past this a shader takes minutes to build.
 const MAX_EVALUATIONS: u64 = 256;
 
 impl Linker<'_> {
-    /// Counts the evaluations behind each node that no other reads, as if it were sampled or run.
-    pub fn check_loose_ends(&mut self) -> Result<()> {
-        let nodes = &self.checked.nodes;
-        let read: FxHashSet<_> =
-            nodes.iter().flat_map(|node| &node.inputs).filter_map(|fed| Some(fed.wire?.node)).collect();
-        let mut faults = Vec::new();
-        for (node, instance) in nodes.iter().enumerate() {
-            let drafts = steps::expand(self, node)?;
-            let mut roots: Vec<_> = drafts.iter().map(|draft| draft.entries.clone()).collect();
-            faults.extend(drafts.iter().filter_map(|draft| draft.pass.validate().err()));
-            if !read.contains(&node) && !instance.relays_interface() {
-                roots.extend(
-                    self.supplier(node, None, None)?
-                        .map(|evaluate| vec![evaluate, self.symbol(Key::AllInputs(node))]),
-                );
-                for (output, port_type) in instance.outputs.iter().enumerate() {
-                    let functions = match port_type {
-                        PortType::Interface(name) => {
-                            self.library.interface(name)?.functions.iter().cloned().map(Some).collect()
-                        }
-                        _ => vec![None],
-                    };
-                    for function in functions {
-                        roots.extend(
-                            self.supplier(node, Some(output), function.as_deref())?
-                                .map(|supplier| vec![supplier]),
-                        );
-                    }
-                }
-            }
-            self.finish()?;
-            faults.extend(roots.iter().find_map(|roots| self.check_evaluations(roots).err()));
-        }
-        Error::unless_empty(faults)
-    }
-
     /// Counts how often each node would be evaluated once every call is inlined.
     pub fn check_evaluations(&self, roots: &[SymbolId]) -> Result<(), Fault> {
         let mut counts: FxHashMap<SymbolId, u64> = roots.iter().map(|&id| (id, 1)).collect();

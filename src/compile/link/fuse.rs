@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashSet;
 
 use super::generate::wgsl_type;
+use super::guards::is_not_finite;
 use super::symbol::{Role, Symbol};
 use super::{Key, Linker, SymbolId};
 use crate::compile::instance::Wire;
@@ -93,6 +94,8 @@ impl<'a> Linker<'a> {
         let at =
             self.checked.followed.map_or(Ok("vec3f()".to_owned()), |wire| self.local_of(wire, &locals))?;
         let origin = format!("    let p = {}(vec2f(), 0.0);\n", self.prelude("point_at")?);
+        // Windows of state centre on it.
+        let at = format!("select({at}, vec3f(0.0), {})", is_not_finite(&at, 3));
         let text = format!(
             "fn {this}() -> {result} {{\n{origin}{body}    let at = {at};\n    return {place}() + {shift};\n}}"
         );
@@ -177,15 +180,19 @@ impl<'a> Linker<'a> {
         let Some(wire) = self.wire_into(node, index) else {
             return Ok(format!("{}()", self.symbol(Key::Value(node, index))));
         };
+        let port_type = &self.node(node).inputs[index].port_type;
+        let carried = if port_type.is_numbers() { wgsl_type(port_type) } else { "f32" };
         let mut value = self.local_of(wire, locals)?;
-        if let Some(Pair(low, high)) = self.node(node).manifest.inputs[index].limits {
-            let given = wgsl_type(self.checked.type_of(wire));
-            value = format!("clamp({value}, {given}({low:?}), {given}({high:?}))");
+        if carried != wgsl_type(self.checked.type_of(wire)) {
+            value = format!("{carried}({value})");
         }
-        Ok(match &self.node(node).inputs[index].port_type {
+        value = format!("{}({value})", self.guard_of_numbers(node, index));
+        if let Some(Pair(low, high)) = self.node(node).manifest.inputs[index].limits {
+            value = format!("clamp({value}, {carried}({low:?}), {carried}({high:?}))");
+        }
+        Ok(match port_type {
             PortType::Int => format!("i32(round({value}))"),
             PortType::Bool => format!("({value} > 0.5)"),
-            wider if wider != self.checked.type_of(wire) => format!("{}({value})", wgsl_type(wider)),
             _ => value,
         })
     }

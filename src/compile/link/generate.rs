@@ -30,6 +30,10 @@ impl Linker<'_> {
         Ok(match key {
             Key::Declared { module, index, node } => self.declaration(this, &module, index, node),
             Key::Input(node, input) => self.input(this, node, input)?,
+            Key::Guard { node, input, function: None } => self.numbers_guard(this, node, input),
+            Key::Guard { node, input, function: Some((function, supplier)) } => {
+                self.function_guard(this, node, input, &function, supplier)?
+            }
             Key::Value(node, input) => {
                 let (instance, fed) = (self.node(node), &self.node(node).inputs[input]);
                 let slot = Slot::Fixed { words: fed.setting.words(), is_view: false };
@@ -118,7 +122,11 @@ impl Linker<'_> {
             node.is_some() && (declaration.name == "evaluate" || declaration.name.starts_with("out_"));
         let reads_point = declaration.mentions.reads_first_parameter;
         let role = if supplies { Role::Supplier { reads_point } } else { Role::Plain };
-        Symbol { name: declaration.name.clone(), pieces, role, node, place: Some(place) }
+        let user_loop = match &declaration.mentions.first_loop {
+            Some(span) if module.root != self.library.built_in_root() => Some(source.place(span.clone())),
+            _ => None,
+        };
+        Symbol { name: declaration.name.clone(), pieces, role, node, place: Some(place), user_loop }
     }
 
     fn input(&mut self, this: SymbolId, node: usize, index: usize) -> Result<Symbol, Fault> {
@@ -196,8 +204,10 @@ impl Linker<'_> {
         let result = instance.outputs.first().map_or("f32", wgsl_type);
         let (point, inputs) = (self.prelude("Point")?, self.symbol(Key::InputsType(node)));
 
-        let head =
-            format!("fn {this}(p: {point}, in: {inputs}) -> {result} {{\n{locals}    return {result}(");
+        let guard = self.guard_of_numbers(node, index);
+        let head = format!(
+            "fn {this}(p: {point}, in: {inputs}) -> {result} {{\n{locals}    return {guard}({result}("
+        );
         let mut pieces = pieces_of(&head);
         let is_local = |path: &[String]| path.len() == 1 && (path[0] == "p" || names.contains(&&path[0]));
         let outside = mentions.uses.iter().filter(|used| !is_local(&used.path));
@@ -209,9 +219,16 @@ impl Linker<'_> {
             Some(node),
         ));
         // On a new line, in case the code ends in a comment.
-        pieces.extend(pieces_of("\n    );\n}"));
+        pieces.extend(pieces_of("\n    ));\n}"));
         let role = Role::Supplier { reads_point: mentions.uses.iter().any(|used| used.path == ["p"]) };
-        Ok(Symbol { name: "code".into(), pieces, role, node: Some(node), place: Some(whole) })
+        Ok(Symbol {
+            name: "code".into(),
+            pieces,
+            role,
+            node: Some(node),
+            place: Some(whole),
+            user_loop: None,
+        })
     }
 
     pub fn resource_id(&self, node: usize, name: &str) -> Result<ResourceId, Fault> {

@@ -7,6 +7,7 @@ mod emit;
 mod evaluations;
 mod fuse;
 mod generate;
+mod guards;
 mod modules;
 mod portability;
 mod resolve;

@@ -25,7 +25,7 @@ pub(super) fn spelled_out(aliased: &[Piece], names: &FxHashMap<SymbolId, String>
             Piece::Verbatim(place) => &place.source.text[place.span.clone()],
             Piece::Name(id, _) => names.get(id)?,
             Piece::NoArguments(id) => zero_argument(names.get(id)?),
-            Piece::Slot => return None,
+            Piece::Slot | Piece::Alarm(_) => return None,
         };
         if text.len() > LONGEST_TYPE {
             return None;

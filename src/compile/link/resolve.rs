@@ -8,7 +8,7 @@ use super::portability::zero_argument;
 use super::symbol::Piece;
 use super::{Key, Linker, SymbolId};
 use crate::compile::Target;
-use crate::fault::{Fault, Source};
+use crate::fault::{Fault, Place, Source};
 use crate::library::wgsl::{Module, Use};
 use crate::library::{PortType, SCENE_SETTINGS, Setting};
 
@@ -54,7 +54,7 @@ impl Linker<'_> {
         let mut edits = Vec::new();
         for used in uses {
             let place = source.place(used.span.clone());
-            let symbol = match self.resolve(&scope.expand(&used.path), scope, node) {
+            let symbol = match self.resolve(&scope.expand(&used.path), &place, scope, node) {
                 Ok(symbol) => symbol,
                 Err(fault) => {
                     self.report(node, fault.at(place));
@@ -100,6 +100,7 @@ impl Linker<'_> {
     fn resolve(
         &mut self,
         path: &[&str],
+        place: &Place,
         scope: &Arc<Module>,
         node: Option<usize>,
     ) -> Result<Option<SymbolId>, Fault> {
@@ -125,7 +126,7 @@ impl Linker<'_> {
                     is_written: *access == "write",
                 }))
             }
-            (["node", name], Some(node)) => self.node_constant(node, name),
+            (["node", name], Some(node)) => self.node_constant(node, name, place),
             (["probe", name], Some(node)) => match &self.node(node).probe_shader {
                 Some((root, shader)) => self.require(&self.library.module(*root, shader)?, name, Some(node)),
                 None => Err(Fault::new("only Spume's own probes have a `probe::`")),
@@ -167,12 +168,14 @@ impl Linker<'_> {
         self.symbol(Key::Literal(name.to_owned(), value.to_string()))
     }
 
-    fn node_constant(&mut self, node: usize, name: &str) -> Result<SymbolId, Fault> {
+    fn node_constant(&mut self, node: usize, name: &str, place: &Place) -> Result<SymbolId, Fault> {
         let instance = self.node(node);
         let constants = &instance.manifest.passes.constants.0;
         let missing =
             || Fault::new(format!("the manifest has no constant `{name}`")).suggest(name, constants.keys());
+        let is_float = instance.float_uses.contains(&(place.source.name.clone(), place.span.start));
         match instance.constant(constants.get(name).ok_or_else(missing)?)? {
+            number if is_float => Ok(self.constant(name, format!("{number:?}"))),
             number if number.is_finite() => Ok(self.constant(name, number)),
             number => Err(Fault::new(format!("the constant `{name}` is {number}"))),
         }
@@ -255,7 +258,10 @@ impl Linker<'_> {
                     Some(wire) => self.supplier(wire.node, Some(wire.output), Some(&wanted))?,
                     None => None,
                 };
-                supplied.map_or_else(|| self.default_function(type_name, &wanted), Ok)
+                match supplied {
+                    Some(supplier) => Ok(self.guarded_function(node, index, &wanted, supplier)),
+                    None => self.default_function(type_name, &wanted),
+                }
             }
             list if let Setting::Rows(rows) = &self.node(node).inputs[index].setting => match wanted.as_str()
             {

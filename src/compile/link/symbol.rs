@@ -32,6 +32,13 @@ pub(in crate::compile) enum Key {
     },
     /// An input as its node's shader reads it: a constant, or a function that follows the wire.
     Input(usize, usize),
+    /// A function that keeps what is not finite out of a node's state: of an input's numbers, or else in place of
+    /// one of its type's functions.
+    Guard {
+        node: usize,
+        input: usize,
+        function: Option<(String, SymbolId)>,
+    },
     /// An input's own value.
     Value(usize, usize),
     /// A function from an index to a row of a list input: its numbers, or a ramp's colour.
@@ -86,6 +93,7 @@ impl Key {
             | Self::Element(node, _)
             | Self::Resource { node, .. }
             | Self::Row { node, .. }
+            | Self::Guard { node, .. }
             | Self::Model(node, _) => Some(node),
             _ => None,
         }
@@ -100,6 +108,8 @@ pub(super) struct Symbol {
     pub node: Option<usize>,
     /// Where to send a fault in its generated text.
     pub place: Option<Place>,
+    /// Its first loop, unless it is built in. Those of built-in nodes are known to end.
+    pub user_loop: Option<Place>,
 }
 
 pub(super) enum Piece {
@@ -111,6 +121,8 @@ pub(super) enum Piece {
     Slot,
     /// The inside of `NAME()`, for a name that may turn out to be an alias of a vector.
     NoArguments(SymbolId),
+    /// A statement that tells the engine that this input of the symbol's node was not finite.
+    Alarm(usize),
 }
 
 #[derive(Default)]
@@ -125,6 +137,10 @@ pub(super) enum Role {
     AtOrigin,
     /// An `alias`, and which of its pieces are the type that it stands for.
     Alias(Range<usize>),
+    /// A `Key::Guard`. In other nodes' passes it gives way to the function that it guards, or else to nothing.
+    Guard(Option<SymbolId>),
+    /// It has no text of its own: the other symbol's name is written for it.
+    StandsFor(SymbolId),
     Bound(Binding),
     Slot(Slot),
 }

@@ -33,6 +33,8 @@ pub(crate) struct Declaration {
     pub name_span: Range<usize>,
     pub span: Range<usize>,
     pub is_function: bool,
+    /// A function's parameters and result: all between its name and its body.
+    pub signature: Range<usize>,
     /// The type that an `alias` stands for.
     pub aliased: Option<Range<usize>>,
     /// From `@if(…)`: the declaration exists only for nodes where this holds.
@@ -143,13 +145,16 @@ fn read_declaration(source: &Arc<Source>, all: &[Token]) -> Result<(Declaration,
         }
         last += 1;
     }
+    let name_span = tokens[name.unwrap_or(keyword)].span();
+    let signature = name_span.end..tokens[last].start;
     let last = closing(tokens, last);
 
     let type_start = keyword + 3;
     let is_alias = word == "alias" && text_at(tokens, keyword + 2) == "=" && type_start < last;
     let declaration = Declaration {
         name: name.map_or("", |name| tokens[name].text).to_owned(),
-        name_span: tokens[name.unwrap_or(keyword)].span(),
+        name_span,
+        signature,
         span: tokens[0].start..tokens[last].span().end,
         is_function: word == "fn",
         aliased: is_alias.then(|| tokens[type_start].start..tokens[last - 1].span().end),

@@ -25,6 +25,8 @@ pub(crate) struct Mentions {
     pub members: BTreeSet<String>,
     /// Whether the first parameter is used, other than to hand it to an input.
     pub reads_first_parameter: bool,
+    /// The keyword of its first loop.
+    pub first_loop: Option<Range<usize>>,
 }
 
 #[derive(Default)]
@@ -62,7 +64,8 @@ impl Mentions {
     pub(super) fn scan(tokens: &[Token], name: Option<usize>) -> Self {
         let keyword = name.map_or("", |name| tokens[name - 1].text);
         let span = tokens[0].start..tokens[tokens.len() - 1].span().end;
-        let mut found = Self { span, ..Self::default() };
+        let first_loop = tokens.iter().find(|token| matches!(token.text, "for" | "while" | "loop"));
+        let mut found = Self { span, first_loop: first_loop.map(Token::span), ..Self::default() };
         let mut blocks = vec![Block::default()];
         // A name comes into scope only after the statement or header that declares it.
         let mut declared: Vec<&str> = Vec::new();
