@@ -1,13 +1,18 @@
 //! Reading text within a limit, and writing without ever leaving half a file.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Seek, Write};
-use std::path::Path;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 
 use crate::fault::{Fault, Source};
+use crate::threads::lock;
 
 const MAX_TEXT_BYTES: u64 = 16 << 20;
+
+/// The start of the name of a file that is being written.
+const DRAFT_PREFIX: &str = ".spume-draft-";
 
 pub(crate) fn read_source(path: &Path) -> Result<Arc<Source>, Fault> {
     let read = || {
@@ -15,12 +20,18 @@ pub(crate) fn read_source(path: &Path) -> Result<Arc<Source>, Fault> {
         if file.metadata()?.len() > MAX_TEXT_BYTES {
             return Err(io::Error::other("it is over the limit of 16 MiB"));
         }
-        io::read_to_string(file.take(MAX_TEXT_BYTES))
+        let mut bytes = Vec::new();
+        file.take(MAX_TEXT_BYTES).read_to_end(&mut bytes).map(|_| bytes)
     };
-    match read() {
-        Ok(text) => Ok(Source::new(path.display().to_string(), &text)),
-        Err(cause) => Err(Fault::new(format!("cannot read {}: {cause}", path.display()))),
+    let bytes = read().map_err(|cause| Fault::new(format!("cannot read {}: {cause}", path.display())))?;
+    let source = Source::new(path.display().to_string(), &String::from_utf8_lossy(&bytes));
+    if str::from_utf8(&bytes).is_ok() {
+        return Ok(source);
     }
+    let mark = char::REPLACEMENT_CHARACTER;
+    let place = source.text.find(mark).map(|start| source.place(start..start + mark.len_utf8()));
+    let fault = Fault::new(format!("cannot read {}: it is not UTF-8 text", path.display()));
+    Err(fault.at(place).help("save it again with the encoding UTF-8"))
 }
 
 /// The folder that holds `path`; for a bare file name, the current one.
@@ -28,8 +39,18 @@ pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-pub(crate) fn absolute(path: &Path) -> std::path::PathBuf {
+pub(crate) fn absolute(path: &Path) -> PathBuf {
     std::path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.to_owned())
+}
+
+/// The absolute path with its links followed, as far as it exists. A name with `####` in it never does.
+pub(crate) fn resolved(path: &Path) -> PathBuf {
+    let whole = absolute(path);
+    let resolve = |existing: &Path| {
+        let rest = whole.strip_prefix(existing).ok()?;
+        Some(dunce::canonicalize(existing).ok()?.components().chain(rest.components()).collect())
+    };
+    whole.ancestors().find_map(resolve).unwrap_or_else(|| whole.clone())
 }
 
 pub(crate) fn extension_of(path: &Path) -> String {
@@ -56,8 +77,9 @@ pub(crate) fn write_atomically(
         // Through a link, it is the file behind that is replaced.
         let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
         fs::create_dir_all(folder_of(&target))?;
-        // `create_new` gives the usual permissions; tempfile's own are for the owner alone.
-        let draft = tempfile::Builder::new().make_in(folder_of(&target), |path| File::create_new(path))?;
+        clear_abandoned_drafts(folder_of(&target));
+        let draft =
+            tempfile::Builder::new().prefix(DRAFT_PREFIX).make_in(folder_of(&target), create_draft)?;
         let mut sink = BufWriter::new(draft.as_file());
         fill(&mut sink)?;
         let file = sink.into_inner()?;
@@ -69,6 +91,33 @@ pub(crate) fn write_atomically(
         Ok(())
     };
     write().map_err(|cause| Fault::new(format!("cannot write {}: {cause}", path.display())))
+}
+
+/// A draft is locked for as long as it is being written. Where files cannot be locked, none is ever cleared.
+fn create_draft(path: &Path) -> io::Result<File> {
+    // `create_new` gives the usual permissions; tempfile's own are for the owner alone.
+    let file = File::create_new(path)?;
+    if file.lock().is_ok() && !path.exists() {
+        // Another process cleared it before it was locked. This has tempfile try another name.
+        return Err(io::ErrorKind::AlreadyExists.into());
+    }
+    Ok(file)
+}
+
+/// Removes what was being written by processes that were killed. A folder of many frames is only looked through once.
+fn clear_abandoned_drafts(folder: &Path) {
+    static CLEARED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+    if !lock(&CLEARED).insert(folder.to_owned()) {
+        return;
+    }
+    for entry in folder.read_dir().into_iter().flatten().flatten() {
+        if entry.file_name().to_string_lossy().starts_with(DRAFT_PREFIX)
+            && let Ok(draft) = File::options().write(true).open(entry.path())
+            && draft.try_lock().is_ok()
+        {
+            let _left_for_next_time = fs::remove_file(entry.path());
+        }
+    }
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 //!
 //! [`Ocean`] runs a graph inside another program.
 
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 #![warn(missing_docs)]
 
 mod bake;

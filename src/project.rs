@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::fault::{Error, Fault, Result, Source};
-use crate::files::{absolute, folder_of, read_source, refuse_to_replace, write_atomically};
+use crate::files::{absolute, folder_of, read_source, refuse_to_replace, resolved, write_atomically};
 use crate::graph::{Graph, Value, split_reference};
 use crate::library::{Input, Library, Manifest, PortType, Role, SCENE_SETTINGS, Setting};
 use crate::text::in_words;
@@ -163,8 +163,9 @@ pub(crate) fn copy_kind(
 
 /// How a graph in `folder` names a file.
 pub(crate) fn path_from(folder: &Path, file: &Path) -> String {
-    let whole = |path: &Path| absolute(path).canonicalize().unwrap_or_else(|_| absolute(path));
-    pathdiff::diff_paths(whole(file), whole(folder)).unwrap_or_else(|| whole(file)).display().to_string()
+    let path = pathdiff::diff_paths(resolved(file), resolved(folder)).unwrap_or_else(|| resolved(file));
+    // So that the graph reads the same on every system.
+    path.display().to_string().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 /// The same graph, with paths that are true from another folder.
@@ -184,7 +185,7 @@ pub(crate) fn rebased(graph: &Graph, library: &Library, folder: &Path) -> Graph 
 pub(crate) fn with_paths(graph: &Graph, library: &Library, new: impl Fn(&Path) -> Option<String>) -> Graph {
     let mut changed = graph.clone();
     for (name, node) in &mut changed.nodes {
-        let Ok(manifest) = library.manifest(&node.kind) else { continue };
+        let Ok(manifest) = library.manifest_from(graph.home, &node.kind) else { continue };
         // An inlet's value has the type of the port that it stands for.
         let port = matches!(manifest.role, Role::Inlet)
             .then(|| library.inlet_port(graph, name, &manifest).ok())
@@ -219,7 +220,7 @@ pub(crate) fn save(graph: &Graph, library: &Library, path: &Path) -> Result<(), 
     let mut saved = rebased(graph, library, folder_of(path));
     saved.scene = with_defaults(&SCENE_SETTINGS, &graph.scene);
     for node in saved.nodes.values_mut() {
-        if let Ok(manifest) = library.manifest(&node.kind) {
+        if let Ok(manifest) = library.manifest_from(graph.home, &node.kind) {
             node.values = with_defaults(&manifest.inputs, &node.values);
         }
     }

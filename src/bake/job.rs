@@ -27,6 +27,15 @@ pub(super) struct Job<'a> {
 }
 
 impl Exporter {
+    /// Whether it asks for files of its own. A material only adds to those of others.
+    pub(super) fn is_job(&self) -> bool {
+        !matches!(self.manifest.export, Some(Export::Look { .. }))
+    }
+
+    pub(super) fn resolution(&self) -> u32 {
+        self.number("resolution") as u32
+    }
+
     fn number(&self, input: &str) -> f64 {
         self.settings.get(input).and_then(Setting::scalar).unwrap_or(0.0)
     }
@@ -42,7 +51,7 @@ impl Exporter {
 
 pub(super) fn plan_jobs<'a>(bake: &Bake, exporters: &'a [Exporter]) -> Result<Vec<Job<'a>>> {
     let (mut jobs, mut faults, mut owners) = (Vec::new(), Vec::new(), HashMap::new());
-    for exporter in exporters.iter().filter(|it| !matches!(it.manifest.export, Some(Export::Look { .. }))) {
+    for exporter in exporters.iter().filter(|it| it.is_job()) {
         let job = Job::new(bake, exporter);
         // Some file systems ignore case.
         let names = job.item.maps.iter().flat_map(|map| &map.files).chain([&job.item.name]);
@@ -134,7 +143,7 @@ impl<'a> Job<'a> {
             loops: loop_seconds > 0.0 && frames > 1 && kind != "particles",
             center: (center * axes.level() * axes.units_a_metre()).into(),
             size: (size * axes.units_a_metre()).into(),
-            resolution: exporter.number("resolution") as u32,
+            resolution: exporter.resolution(),
             grid,
             maps,
         };
@@ -150,7 +159,29 @@ impl<'a> Job<'a> {
                 bake.engine.name()
             )));
         }
-        Self { exporter, item, center: center.into(), losses }
+        let mut job = Self { exporter, item, center: center.into(), losses };
+        job.losses.extend(job.reserved_name());
+        job
+    }
+
+    /// Windows takes such a name for a device's, whatever its extension (Microsoft, "Naming Files, Paths, and Namespaces").
+    pub fn reserved_name(&self) -> Option<Fault> {
+        let file = self.item.maps.iter().filter_map(|map| map.files.first()).find(|file| {
+            let stem = file.split('.').next().unwrap_or_default().to_uppercase();
+            let port_number = stem.strip_prefix("COM").or(stem.strip_prefix("LPT"));
+            ["CON", "PRN", "AUX", "NUL"].contains(&&*stem)
+                || port_number
+                    .is_some_and(|digit| digit.chars().count() == 1 && digit.starts_with(char::is_numeric))
+        })?;
+        Some(Fault::warning(format!("Windows cannot have a file named `{file}`")).help("choose another name"))
+    }
+
+    /// The frames outside the bake's range.
+    pub fn files_left_out<'b>(&'b self, bake: &'b Bake) -> impl Iterator<Item = &'b str> {
+        // A still map is part of every piece.
+        let is_still = self.item.frames == 1 && self.item.kind != "particles";
+        let files = self.item.maps.iter().flat_map(|map| map.files.iter().enumerate());
+        files.filter(move |(frame, _)| !is_still && !bake.writes(*frame)).map(|(_, file)| file.as_str())
     }
 
     fn check(&self, bake: &Bake) -> Result<(), Fault> {

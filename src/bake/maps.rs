@@ -42,13 +42,7 @@ struct Source<'a> {
 
 impl Source<'_> {
     fn at(&self, ocean: &mut Ocean, seconds: f64) -> Result<Frame> {
-        let frame = read(ocean, &self.job.exporter.name, &self.textures, self.job.center, seconds)?;
-        if frame.iter().any(|map| map.len() != 4 * (self.job.item.resolution as usize).pow(2)) {
-            return Err(Fault::new("a map that is exported must be rgba32float, and `resolution` a side")
-                .on_node(&self.job.exporter.name)
-                .into());
-        }
-        Ok(frame)
+        read(ocean, &self.job.exporter.name, &self.textures, self.job.center, seconds)
     }
 
     /// Runs loop after loop until one ends as it began, and says whether any did.

@@ -1,5 +1,6 @@
 //! Writes what a graph's bake nodes ask for, in one engine's axes and with the files that it needs.
 
+mod check;
 mod engines;
 mod folder;
 mod job;
@@ -8,17 +9,19 @@ mod maps;
 mod particles;
 mod seams;
 
+use std::collections::HashSet;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 pub(crate) use engines::GameEngine;
+pub(crate) use folder::Conflicts;
 
 use crate::compile::plan::ResourceId;
 use crate::compile::{Compiler, Target};
 use crate::fault::{Fault, Result};
-use crate::formats::bake_json::{BakeJson, Camera, VERSION};
+use crate::formats::bake_json::{BakeJson, Camera, Material, VERSION};
 use crate::graph::Graph;
 use crate::library::{Export, Library, scene_numbers};
 use crate::ocean::Ocean;
@@ -31,17 +34,48 @@ pub(crate) struct Bake {
     pub folder: PathBuf,
     /// Only these frames are written, for a farm that splits the work.
     pub range: Option<Range<usize>>,
+    /// Whether it may replace or remove files that no bake wrote, or that have been changed since.
+    pub is_forced: bool,
     pub is_cancelled: Arc<AtomicBool>,
 }
 
-impl Bake {
-    /// `progress` is told the share that is done. Returns what the artist should know of what was lost.
-    pub fn run(&self, progress: &mut dyn FnMut(f64)) -> Result<Vec<Fault>> {
-        let exporters = Compiler::new(self.library.clone()).exporters(&self.graph)?;
-        let mut jobs = job::plan_jobs(self, &exporters)?;
-        let staging = Staging::begin(&self.folder, jobs.iter().map(|job| job.raw_bytes(self)).sum())?;
+pub(crate) enum Baked {
+    /// With what the artist should know of what was lost.
+    Written(Vec<Fault>),
+    /// The folder is as it was.
+    Refused(Conflicts),
+}
 
-        let (mut ocean, mut remarks, count) = (self.ocean(self.graph.clone()), Vec::new(), jobs.len() as f64);
+impl Bake {
+    pub fn new(graph: Graph, library: Arc<Library>, folder: PathBuf) -> Self {
+        let engine = GameEngine::default();
+        Self { graph, library, engine, folder, range: None, is_forced: false, is_cancelled: Arc::default() }
+    }
+
+    /// `progress` is told the share that is done.
+    pub fn run(&self, progress: &mut dyn FnMut(f64)) -> Result<Baked> {
+        let mut compiler = Compiler::new(self.library.clone());
+        let exporters = compiler.exporters(&self.graph)?;
+        let mut jobs = job::plan_jobs(self, &exporters)?;
+        check::check_exports(&mut compiler, &self.graph, &exporters)?;
+        let raw_bytes = jobs.iter().map(|job| job.raw_bytes(self)).sum();
+        let staging = Staging::begin(&self.folder, raw_bytes, self.is_forced)?;
+
+        // What is quick comes first, so that every file's name is known, and can be refused, before the long work.
+        let mut ocean = self.ocean(self.graph.clone());
+        let mut json = self.description(&jobs, look::bake(self, &exporters, &mut ocean, &staging)?);
+        for (name, text) in self.engine.files(&json) {
+            staging.write(&name, |sink| sink.write_all(text.as_bytes()))?;
+            json.files.push(name);
+        }
+        let left_out: HashSet<_> = jobs.iter().flat_map(|job| job.files_left_out(self)).collect();
+        let conflicts = staging.conflicts(&json.files, |name| !left_out.contains(name))?;
+        if !conflicts.is_empty() {
+            return Ok(Baked::Refused(conflicts));
+        }
+
+        ocean.replace(self.graph.clone(), self.library.clone());
+        let (mut remarks, count) = (Vec::new(), jobs.len() as f64);
         for (done, job) in jobs.iter_mut().enumerate() {
             let progress = &mut |share: f64| progress((done as f64 + share) / count);
             ocean.restart(0.0);
@@ -56,9 +90,18 @@ impl Bake {
                 own.chain(ocean.remarks()?).filter(|remark| !remarks.contains(remark)).collect::<Vec<_>>(),
             );
         }
+        // They now have their ranges and their channels.
+        json.items = jobs.into_iter().map(|job| job.item).collect();
+        let conflicts = staging.commit(json)?;
+        Ok(if conflicts.is_empty() { Baked::Written(remarks) } else { Baked::Refused(conflicts) })
+    }
+
+    /// Its `files` are those of the maps and the material.
+    fn description(&self, jobs: &[job::Job], material: Option<Material>) -> BakeJson {
         let axes = self.engine.axes();
         let place = |name: &str| (axes.matrix() * glam::Vec3::from_slice(&self.scene(name))).to_array();
-        let mut json = BakeJson {
+        let maps = jobs.iter().flat_map(|job| &job.item.maps).flat_map(|map| map.files.clone());
+        BakeJson {
             version: VERSION,
             target: self.engine.name(),
             units: if axes.units_a_metre() == 1.0 { "m" } else { "cm" }.into(),
@@ -71,19 +114,12 @@ impl Bake {
                 fov: self.scene("camera_fov")[0],
                 exposure: self.scene("exposure")[0],
             },
-            material: look::bake(self, &exporters, &mut ocean, &staging)?,
-            items: jobs.into_iter().map(|job| job.item).collect(),
-            files: Vec::new(),
+            items: jobs.iter().map(|job| job.item.clone()).collect(),
+            files: maps.chain(material.iter().flat_map(|it| it.textures.values().cloned())).collect(),
+            hashes: None,
+            material,
             axes,
-        };
-        let maps = json.items.iter().flat_map(|item| &item.maps).flat_map(|map| map.files.clone());
-        json.files = maps.chain(json.material.iter().flat_map(|it| it.textures.values().cloned())).collect();
-        for (name, text) in self.engine.files(&json) {
-            staging.write(&name, |sink| sink.write_all(text.as_bytes()))?;
-            json.files.push(name);
         }
-        staging.commit(&json)?;
-        Ok(remarks)
     }
 
     fn scene(&self, name: &str) -> [f32; 4] {

@@ -10,7 +10,8 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 use super::arguments::OneGraph;
 use super::frames::{ProgressBar, range};
 use super::{Outcome, print, say};
-use crate::bake::{self, GameEngine};
+use crate::bake::{self, Baked, GameEngine};
+use crate::fault::{Error, Fault};
 use crate::formats::bake_json::FILE_NAME;
 
 #[derive(clap::Args)]
@@ -25,6 +26,9 @@ pub(super) struct Bake {
     /// Write only frames A up to but not including B, of EXR and PLY that have a file a frame
     #[arg(long, value_name = "A..B", value_parser = range)]
     range: Option<Range<usize>>,
+    /// Replace or remove files that no bake wrote, or that have been changed since
+    #[arg(long)]
+    force: bool,
 }
 
 impl Bake {
@@ -39,17 +43,27 @@ impl Bake {
         }
 
         let bake = bake::Bake {
-            graph: project.read(&library)?,
-            library,
             engine: self.target,
-            folder: self.output,
             range: self.range,
+            is_forced: self.force,
             is_cancelled,
+            ..bake::Bake::new(project.read(&library)?, library, self.output)
         };
         let bar = ProgressBar::new(1);
-        let remarks = bake.run(&mut |share| bar.show(share));
+        let baked = bake.run(&mut |share| bar.show(share));
         drop(bar);
-        remarks?.iter().for_each(say);
+        match baked? {
+            Baked::Written(remarks) => remarks.iter().for_each(say),
+            Baked::Refused(mut faults) => {
+                let help =
+                    "move these files away, bake into another folder, or give `--force` to let them go";
+                faults.insert(
+                    0,
+                    Fault::new(format!("nothing was written into {}", bake.folder.display())).help(help),
+                );
+                return Err(Error { faults }.into());
+            }
+        }
         print(bake.folder.join(FILE_NAME).display())
     }
 }

@@ -4,8 +4,10 @@ use std::path::PathBuf;
 
 use super::arguments::Sources;
 use super::{Outcome, print, say};
+use crate::bake::Bake;
 use crate::compile::{Compiler, Plan, Target};
 use crate::fault::{Error, Result};
+use crate::graph::Graph;
 use crate::project::Project;
 
 #[derive(clap::Args)]
@@ -21,8 +23,8 @@ impl Check {
     pub fn run(self) -> Outcome {
         let mut faults = Vec::new();
         for graph in &self.graphs {
-            match validated_plan(&self.sources.project(graph), &Target::FULL_HD) {
-                Ok(_) => print(format_args!("{}: ok", graph.display()))?,
+            match check_all(&self.sources.project(graph)) {
+                Ok(()) => print(format_args!("{}: ok", graph.display()))?,
                 Err(error) if self.graphs.len() == 1 => faults.extend(error.faults),
                 Err(error) => {
                     faults.extend(error.faults.into_iter().map(|fault| fault.about(graph.display())))
@@ -33,13 +35,25 @@ impl Check {
     }
 }
 
+fn check_all(project: &Project) -> Result<()> {
+    let library = project.library()?;
+    let bake = Bake::new(project.read(&library)?, library.clone(), PathBuf::new());
+    let mut compiler = Compiler::new(library);
+    validate(&mut compiler, &bake.graph, &Target::FULL_HD)?;
+    bake.check(&mut compiler)?.iter().for_each(say);
+    Ok(())
+}
+
 pub(super) fn validated_plan(project: &Project, target: &Target) -> Result<Plan> {
     let library = project.library()?;
     let graph = project.read(&library)?;
-    let mut compiler = Compiler::new(library);
-    let plan = compiler.compile(&graph, target)?;
+    validate(&mut Compiler::new(library), &graph, target)
+}
+
+fn validate(compiler: &mut Compiler, graph: &Graph, target: &Target) -> Result<Plan> {
+    let plan = compiler.compile(graph, target)?;
     plan.validate()?;
-    compiler.check_loose_ends(&graph)?;
+    compiler.check_loose_ends(graph)?;
     plan.warnings.iter().for_each(say);
     Ok(plan)
 }

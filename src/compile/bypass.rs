@@ -27,7 +27,7 @@ pub(crate) fn behind(graph: &Graph, library: &Library, source: &str) -> Option<S
         let Some((node, output)) = found.filter(|(node, _)| node.is_bypassed) else {
             return Some(source.to_owned());
         };
-        let manifest = library.manifest(&node.kind).ok();
+        let manifest = library.manifest_from(graph.home, &node.kind).ok();
         // With no manifest, the names are all that there is to go by.
         let input = match &manifest {
             Some(manifest) => manifest.passed_through(output, |input| node.wires.contains_key(input))?,

@@ -35,7 +35,7 @@ type Feeds = FxHashMap<String, Feed>;
 
 pub(super) fn flatten(graph: &Graph, library: &Library, faults: &mut Vec<Fault>) -> Flat {
     let mut flat = Flat::default();
-    let size = |node: &Node| match &library.manifest(&node.kind) {
+    let size = |node: &Node| match &library.manifest_from(graph.home, &node.kind) {
         Ok(manifest) if let Role::Group(group) = &manifest.role => group.size,
         _ => 1,
     };
@@ -96,7 +96,7 @@ impl Flattening<'_> {
         let mut manifests = FxHashMap::default();
         for (name, node) in &graph.nodes {
             let whole_name = format!("{prefix}{name}");
-            match self.library.manifest(&node.kind) {
+            match self.library.manifest_from(graph.home, &node.kind) {
                 Ok(manifest) => drop(manifests.insert(name, manifest)),
                 Err(fault) => {
                     let fault = fault.about_node(&whole_name);

@@ -13,6 +13,7 @@ use super::preview::{Viewed, main_output};
 use super::work::Work;
 use super::{Editor, edits};
 use crate::fault::{Fault, Result};
+use crate::files::absolute;
 use crate::graph::Node;
 use crate::library::{Manifest, Role};
 use crate::project::Project;
@@ -24,7 +25,7 @@ impl Editor {
     /// The selected node, if there is just one.
     fn chosen(&self) -> Option<(String, Option<std::sync::Arc<Manifest>>)> {
         let name = self.canvas.selection.first().filter(|_| self.canvas.selection.len() == 1)?;
-        Some((name.clone(), self.work.library.manifest(&self.work.graph().nodes.get(name)?.kind).ok()))
+        Some((name.clone(), self.work.manifest(name).ok()))
     }
 
     pub(super) fn can(&self, command: &Command) -> bool {
@@ -106,6 +107,9 @@ impl Editor {
 
     /// For when the unsaved edits have been seen to.
     fn proceed(&mut self, command: Command, context: &egui::Context) -> Result<()> {
+        if command == Command::Save {
+            self.work.catch_up();
+        }
         if let Some((doubt, verb)) = self.doubt_about(&command) {
             self.dialog = Some(Dialog::Confirm(doubt, verb, Answer::Insist(command)));
         } else if self.can(&command) {
@@ -196,10 +200,10 @@ impl Editor {
                     _ => self.open_text(
                         Path::new(&self.work.library.module(manifest.root, &manifest.shader)?.source.name),
                         context,
-                    )?,
+                    ),
                 }
             }
-            OpenInTextEditor(path) => self.open_text(&path, context)?,
+            OpenInTextEditor(path) => self.open_text(&path, context),
             ViewSelected => {
                 let viewed = main_output(&self.work, &chosen).map(|output| Viewed {
                     output,
@@ -260,15 +264,13 @@ impl Editor {
         then.map_or(Ok(()), |command| self.proceed(command, context))
     }
 
-    fn open_text(&mut self, file: &Path, context: &egui::Context) -> Result<()> {
-        let opened = match self.settings.text_editor.trim() {
-            "" => open::that_detached(file),
-            program => open::with_detached(file, program),
-        };
-        let help = "open it yourself, or name your text editor in the inspector";
-        opened.map_err(|cause| Fault::new(format!("cannot open {}: {cause}", file.display())).help(help))?;
-        self.tell(Fault::note(format!("opened {}; each save of it shows here", file.display())), context);
-        Ok(())
+    fn open_text(&mut self, file: &Path, context: &egui::Context) {
+        let file = absolute(file);
+        self.text_editor.open(&file, &self.settings.text_editor, context);
+        self.tell(
+            Fault::note(format!("the file is {}; each save of it shows here", file.display())),
+            context,
+        );
     }
 
     /// A graph is opened, and anything else becomes a node.
@@ -299,12 +301,15 @@ impl Editor {
             Answer::Request(command) => self.request(command, context)?,
             Answer::Discard(then) => self.proceed(then, context)?,
             Answer::Insist(command) => self.carry_out(command, context)?,
-            Answer::Save(then) => match self.doubt_about(&Command::Save) {
-                Some((doubt, verb)) => {
-                    self.dialog = Some(Dialog::Confirm(doubt, verb, Answer::InsistOnSaving(then)))
+            Answer::Save(then) => {
+                self.work.catch_up();
+                match self.doubt_about(&Command::Save) {
+                    Some((doubt, verb)) => {
+                        self.dialog = Some(Dialog::Confirm(doubt, verb, Answer::InsistOnSaving(then)))
+                    }
+                    None => self.save(Some(then), context)?,
                 }
-                None => self.save(Some(then), context)?,
-            },
+            }
             Answer::InsistOnSaving(then) => self.save(Some(then), context)?,
             Answer::SaveAs(path, then) => {
                 self.work.save_as(&path)?;

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use egui::{Button, Event, Key, KeyboardShortcut, Modifiers, Ui};
 
 use super::Editor;
+use super::canvas::Scrolling;
 use super::panels::Pane;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -203,6 +204,11 @@ impl Editor {
 
     fn view_settings(&mut self, ui: &mut Ui) {
         ui.checkbox(&mut self.settings.has_thumbnails, "Thumbnails");
+        ui.menu_button("Scrolling on the canvas", |ui| {
+            ui.radio_value(&mut self.settings.scrolling, Scrolling::Auto, "A wheel zooms, a trackpad pans");
+            ui.radio_value(&mut self.settings.scrolling, Scrolling::Zooms, "Always zooms");
+            ui.radio_value(&mut self.settings.scrolling, Scrolling::Pans, "Always pans");
+        });
         ui.menu_button("Size of the interface", egui::gui_zoom::zoom_menu_buttons);
     }
 }

@@ -9,9 +9,10 @@ use clap::ValueEnum;
 use egui::{DragValue, Ui};
 
 use super::preview::Preview;
+use super::theme;
 use super::widgets::{self, Picking};
 use super::work::Work;
-use crate::bake::{Bake, GameEngine};
+use crate::bake::{Bake, Baked, GameEngine};
 use crate::compile::LIMITS;
 use crate::engine::seconds_at;
 use crate::fault::{Fault, Result};
@@ -33,11 +34,13 @@ pub(super) struct Exports {
     job: Option<Job>,
     /// What the last job had to say.
     said: Vec<Fault>,
+    /// The folder and the target of a bake that was refused, since it would have lost the files in `said`.
+    refused: Option<(String, GameEngine)>,
 }
 
 struct Job {
     export: Export,
-    thread: JoinHandle<Result<Vec<Fault>>>,
+    thread: JoinHandle<Result<Baked>>,
     done: Arc<Mutex<f64>>,
     is_cancelled: Arc<AtomicBool>,
 }
@@ -51,6 +54,7 @@ impl Default for Exports {
             size: [1920, 1080],
             job: None,
             said: Vec::new(),
+            refused: None,
         }
     }
 }
@@ -62,6 +66,7 @@ impl Exports {
             let name = work.project.title() + if export == Export::Bake { "_bake" } else { ".png" };
             let path = work.file().map_or_else(|| PathBuf::from(&name), |file| folder_of(&file).join(&name));
             (self.path, self.said) = (absolute(&path).display().to_string(), Vec::new());
+            self.refused = None;
         }
         self.shown = Some(self.job.as_ref().map_or(export, |job| job.export));
     }
@@ -73,7 +78,13 @@ impl Exports {
     pub fn show(&mut self, context: &egui::Context, work: &Work, preview: &Preview) {
         if let Some(job) = self.job.take_if(|job| job.thread.is_finished()) {
             self.said = match job.thread.join() {
-                Ok(Ok(remarks)) => [vec![Fault::note(format!("written to {}", self.path))], remarks].concat(),
+                Ok(Ok(Baked::Written(remarks))) => {
+                    [vec![Fault::note(format!("written to {}", self.path))], remarks].concat()
+                }
+                Ok(Ok(Baked::Refused(conflicts))) => {
+                    self.refused = Some((self.path.clone(), self.engine));
+                    conflicts
+                }
                 Ok(Err(error)) => error.faults,
                 Err(_) => vec![Fault::new("the work stopped unexpectedly")],
             };
@@ -124,16 +135,29 @@ impl Exports {
                 Export::Picture => ("Save the picture", Picking::NewFile),
             };
             if ui.add_enabled(!self.path.trim().is_empty(), egui::Button::new(verb)).clicked() {
-                self.start(export, work, preview, seconds);
+                self.start(export, work, preview, seconds, false);
             }
             widgets::browse(ui, &mut self.path, picking);
         });
+        if self.refused.as_ref().is_some_and(|(path, engine)| *path == self.path && *engine == self.engine) {
+            ui.colored_label(theme::WARNING, "Nothing was written, since these files would be lost.");
+            ui.horizontal(|ui| {
+                if ui.button("Keep them").clicked() {
+                    self.refused = None;
+                    self.said.clear();
+                }
+                if ui.button("Bake, and let them go").clicked() {
+                    self.start(export, work, preview, seconds, true);
+                }
+            });
+        }
         egui::ScrollArea::both()
             .max_height(260.0)
             .show(ui, |ui| self.said.iter().for_each(|fault| widgets::fault(ui, fault)));
     }
 
-    fn start(&mut self, export: Export, work: &Work, preview: &Preview, seconds: f64) {
+    fn start(&mut self, export: Export, work: &Work, preview: &Preview, seconds: f64, is_forced: bool) {
+        self.refused = None;
         let graph =
             if export == Export::Bake { work.documents[0].graph.clone() } else { preview.framed_graph(work) };
         let (library, path, engine, size) =
@@ -142,15 +166,15 @@ impl Exports {
         let (share, stop) = (done.clone(), is_cancelled.clone());
         let thread = std::thread::spawn(move || {
             if export == Export::Bake {
-                return Bake { graph, library, engine, folder: path, range: None, is_cancelled: stop }
-                    .run(&mut |part| *lock(&share) = part);
+                let bake = Bake { engine, is_forced, is_cancelled: stop, ..Bake::new(graph, library, path) };
+                return bake.run(&mut |part| *lock(&share) = part);
             }
             let mut ocean = Ocean::new(graph, library);
             ocean.is_cancelled = stop;
             ocean.write_picture(&path, seconds, size, &mut |ticks, of| {
                 *lock(&share) = ticks as f64 / of.max(1) as f64
             })?;
-            Ok(Vec::new())
+            Ok(Baked::Written(Vec::new()))
         });
         self.job = Some(Job { export, thread, done, is_cancelled });
     }

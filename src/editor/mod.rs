@@ -11,9 +11,11 @@ mod inspector;
 mod notices;
 mod panels;
 mod passes;
+mod platform;
 mod preview;
 mod runner;
 mod settings;
+mod text_editor;
 mod theme;
 mod widgets;
 mod work;
@@ -37,7 +39,11 @@ pub(crate) fn run(project: Project) -> Result<()> {
     let viewport = egui::ViewportBuilder::default().with_inner_size([1500.0, 950.0]).with_app_id("spume");
     let options = eframe::NativeOptions { viewport, ..Default::default() };
     let create = Box::new(|creation: &eframe::CreationContext| {
-        Ok(Box::new(Editor::new(&creation.egui_ctx, creation.storage, work)) as _)
+        #[cfg(windows)]
+        platform::close_own_console();
+        let mut editor = Editor::new(&creation.egui_ctx, creation.storage, work);
+        editor.system = Some(platform::Requests::listen(&creation.egui_ctx));
+        Ok(Box::new(editor) as _)
     });
     eframe::run_native("Spume", options, create).map_err(|cause| {
         let help = "the editor needs a display; `spume render` and `spume sample` do not";
@@ -69,7 +75,9 @@ struct Editor {
     faults: Vec<Fault>,
     /// Each with the time at which it goes.
     notices: Vec<(Fault, f64)>,
+    text_editor: text_editor::TextEditor,
     title: String,
+    system: Option<&'static platform::Requests>,
     may_close: bool,
 }
 
@@ -95,7 +103,9 @@ impl Editor {
             commands: Vec::new(),
             faults: Vec::new(),
             notices: Vec::new(),
+            text_editor: Default::default(),
             title: String::new(),
+            system: None,
             may_close: false,
         }
     }
@@ -104,9 +114,8 @@ impl Editor {
         if let Some(files) = self.reloader.newer_than(&self.work.files) {
             self.work.reload(files);
         }
-        if context.input(|input| input.viewport().close_requested()) && !self.may_close {
-            context.send_viewport_cmd(ViewportCommand::CancelClose);
-            self.commands.push(Command::Quit);
+        for failure in self.text_editor.failures() {
+            self.tell(failure, context);
         }
         if self.dialog.is_some() || self.canvas.is_busy() {
             return;
@@ -139,6 +148,9 @@ impl Editor {
         if !self.may_close {
             self.autosave.follow(&self.work);
         }
+        if let Some(system) = self.system {
+            system.set_has_work_to_lose(self.work.is_modified() || self.exports.is_running());
+        }
         self.reloader.follow(&self.work.files);
         // The graph behind a question about recovery may be the one that hung.
         if !matches!(self.dialog, Some(Dialog::Recover(_))) {
@@ -157,6 +169,32 @@ impl Editor {
 }
 
 impl eframe::App for Editor {
+    /// Unlike `ui`, this is called while the window is minimised, when it can still be closed from the task bar.
+    fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
+        if self.may_close {
+            return;
+        }
+        if self.system.is_some_and(platform::Requests::must_stop) {
+            // Nobody is there to ask, so the edits stay in the autosave, and the next start asks.
+            self.may_close = true;
+            context.send_viewport_cmd(ViewportCommand::Close);
+            return;
+        }
+        let is_closing = context.input(|input| input.viewport().close_requested());
+        if is_closing {
+            context.send_viewport_cmd(ViewportCommand::CancelClose);
+        }
+        if is_closing || self.system.is_some_and(platform::Requests::take_quit) {
+            let outcome = self.request(Command::Quit, context);
+            self.tell_of(outcome, context);
+            if !self.may_close {
+                context.send_viewport_cmd(ViewportCommand::Minimized(false));
+                context.send_viewport_cmd(ViewportCommand::Focus);
+            }
+            context.request_repaint();
+        }
+    }
+
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         let context = &ui.ctx().clone();
         self.take_input(context);

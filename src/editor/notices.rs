@@ -28,7 +28,8 @@ impl Editor {
             .filter_map(|document| document.file_error.clone())
             .flat_map(|error| error.faults);
         let own = files.chain(self.autosave.failure()).chain(self.preview.held.clone());
-        self.faults = own.chain(self.preview.status().faults.iter().cloned()).collect();
+        let status = self.preview.status();
+        self.faults = own.chain(status.stall.iter().chain(&status.faults).cloned()).collect();
     }
 
     pub(super) fn show_notices(&mut self, context: &egui::Context, over: Rect) {

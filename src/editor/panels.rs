@@ -80,6 +80,7 @@ impl Editor {
         let around = Surroundings {
             faults,
             shown: preview.viewed.as_ref().and_then(|viewed| node_of(&viewed.output)),
+            scrolling: self.settings.scrolling,
             thumbnails,
         };
         Ok(self.canvas.show(ui, &mut self.work, &around, &mut self.commands)?)

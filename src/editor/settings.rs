@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use super::canvas::Scrolling;
 use super::panels::{self, Pane};
 use crate::files::absolute;
 
@@ -16,13 +17,20 @@ pub(super) struct Settings {
     /// The newest first.
     pub recent: Vec<PathBuf>,
     pub has_thumbnails: bool,
+    pub scrolling: Scrolling,
     /// A program. Blank is whatever the desktop opens such files with.
     pub text_editor: String,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { panels: panels::usual(), recent: Vec::new(), has_thumbnails: true, text_editor: String::new() }
+        Self {
+            panels: panels::usual(),
+            recent: Vec::new(),
+            has_thumbnails: true,
+            scrolling: Scrolling::default(),
+            text_editor: String::new(),
+        }
     }
 }
 

@@ -26,6 +26,8 @@ pub(crate) struct BakeJson {
     pub material: Option<Material>,
     /// Every file but this one.
     pub files: Vec<String>,
+    /// The SHA-256 of each file as it was written, this one too. The first release wrote none.
+    pub hashes: Option<BTreeMap<String, String>>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]

@@ -27,6 +27,8 @@ pub(crate) struct Graph {
     pub about: About,
     /// What its paths are relative to.
     pub folder: PathBuf,
+    /// For a graph that is used as a node: the number of the library that holds it, where its kinds are looked for first.
+    pub home: Option<usize>,
     pub output: Option<String>,
     pub scene: BTreeMap<String, Value>,
     pub nodes: BTreeMap<String, Node>,
@@ -73,6 +75,10 @@ pub(crate) enum Item {
 }
 
 impl Graph {
+    pub fn at_home(self, library: usize) -> Self {
+        Self { home: Some(library), ..self }
+    }
+
     /// Where the item stands in the file, unless it has been edited since.
     pub fn place(&self, item: &Item) -> Option<Place> {
         self.places.get(item).cloned()

@@ -76,6 +76,7 @@ impl Graph {
         Ok(Self {
             about,
             folder: source.folder(),
+            home: None,
             output: file.output,
             scene: file.scene.0,
             nodes: nodes.collect(),

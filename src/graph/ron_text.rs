@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 use std::marker::PhantomData;
+use std::ops::Range;
 use std::sync::Arc;
 
 use serde::de::{self, Deserialize, Deserializer, MapAccess, Visitor};
@@ -20,12 +21,28 @@ pub(crate) fn parse<'a, T: Deserialize<'a>>(source: &'a Arc<Source>) -> Result<T
         let (start, end) = (offset(error.span.start), offset(error.span.end));
         let fault = Fault::new(error.code.to_string()).at(source.place(start.min(end)..end));
         match error.code {
+            _ if let Some(number) = decimal_comma_near(&source.text, start.min(end)) => {
+                let message = format!("`{}` has a decimal comma", &source.text[number.clone()]);
+                Fault::new(message).at(source.place(number)).help("write a number with a point, as in `1.5`")
+            }
             ron::Error::InvalidEscape(_) => fault.help(r"write a backslash as `\\`, or use `/` in a path"),
             ron::Error::NoSuchStructField { expected, found, .. }
             | ron::Error::NoSuchEnumVariant { expected, found, .. } => fault.suggest(&found, expected),
             _ => fault,
         }
     })
+}
+
+/// A number such as `1,5` just after a colon, where the reader has stopped at the digits that follow the comma.
+fn decimal_comma_near(text: &str, stopped: usize) -> Option<Range<usize>> {
+    let is_digit = |letter: char| letter.is_ascii_digit();
+    let start = text[..stopped].trim_end_matches(|letter| is_digit(letter) || ",-".contains(letter)).len();
+    let end =
+        text.len() - text[stopped..].trim_start_matches(|letter| is_digit(letter) || letter == ',').len();
+    let number = text[start..end].trim_end_matches(',');
+    let (whole, fraction) = number.split_once(',')?;
+    let is_number = whole.parse::<i64>().is_ok() && fraction.parse::<u64>().is_ok();
+    (is_number && text[..start].trim_end().ends_with(':')).then_some(start..start + number.len())
 }
 
 /// Reads the version alone first, so that a newer file is not blamed for what it adds.

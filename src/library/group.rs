@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::kinds::Within;
 use super::manifest::Role;
 use super::{Input, Library, Manifest, Output, PortType, RootId, Setting, Varies};
 use crate::fault::{Fault, Source};
@@ -42,35 +43,37 @@ impl Library {
         })
     }
 
-    /// `within` lists the graphs that are being read and hold this one.
     pub(super) fn group_manifest(
         &self,
         kind: &str,
         root: RootId,
         source: Arc<Source>,
         graph: Graph,
-        within: &[&str],
+        within: Within,
     ) -> Result<Manifest, Fault> {
-        let within = [within, &[kind]].concat();
+        let within = [within, &[(root, kind)]].concat();
         let (mut size, mut depth, mut ports) = (0usize, 1, Vec::new());
         for (name, node) in &graph.nodes {
             let blame = |message: String| Err(Fault::new(message).at(graph.place(&Item::Kind(name.clone()))));
             let too_deep =
                 || blame(format!("graphs are nested over the limit of {MAX_DEPTH} deep, at `{kind}`"));
             let inner_kind = node.kind.to_lowercase();
-            if let Some(start) = within.iter().position(|outer| *outer == inner_kind) {
-                let chain = within[start..].join("` uses `");
+            let group_root = || self.group_root(graph.home, &inner_kind);
+            let is_inner =
+                |&(root, outer): &(RootId, &str)| outer == inner_kind && group_root() == Some(Ok(root));
+            if let Some(start) = within.iter().position(is_inner) {
+                let chain = Vec::from_iter(within[start..].iter().map(|(_, outer)| *outer)).join("` uses `");
                 return blame(format!(
                     "the graph `{inner_kind}` includes itself: `{chain}` uses `{inner_kind}`"
                 ));
             }
-            let is_group = || self.group_graph(&inner_kind).is_some();
+            let is_group = || group_root().is_some();
             if within.len() == MAX_DEPTH && is_group() {
                 return too_deep();
             }
             size = size.saturating_add(1);
             // Any other faulty node is reported where the graph is flattened.
-            match self.manifest_within(&inner_kind, &within) {
+            match self.manifest_within(graph.home, &inner_kind, &within) {
                 Err(fault) if is_group() => return Err(fault),
                 Ok(ref manifest) if let Role::Group(inner) = &manifest.role => {
                     (size, depth) = (size.saturating_add(inner.size - 1), depth.max(inner.depth + 1));
@@ -181,7 +184,7 @@ impl Library {
         let readers = graph.nodes.values().flat_map(|node| node.wires.iter().map(move |wire| (node, wire)));
         let readers = readers.filter(|(_, (_, source))| split_reference(source) == Some((inlet, "value")));
         let inputs = readers.filter_map(|(node, (input, _))| {
-            let manifest = self.manifest(&node.kind).ok()?;
+            let manifest = self.manifest_from(graph.home, &node.kind).ok()?;
             let port = manifest.input_named(input)?.clone();
             let own = node.values.get(input).filter(|value| port.accept(value).is_ok());
             let follows = port.follows.clone().filter(|_| own.is_none());

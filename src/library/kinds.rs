@@ -1,5 +1,9 @@
 //! From a kind's name to its manifest, be it a node file's or a graph's.
+//!
+//! The first library that has the kind wins. A graph that is used as a node looks in its own library before that, so
+//! it works the same in every project.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{Library, Manifest, PortType, RootId, cached, stem};
@@ -7,49 +11,78 @@ use crate::fault::{Fault, Source};
 use crate::graph::Graph;
 use crate::threads::lock;
 
-type GraphFile = (RootId, Arc<Source>, Graph);
+/// A file that may define a kind.
+pub(super) struct KindFile {
+    root: RootId,
+    folder: &'static str,
+    name: String,
+}
+
+/// By stem in lower case, each in order of precedence.
+pub(super) type KindFiles = BTreeMap<String, Vec<KindFile>>;
+
+enum Definition<'a> {
+    Node(&'a KindFile),
+    Group(RootId, Arc<Source>, Box<Graph>),
+}
+
+/// The graphs that are being read, each inside the last: a library and a kind.
+pub(super) type Within<'a> = &'a [(RootId, &'a str)];
+
+impl KindFile {
+    fn is_node(&self) -> bool {
+        self.folder == "nodes"
+    }
+}
 
 impl Library {
     pub fn kinds(&self) -> &[String] {
         self.all_kinds.get_or_init(|| {
-            let graphs = self.graph_files().into_iter().map(|(_, _, file)| stem(&file).to_lowercase());
-            let mut kinds: Vec<_> =
-                graphs.filter(|kind| matches!(self.group_graph(kind), Some(Ok(_)))).collect();
-            kinds.extend(self.node_index().keys().cloned());
-            kinds.sort();
-            kinds.dedup();
-            kinds
+            let is_kind = |kind: &&String| matches!(self.definition(None, kind), Some(Ok(_)));
+            self.kind_files().keys().filter(is_kind).cloned().collect()
         })
     }
 
+    /// As the outermost graph finds it.
     pub fn manifest(&self, kind: &str) -> Result<Arc<Manifest>, Fault> {
-        let key = kind.to_lowercase();
-        cached(&self.manifests, key.clone(), || self.manifest_within(&key, &[]))
+        self.manifest_from(None, kind)
+    }
+
+    /// As a graph with this `home` finds it.
+    pub fn manifest_from(&self, home: Option<RootId>, kind: &str) -> Result<Arc<Manifest>, Fault> {
+        let kind = kind.to_lowercase();
+        cached(&self.manifests, (home, kind.clone()), || self.manifest_within(home, &kind, &[]))
     }
 
     pub fn manifest_of(&self, graph: &Graph, node: &str) -> Option<Arc<Manifest>> {
-        self.manifest(&graph.nodes.get(node)?.kind).ok()
+        self.manifest_from(graph.home, &graph.nodes.get(node)?.kind).ok()
     }
 
     /// A failure here may be the fault of the graphs round it, so it is not remembered.
-    pub(super) fn manifest_within(&self, kind: &str, within: &[&str]) -> Result<Arc<Manifest>, Fault> {
-        if let Some(Ok(known)) = lock(&self.manifests).get(kind) {
+    pub(super) fn manifest_within(
+        &self,
+        home: Option<RootId>,
+        kind: &str,
+        within: Within,
+    ) -> Result<Arc<Manifest>, Fault> {
+        let key = (home, kind.to_owned());
+        if let Some(Ok(known)) = lock(&self.manifests).get(&key) {
             return Ok(known.clone());
         }
-        let manifest = match self.group_graph(kind) {
-            Some(found) => {
-                let (root, source, graph) = found?;
-                let graph = self.drafts.get(kind).cloned().unwrap_or(graph);
+        let manifest = match self.definition(home, kind).ok_or_else(|| self.no_such_kind(kind))?? {
+            Definition::Node(file) => self.load_manifest(kind, file.root, &file.name)?,
+            Definition::Group(root, source, graph) => {
+                let draft = self.drafts.get(&(root, kind.to_owned())).cloned();
+                let graph = Graph::at_home(draft.unwrap_or(*graph), root);
                 Arc::new(self.group_manifest(kind, root, source, graph, within)?)
             }
-            None => self.node_manifest(kind).unwrap_or_else(|| Err(self.no_such_kind(kind)))?,
         };
-        lock(&self.manifests).entry(kind.to_owned()).or_insert(Ok(manifest)).clone()
+        lock(&self.manifests).entry(key).or_insert(Ok(manifest)).clone()
     }
 
     fn no_such_kind(&self, kind: &str) -> Fault {
         let fault = Fault::new(format!("there is no node kind `{kind}`"));
-        if self.graph_files().iter().any(|(_, _, file)| stem(file).eq_ignore_ascii_case(kind)) {
+        if self.kind_files().contains_key(kind) {
             return fault.help("a graph of that name needs a `graph_output` node to be used as a node");
         }
         fault.suggest(kind, self.kinds())
@@ -64,9 +97,8 @@ impl Library {
     }
 
     pub fn overrides_built_in(&self, manifest: &Manifest) -> bool {
-        let holds =
-            |folder| self.list(self.built_in_root(), folder).iter().any(|file| stem(file) == manifest.kind);
-        !self.is_built_in(manifest) && (holds("nodes") || holds("graphs"))
+        let mut namesakes = self.kind_files().get(&manifest.kind).into_iter().flatten();
+        !self.is_built_in(manifest) && namesakes.any(|file| file.root == self.built_in_root())
     }
 
     /// The hidden node that reads a graph's result out.
@@ -74,12 +106,14 @@ impl Library {
         self.load_manifest(&format!("probes/{name}"), self.built_in_root(), &format!("probes/{name}.ron"))
     }
 
+    /// The first node file of that name. Graphs are not looked at.
     pub(super) fn node_manifest(&self, kind: &str) -> Option<Result<Arc<Manifest>, Fault>> {
-        self.node_index().get(kind).map(|(root, file)| self.load_manifest(kind, *root, file))
+        let file = self.kind_files().get(kind)?.iter().find(|file| file.is_node())?;
+        Some(self.load_manifest(kind, file.root, &file.name))
     }
 
     fn load_manifest(&self, kind: &str, root: RootId, file: &str) -> Result<Arc<Manifest>, Fault> {
-        cached(&self.node_files, kind.to_owned(), || {
+        cached(&self.node_files, (root, kind.to_owned()), || {
             let mut manifest = Manifest::parse(kind, root, self.read(root, "nodes", file)?)?;
             let inputs = manifest.inputs.iter_mut().map(|input| &mut input.port_type);
             for port_type in inputs.chain(manifest.outputs.iter_mut().map(|output| &mut output.port_type)) {
@@ -98,32 +132,53 @@ impl Library {
         Ok(PortType::Interface(stem(&self.type_index()[&name.to_lowercase()].1).to_owned()))
     }
 
-    /// Each library's `graphs/`, and what lies beside the open graph: a root, a folder in it and a file.
-    fn graph_files(&self) -> Vec<(RootId, &'static str, String)> {
-        let folders = (0..self.roots.len()).flat_map(|root| {
-            let beside = (Some(root) == self.graph_root).then_some((root, ""));
-            [(root, "graphs")].into_iter().chain(beside)
-        });
-        folders
-            .flat_map(|(root, folder)| {
-                self.list(root, folder).into_iter().map(move |file| (root, folder, file))
-            })
-            .collect()
+    /// Each library's `nodes/` and `graphs/`, and what lies beside the open graph.
+    fn kind_files(&self) -> &KindFiles {
+        self.kind_files.get_or_init(|| {
+            let mut files = KindFiles::new();
+            for root in 0..self.roots.len() {
+                let beside = (Some(root) == self.graph_root).then_some("");
+                for folder in ["nodes", "graphs"].into_iter().chain(beside) {
+                    for name in self.list(root, folder) {
+                        files.entry(stem(&name).to_lowercase()).or_default().push(KindFile {
+                            root,
+                            folder,
+                            name,
+                        });
+                    }
+                }
+            }
+            files
+        })
     }
 
-    /// The graph with outlets that a kind names, unless a node file of that name comes first.
-    pub(super) fn group_graph(&self, kind: &str) -> Option<Result<GraphFile, Fault>> {
-        let node_root = self.node_index().get(kind).map(|(root, _)| *root);
-        let mut files = self.graph_files().into_iter();
-        files.find_map(|(root, folder, file)| {
-            if stem(&file).to_lowercase() != kind || node_root.is_some_and(|first| first <= root) {
-                return None;
+    /// The first file of that name that is a node, or a graph with outlets.
+    fn definition(&self, home: Option<RootId>, kind: &str) -> Option<Result<Definition<'_>, Fault>> {
+        let mut files: Vec<_> = self.kind_files().get(kind)?.iter().collect();
+        files.sort_by_key(|file| Some(file.root) != home);
+        for file in &files {
+            if file.is_node() {
+                return Some(Ok(Definition::Node(file)));
             }
-            match self.read(root, folder, &file).and_then(|source| Ok((Graph::parse(&source)?, source))) {
-                Ok((graph, source)) => self.has_outlets(&graph).then_some(Ok((root, source, graph))),
+            let source = self.read(file.root, file.folder, &file.name);
+            match source.and_then(|source| Ok((Graph::parse(&source)?, source))) {
+                Ok((graph, source)) if self.has_outlets(&graph) => {
+                    return Some(Ok(Definition::Group(file.root, source, Box::new(graph))));
+                }
                 // It may be no node at all, so it must not hide a namesake that is.
-                Err(fault) => node_root.is_none().then_some(Err(fault)),
+                Err(fault) if !files.iter().any(|file| file.is_node()) => return Some(Err(fault)),
+                _ => {}
             }
-        })
+        }
+        None
+    }
+
+    /// The library of the graph that a kind names. `None` for a node, or for no kind at all.
+    pub(super) fn group_root(&self, home: Option<RootId>, kind: &str) -> Option<Result<RootId, Fault>> {
+        match self.definition(home, kind)? {
+            Ok(Definition::Node(_)) => None,
+            Ok(Definition::Group(root, ..)) => Some(Ok(root)),
+            Err(fault) => Some(Err(fault)),
+        }
     }
 }

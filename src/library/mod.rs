@@ -73,20 +73,24 @@ type Cache<Key, T> = Mutex<FxHashMap<Key, Result<Arc<T>, Fault>>>;
 /// The files of one kind, by stem in lower case: the first root that has it, and its name there.
 type Index = BTreeMap<String, (RootId, String)>;
 
+/// By library and kind.
+pub(crate) type Drafts = BTreeMap<(RootId, String), Graph>;
+
 #[derive(Default)]
 pub(crate) struct Library {
     /// In order of precedence. `None` is the copy in the binary.
     roots: Vec<Option<PathBuf>>,
     disk: Arc<disk::Disk>,
     /// Unsaved graphs that stand in for the files of their kinds.
-    drafts: BTreeMap<String, Graph>,
+    drafts: Drafts,
     /// The root that is the open graph's own folder.
     graph_root: Option<RootId>,
-    nodes: Arc<OnceLock<Index>>,
+    kind_files: Arc<OnceLock<kinds::KindFiles>>,
     all_kinds: OnceLock<Vec<String>>,
     types: Arc<OnceLock<Index>>,
-    node_files: Arc<Cache<String, Manifest>>,
-    manifests: Cache<String, Manifest>,
+    node_files: Arc<Cache<(RootId, String), Manifest>>,
+    /// By the home of the graph that asked, and the kind.
+    manifests: Cache<(Option<RootId>, String), Manifest>,
     interfaces: Arc<Cache<String, Interface>>,
     modules: Arc<Cache<(RootId, String), Module>>,
 }
@@ -131,13 +135,13 @@ impl Library {
     }
 
     /// The same snapshot, with some graph kinds as they stand in the editor.
-    pub fn with_drafts(&self, drafts: BTreeMap<String, Graph>) -> Self {
+    pub fn with_drafts(&self, drafts: Drafts) -> Self {
         Self {
             roots: self.roots.clone(),
             disk: self.disk.clone(),
             drafts,
             graph_root: self.graph_root,
-            nodes: self.nodes.clone(),
+            kind_files: self.kind_files.clone(),
             types: self.types.clone(),
             node_files: self.node_files.clone(),
             interfaces: self.interfaces.clone(),
@@ -147,8 +151,14 @@ impl Library {
     }
 
     /// Whether the editor is inside this kind.
-    pub fn is_draft(&self, kind: &str) -> bool {
-        self.drafts.contains_key(kind)
+    pub fn is_draft(&self, manifest: &Manifest) -> bool {
+        self.drafts.contains_key(&(manifest.root, manifest.kind.clone()))
+    }
+
+    /// Which of this library's folders is that one of another's.
+    pub fn same_root(&self, other: &Self, root: RootId) -> Option<RootId> {
+        let whole = |folder: &Option<PathBuf>| folder.as_deref().map(files::resolved);
+        self.roots.iter().position(|own| whole(own) == whole(&other.roots[root]))
     }
 
     pub fn shares_files(&self, other: &Self) -> bool {
@@ -162,20 +172,22 @@ impl Library {
             modules: Arc::new(Mutex::new(lock(&self.modules).clone())),
             ..self.with_drafts(self.drafts.clone())
         };
-        let mut pending = vec![kind.to_lowercase()];
-        while let Some(kind) = pending.pop().filter(|_| self.roots == older.roots) {
-            let Ok(manifest) = older.manifest(&kind) else { continue };
-            if lock(&kept.manifests).insert(kind.clone(), Ok(manifest.clone())).is_some() {
+        let mut pending = vec![(None, kind.to_lowercase())];
+        while let Some((home, kind)) = pending.pop().filter(|_| self.roots == older.roots) {
+            let Ok(manifest) = older.manifest_from(home, &kind) else { continue };
+            if lock(&kept.manifests).insert((home, kind.clone()), Ok(manifest.clone())).is_some() {
                 continue;
             }
             if let Role::Group(group) = &manifest.role {
-                pending.extend(group.graph.nodes.values().map(|node| node.kind.to_lowercase()));
-                kept.drafts.insert(kind, group.graph.clone());
+                pending.extend(
+                    group.graph.nodes.values().map(|node| (group.graph.home, node.kind.to_lowercase())),
+                );
+                kept.drafts.insert((manifest.root, kind), group.graph.clone());
             } else {
                 let modules = older.own_modules(&manifest).unwrap_or_default();
                 lock(&kept.modules)
                     .extend(modules.into_iter().map(|(path, it)| ((manifest.root, path), Ok(it))));
-                lock(&kept.node_files).insert(kind, Ok(manifest));
+                lock(&kept.node_files).insert((manifest.root, kind), Ok(manifest));
             }
         }
         kept
@@ -253,10 +265,6 @@ impl Library {
     pub fn graph_path(&self, name: &str) -> Option<PathBuf> {
         let (root, file) = self.index("graphs").remove(&name.to_lowercase())?;
         Some(self.roots[root].as_ref()?.join("graphs").join(file))
-    }
-
-    fn node_index(&self) -> &Index {
-        self.nodes.get_or_init(|| self.index("nodes"))
     }
 
     fn type_index(&self) -> &Index {

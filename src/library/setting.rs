@@ -101,6 +101,9 @@ impl Input {
                     (Some(4), 3) => numbers.push(1.0),
                     (_, 1) | (None, 2..=4) => {}
                     (Some(width), count) if count == width => {}
+                    (Some(1), 2) => {
+                        return Err(expected("a number").help("write a fraction with a point, as in `1.5`"));
+                    }
                     (Some(1), _) => return Err(expected("a number")),
                     (Some(width), _) => return Err(expected(&format!("{width} numbers"))),
                     (None, _) => return Err(expected("1 to 4 numbers")),

@@ -37,7 +37,7 @@ pub fn described(folder: &Folder) -> Value {
     serde_json::from_str(&fs::read_to_string(folder.path("out/bake.json")).unwrap()).unwrap()
 }
 
-fn contents(folder: &Folder, name: &str) -> BTreeMap<String, Vec<u8>> {
+pub fn contents(folder: &Folder, name: &str) -> BTreeMap<String, Vec<u8>> {
     let entries = fs::read_dir(folder.path(name)).unwrap().map(Result::unwrap);
     entries.map(|entry| (entry.file_name().into_string().unwrap(), fs::read(entry.path()).unwrap())).collect()
 }

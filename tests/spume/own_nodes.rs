@@ -152,3 +152,118 @@ fn small_constants_and_members_of_inputs_keep_their_values() {
     let nodes = r#""small": (kind: "small"), "twice": (kind: "expression", wires: {"a": "small.value"}, values: {"code": "2.0 * in.a"})"#;
     assert_all_near(&folder.open("", nodes).values("twice.value", 0.0, ORIGIN), &[8.0], 1e-5, "the sum");
 }
+
+#[test]
+fn a_constant_from_a_float_divides_as_one_and_still_serves_as_a_size() {
+    let folder = Folder::new();
+    let write = |shader: &str| {
+        let manifest = r#"inputs: [
+                (name: "n", type: "Float", varies: Static, default: 4), (name: "count", type: "Int", varies: Static, default: 8)],
+            outputs: [(name: "value", type: "Color")],
+            body: Passes(shader: "own.wgsl", constants: {"K": "n", "TWICE": "2 * K", "TYPED": "8.0", "HALF": "count / 2"})"#;
+        folder.node("own", manifest, shader);
+        folder.open("", r#""n": (kind: "own")"#)
+    };
+    let columns = |sea: &mut Sea| {
+        sea.columns("n.value", ["value_0", "value_1", "value_2", "value_3"], 0.0, ORIGIN).concat()
+    };
+    let mut sea = write(
+        "const K = node::K;
+        fn out_value(p: Point) -> vec4f { return vec4f(1 / K, node::TWICE / 16, 1 / node::TYPED, f32(node::HALF / 3)); }",
+    );
+    assert_eq!(columns(&mut sea), [0.25, 0.5, 0.125, 1.0]);
+    assert_eq!(columns(sea.set("n.n", 0.5)), [2.0, 0.0625, 0.125, 1.0]);
+
+    let mut sea = write(
+        "fn out_value(p: Point) -> vec4f {
+            var parts: array<f32, (node::K + 2) / 3>;
+            var count = 0.0;
+            for (var index = 0u; index < node::K; index++) { count += 1.0; }
+            parts[node::K / 3] = 1 / node::K;
+            return vec4f(parts[1], count, f32(7 % node::K), 0.0);
+        }",
+    );
+    assert_eq!(columns(&mut sea), [0.25, 4.0, 3.0, 0.0]);
+}
+
+#[test]
+fn a_group_finds_its_own_librarys_kinds_first() {
+    let folder = Folder::new();
+    for (library, number) in [("shelf/", 1), ("work/shot/", 10)] {
+        let manifest =
+            r#"(version: 1, outputs: [(name: "value", type: "Float")], body: Function("part.wgsl"))"#;
+        folder.write(&format!("{library}nodes/part.ron"), manifest);
+        folder.write(
+            &format!("{library}shaders/part.wgsl"),
+            format!("fn out_value(p: Point) -> f32 {{ return {number}.0; }}"),
+        );
+    }
+    let wrapping = |kind: &str| {
+        format!(
+            r#"(version: 1, nodes: {{"n": (kind: "{kind}"), "value": (kind: "graph_output", wires: {{"value": "n.value"}})}})"#
+        )
+    };
+    folder.write("shelf/graphs/inner.ron", wrapping("part"));
+    folder.write("shelf/graphs/outer.ron", wrapping("inner"));
+    // The shot's `inner` holds the shelf's `outer`, which holds another `inner`: that is no cycle.
+    folder.write("work/shot/graphs/inner.ron", wrapping("outer"));
+    // Nor does the shot's `feedback` reach into the built-in `trail`.
+    folder.write("work/shot/graphs/feedback.ron", wrapping("part"));
+    let nodes = r#""own": (kind: "part"), "group": (kind: "inner"), "trail": (kind: "trail"),
+        "sum": (kind: "add", wires: {"a": "own.value", "b": "group.value"})"#;
+    let graph = folder.write("work/shot/g.ron", format!("(version: 1, nodes: {{{nodes}}})"));
+    let libraries = ["work/shot", "shelf"].map(|name| folder.path(name));
+    assert_eq!(Sea::of(Ocean::open(graph, &libraries).unwrap()).values("sum.value", 0.0, ORIGIN), [11.0]);
+}
+
+#[test]
+fn any_input_that_resets_starts_the_state_afresh() {
+    let folder = Folder::new();
+    let resetting =
+        [("file", "File"), ("code", "Code"), ("curve", "Curve"), ("ramp", "Ramp"), ("label", "Text")];
+    let inputs =
+        resetting.map(|(name, of)| format!(r#"(name: "{name}", type: "{of}", resets: true),"#)).concat();
+    folder.node(
+        "total",
+        &format!(
+            r#"inputs: [{inputs} (name: "step", type: "Float", varies: Uniform, default: 1)], outputs: [(name: "value", type: "Float")],
+            body: Passes(shader: "total.wgsl", buffers: {{"sum": (element: "f32")}}, tick: [Dispatch(entry: "add", threads: 1)])"#
+        ),
+        "@compute @workgroup_size(1) fn add() { write::sum += input::step(); }
+        fn out_value(p: Point) -> f32 { return read::sum; }",
+    );
+    let mut sea = folder.open("", r#""n": (kind: "total", values: {"file": "a.bin", "code": "1.0"})"#);
+    assert_eq!(sea.values("n.value", 1.0, ORIGIN), [60.0]);
+    let changes = ["b.bin", "2.0", "[(0, 3), (1, 4)]", "[(0, (1, 0, 0)), (1, (0, 1, 0))]", "new"];
+    // The total is 60 times the new step only if the node has run again from the start.
+    for (((name, _), value), step) in resetting.into_iter().zip(changes).zip(2..) {
+        let before = sea.values("n.value", 1.0, ORIGIN);
+        assert_eq!(sea.set("n.step", step).values("n.value", 1.0, ORIGIN), before);
+        assert_eq!(
+            sea.set(&format!("n.{name}"), value).values("n.value", 1.0, ORIGIN),
+            [60.0 * f64::from(step)],
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn an_indirect_dispatch_knows_its_size_and_is_skipped_past_the_limit() {
+    let folder = Folder::new();
+    folder.node(
+        "own",
+        r#"inputs: [(name: "count", type: "Int", default: 3)], outputs: [(name: "value", type: "Float")],
+        body: Passes(shader: "own.wgsl", buffers: {"groups": (element: "u32", count: 3), "sum": (element: "atomic<u32>"), "total": (element: "f32")},
+            derive: [Dispatch(entry: "size", threads: 1), Clear("sum"), DispatchIndirect(entry: "add", groups: "groups"), Dispatch(entry: "show", threads: 1)])"#,
+        "@compute @workgroup_size(1) fn size() { write::groups[0] = 1u; write::groups[1] = u32(input::count()); write::groups[2] = 1u; }
+        @compute @workgroup_size(1) fn add(@builtin(num_workgroups) groups: vec3u) { atomicAdd(&write::sum, groups.y); }
+        @compute @workgroup_size(1) fn show() { write::total = f32(atomicLoad(&write::sum)); }
+        fn out_value(p: Point) -> f32 { return read::total; }",
+    );
+    folder.graph("", r#""n": (kind: "own")"#);
+    let run = folder.run("sample graph.ron n.value");
+    assert!(run.out.ends_with(",9\n") && !run.errors.contains("warning"), "{}{}", run.out, run.errors);
+    let run = folder.run("sample graph.ron n.value --set n.count=65536");
+    run.fails(0, &["node `n`, pass `add`: it was skipped", "65535"]);
+    assert!(run.out.ends_with(",0\n"), "{}", run.out);
+}

@@ -49,7 +49,7 @@ impl Finder {
             Some(Entry { name, note, doc, choice: Choice::Kind(manifest, port) })
         };
         let mut entries: Vec<_> =
-            library.manifests().filter(|it| !library.is_draft(&it.kind)).filter_map(entry).collect();
+            library.manifests().filter(|it| !library.is_draft(it)).filter_map(entry).collect();
         entries.sort_by(|a, b| (&a.note, &a.name).cmp(&(&b.note, &b.name)));
         Self::new(at, held.map(|(end, _)| end), entries)
     }

@@ -103,7 +103,7 @@ impl Looks {
     fn of(graph: &Graph, library: &Library, expanded: &BTreeSet<String>) -> Self {
         let mut overrides = BTreeMap::new();
         let look = |(name, node): (&String, &Node)| {
-            let mut look = NodeLook::new(name, node, library, expanded.contains(name));
+            let mut look = NodeLook::new(name, node, graph, library, expanded.contains(name));
             let known = overrides.entry(node.kind.clone());
             look.overrides = *known
                 .or_insert_with(|| look.manifest.as_ref().is_some_and(|it| library.overrides_built_in(it)));
@@ -148,8 +148,8 @@ impl Looks {
 }
 
 impl NodeLook {
-    fn new(name: &str, node: &Node, library: &Library, is_expanded: bool) -> Self {
-        let manifest = library.manifest(&node.kind).ok();
+    fn new(name: &str, node: &Node, graph: &Graph, library: &Library, is_expanded: bool) -> Self {
+        let manifest = library.manifest_from(graph.home, &node.kind).ok();
         let (mut inputs, mut outputs, mut hidden, mut has_thumbnail) = (Vec::new(), Vec::new(), None, false);
         if let Some(manifest) = &manifest {
             let port = |name: &String, port_type: &PortType, varies| Port {

@@ -14,6 +14,7 @@ use std::collections::{BTreeSet, HashMap};
 use egui::{PointerButton, Pos2, Rect, Response, Sense, TextureHandle, Ui, UiBuilder};
 
 pub(super) use looks::footprint;
+pub(super) use view::Scrolling;
 
 use super::commands::{Command, node_menu};
 use super::edits::End;
@@ -51,6 +52,7 @@ pub(super) struct Canvas {
 pub(super) struct Surroundings {
     pub faults: HashMap<String, Vec<(Severity, String)>>,
     pub shown: Option<String>,
+    pub scrolling: Scrolling,
     /// `None` for a node whose simulation is not running.
     pub thumbnails: HashMap<String, Option<TextureHandle>>,
 }
@@ -141,6 +143,7 @@ impl Canvas {
         self.selected_frame.take_if(|index| *index >= graph.frames.len());
         let (rect, background) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
         background.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Other, true, "Canvas"));
+        self.view.scrolling = around.scrolling;
         self.move_view(ui, rect, graph);
         // In a child, so that nodes beyond the edge do not stretch the panel.
         let ui = &mut ui.new_child(UiBuilder::new().max_rect(rect));

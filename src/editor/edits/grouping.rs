@@ -57,7 +57,9 @@ pub(in crate::editor) fn group(
 ) -> Result<(String, Graph), Fault> {
     let mut inner = graph.fragment(names);
     // This graph's own ports stay where they are.
-    inner.nodes.retain(|_, node| !library.manifest(&node.kind).is_ok_and(|it| it.is_relay()));
+    inner
+        .nodes
+        .retain(|_, node| !library.manifest_from(graph.home, &node.kind).is_ok_and(|it| it.is_relay()));
     let names: BTreeSet<_> = inner.nodes.keys().cloned().collect();
     let is_inside = |source: &str| split_reference(source).is_some_and(|(node, _)| names.contains(node));
     let [left, top] = inner.top_left();

@@ -31,7 +31,8 @@ impl End {
     }
 
     fn manifest(&self, graph: &Graph, library: &Library) -> Result<std::sync::Arc<Manifest>, Fault> {
-        library.manifest(&graph.nodes.get(&self.node).ok_or_else(|| graph.no_such_node(&self.node))?.kind)
+        let node = graph.nodes.get(&self.node).ok_or_else(|| graph.no_such_node(&self.node))?;
+        library.manifest_from(graph.home, &node.kind)
     }
 
     pub fn port_type(&self, graph: &Graph, library: &Library) -> Result<PortType, Fault> {
@@ -62,8 +63,9 @@ pub(in crate::editor) fn check_wire(graph: &Graph, library: &Library, a: &End, b
         return Err(PortType::mismatch(&format!("`{}`", source.reference()), &gives, &takes)
             .about(format_args!("`{}`", reader.reference())));
     }
-    let is_delayed =
-        |node: &Node, input: &str| library.manifest(&node.kind).is_ok_and(|it| it.may_close_loop(input));
+    let is_delayed = |node: &Node, input: &str| {
+        library.manifest_from(graph.home, &node.kind).is_ok_and(|it| it.may_close_loop(input))
+    };
     let cycle = graph.check_cycle(&source.reference(), &reader.node, &reader.port, is_delayed);
     cycle.map_err(|fault| Fault { help: input.cycle_help.clone().or(fault.help.clone()), ..fault })
 }

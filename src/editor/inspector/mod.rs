@@ -149,7 +149,7 @@ impl Editor {
         if self.heading_field(ui, &mut text).changed() {
             self.inspector.draft = Some((name.to_owned(), text));
         }
-        let manifest = match self.work.library.manifest(&self.work.graph().nodes[name].kind) {
+        let manifest = match self.work.manifest(name) {
             Ok(manifest) => manifest,
             Err(fault) => {
                 ui.colored_label(theme::ERROR, fault.message);
@@ -166,10 +166,7 @@ impl Editor {
         let is_subgraph = self.work.is_inside();
         let (graph, library) = self.work.editing();
         let has_role = |node: &str, is: fn(&Role) -> bool| {
-            graph
-                .nodes
-                .get(node)
-                .is_some_and(|node| library.manifest(&node.kind).is_ok_and(|it| is(&it.role)))
+            library.manifest_of(graph, node).is_some_and(|it| is(&it.role))
         };
         let is_exposed = |source: &str| {
             split_reference(source)

@@ -243,12 +243,23 @@ impl Preview {
         Arc::new(graph)
     }
 
+    fn is_stalled_on_older_than(&self, work: &Work) -> bool {
+        let status = self.status();
+        let Some((graph, library)) = status.running.as_ref().filter(|_| !status.stall.is_empty()) else {
+            return false;
+        };
+        // Moving the camera changes the scene, and mends nothing.
+        let sent = self.sent.as_ref().map(|(request, ..)| &request.graph);
+        !Arc::ptr_eq(library, &work.library) || sent.is_some_and(|sent| sent.nodes != graph.nodes)
+    }
+
     /// Tells the runner of anything that has changed.
     pub fn send(&mut self, context: &egui::Context, work: &Work, canvas: &Canvas, has_thumbnails: bool) {
         if self.held.is_some() || self.wishes.size == [0; 2] {
             return;
         }
-        if self.runner.has_stopped() {
+        // A device that is stuck cannot be stopped, so an edit that may have mended the loop gets a new one.
+        if self.runner.has_stopped() || self.is_stalled_on_older_than(work) {
             (self.runner, self.sent) = (Runner::new(context.clone()), None);
         }
         let staging = self.stage(work);

@@ -54,7 +54,7 @@ pub(super) fn painter(work: &Work) -> Option<(String, Arc<Manifest>)> {
 /// The flattened names of the outputs that outline a node's areas.
 pub(super) fn outlines_of(work: &Work, name: &str) -> Vec<String> {
     let node = work.graph().nodes.get(name).filter(|node| !node.is_bypassed);
-    let manifest = node.and_then(|node| work.library.manifest(&node.kind).ok());
+    let manifest = node.and_then(|node| work.library.manifest_from(work.graph().home, &node.kind).ok());
     let outlines = manifest.iter().flat_map(|manifest| &manifest.outputs).filter(|output| output.is_outline);
     outlines.map(|output| format!("{}{name}.{}", work.prefix(), output.name)).collect()
 }

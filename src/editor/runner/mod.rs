@@ -6,6 +6,7 @@ mod mending;
 mod simulation;
 
 use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
 pub(super) use colors::{Field, Meaning};
@@ -59,6 +60,10 @@ pub(super) struct Status {
     pub picture: Option<Picture>,
     pub thumbnails: BTreeMap<String, Option<egui::ColorImage>>,
     pub faults: Vec<Fault>,
+    /// What there is to say of a pass that the thread has long been waiting for.
+    pub stall: Vec<Fault>,
+    /// What the thread was last asked to compile.
+    pub running: Option<(Arc<Graph>, Arc<Library>)>,
     pub plots: Vec<Plot>,
     pub plan: Arc<Plan>,
     pub timings: Option<Timings>,
@@ -77,12 +82,21 @@ pub(super) struct Runner {
     /// Joined when dropped: drivers crash if the process exits while another thread is inside them.
     thread: Worker<Request>,
     pub status: Arc<Mutex<Status>>,
+    is_dropped: Arc<AtomicBool>,
+}
+
+impl Drop for Runner {
+    /// Lets the thread leave a pass that never ends.
+    fn drop(&mut self) {
+        self.is_dropped.store(true, Ordering::Relaxed);
+    }
 }
 
 impl Runner {
     pub fn new(context: egui::Context) -> Self {
         let status = Arc::new(Mutex::new(Status::default()));
-        let reporter = Reporter { status: status.clone(), context };
+        let is_dropped = Arc::new(AtomicBool::new(false));
+        let reporter = Reporter { status: status.clone(), context, is_unwanted: is_dropped.clone() };
         let thread = Worker::spawn(move |requests| {
             // A software driver's threads inherit this, and then give way to the UI's.
             #[cfg(target_os = "linux")]
@@ -93,7 +107,7 @@ impl Runner {
                 std::panic::catch_unwind(run).unwrap_or_else(|_| Err(Fault::new("the GPU has failed")));
             reporter.report(|status| status.stopped = outcome.err());
         });
-        Self { thread, status }
+        Self { thread, status, is_dropped }
     }
 
     pub fn has_stopped(&self) -> bool {
@@ -105,8 +119,10 @@ impl Runner {
     }
 }
 
+#[derive(Clone)]
 struct Reporter {
     status: Arc<Mutex<Status>>,
+    is_unwanted: Arc<AtomicBool>,
     context: egui::Context,
 }
 

@@ -47,7 +47,11 @@ struct Simulation<'a> {
 
 /// Ends when the UI has gone, or fails when the GPU has.
 pub(super) fn run(reporter: &Reporter, requests: &Receiver<Request>) -> Result<(), Fault> {
-    let engine = Engine::new()?;
+    let mut engine = Engine::new()?;
+    let of_stalls = reporter.clone();
+    engine.gpu.watchdog.is_cancelled = reporter.is_unwanted.clone();
+    engine.gpu.watchdog.on_stall =
+        Some(Box::new(move |warnings| of_stalls.report(|status| status.stall = warnings.to_vec())));
     reporter.report(|status| status.adapter.clone_from(&engine.gpu.name));
     #[cfg(test)]
     reporter.report(|status| status.device = Some(engine.gpu.handle()));
@@ -182,6 +186,7 @@ impl Simulation<'_> {
         let plan = self.engine.plan().clone();
         self.reporter.report(|status| {
             status.plan = plan;
+            status.running = Some((self.request.graph.clone(), self.request.library.clone()));
             if self.running.is_none() {
                 status.faults.clone_from(&self.errors);
             }

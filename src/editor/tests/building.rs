@@ -188,3 +188,23 @@ fn zooming_keeps_what_is_under_the_cursor_and_changes_no_file() {
     assert!((artist.title_of("first").x - artist.place_of("Canvas").center().x).abs() < 1.0);
     assert!(!artist.editor().work.is_modified() && !artist.editor().work.document().can_undo());
 }
+
+#[test]
+fn a_trackpad_that_scrolls_by_lines_pans() {
+    let folder = Folder::new();
+    let mut artist = Artist::with(&folder, TWO_NODES);
+    artist.0.ctx.set_os(egui::os::OperatingSystem::Windows);
+    let lines = |lines: f32| Event::MouseWheel {
+        unit: egui::MouseWheelUnit::Line,
+        delta: vec2(0.0, lines),
+        modifiers: Modifiers::NONE,
+        phase: egui::TouchPhase::Move,
+    };
+    let before = artist.place_of("node second");
+    // A swipe may hold a whole line by chance.
+    artist.does([Event::PointerMoved(artist.empty_spot()), lines(0.25), lines(1.0), lines(0.25)]);
+    assert_eq!(artist.place_of("node second"), before.translate(vec2(0.0, 60.0)));
+    artist.0.run_steps(20);
+    artist.does([lines(-1.0)]);
+    assert!(artist.place_of("node second").width() < before.width());
+}

@@ -269,3 +269,113 @@ fn a_broken_shader_holds_up_no_other() {
     write_counter(&folder, "1.0");
     artist.waits_for([255, 255, 255]);
 }
+
+/// What eframe does with a window that is closed while it is minimised: it calls `logic`, and draws nothing.
+fn close_while_hidden(artist: &mut Artist) -> Vec<ViewportCommand> {
+    let mut input = egui::RawInput::default();
+    input.viewports.entry(egui::ViewportId::ROOT).or_default().events.push(egui::ViewportEvent::Close);
+    let context = artist.0.ctx.clone();
+    let logic =
+        |context: &_| eframe::App::logic(artist.0.state_mut(), context, &mut eframe::Frame::_new_kittest());
+    context.run_logic(&input, logic).viewport_commands.remove(&egui::ViewportId::ROOT).unwrap_or_default()
+}
+
+#[test]
+fn closing_a_minimised_window_brings_it_back_to_ask() {
+    let folder = Folder::new();
+    let mut artist = Artist::with(&folder, TWO_NODES);
+    artist.wires("first.value", "second.a");
+    let commands = close_while_hidden(&mut artist);
+    assert!(
+        commands.contains(&ViewportCommand::CancelClose)
+            && commands.contains(&ViewportCommand::Minimized(false))
+    );
+    artist.0.run_steps(4);
+    assert!(!artist.editor().may_close);
+    artist.clicks("Discard them");
+    assert!(artist.editor().may_close);
+}
+
+#[test]
+fn quitting_asks_about_the_edits_and_then_about_a_bake() {
+    let folder = Folder::new();
+    let endless = r#""map": (kind: "bake_map", at: (0, 300), values: {"resolution": 2, "frames": 100000, "layout": "frames"}),"#;
+    let mut artist = Artist::with(&folder, &(endless.to_owned() + TWO_NODES));
+    artist.wires("first.value", "second.a");
+    artist.presses(Modifiers::COMMAND, Key::B);
+    artist.clicks("Start baking");
+    artist.presses(Modifiers::COMMAND, Key::Q);
+    artist.clicks("Save them");
+    artist.sees("is not finished");
+    assert!(!artist.editor().may_close && !artist.editor().work.is_modified());
+    artist.clicks("Quit anyway");
+    assert!(artist.editor().may_close);
+}
+
+#[test]
+fn a_bake_asks_before_it_loses_a_file() {
+    let folder = Folder::new();
+    let mine = folder.write("graph_bake/map.exr", "mine");
+    let nodes = r#""map": (kind: "bake_map", values: {"resolution": 4}), "water": (kind: "toon_material")"#;
+    let mut artist = Artist::opens(&folder, &graph_showing(&folder, "map", nodes));
+    artist.presses(Modifiers::COMMAND, Key::B);
+    artist.clicks("Start baking");
+    artist.waits_to_see("map.exr would be lost");
+    assert_eq!(fs::read(&mine).unwrap(), b"mine");
+    artist.0.run_steps(3);
+    artist.clicks("Bake, and let them go");
+    artist.waits_to_see("written to");
+    assert_ne!(fs::read(&mine).unwrap(), b"mine");
+}
+
+#[test]
+fn a_save_sees_a_change_on_disk_that_the_watcher_has_not() {
+    let folder = Folder::new();
+    let mut artist = Artist::with(&folder, TWO_NODES);
+    artist.wires("first.value", "second.a");
+    let path = folder.graph("", r#""theirs": (kind: "add")"#);
+    let context = artist.0.ctx.clone();
+    artist.0.state_mut().request(Command::Save, &context).unwrap();
+    assert!(matches!(artist.editor().dialog, Some(Dialog::Confirm(..))));
+    assert!(fs::read_to_string(path).unwrap().contains("theirs"));
+}
+
+#[test]
+fn a_shader_that_no_program_opens_says_where_it_is() {
+    let folder = Folder::new();
+    let mut artist = Artist::with(&folder, TWO_NODES);
+    // It starts, and fails, as xdg-open does.
+    artist.0.state_mut().settings.text_editor = "false".into();
+    artist.selects("first");
+    artist.taps(Key::E);
+    artist.waits_to_see(&format!("no program opened {}", folder.path("shaders/my_add.wgsl").display()));
+}
+
+#[test]
+fn an_entered_group_is_edited_with_its_own_librarys_kinds() {
+    let folder = Folder::new();
+    for (library, color) in [("home/", "1.0, 0.0, 0.0"), ("", "0.0, 1.0, 0.0")] {
+        let output = if library.is_empty() { "green" } else { "red" };
+        let manifest = format!(
+            r#"(version: 1, outputs: [(name: "{output}", type: "Vec3")], body: Function("tint.wgsl"))"#
+        );
+        folder.write(&format!("{library}nodes/tint.ron"), manifest);
+        folder.write(
+            &format!("{library}shaders/tint.wgsl"),
+            format!("fn out_{output}(p: Point) -> vec3f {{ return vec3f({color}); }}"),
+        );
+    }
+    let inner = r#""tint": (kind: "tint", at: (0, 0)), "sum": (kind: "add", at: (300, 0), wires: {"a": "tint.green"}),
+        "value": (kind: "graph_output", at: (600, 0), wires: {"value": "sum.value"})"#;
+    folder.write("graphs/part.ron", format!("(version: 1, nodes: {{{inner}}})"));
+    let mut artist = Artist::opens(
+        &folder,
+        &graph_showing(&folder, "n", r#""n": (kind: "part"), "other": (kind: "tint")"#),
+    );
+    artist.waits_for([0, 255, 0]);
+    artist.selects("n");
+    artist.taps(Key::I);
+    artist.wires("tint.green", "sum.b");
+    artist.presses(Modifiers::COMMAND, Key::S);
+    assert!(!artist.editor().work.is_modified() && artist.editor().notices.is_empty());
+}

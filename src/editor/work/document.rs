@@ -68,13 +68,15 @@ impl Document {
 
     /// Drops the edits of the gesture that is under way.
     pub fn abandon(&mut self) {
+        let home = self.graph.home;
         self.graph = (*self.history.now).clone();
+        self.graph.home = home;
     }
 
     fn travel(&mut self, step: fn(&mut History)) {
         self.settle(true);
         step(&mut self.history);
-        self.graph = (*self.history.now).clone();
+        self.abandon();
         self.publish();
     }
 
@@ -92,7 +94,12 @@ impl Document {
         match file {
             Err(error) => self.file_error = Some(error),
             Ok(graph) if !self.is_modified => self.take(graph),
-            Ok(graph) => self.conflict = Some(graph).filter(|graph| *graph != *self.saved),
+            Ok(graph) => {
+                if std::mem::replace(&mut self.graph.home, graph.home) != graph.home {
+                    self.publish();
+                }
+                self.conflict = Some(graph).filter(|graph| *graph != *self.saved);
+            }
         }
     }
 

@@ -8,9 +8,15 @@ use super::Work;
 use crate::editor::edits;
 use crate::fault::{Fault, Result};
 use crate::graph::{Graph, free_name};
-use crate::library::{Library, Manifest, Role};
+use crate::library::{Library, Manifest, Role, RootId};
 use crate::project;
 use crate::text::in_words;
+
+/// A kind, and the home of the graph that uses it.
+struct Found {
+    home: Option<RootId>,
+    manifest: Arc<Manifest>,
+}
 
 impl Work {
     /// A name that no kind has, nor any graph that a new file would replace.
@@ -19,41 +25,49 @@ impl Work {
         free_name(wanted, |kind| self.files.kinds().iter().chain(&graphs).any(|taken| taken == kind))
     }
 
-    fn refresh(&mut self) {
+    pub(super) fn refresh(&mut self) {
         self.reload(Arc::new(self.files.fresh()));
     }
 
-    /// Some kinds and all that they are made of, except those that are built in.
-    fn own_kinds_of<'a>(&self, kinds: impl IntoIterator<Item = &'a String>) -> Vec<Arc<Manifest>> {
-        let (mut pending, mut found) = (Vec::from_iter(kinds.into_iter().cloned()), BTreeMap::new());
-        while let Some(kind) = pending.pop() {
-            if let Ok(manifest) = self.library.manifest(&kind)
-                && found.insert(manifest.kind.clone(), manifest.clone()).is_none()
+    /// Some kinds of a graph with this `home`, and all that they are made of, except those that are built in.
+    fn own_kinds_of<'a>(
+        &self,
+        home: Option<RootId>,
+        kinds: impl IntoIterator<Item = &'a String>,
+    ) -> Vec<Found> {
+        let mut pending = Vec::from_iter(kinds.into_iter().map(|kind| (home, kind.clone())));
+        let mut found = BTreeMap::new();
+        while let Some((home, kind)) = pending.pop() {
+            let Ok(manifest) = self.library.manifest_from(home, &kind) else { continue };
+            let key = (home, manifest.kind.clone());
+            if found.insert(key, Found { home, manifest: manifest.clone() }).is_none()
                 && let Role::Group(group) = &manifest.role
             {
-                pending.extend(group.graph.nodes.values().map(|node| node.kind.clone()));
+                pending.extend(group.graph.nodes.values().map(|node| (group.graph.home, node.kind.clone())));
             }
         }
-        found.into_values().filter(|manifest| !self.library.is_built_in(manifest)).collect()
+        found.into_values().filter(|it| !self.library.is_built_in(&it.manifest)).collect()
     }
 
-    /// Whether another library has a kind of this name: `Some(true)` if that is the same.
-    fn is_in(&self, there: &Library, manifest: &Manifest) -> Option<bool> {
-        let theirs = there.manifest(&manifest.kind).ok().filter(|it| !there.is_built_in(it))?;
+    /// Whether another library gives the same graph a kind of this name: `Some(true)` if that is the same.
+    fn is_in(&self, there: &Library, Found { home, manifest }: &Found) -> Option<bool> {
+        let home = home.and_then(|home| there.same_root(&self.library, home));
+        let theirs = there.manifest_from(home, &manifest.kind).ok().filter(|it| !there.is_built_in(it))?;
         Some(self.library.is_same_kind(manifest, there, &theirs))
     }
 
     /// Copies into a folder the graph's kinds that cannot be found from there, and those that were made for it.
     pub(super) fn bring_kinds(&self, graph: &Graph, folder: &Path, there: &Library) -> Result<(), Fault> {
-        let kinds = self.own_kinds_of(graph.nodes.values().map(|node| &node.kind));
-        if let Some(clash) = kinds.iter().find(|manifest| self.is_in(there, manifest) == Some(false)) {
-            let fault = Fault::new(format!("from {}, `{}` is another node", folder.display(), clash.kind));
-            return Err(fault.help("choose another folder"));
+        let kinds = self.own_kinds_of(None, graph.nodes.values().map(|node| &node.kind));
+        if let Some(clash) = kinds.iter().find(|found| self.is_in(there, found) == Some(false)) {
+            let message = format!("from {}, `{}` is another node", folder.display(), clash.manifest.kind);
+            return Err(Fault::new(message).help("choose another folder"));
         }
-        let is_needed = |it: &&Arc<Manifest>| {
-            self.is_in(there, it).is_none() || (self.file().is_none() && self.made.contains(&it.kind))
+        let is_needed = |it: &&Found| {
+            self.is_in(there, it).is_none()
+                || (self.file().is_none() && self.made.contains(&it.manifest.kind))
         };
-        kinds.iter().filter(is_needed).try_for_each(|manifest| {
+        kinds.iter().filter(is_needed).try_for_each(|Found { manifest, .. }| {
             project::copy_kind(&self.library, manifest, &manifest.kind, folder, false).map(drop)
         })
     }
@@ -79,7 +93,7 @@ impl Work {
     /// Gives a node a kind that is the project's own and that no other node here has, unless it has one.
     pub fn own_kind(&mut self, name: &str) -> Result<Arc<Manifest>> {
         let node = self.graph().nodes.get(name).ok_or_else(|| self.graph().no_such_node(name))?;
-        let manifest = self.library.manifest(&node.kind)?;
+        let manifest = self.manifest(name)?;
         let users =
             self.graph().nodes.values().filter(|other| other.kind.eq_ignore_ascii_case(&node.kind)).count();
         let is_own = self.made.contains(&manifest.kind)
@@ -98,18 +112,17 @@ impl Work {
     /// The kinds in the user's library that `save_to_library` would replace.
     pub fn replaced_in_library(&self, kind: &String) -> Vec<String> {
         let Ok(home) = Library::new(std::slice::from_ref(&self.home), None) else { return Vec::new() };
-        let kinds = self.own_kinds_of([kind]).into_iter();
-        kinds
-            .filter(|manifest| self.is_in(&home, manifest) == Some(false))
-            .map(|it| it.kind.clone())
-            .collect()
+        let kinds = self.own_kinds_of(self.graph().home, [kind]).into_iter();
+        let replaced = kinds.filter(|found| self.is_in(&home, found) == Some(false));
+        replaced.map(|found| found.manifest.kind.clone()).collect()
     }
 
     /// Copies a kind, and those that it is made of, to where every graph finds them.
     pub fn save_to_library(&mut self, kind: &String) -> Result<()> {
-        for manifest in
-            self.own_kinds_of([kind]).iter().filter(|it| !Path::new(&it.source.name).starts_with(&self.home))
-        {
+        for Found { manifest, .. } in &self.own_kinds_of(self.graph().home, [kind]) {
+            if Path::new(&manifest.source.name).starts_with(&self.home) {
+                continue;
+            }
             let replaces = matches!(manifest.role, Role::Group(_))
                 || self.home.join(format!("nodes/{}.ron", manifest.kind)).exists();
             project::copy_kind(&self.library, manifest, &manifest.kind, &self.home, replaces)?;

@@ -19,7 +19,7 @@ use super::edits::follow_renamed_port;
 use crate::fault::{Fault, Result};
 use crate::files::folder_of;
 use crate::graph::Graph;
-use crate::library::{Library, Role};
+use crate::library::{Drafts, Library, Manifest, Role, RootId};
 use crate::project::{self, Project};
 
 pub(super) struct Work {
@@ -39,10 +39,11 @@ pub(super) struct Work {
     made: BTreeSet<String>,
 }
 
-fn read(project: &Project, files: &Library, entered: Option<&Entered>) -> Result<Graph> {
+/// The project's graph, or else a subgraph, with the home of the graph that it was entered from.
+fn read(project: &Project, files: &Library, entered: Option<(&Entered, Option<RootId>)>) -> Result<Graph> {
     let mut graph = match entered {
         None => project.read(files)?,
-        Some(Entered { kind, .. }) => match &files.manifest(kind)?.role {
+        Some((Entered { kind, .. }, outer_home)) => match &files.manifest_from(outer_home, kind)?.role {
             Role::Group(group) => group.graph.clone(),
             _ => return Err(Fault::new(format!("`{kind}` is not a graph, so it cannot be entered")).into()),
         },
@@ -88,6 +89,13 @@ impl Work {
         (&mut self.documents[last].graph, &self.library)
     }
 
+    /// That of a node on the canvas.
+    pub fn manifest(&self, node: &str) -> Result<Arc<Manifest>, Fault> {
+        let graph = self.graph();
+        self.library
+            .manifest_from(graph.home, &graph.nodes.get(node).ok_or_else(|| graph.no_such_node(node))?.kind)
+    }
+
     pub fn is_inside(&self) -> bool {
         self.documents.len() > 1
     }
@@ -118,7 +126,7 @@ impl Work {
             .filter_map(|it| Some((it.entered.as_ref()?.kind.clone(), it.latest.clone())));
         let drafts: Vec<_> = drafts.collect();
         let is_same = |((_, new), (_, old)): (&(_, Arc<Graph>), &(_, Arc<Graph>))| {
-            Arc::ptr_eq(new, old) || new.runs_like(old)
+            Arc::ptr_eq(new, old) || (new.runs_like(old) && new.home == old.home)
         };
         if drafts.len() == self.drafts.len()
             && drafts.iter().zip(&self.drafts).all(is_same)
@@ -126,12 +134,15 @@ impl Work {
         {
             return;
         }
-        let graphs: BTreeMap<_, _> =
-            drafts.iter().map(|(kind, graph)| (kind.clone(), (**graph).clone())).collect();
+        let graphs: Drafts = drafts
+            .iter()
+            .filter_map(|(kind, graph)| Some(((graph.home?, kind.clone()), (**graph).clone())))
+            .collect();
         let library =
             if graphs.is_empty() { self.files.clone() } else { Arc::new(self.files.with_drafts(graphs)) };
-        for (kind, _) in std::mem::replace(&mut self.drafts, drafts) {
-            let Some((old, new)) = self.library.manifest(&kind).ok().zip(library.manifest(&kind).ok()) else {
+        for (kind, graph) in std::mem::replace(&mut self.drafts, drafts) {
+            let [Ok(old), Ok(new)] = [&self.library, &library].map(|it| it.manifest_from(graph.home, &kind))
+            else {
                 continue;
             };
             for document in &mut self.documents {
@@ -145,17 +156,30 @@ impl Work {
     /// Moves to another snapshot of the files.
     pub fn reload(&mut self, files: Arc<Library>) {
         self.files = files;
+        let mut outer_home = None;
         for document in &mut self.documents {
-            document.reload(read(&self.project, &self.files, document.entered.as_ref()));
+            document.reload(read(
+                &self.project,
+                &self.files,
+                document.entered.as_ref().map(|it| (it, outer_home)),
+            ));
+            outer_home = document.graph.home;
         }
         self.settle(false);
+    }
+
+    /// The watcher takes a moment, and a save must not go over a change that it has yet to see.
+    pub fn catch_up(&mut self) {
+        if self.files.has_changed() {
+            self.refresh();
+        }
     }
 
     pub fn enter(&mut self, node: &str) -> Result<()> {
         let kind =
             self.graph().nodes.get(node).ok_or_else(|| self.graph().no_such_node(node))?.kind.to_lowercase();
         let entered = Entered { node: node.to_owned(), kind };
-        let graph = read(&self.project, &self.files, Some(&entered))?;
+        let graph = read(&self.project, &self.files, Some((&entered, self.graph().home)))?;
         self.settle(true);
         let mut document =
             self.left.remove(&entered.kind).unwrap_or_else(|| Document::new(graph.clone(), None));
@@ -186,12 +210,16 @@ impl Work {
     }
 
     /// A built-in one is saved as a copy that overrides it.
-    pub fn subgraph_file(&self, kind: &str) -> PathBuf {
-        let own = self.files.manifest(kind).ok().filter(|it| !self.files.is_built_in(it));
-        own.map_or_else(
-            || self.folder().join(format!("graphs/{kind}.ron")),
-            |it| it.source.name.clone().into(),
-        )
+    fn subgraph_file(&self, kind: &str, outer_home: Option<RootId>) -> Result<PathBuf, Fault> {
+        match self.files.manifest_from(outer_home, kind) {
+            Ok(own) if !self.files.is_built_in(&own) => Ok(own.source.name.clone().into()),
+            _ if outer_home == Some(self.files.built_in_root()) => {
+                let message =
+                    format!("`{kind}` is not saved, since the built-in group round it would not use a copy");
+                Err(Fault::new(message).help("use Edit shader on that group first, to make it your own"))
+            }
+            _ => Ok(self.folder().join(format!("graphs/{kind}.ron"))),
+        }
     }
 
     pub fn save_subgraph(&mut self, level: usize) -> Result<()> {
@@ -200,9 +228,14 @@ impl Work {
             let fault = Fault::new(format!("`{}` is not saved, since it has no Graph Output", entered.kind));
             return Err(fault.help("add one, or leave the group and discard the edits").into());
         }
-        project::save(&self.documents[level].graph, &self.library, &self.subgraph_file(&entered.kind))?;
+        let outer_home = self.documents[level - 1].graph.home;
+        project::save(
+            &self.documents[level].graph,
+            &self.library,
+            &self.subgraph_file(&entered.kind, outer_home)?,
+        )?;
         let files = Arc::new(self.files.fresh());
-        self.documents[level].was_saved_as(read(&self.project, &files, Some(&entered))?);
+        self.documents[level].was_saved_as(read(&self.project, &files, Some((&entered, outer_home)))?);
         self.reload(files);
         Ok(())
     }

@@ -1,0 +1,75 @@
+//! All that a bake would refuse in a graph, found with no GPU.
+
+use super::{Bake, job};
+use crate::compile::plan::{ResourceId, Shape, Texture};
+use crate::compile::{Compiler, Exporter, Target};
+use crate::fault::{Error, Fault, Result};
+use crate::graph::Graph;
+use crate::library::Export;
+use crate::library::passes::Format;
+
+impl Bake {
+    /// Returns warnings. A graph need not have a bake node.
+    pub fn check(&self, compiler: &mut Compiler) -> Result<Vec<Fault>> {
+        let exporters = compiler.exporters(&self.graph)?;
+        check_exports(compiler, &self.graph, &exporters)?;
+        if !exporters.iter().any(Exporter::is_job) {
+            return Ok(Vec::new());
+        }
+        let jobs = job::plan_jobs(self, &exporters)?;
+        Ok(jobs.iter().filter_map(|job| Some(job.reserved_name()?.about_node(&job.exporter.name))).collect())
+    }
+}
+
+/// Holds each manifest's `export` against what its node really makes.
+pub(super) fn check_exports(compiler: &mut Compiler, graph: &Graph, exporters: &[Exporter]) -> Result<()> {
+    let errors = exporters.iter().filter_map(|exporter| check_export(compiler, graph, exporter).err());
+    Error::unless_empty(errors.flat_map(|error| error.faults).collect())
+}
+
+fn check_export(compiler: &mut Compiler, graph: &Graph, exporter: &Exporter) -> Result<()> {
+    let refuse = |word: &str, what: &str| {
+        let fault = Fault::new(format!("`{word}` is exported, but {what}")).about_node(&exporter.name);
+        Err(exporter.manifest.blame(word, fault).into())
+    };
+    let (textures, buffer, side) = match &exporter.manifest.export {
+        None => return Ok(()),
+        Some(Export::List { output }) if exporter.manifest.output(output).is_none() => {
+            return refuse(output, "is not one of the node's outputs");
+        }
+        Some(Export::List { output }) => {
+            let output = format!("{}.{output}", exporter.name);
+            return compiler
+                .compile(graph, &Target::Samples { output, on: None, capacity: 1, focus: [0.0; 2] })
+                .map(drop);
+        }
+        Some(Export::Flipbook { maps, height }) => (
+            Vec::from_iter(maps.iter().map(|map| &map.texture)),
+            height.as_ref(),
+            Some(exporter.resolution()),
+        ),
+        Some(Export::Look { textures, figures: (buffer, _), .. }) => {
+            (textures.iter().collect(), Some(buffer), None)
+        }
+    };
+
+    let id = |name: &String| ResourceId { node: exporter.name.clone(), name: name.as_str().into() };
+    let ids = textures.iter().copied().chain(buffer).map(id).collect();
+    let plan = compiler.compile(graph, &Target::Resources { ids, focus: [0.0; 2] })?;
+    for name in textures.iter().copied().chain(buffer) {
+        if !plan.passes.iter().any(|pass| pass.work.writes().any(|written| *written == id(name))) {
+            return refuse(name, "is no texture or buffer that one of the node's steps writes");
+        }
+    }
+    for name in textures {
+        let Shape::Texture(Texture { format: Format::Rgba32Float, size, .. }) =
+            plan.resources[&id(name)].shape
+        else {
+            return refuse(name, "is not an rgba32float texture");
+        };
+        if side.is_some_and(|side| size != [side; 2]) {
+            return refuse(name, "its sides are not the node's static input `resolution`");
+        }
+    }
+    Ok(())
+}
