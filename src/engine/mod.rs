@@ -253,4 +253,6 @@ impl Engine {
 }
 
 #[cfg(test)]
+mod edit_tests;
+#[cfg(test)]
 mod tests;

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use crate::support::*;
 
 /// A model, its wind in m/s, fetch in km and depth in m.
-type SeaState<'a> = (&'a str, f64, f64, f64);
+pub type SeaState<'a> = (&'a str, f64, f64, f64);
 
 const SEA_STATES: [SeaState; 7] = [
     ("phillips", 10.0, 100.0, 1000.0),
@@ -36,23 +36,24 @@ pub fn significant_height((model, wind, fetch_km, depth): SeaState) -> f64 {
     4.0 * (1..100_000).map(|step| density(f64::from(step) * 1e-3) * 1e-3).sum::<f64>().sqrt()
 }
 
-/// Our own sea states, and those of the reference table when it is beside the checkout.
+/// Each sea state, with the height that its spectrum integrates to.
 pub fn known_heights() -> Vec<(SeaState<'static>, f64)> {
-    let mut known: Vec<_> = SEA_STATES.iter().map(|&state| (state, significant_height(state))).collect();
-    let Ok(table) =
-        std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/reference/spectra.csv"))
-    else {
-        eprintln!("../shared/reference/spectra.csv is not here, so only the test's own integrals are used");
-        return known;
-    };
-    for row in table.leak().lines().skip(1) {
+    SEA_STATES.iter().map(|&state| (state, significant_height(state))).collect()
+}
+
+/// Those of the published table, which the integrals here must agree with.
+pub fn published_heights() -> Vec<(SeaState<'static>, f64)> {
+    let table = std::fs::read_to_string(reference_file("spectra.csv")).unwrap();
+    let known = table.leak().lines().skip(1).map(|row| {
         let cells: Vec<_> = row.split(',').collect();
         let number = |index: usize, blank: f64| cells[index].parse().unwrap_or(blank);
         let model = if cells[0] == "pm" { "pierson_moskowitz" } else { cells[0] };
         let state = (model, number(1, 0.0), number(2, 1e5) / 1000.0, number(3, 1000.0));
         assert_within(significant_height(state), number(4, 0.0), 0.005, row);
-        known.push((state, number(4, 0.0)));
-    }
+        (state, number(4, 0.0))
+    });
+    let known: Vec<_> = known.collect();
+    assert!(!known.is_empty());
     known
 }
 
@@ -78,21 +79,36 @@ fn small_sea(folder: &Folder) -> Sea {
 
 #[test]
 fn the_summed_variance_gives_the_significant_height_within_2_percent() {
+    assert_summed_heights(known_heights());
+}
+
+#[test]
+fn eight_realised_seas_average_the_significant_height_within_5_percent() {
+    assert_realised_heights(known_heights());
+}
+
+#[test]
+#[ignore = "needs ../shared/reference"]
+fn reference_data_the_published_heights_are_summed_and_realised() {
+    assert_summed_heights(published_heights());
+    assert_realised_heights(published_heights());
+}
+
+fn assert_summed_heights(heights: Vec<(SeaState, f64)>) {
     let folder = Folder::new();
     let mut sea = small_sea(&folder);
-    for (state, expected) in known_heights() {
+    for (state, expected) in heights {
         set_sea_state(&mut sea, state);
         assert_within(sea.values("hs.value", 0.0, &[[0.0; 2]])[0], expected, 0.02, &format!("{state:?}"));
     }
 }
 
-#[test]
-fn eight_realised_seas_average_the_significant_height_within_5_percent() {
+fn assert_realised_heights(heights: Vec<(SeaState, f64)>) {
     let folder = Folder::new();
     let mut sea = small_sea(&folder);
     // Many tiles wide, with a spacing that shares no factor with them.
     let points = square([0.0; 2], 9973.0, 96);
-    for (state, expected) in known_heights() {
+    for (state, expected) in heights {
         set_sea_state(&mut sea, state);
         let heights = (1..=8).map(|seed| rms(&sea.set("sea.seed", seed).values("sea.waves", 1.0, &points)));
         assert_within(4.0 * rms(&heights.collect::<Vec<_>>()), expected, 0.05, &format!("{state:?}"));

@@ -198,3 +198,9 @@ impl Sea {
 pub fn tick(number: u32) -> f64 {
     f64::from(number) / 60.0
 }
+
+/// A file of other people's data, which is not part of the project. Tests that read one are named `reference_data_…`
+/// and marked `#[ignore]`, and `scripts/test` runs them where the folder is there.
+pub fn reference_file(name: &str) -> String {
+    format!("{}/../shared/reference/{name}", env!("CARGO_MANIFEST_DIR"))
+}

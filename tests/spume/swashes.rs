@@ -18,14 +18,9 @@ fn error(depths: &[f64], expected: &[f64]) -> f64 {
     100.0 * mean(&combine(depths, expected, |a, b| (a - b).abs())) / mean(expected)
 }
 
-/// Holds our exact solution against the published table, when that is beside the checkout.
+#[track_caller]
 fn agrees_with_table(name: &str, depths: &[f64]) {
-    let path = format!("{}/../shared/reference/swashes/{name}.csv", env!("CARGO_MANIFEST_DIR"));
-    let Ok(table) = std::fs::read_to_string(path) else {
-        return eprintln!(
-            "../shared/reference/swashes/{name}.csv is not here, so only the test's own solution is used"
-        );
-    };
+    let table = std::fs::read_to_string(reference_file(&format!("swashes/{name}.csv"))).unwrap();
     let column = table.lines().next().unwrap().split(',').position(|name| name == "h").unwrap();
     let published: Vec<f64> =
         table.lines().skip(1).map(|row| row.split(',').nth(column).unwrap().parse().unwrap()).collect();
@@ -36,6 +31,22 @@ fn agrees_with_table(name: &str, depths: &[f64]) {
         "{name}: {}%",
         error(depths, &published)
     );
+}
+
+#[test]
+#[ignore = "needs ../shared/reference"]
+fn reference_data_the_solutions_here_are_those_of_the_published_tables() {
+    let along = |length: f32, depth: &dyn Fn(f64) -> f64| {
+        exact(&line(length / 512.0, length / 256.0, 256), |x, _| depth(x))
+    };
+    // The tables' dams hold 225 times less water.
+    agrees_with_table("ritter", &along(10.0, &|x| dam_depth(x, 0.0) / 225.0));
+    agrees_with_table("stoker", &along(10.0, &|x| dam_depth(x, 0.225) / 225.0));
+    agrees_with_table("lake_emerged", &along(25.0, &lake_depth));
+    agrees_with_table("bump_shock", &along(25.0, &bump_shock_depth));
+    agrees_with_table("macdonald", &along(100.0, &macdonald_depth));
+    agrees_with_table("thacker1d", &along(4.0, &|x| slosh_depth(x, 1.5)));
+    agrees_with_table("thacker2d", &bowl_depths(0.125, 0.15625));
 }
 
 /// Where an increasing function is 0.
@@ -71,7 +82,6 @@ fn dam_breaks_along_both_axes_with_errors_that_fall_as_cells_shrink() {
                 let (depths, expected) =
                     (sea.values("water.depth", 0.4, &points), exact(&points, |x, _| dam_depth(x, ahead)));
                 if cells == 256 {
-                    agrees_with_table(name, &expected.iter().map(|h| h / 225.0).collect::<Vec<_>>());
                     sea.set("water.center", "0,5").set("water.size", "0.0390625,10");
                     let turned: Vec<_> = points.iter().map(|&[x, z]| [z, x]).collect();
                     assert_all_near(&sea.values("water.depth", 0.4, &turned), &depths, 1e-4, "along Z");
@@ -90,14 +100,17 @@ fn bump(x: f64) -> f64 {
     (0.2 - 0.05 * (x - 10.0).powi(2)).max(0.0)
 }
 
+fn lake_depth(x: f64) -> f64 {
+    (0.1 - bump(x)).max(0.0)
+}
+
 #[test]
 fn a_lake_with_an_emerged_bump_stays_at_rest() {
     for order in [1, 2] {
         let (mut sea, points) =
             strip(25.0, 256, BUMP, "0.1", &format!(r#"{WALLS} "order": {order}, "max_substeps": 1"#));
         let (depths, expected) =
-            (sea.values("water.depth", 10.0, &points), exact(&points, |x, _| (0.1 - bump(x)).max(0.0)));
-        agrees_with_table("lake_emerged", &expected);
+            (sea.values("water.depth", 10.0, &points), exact(&points, |x, _| lake_depth(x)));
         assert_all_near(&depths, &expected, 1e-5, "depth");
         let [flow] = sea.columns("water.velocity", ["value_0"], 10.0, &points);
         assert!(greatest(&combine(&depths, &flow, |h, u| (h * u).abs())) < 1e-5);
@@ -128,17 +141,20 @@ fn flow_over_a_bump_settles_to_its_jump() {
         );
         let (mut sea, points) = strip(25.0, 256, BUMP, "0.33", &values);
         let expected = exact(&points, |x, _| bump_shock_depth(x));
-        agrees_with_table("bump_shock", &expected);
         let error = error(&sea.values("water.depth", 200.0, &points), &expected);
         eprintln!("bump_shock, order {order}: {error:.2}%");
         assert!(error < limit);
     }
 }
 
+fn macdonald_depth(x: f64) -> f64 {
+    (4.0 / GRAVITY).cbrt() * (1.0 + 0.5 * (-16.0 * (x / 100.0 - 0.5).powi(2)).exp())
+}
+
 /// MacDonald's channel at a tenth of its length, and so with √10 times its friction.
 #[test]
 fn a_dry_channel_with_friction_fills_to_macdonalds_profile() {
-    let depth = |x: f64| (4.0 / GRAVITY).cbrt() * (1.0 + 0.5 * (-16.0 * (x / 100.0 - 0.5).powi(2)).exp());
+    let depth = macdonald_depth;
     let (manning, head) = (0.033 * 10f64.sqrt(), |h: f64| h + 2.0 / (GRAVITY * h * h));
     let bed = |x: f64| {
         let step = (100.0 - x) / 1000.0;
@@ -150,7 +166,6 @@ fn a_dry_channel_with_friction_fills_to_macdonalds_profile() {
     let points = line(100.0 / 512.0, 100.0 / 256.0, 256);
     let curve: Vec<_> = points.iter().map(|&[x, _]| format!("({x}, {})", bed(x.into()))).collect();
     let expected = exact(&points, |x, _| depth(x));
-    agrees_with_table("macdonald", &expected);
     for (order, limit) in [(1, 1.5), (2, 0.3)] {
         let nodes = format!(
             r#""at": (kind: "position"), "bed": (kind: "curve", wires: {{"x": "at.x"}}, values: {{"points": [{}]}}),
@@ -165,14 +180,21 @@ fn a_dry_channel_with_friction_fills_to_macdonalds_profile() {
     }
 }
 
+fn slosh_depth(x: f64, middle: f64) -> f64 {
+    (0.5 * (1.0 - (x - middle).powi(2))).max(0.0)
+}
+
+fn bowl_depths(middle: f64, fall: f64) -> Vec<f64> {
+    exact(&square([0.0; 2], 4.0, 64), |x, z| (middle - fall * (x * x + z * z)).max(0.0))
+}
+
 /// Thacker 1981. After whole periods the water is as it began, so half a period is checked too.
 #[test]
 fn water_sloshes_in_a_parabola_and_breathes_in_a_bowl() {
     let bed = "0.5 * ((p.world.x - 2.0) * (p.world.x - 2.0) - 1.0)";
     let (mut sea, points) =
         strip(4.0, 256, bed, "0.875 - 0.5 * p.world.x", &format!(r#"{WALLS} "max_substeps": 16"#));
-    let slosh = |middle: f64| exact(&points, |x, _| (0.5 * (1.0 - (x - middle).powi(2))).max(0.0));
-    agrees_with_table("thacker1d", &slosh(1.5));
+    let slosh = |middle: f64| exact(&points, |x, _| slosh_depth(x, middle));
     let errors = [(1.00303, 2.5), (10.0334, 1.5)]
         .map(|(seconds, middle)| error(&sea.values("water.depth", seconds, &points), &slosh(middle)));
     eprintln!("thacker1d: {errors:.2?}%");
@@ -181,9 +203,7 @@ fn water_sloshes_in_a_parabola_and_breathes_in_a_bowl() {
     let grid = format!(r#"{WALLS} "size": 4, "resolution": 64, "max_substeps": 2"#);
     let mut sea = solver("0.1 * (dot(p.rest, p.rest) - 1.0)", "0.025 - 0.05625 * dot(p.rest, p.rest)", &grid);
     let points = square([0.0; 2], 4.0, 64);
-    let bowl = |middle: f64, fall: f64| exact(&points, |x, z| (middle - fall * (x * x + z * z)).max(0.0));
-    agrees_with_table("thacker2d", &bowl(0.125, 0.15625));
-    let errors = [(1.12143, bowl(0.08, 0.064)), (6.7334, bowl(0.125, 0.15625))]
+    let errors = [(1.12143, bowl_depths(0.08, 0.064)), (6.7334, bowl_depths(0.125, 0.15625))]
         .map(|(seconds, expected)| error(&sea.values("water.depth", seconds, &points), &expected));
     eprintln!("thacker2d: {errors:.2?}%");
     assert!(errors.iter().all(|&error| error < 8.0));

@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use crate::spectrum::{known_heights, set_sea_state};
+use crate::spectrum::{SeaState, known_heights, published_heights, set_sea_state};
 use crate::support::*;
 
 const K: f64 = TAU / 20.0;
@@ -116,12 +116,22 @@ fn water_height_is_within_a_centimetre_at_steepness_0_8() {
 
 #[test]
 fn spectral_gerstner_has_the_significant_height_and_runs_downwind() {
+    assert_heights_and_heading(known_heights());
+}
+
+#[test]
+#[ignore = "needs ../shared/reference"]
+fn reference_data_spectral_gerstner_has_the_published_heights() {
+    assert_heights_and_heading(published_heights());
+}
+
+fn assert_heights_and_heading(heights: Vec<(SeaState, f64)>) {
     let mut sea = Sea::new(
         "",
         r#""sea": (kind: "spectral_gerstner"), "split": (kind: "split_waves", wires: {"waves": "sea.waves"})"#,
     );
     let points = square([0.0; 2], 9973.0, 96);
-    for (state, expected) in known_heights() {
+    for (state, expected) in heights {
         set_sea_state(&mut sea, state);
         for count in [1, 16, 64] {
             let what = format!("{count} waves of {state:?}");

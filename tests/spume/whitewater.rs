@@ -101,16 +101,14 @@ fn the_potentials_are_those_of_a_plain_sum() {
 }
 
 #[test]
-fn the_potentials_of_real_frames_match_their_published_figures() {
+#[ignore = "needs ../shared/reference"]
+fn reference_data_the_potentials_of_real_frames_match_their_published_figures() {
     let frames = [
         ("double_dam_break_frame_26_4732_particles.vtk", [173.0, 1043.0, 1.424, 9.78, 11_463.0, 67.0]),
         ("dam_break_frame_9_6859_particles.bgeo", [41.0, 5927.0, 3.226, 16.71, 72_755.0, 923.0]),
     ];
     for (name, expected) in frames {
-        let path = format!("{}/../shared/reference/liquid/{name}", env!("CARGO_MANIFEST_DIR"));
-        if !std::fs::exists(&path).unwrap() {
-            return eprintln!("../shared/reference/liquid/ is not here, so no real frames are checked");
-        }
+        let path = reference_file(&format!("liquid/{name}"));
         let nodes = format!(
             r#""liquid": (kind: "liquid_cache", values: {{"file": {path:?}}}), "white": (kind: "whitewater", wires: {{"liquid": "liquid.liquid"}})"#
         );
