@@ -139,6 +139,12 @@ fn caches() -> Vec<(&'static str, Vec<u8>)> {
         ("vtk", [b"# vtk DataFile Version 4.1\nt\nBINARY\nDATASET UNSTRUCTURED_GRID\nPOINTS 2 float\n", &numbers(6)[..], b"\nPOINT_DATA 2\nFIELD f 1\nvelocity 3 2 float\n", &numbers(6), b"\n"].concat()),
         ("bgeo", [b"BgeoV", &counts[..], b"\0\x01v\0\x03\0\0\0\x05", &[0; 12], &numbers(14), b"\0\xff"].concat()),
         ("obj", b"o it\nv 0 0 0\nv 1 0 0\nv 0 1 0\nv 1 1 1\nvn 0 0 1\nf 1//1 2//1 3//1 4//1\nf -1 -2 -3\n".to_vec()),
+        ("vtk", include_bytes!("../tests/files/caches/vtk_51_binary.vtk").to_vec()),
+        ("vtp", include_bytes!("../tests/files/caches/vtk_text.vtp").to_vec()),
+        ("vtu", include_bytes!("../tests/files/caches/vtk_inline_lz4.vtu").to_vec()),
+        ("vtu", include_bytes!("../tests/files/caches/vtk_raw_lzma.vtu").to_vec()),
+        ("stl", include_bytes!("../tests/files/meshes/fleet_text.stl").to_vec()),
+        ("glb", include_bytes!("../tests/files/meshes/rigged.glb").to_vec()),
     ]
 }
 
@@ -146,7 +152,7 @@ fn cache_answer(extension: &str, bytes: &[u8]) -> Result<usize, String> {
     let folder = Folder::new();
     let path = folder.write(&format!("file.{extension}"), bytes);
     let count = match extension {
-        "obj" => read_mesh(&path).map(|triangles| triangles.len()),
+        "obj" | "stl" | "glb" => read_mesh(&path).map(|triangles| triangles.len()),
         _ => Particles::count_in(&path).and(Particles::read(&path)).map(|it| it.positions.len()),
     };
     count.map_err(|fault| fault.to_string())
@@ -169,7 +175,7 @@ fn the_files_are_sound_before_they_are_damaged() {
     }
     assert_eq!(
         Vec::from_iter(caches().iter().map(|(extension, bytes)| cache_answer(extension, bytes))),
-        [2, 2, 2, 2, 2, 3].map(Ok)
+        [2, 2, 2, 2, 2, 3, 5, 5, 5, 5, 24, 6].map(Ok)
     );
 }
 

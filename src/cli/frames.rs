@@ -100,7 +100,7 @@ pub(super) fn range(text: &str) -> Result<Range<usize>, String> {
 }
 
 pub(super) fn is_numbered(pattern: &Path) -> bool {
-    pattern.to_str().is_some_and(|text| text.contains(FRAME_NUMBER))
+    pattern.file_name().and_then(|name| name.to_str()).is_some_and(|name| name.contains(FRAME_NUMBER))
 }
 
 /// Several frames must not land in one file.

@@ -8,6 +8,7 @@ use super::link::Linker;
 use crate::fault::Fault;
 use crate::formats::distance_field::distance_field;
 use crate::formats::flipbook::Flipbook;
+use crate::formats::lost_parts::lost_bulk_warning;
 use crate::formats::mesh::read_mesh;
 use crate::formats::sequence::{HEADER_FLOATS, PARTICLE_FLOATS, Sequence};
 use crate::library::passes::FileSource;
@@ -15,9 +16,25 @@ use crate::library::{Asset, Setting};
 
 const MAX_FIELD_RESOLUTION: u32 = 256;
 
+/// A mesh, as the distances that a shader reads.
+pub(crate) struct MeshField {
+    floats: Arc<Vec<f32>>,
+    warning: Option<Fault>,
+}
+
+impl MeshField {
+    fn read(path: &Path, resolution: u32) -> Result<Self, Fault> {
+        let mesh = read_mesh(path)?;
+        Ok(Self {
+            floats: Arc::new(distance_field(&mesh, resolution)),
+            warning: lost_bulk_warning(&mesh, resolution),
+        })
+    }
+}
+
 #[derive(Hash)]
 pub(crate) enum Fill {
-    Fixed(Asset<Vec<f32>>),
+    Mesh(Asset<MeshField>),
     /// With the bits of its frames a second.
     Frames(Asset<Sequence>, u64),
     Flipbook(Asset<Flipbook>),
@@ -26,7 +43,7 @@ pub(crate) enum Fill {
 impl Fill {
     pub fn bytes(&self) -> u64 {
         let floats = match self {
-            Self::Fixed(floats) => floats.contents.len(),
+            Self::Mesh(field) => field.contents.floats.len(),
             Self::Frames(sequence, _) => HEADER_FLOATS + PARTICLE_FLOATS * sequence.contents.capacity,
             Self::Flipbook(flipbook) => flipbook.contents.float_count(),
         };
@@ -35,7 +52,7 @@ impl Fill {
 
     pub fn frame_at(&self, seconds: f64) -> i64 {
         match self {
-            Self::Fixed(_) => 0,
+            Self::Mesh(_) => 0,
             Self::Frames(sequence, fps) => sequence.contents.frame_at(seconds, f64::from_bits(*fps)) as i64,
             Self::Flipbook(flipbook) => flipbook.contents.frame_at(seconds),
         }
@@ -43,7 +60,7 @@ impl Fill {
 
     pub fn floats(&self, frame: i64) -> Result<Arc<Vec<f32>>, Fault> {
         match self {
-            Self::Fixed(floats) => Ok(floats.contents.clone()),
+            Self::Mesh(field) => Ok(field.contents.floats.clone()),
             Self::Frames(sequence, fps) => {
                 sequence.contents.floats(frame as usize, f64::from_bits(*fps)).map(Arc::new)
             }
@@ -73,18 +90,15 @@ pub(super) fn fill(linker: &Linker, node: usize, buffer: &str) -> Result<Option<
     let filled = match source {
         FileSource::DistanceField { resolution, .. } => {
             let resolution = count(linker, node, resolution, 1)?.min(MAX_FIELD_RESOLUTION);
-            linker
-                .library
-                .asset(path, resolution, || Ok(distance_field(&read_mesh(path)?, resolution)))
-                .map(Fill::Fixed)
+            linker.library.asset(path, resolution, || MeshField::read(path, resolution)).map(Fill::Mesh)
         }
         FileSource::Flipbook { name, .. } => {
             let name = if let Some(Setting::Text(name)) = instance.setting(name) { name.trim() } else { "" };
             linker.library.asset(path, name, || Flipbook::open(path, name)).map(Fill::Flipbook)
         }
         FileSource::Particles { first_frame, fps, .. } => {
-            let first =
-                Some(instance.constant(first_frame)?).filter(|first| *first >= 0.0).map(|first| first as u64);
+            let first = instance.constant(first_frame)?;
+            let first = if first >= 0.0 { Some(first as u64) } else { None };
             let fps = instance.constant(fps)?.to_bits();
             linker
                 .library
@@ -93,4 +107,26 @@ pub(super) fn fill(linker: &Linker, node: usize, buffer: &str) -> Result<Option<
         }
     };
     filled.map(Some).map_err(|fault| fault.about_input(&instance.name, input))
+}
+
+/// What the artist should know of how each mesh and cache was read.
+pub(super) fn remarks(linker: &Linker) -> Vec<Fault> {
+    let mut remarks = Vec::new();
+    for (node, instance) in linker.checked.nodes.iter().enumerate() {
+        for (name, buffer) in &instance.manifest.passes.buffers.0 {
+            let Some(FileSource::DistanceField { input, .. } | FileSource::Particles { input, .. }) =
+                &buffer.file
+            else {
+                continue;
+            };
+            // A file that can't be read is reported where its buffer is sized.
+            let warning = match fill(linker, node, name) {
+                Ok(Some(Fill::Mesh(field))) => field.contents.warning.clone(),
+                Ok(Some(Fill::Frames(sequence, _))) => sequence.contents.warning.clone(),
+                _ => None,
+            };
+            remarks.extend(warning.map(|warning| warning.about_input(&instance.name, input)));
+        }
+    }
+    remarks
 }

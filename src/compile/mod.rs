@@ -151,8 +151,13 @@ fn plan_for(
     values: Option<(ResourceId, PortType)>,
 ) -> Result<Plan> {
     let started = Instant::now();
-    let warnings =
-        [linker.warnings(&flat.graph)?, lints::warnings(linker.checked), images::remarks(&linker)].concat();
+    let warnings = [
+        linker.warnings(&flat.graph)?,
+        lints::warnings(linker.checked),
+        images::remarks(&linker),
+        fills::remarks(&linker),
+    ]
+    .concat();
     let results = match linker.target {
         Target::Resources { ids, .. } => ids.clone(),
         _ => probe

@@ -2,7 +2,7 @@
 
 use glam::{IVec3, Vec3, Vec3Swizzles};
 
-use super::mesh::Triangle;
+use super::triangles::Triangle;
 
 /// The empty cells round the mesh. It is not a whole number, so that faces of boxes miss the grid's lines.
 const MARGIN: Vec3 = Vec3::new(2.513_7, 2.527_1, 2.491_3);

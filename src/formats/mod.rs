@@ -2,17 +2,27 @@
 
 pub(crate) mod bake_json;
 mod bgeo;
+mod cursor;
 pub(crate) mod distance_field;
 pub(crate) mod flipbook;
+mod gltf;
 pub(crate) mod images;
+pub(crate) mod lost_parts;
 pub(crate) mod mesh;
+mod obj;
+mod particle_columns;
 pub(crate) mod particles;
 pub(crate) mod picture;
 mod ply;
 mod raw;
 pub(crate) mod sequence;
+mod stl;
 pub(crate) mod tables;
+mod triangles;
+mod unread_formats;
 mod vtk;
+mod vtk_binary;
+mod vtk_xml;
 
 /// A reader's result. Its caller names the file.
 type Reading<T> = Result<T, Box<dyn std::error::Error>>;

@@ -114,7 +114,7 @@ fn bodies_are_drawn_and_no_water_shows_inside_a_hull() {
 }
 
 /// The distances of a mesh's field at points at a height.
-fn field_of(folder: &Folder, values: &str, height: f64, points: &[[f32; 2]]) -> Vec<f64> {
+pub fn field_of(folder: &Folder, values: &str, height: f64, points: &[[f32; 2]]) -> Vec<f64> {
     folder.node(
         "apart",
         r#"inputs: [(name: "bodies", type: "Bodies")], outputs: [(name: "value", type: "Float")], body: Function("apart.wgsl")"#,

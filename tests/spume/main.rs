@@ -19,6 +19,7 @@ mod library;
 mod limits;
 mod liquid;
 mod material;
+mod mesh_files;
 mod mips;
 mod not_finite;
 mod other_files;
