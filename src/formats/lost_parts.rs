@@ -14,6 +14,8 @@ use crate::text::rounded;
 
 /// A part that spans fewer cells than this has no shape left.
 const MIN_PART_CELLS: f32 = 3.0;
+/// Small fittings may have this many times the triangles of a plain hull, and still not be the bulk of the mesh.
+const MAX_FITTING_RATIO: usize = 20;
 
 /// Some of a mesh's triangles, in sum.
 #[derive(Clone, Copy)]
@@ -90,9 +92,11 @@ pub(crate) fn lost_bulk_warning(mesh: &[Triangle], resolution: u32) -> Option<Fa
             kept = kept.join(part);
         }
     }
-    // Fittings may have more triangles than a plain hull, so the count matters only if all that is kept is flat.
-    let is_only_a_sheet_kept = lost.triangles > kept.triangles && kept.size().min_element() < cell;
-    if lost.area <= kept.area && !is_only_a_sheet_kept {
+    // A plane or a box for the sea has more area than the ship, but few triangles.
+    let is_sheet = kept.size().min_element() < cell;
+    let max_ratio = if is_sheet { 1 } else { MAX_FITTING_RATIO };
+    let is_bulk_lost = lost.area > kept.area || lost.triangles > max_ratio * kept.triangles;
+    if !is_bulk_lost {
         return None;
     }
     let message = format!(

@@ -11,6 +11,8 @@ use crate::files::{extension_of, folder_of};
 
 /// Enough to recognise a format that we do not read.
 const HEAD_BYTES: usize = 64;
+/// In the file's units. The cells of a much smaller mesh would round to no size at all.
+const MIN_SIZE: f32 = 1e-12;
 const WHAT_TO_EXPORT: &str = "export it as glTF (.glb or .gltf), OBJ, STL or PLY";
 
 /// At least one triangle, and none without area.
@@ -38,6 +40,13 @@ fn read(path: &Path) -> Reading<Vec<Triangle>> {
     };
     if triangles.is_empty() {
         return Err("it has no triangle with any area".into());
+    }
+    let corners = triangles.as_flattened();
+    if corners.iter().all(|corner| corner.abs_diff_eq(corners[0], MIN_SIZE)) {
+        return Err(format!(
+            "it is under the limit of {MIN_SIZE:e} units across: export it at a larger scale"
+        )
+        .into());
     }
     Ok(triangles)
 }

@@ -106,6 +106,14 @@ fn a_face_with_a_keyhole_keeps_its_hole_and_the_way_that_it_faces() {
 }
 
 #[test]
+fn a_mesh_too_small_or_too_large_for_a_grid_is_refused() {
+    for (size, cause) in [("1e-44", "under the limit"), ("1e30", "over the limit")] {
+        let message = read("it.obj", format!("v 0 0 0\nv {size} 0 0\nv 0 {size} 0\nf 1 2 3\n")).unwrap_err();
+        assert!(message.contains(cause), "{message}");
+    }
+}
+
+#[test]
 fn an_stl_is_read_however_it_is_written() {
     let facet = |triangle: Triangle| {
         let vertices = triangle.map(|at| format!("vertex {:e} {} {}\n", at.x, at.y, at.z)).concat();

@@ -43,6 +43,11 @@ fn a_mesh_that_is_lost_in_its_grid_is_a_warning() {
             format!("v 0 1 0\nv 0.1 1 0\nv 0 1.1 0\n{}", "f 9 10 11\n".repeat(99)),
             false,
         ),
+        (
+            "a solid for the sea",
+            format!("v 99 0 0\nv 0 99 0\nv 0 0 99\nf 1 9 10\nf 1 10 11\n{}", "f 1 2 3 4\n".repeat(20)),
+            true,
+        ),
         ("nothing more", String::new(), false),
     ];
     for (what, more, is_lost) in cases {

@@ -94,6 +94,7 @@ def with_every_array(data: vtk.vtkPointSet) -> vtk.vtkPointSet:
     attributes.SetTensors(filled("Short", "stress", 9))
     attributes.SetPedigreeIds(strings("origin", list("abcde")))
     attributes.SetAttribute(filled("UnsignedChar", "edges"), vtk.vtkDataSetAttributes.EDGEFLAG)
+    attributes.AddArray(filled("Bit", "flags", 3))
     for kind in NUMBER_ARRAYS:
         attributes.AddArray(filled(kind, kind))
     variants = named(vtk.vtkVariantArray(), "anything")
