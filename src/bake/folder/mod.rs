@@ -7,7 +7,7 @@
 mod record;
 mod switch;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -21,7 +21,7 @@ use crate::formats::bake_json::{BakeJson, FILE_NAME};
 use crate::text::megabytes;
 use crate::threads::lock;
 use record::{Record, hash_of_file};
-use switch::Switch;
+use switch::{Hashes, Switch};
 
 /// Waves seldom pack to under this share of their size.
 const BEST_PACKING: u64 = 3;
@@ -37,7 +37,7 @@ pub(super) struct Staging {
     switch: Switch,
     /// Whether files that no bake wrote, or that have been changed, may go too.
     is_forced: bool,
-    hashes: Mutex<BTreeMap<String, String>>,
+    hashes: Mutex<Hashes>,
     in_use: Option<File>,
 }
 
@@ -130,7 +130,7 @@ impl Staging {
         hashes.extend(others.into_iter().filter_map(|name| Some((name.clone(), record.hash(name)?))));
         json.hashes = Some(hashes);
         self.write(FILE_NAME, |sink| sink.write_all(record::sealed(json)?.as_bytes()))?;
-        self.switch.run(&touched).map_err(|cause| cannot_write_into(folder, cause))?;
+        self.switch.run(&touched, &lock(&self.hashes)).map_err(|cause| cannot_write_into(folder, cause))?;
         Ok(Vec::new())
     }
 }

@@ -7,8 +7,8 @@
 //! Windows and some network shares have no such links. There the files are replaced one by one, and after a kill among
 //! those renames it is the next bake that puts the old ones back.
 
-use std::collections::BTreeSet;
-use std::fs::{self, File};
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -17,10 +17,13 @@ use super::record::hash_of_file;
 const OLD: &str = "old";
 const NEW: &str = "new";
 const SHOWN: &str = "shown";
-/// It exists while the folder's files depend on the hidden folder.
+/// It exists while the folder's files depend on the hidden folder, and holds the hashes of the new ones.
 const UNFINISHED: &str = "unfinished";
 /// What is about to be renamed into place.
 const DRAFT: &str = "draft";
+
+/// By name.
+pub(super) type Hashes = BTreeMap<String, String>;
 
 pub(super) struct Switch {
     pub folder: PathBuf,
@@ -43,12 +46,12 @@ impl Switch {
     }
 
     /// Gives each name its new file, or removes it if it has none. On failure the old files are put back.
-    pub fn run(&self, names: &[String]) -> io::Result<()> {
+    pub fn run(&self, names: &[String], hashes: &Hashes) -> io::Result<()> {
         for name in names.iter().filter(|name| exists(&self.folder.join(name))) {
             duplicate(&self.folder.join(name), &self.file(OLD, name)).map_err(|cause| about(name, cause))?;
         }
         let _not_everywhere = symlink(Path::new(OLD), &self.hidden.join(SHOWN));
-        File::create(self.hidden.join(UNFINISHED))?;
+        fs::write(self.hidden.join(UNFINISHED), serde_json::to_string(hashes)?)?;
         let outcome = self.show(NEW, names);
         if outcome.is_ok() || self.undo().is_ok() {
             remove(&self.hidden.join(UNFINISHED))?;
@@ -112,10 +115,13 @@ impl Switch {
 
     /// Puts the old file back wherever this switch has put something else.
     fn undo(&self) -> io::Result<()> {
+        // A kill while these were being written came before any file was switched.
+        let new: Hashes =
+            serde_json::from_slice(&fs::read(self.hidden.join(UNFINISHED))?).unwrap_or_default();
         let is_switched = |name: &String| {
-            let [present, old, new] = [self.folder.join(name), self.file(OLD, name), self.file(NEW, name)]
-                .map(|path| hash_of_file(&path).ok());
-            self.is_linked(name) || (present == new && present != old)
+            let [present, old] =
+                [self.folder.join(name), self.file(OLD, name)].map(|path| hash_of_file(&path).ok());
+            self.is_linked(name) || (present.as_ref() == new.get(name) && present != old)
         };
         self.show(OLD, &Vec::from_iter(self.names()?.into_iter().filter(is_switched)))
     }
