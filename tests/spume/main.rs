@@ -25,6 +25,7 @@ mod not_finite;
 mod other_files;
 mod own_nodes;
 mod picture;
+mod released_samples;
 mod reuse;
 mod shallow_water;
 mod spectrum;

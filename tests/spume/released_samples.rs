@@ -1,0 +1,60 @@
+//! Every kind still samples what it did when it was released. `scripts/record-samples` says when that may change.
+
+use std::fs;
+
+use crate::library::manifests;
+use crate::support::*;
+
+const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/released_samples");
+/// Of the largest value of an output's column, or of 1. GPUs round differently, and their samplers have 8 bits.
+const TOLERANCE: f64 = 2e-3;
+/// Those of `scripts/record-samples`.
+const POINTS: [[f32; 2]; 6] = [[0.3, 0.2], [-4.6, 2.9], [5.2, -3.7], [-1.4, -6.1], [2.1, 1.3], [7.7, 6.4]];
+
+/// One output's recording: its name, and then the CSV that `spume sample` printed.
+fn assert_as_recorded(sea: &mut Sea, recording: &str) {
+    let mut lines = recording.lines();
+    let output = lines.next().unwrap();
+    let header: Vec<_> = lines.next().unwrap().split(',').collect();
+    let rows: Vec<Vec<f64>> =
+        lines.map(|line| line.split(',').map(|cell| cell.parse().unwrap()).collect()).collect();
+    assert!(!rows.is_empty(), "{output} has no rows");
+    let is_list = header[2] != "z";
+    let first_value = if is_list { 1 } else { 3 };
+    for rows in rows.chunk_by(|a, b| a[0] == b[0]) {
+        let seconds = rows[0][0];
+        let samples = sea.ocean.sample(output, seconds, &POINTS).unwrap();
+        for (column, name) in header.iter().enumerate().skip(first_value) {
+            let recorded: Vec<_> = rows.iter().map(|row| row[column]).collect();
+            let sampled: Vec<_> = samples.column(name).unwrap().into_iter().map(f64::from).collect();
+            let scale = recorded.iter().fold(1.0, |most, value| value.abs().max(most));
+            assert_all_near(
+                &sampled,
+                &recorded,
+                TOLERANCE * scale,
+                &format!("`{name}` of {output} at {seconds} s"),
+            );
+        }
+    }
+}
+
+#[test]
+fn every_kind_samples_what_it_did_when_it_was_released() {
+    let mut sea = Sea::of(Ocean::open(format!("{FOLDER}/every_kind.ron"), &[]).unwrap());
+    for manifest in manifests(&Folder::new()) {
+        let kind = manifest["kind"].as_str().unwrap();
+        // These are held by the pictures.
+        if manifest["outputs"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|output| output["type"] == "Sky" || output["type"] == "View")
+        {
+            continue;
+        }
+        let recordings = fs::read_to_string(format!("{FOLDER}/{kind}.csv"));
+        let recordings = recordings.unwrap_or_else(|_| panic!("record `{kind}` with scripts/record-samples"));
+        assert!(recordings.starts_with("# "), "{kind}.csv holds no recording");
+        recordings.split("# ").skip(1).for_each(|recording| assert_as_recorded(&mut sea, recording));
+    }
+}
