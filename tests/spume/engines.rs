@@ -5,6 +5,7 @@ use std::process::Command;
 
 use crate::bake::{TILE, TOON, bake, described, lopsided, texels};
 use crate::caches::write_drops;
+use crate::commands::exr_channels;
 use crate::support::*;
 
 #[track_caller]
@@ -80,19 +81,19 @@ fn in_blender(folder: &Folder) -> String {
 
 #[test]
 fn blender_builds_the_surface_and_renders_it_as_spume_does() {
-    let sky = r#""sky": (kind: "sky", values: {"sun_direction": 140}),"#;
-    for kind in ["material", "toon_material"] {
+    // White crests show where the waves are, however each renderer shades the water.
+    let others = r#""sky": (kind: "sky", values: {"sun_direction": 140}),
+        "split": (kind: "split_waves", wires: {"waves": "wave.waves"}),
+        "crests": (kind: "smoothstep", wires: {"value": "split.height"}, values: {"start": 0.2, "end": 0.8}),"#;
+    let sea = lopsided(r#""frames": 8, "format": "png""#)
+        .replace("wires: {", r#"wires: {"foam": "crests.value", "#);
+    for (kind, foam, least_likeness) in [("material", "whitecaps", 0.9), ("toon_material", "foam", 0.75)] {
         let folder = Folder::new();
-        let water =
-            format!(r#""water": (kind: "{kind}", wires: {{"waves": "wave.waves", "sky": "sky.sky"}}),"#);
+        let water = format!(
+            r#""water": (kind: "{kind}", wires: {{"waves": "wave.waves", "sky": "sky.sky", "{foam}": "crests.value"}}),"#
+        );
         let scene = format!(r#"{TILE}, "camera_position": (3, 14, 12), "camera_target": (0, 0, 0)"#);
-        bake(
-            &folder,
-            &scene,
-            &(lopsided(r#""frames": 8, "format": "png""#) + sky + &water),
-            "--target blender",
-        )
-        .succeeds();
+        bake(&folder, &scene, &(sea.clone() + others + &water), "--target blender").succeeds();
         let places = numbers_after("sea places", &in_blender(&folder));
         let [dx, dy, dz] =
             Sea::new(TILE, &lopsided("")).columns("wave.waves", ["dx", "dy", "dz"], 1.0, &texels());
@@ -100,12 +101,24 @@ fn blender_builds_the_surface_and_renders_it_as_spume_does() {
             let expected = [f64::from(x) + dx[at], -f64::from(z) - dz[at], dy[at]];
             assert_all_near(&places[3 * (at + at / 32)..][..3], &expected, 0.03, "a vertex");
         }
-        folder.run("render graph.ron -o spume.exr --time 1 --size 96x54").succeeds();
-        let [theirs, ours] = ["blender.exr", "spume.exr"]
-            .map(|file| numbers_after("Stats Avg:", &tool(&folder, "oiiotool", &["--stats", file])));
-        for channel in 1..3 {
-            assert_within(theirs[channel], ours[channel], 0.35, &format!("the mean colour of {kind}"));
+        folder
+            .run("render graph.ron -o spume_####.exr --time 0.75 --frames 3 --fps 4 --size 96x54")
+            .succeeds();
+        let green = |file: &str| {
+            let channels = exr_channels(folder.path(file));
+            channels.into_iter().find(|(name, _)| name == "G").unwrap().1
+        };
+        let [theirs, early, ours, late] =
+            ["blender.exr", "spume_0000.exr", "spume_0001.exr", "spume_0002.exr"].map(green);
+        let likeness = correlation(&theirs, &ours);
+        assert!(likeness > least_likeness, "the pictures of {kind} correlate by only {likeness}");
+        let mirrored = ours.chunks(96).flat_map(|row| row.iter().rev().copied()).collect();
+        for (wrong, what) in
+            [(early, "half a frame early"), (late, "half a frame late"), (mirrored, "mirrored")]
+        {
+            assert!(correlation(&theirs, &wrong) < least_likeness, "a sea that is {what} would pass");
         }
+        assert_within(mean(&theirs), mean(&ours), 0.3, &format!("the brightness of {kind}"));
     }
 }
 
