@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::arguments::Sources;
 use super::{Outcome, print, say};
 use crate::bake::Bake;
+use crate::compile::plan::Work;
 use crate::compile::{Compiler, Plan, Target};
 use crate::fault::{Error, Result};
 use crate::graph::Graph;
@@ -40,6 +41,13 @@ fn check_all(project: &Project) -> Result<()> {
     let bake = Bake::new(project.read(&library)?, library.clone(), PathBuf::new());
     let mut compiler = Compiler::new(library);
     validate(&mut compiler, &bake.graph, &Target::FULL_HD)?;
+    let everything = compiler.compile_all_passes(&bake.graph)?;
+    everything.validate()?;
+    for pass in &everything.passes {
+        if let Work::Fill(_, fill) = &pass.work {
+            fill.check_every_frame().map_err(|fault| fault.about_node(&pass.node))?;
+        }
+    }
     bake.check(&mut compiler)?.iter().for_each(say);
     Ok(())
 }

@@ -50,6 +50,15 @@ impl Fill {
         (floats * size_of::<f32>()) as u64
     }
 
+    /// Reads the frames that are otherwise only read when their time comes.
+    pub fn check_every_frame(&self) -> Result<(), Fault> {
+        match self {
+            Self::Mesh(_) => Ok(()),
+            Self::Frames(sequence, _) => sequence.contents.check_every_file(),
+            Self::Flipbook(flipbook) => flipbook.contents.check_every_file(),
+        }
+    }
+
     pub fn frame_at(&self, seconds: f64) -> i64 {
         match self {
             Self::Mesh(_) => 0,

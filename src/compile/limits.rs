@@ -38,7 +38,7 @@ pub(super) fn check(plan: &Plan) -> Result<()> {
     Error::unless_empty(plan.passes.iter().filter_map(|pass| check_pass(pass, &is_buffer).err()).collect())
 }
 
-pub(super) fn check_pass(pass: &Pass, is_buffer: IsBuffer) -> Result<(), Fault> {
+fn check_pass(pass: &Pass, is_buffer: IsBuffer) -> Result<(), Fault> {
     let Some(program) = pass.work.program() else { return Ok(()) };
     let values_buffers = usize::from(program.values.len() > MAX_UNIFORM_VALUES);
     check_bindings(&program.bindings, values_buffers, is_buffer).map_err(|fault| pass.blame(fault))

@@ -1,12 +1,11 @@
-//! Holds what the picture does not reach to the same limits as what it does, since `sample` or a bake may ask for it.
+//! Holds each output that has no wire to the limits of a pass, since `sample` may ask for any of them.
 
 use rustc_hash::FxHashSet;
 
+use super::limits;
 use super::link::{Key, Linker, SymbolId};
 use super::plan::{Binding, ResourceId};
-use super::{allocate, limits, steps};
 use crate::fault::{Error, Fault, Result};
-use crate::hash::hash_of;
 use crate::library::PortType;
 
 /// `sample` binds its points and its results.
@@ -16,27 +15,9 @@ pub(super) fn check(linker: &mut Linker) -> Result<()> {
     let nodes = &linker.checked.nodes;
     let read: FxHashSet<_> =
         nodes.iter().flat_map(|node| &node.inputs).filter_map(|fed| Some(fed.wire?.node)).collect();
-    let mut faults = Vec::new();
-    for (node, instance) in nodes.iter().enumerate() {
-        let mut outcome = check_steps(linker, node);
-        if !read.contains(&node) && !instance.relays_interface() {
-            outcome = outcome.and_then(|()| check_outputs(linker, node));
-        }
-        faults.extend(outcome.err().into_iter().flat_map(|error| error.faults));
-    }
-    Error::unless_empty(faults)
-}
-
-fn check_steps(linker: &mut Linker, node: usize) -> Result<()> {
-    let mut seen = FxHashSet::default();
-    for draft in steps::expand(linker, node)?.iter().filter(|draft| seen.insert(hash_of(&draft.pass.work))) {
-        linker.check_evaluations(&draft.entries)?;
-        draft.pass.validate()?;
-        limits::check_pass(&draft.pass, &|id| is_buffer(linker, id))?;
-    }
-    // Their sizes may follow from the nodes that are wired in.
-    let mut names = linker.node(node).manifest.passes.resource_names();
-    names.try_for_each(|name| allocate::resource(linker, node, name).map(drop))
+    let loose = (0..nodes.len()).filter(|node| !read.contains(node) && !nodes[*node].relays_interface());
+    let errors = loose.filter_map(|node| check_outputs(linker, node).err());
+    Error::unless_empty(errors.flat_map(|error| error.faults).collect())
 }
 
 fn check_outputs(linker: &mut Linker, node: usize) -> Result<()> {

@@ -91,6 +91,16 @@ impl Compiler {
         loose_ends::check(&mut Linker::new(&checked, &self.library, &Target::FULL_HD))
     }
 
+    /// A plan with every node's passes in it, whether anything reads them or not.
+    pub fn compile_all_passes(&mut self, graph: &Graph) -> Result<Plan> {
+        let mut ids = Vec::new();
+        for node in self.checked(graph)?.nodes {
+            let id = |name: &String| ResourceId { node: node.name.clone(), name: name.as_str().into() };
+            ids.extend(node.manifest.passes.resource_names().map(id));
+        }
+        self.compile(graph, &Target::Resources { ids, focus: [0.0; 2] })
+    }
+
     /// The nodes that have something to give to a bake, those inside subgraphs too.
     pub fn exporters(&mut self, graph: &Graph) -> Result<Vec<Exporter>> {
         let nodes = self.checked(graph)?.nodes.into_iter().filter(|node| node.manifest.export.is_some());

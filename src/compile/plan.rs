@@ -248,7 +248,9 @@ impl Plan {
 
     /// Puts every linked shader through naga, as the engine would before building it.
     pub fn validate(&self) -> Result<()> {
-        let faults = self.passes.iter().filter_map(|pass| pass.validate().err());
+        let mut seen = BTreeSet::new();
+        let distinct = self.passes.iter().filter(|pass| seen.insert(hash_of(&pass.work)));
+        let faults = distinct.filter_map(|pass| pass.validate().err());
         crate::fault::Error::unless_empty(faults.collect())
     }
 }

@@ -154,6 +154,7 @@ impl Expansion<'_, '_> {
             }
             Step::Draw { shader, vertex, fragment, vertices, instances, targets, depth } => {
                 let (vertices, instances) = (self.count(vertices)?, self.count(instances)?);
+                self.check_attachments(targets.iter().chain(depth).collect(), vertex)?;
                 let targets =
                     targets.iter().map(|name| self.target(name, false)).collect::<Result<_, _>>()?;
                 let depth = depth.as_ref().map(|name| self.target(name, true)).transpose()?;
@@ -205,6 +206,24 @@ impl Expansion<'_, '_> {
             entries.push(entry.map_err(|fault| instance.blame(name, fault))?);
         }
         self.linker.finish().map(|()| entries)
+    }
+
+    /// What a draw writes must be different textures of one size.
+    fn check_attachments(&self, names: Vec<&String>, entry: &str) -> Result<(), Fault> {
+        let size_of =
+            |name| Ok::<_, Fault>(allocate::texture(self.linker, self.node, name)?.map(|it| it.size));
+        for (index, name) in names.iter().enumerate() {
+            if names[..index].contains(name) {
+                return Err(self.blame(entry, format!("`{entry}` draws into `{name}` twice")));
+            }
+            if size_of(name)?.zip(size_of(names[0])?).is_some_and(|(own, first)| own != first) {
+                return Err(self.blame(
+                    entry,
+                    format!("`{entry}` draws into `{}` and `{name}`, whose sizes differ", names[0]),
+                ));
+            }
+        }
+        Ok(())
     }
 
     fn target(&self, name: &str, is_depth: bool) -> Result<ResourceId, Fault> {

@@ -60,6 +60,13 @@ impl Flipbook {
         Ok(picture)
     }
 
+    pub fn check_every_file(&self) -> Result<(), Fault> {
+        for (map, described) in self.item.maps.iter().enumerate() {
+            (1..described.files.len()).try_for_each(|file| self.read(map, file).map(drop))?;
+        }
+        Ok(())
+    }
+
     pub fn float_count(&self) -> usize {
         HEADER_FLOATS + 8 * (self.item.resolution as usize).pow(2)
     }

@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
+
 use super::particles::Particles;
 use crate::fault::Fault;
 use crate::files::folder_of;
@@ -119,6 +121,10 @@ impl Sequence {
         // A fault in a later frame shows when it is reached.
         let warning = non_finite_warning(&Particles::read(&files[0])?, &files[0]);
         Ok(Self { files, capacity, warning })
+    }
+
+    pub fn check_every_file(&self) -> Result<(), Fault> {
+        self.files[1..].par_iter().find_map_first(|file| Particles::read(file).err()).map_or(Ok(()), Err)
     }
 
     /// The first frame holds before the start, and the last after the end.

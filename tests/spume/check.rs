@@ -148,3 +148,43 @@ fn text_in_another_encoding_or_with_a_decimal_comma_is_placed() {
     assert_refused(&folder, NODE, &["own.ron:1:", "`0,5` has a decimal comma"]);
     folder.run("check open_ocean --set sea.wind_speed=7,5").fails(1, &["with a point"]);
 }
+
+#[test]
+fn a_damaged_frame_late_in_a_cache() {
+    let folder = Folder::new();
+    let header = "ply\nformat ascii 1.0\nelement vertex 1\nproperty float x\nproperty float y\nproperty float z\nend_header\n";
+    for (frame, row) in ["1 2 3", "1 2 4", "1 2"].iter().enumerate() {
+        folder.write(&format!("f{frame}.ply"), format!("{header}{row}\n"));
+    }
+    assert_refused(
+        &folder,
+        r#""n": (kind: "liquid_cache", values: {"file": "f#.ply"})"#,
+        &["node `n`", "f2.ply"],
+    );
+}
+
+fn write_draw(folder: &Folder, targets: &str, vertex_input: &str, result: &str) {
+    let manifest = format!(
+        r#"body: Passes(shader: "own.wgsl",
+            textures: {{"a": (format: rgba16float, size: 8), "b": (format: rgba16float, size: 4)}},
+            derive: [Draw(vertex: "corner", fragment: "paint", vertices: 3, instances: 1, targets: [{targets}])])"#
+    );
+    let shader = format!(
+        "@vertex fn corner({vertex_input}) -> @builtin(position) vec4f {{ return vec4f(); }}
+        @fragment fn paint() -> @location(0) {result} {{ return {result}(); }}"
+    );
+    folder.node("own", &manifest, &shader);
+}
+
+#[test]
+fn a_draw_that_no_gpu_would_take() {
+    let folder = Folder::new();
+    for (targets, vertex_input, result, phrase) in
+        [(r#""a", "b""#, "", "vec4f", "whose sizes differ"), (r#""a", "a""#, "", "vec4f", "`a` twice")]
+    {
+        write_draw(&folder, targets, vertex_input, result);
+        assert_refused(&folder, NODE, &["`corner`", phrase]);
+    }
+    write_draw(&folder, r#""a""#, "", "vec4f");
+    folder.run("check graph.ron").succeeds();
+}
