@@ -14,6 +14,8 @@ pub(crate) struct Gpu {
     pub name: String,
     pub is_software: bool,
     pub watchdog: Watchdog,
+    /// What the user should know before the first shaders are built.
+    pub warning: Option<Fault>,
     /// The first error that no scope caught.
     failure: Arc<Mutex<Option<String>>>,
     is_lost: Arc<AtomicBool>,
@@ -80,6 +82,7 @@ impl Gpu {
             name: info.name,
             is_software: info.device_type == wgpu::DeviceType::Cpu,
             watchdog: Watchdog::default(),
+            warning: super::dx12::warn_of_slow_compiler(info.backend),
             failure,
             is_lost,
         })

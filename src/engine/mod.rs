@@ -3,6 +3,7 @@
 mod alarms;
 mod bind;
 mod clock;
+mod dx12;
 mod glance;
 mod gpu;
 mod indirect;

@@ -53,6 +53,7 @@ pub(super) fn run(reporter: &Reporter, requests: &Receiver<Request>) -> Result<(
     engine.gpu.watchdog.on_stall =
         Some(Box::new(move |warnings| of_stalls.report(|status| status.stall = warnings.to_vec())));
     reporter.report(|status| status.adapter.clone_from(&engine.gpu.name));
+    reporter.report(|status| status.faults.extend(engine.gpu.warning.clone()));
     #[cfg(test)]
     reporter.report(|status| status.device = Some(engine.gpu.handle()));
     let Ok(request) = requests.recv() else { return Ok(()) };
