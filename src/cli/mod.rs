@@ -37,7 +37,7 @@ struct CommandLine {
 enum Command {
     /// Report every fault in graphs and their shaders. Needs no GPU
     Check(check::Check),
-    /// Print a graph's pass list. Needs no GPU
+    /// Print a graph's pass list or its shaders. Needs no GPU
     Plan(plan::Plan),
     /// Write a graph's picture as PNG, or as linear EXR
     Render(render::Render),

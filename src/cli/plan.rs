@@ -3,7 +3,11 @@
 use super::arguments::{OneGraph, size};
 use super::check::validated_plan;
 use super::{Outcome, print};
-use crate::compile::Target;
+use crate::compile::print::to_wgsl;
+use crate::compile::{self, Compiler, Target};
+use crate::fault::Result;
+use crate::library::Export;
+use crate::project::Project;
 
 #[derive(clap::Args)]
 pub(super) struct Plan {
@@ -21,16 +25,37 @@ enum Format {
     Text,
     Json,
     Dot,
+    /// The linked shaders of the picture, and of the bake if the graph has one
+    Wgsl,
 }
 
 impl Plan {
     pub fn run(self) -> Outcome {
-        let plan =
-            validated_plan(&self.graph.project(), &Target::Picture { size: self.size, linear: false })?;
+        let project = self.graph.project();
+        let plan = validated_plan(&project, &Target::Picture { size: self.size, linear: false })?;
         match self.format {
             Format::Text => print(plan.to_text()),
             Format::Json => print(plan.to_json()),
             Format::Dot => print(plan.to_dot()),
+            Format::Wgsl => {
+                let mut plans = vec![("picture", plan)];
+                plans.extend(bake_plans(&project)?.into_iter().map(|plan| ("bake", plan)));
+                print(to_wgsl(&plans))
+            }
         }
     }
+}
+
+/// A plan for each node that has something to give to a bake.
+fn bake_plans(project: &Project) -> Result<Vec<compile::Plan>> {
+    let library = project.library()?;
+    let graph = project.read(&library)?;
+    let mut compiler = Compiler::new(library);
+    let exporters = compiler.exporters(&graph)?;
+    // A look is baked only along with something else.
+    if exporters.iter().all(|exporter| matches!(exporter.manifest.export, Some(Export::Look { .. }))) {
+        return Ok(Vec::new());
+    }
+    let targets = exporters.iter().filter_map(|exporter| exporter.bake_target());
+    targets.map(|target| compiler.compile(&graph, &target)).collect()
 }

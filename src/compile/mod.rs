@@ -2,6 +2,7 @@
 
 mod allocate;
 mod audit;
+mod bake_targets;
 mod bypass;
 mod check;
 mod constants;

@@ -1,12 +1,16 @@
-//! A plan as text, JSON or Graphviz.
+//! A plan as text, JSON or Graphviz, and the shaders of plans as WGSL.
 
 use std::collections::BTreeSet;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value, json};
 
 use super::plan::{Pass, Plan, Rate, Resource, ResourceId, Shape, Stage, Work};
+use super::shader::Shader;
 use crate::text::{columns, megabytes};
+
+/// The line that begins each shader, since together they are not one WGSL module.
+const SHADER_DIVIDER: &str = "// ==== shader ====";
 
 impl Plan {
     /// Each pass once, where it first runs: what never moves, then init, one tick and one picture.
@@ -84,6 +88,34 @@ impl Plan {
         );
         dot + "}"
     }
+}
+
+/// Each distinct shader once, under a line of comment for each pass that runs it. A plan comes with what it is for.
+pub(crate) fn to_wgsl(plans: &[(&str, Plan)]) -> String {
+    let mut listings: Vec<(Vec<String>, &Shader)> = Vec::new();
+    let mut positions = FxHashMap::default();
+    for (purpose, plan) in plans {
+        for pass in plan.in_running_order() {
+            let Some(program) = pass.work.program() else { continue };
+            let shader = &*program.shader;
+            let position = *positions.entry((&shader.text, &shader.entries)).or_insert(listings.len());
+            if position == listings.len() {
+                listings.push((Vec::new(), shader));
+            }
+            // Debug quoting escapes every character that WGSL takes for the end of a line.
+            let entries = shader.entries.join(" and ");
+            let comment =
+                format!("// {purpose}: node {:?}, pass {:?}, entry {entries}", pass.node, pass.name);
+            let (comments, _) = &mut listings[position];
+            if !comments.contains(&comment) {
+                comments.push(comment);
+            }
+        }
+    }
+    let listing = |(comments, shader): &(Vec<String>, &Shader)| {
+        format!("{SHADER_DIVIDER}\n{}\n\n{}", comments.join("\n"), shader.text.trim_end())
+    };
+    listings.iter().map(listing).collect::<Vec<_>>().join("\n\n")
 }
 
 fn names<'a>(ids: impl Iterator<Item = &'a ResourceId>) -> Vec<String> {

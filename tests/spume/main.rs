@@ -27,6 +27,7 @@ mod own_nodes;
 mod picture;
 mod released_samples;
 mod reuse;
+mod shader_listing;
 mod shallow_water;
 mod spectrum;
 mod state;
