@@ -8,6 +8,9 @@ if ! compgen -G '/usr/share/vulkan/icd.d/*.json' >/dev/null && ! compgen -G '/et
     RUN_PACKAGES+=(mesa-vulkan-drivers)
 fi
 
+# What scripts/test-hosts adds: Wine and a C compiler for it, to call DXC and FXC, and clang, to read MSL.
+HOST_PACKAGES=(wine wine64 gcc-mingw-w64-x86-64-win32 clang)
+
 install_missing() {
     command -v apt-get >/dev/null || return 0
     local package missing=() as_root=()

@@ -16,6 +16,8 @@ mod lints;
 mod loose_ends;
 mod mips;
 pub(crate) mod plan;
+#[cfg(test)]
+mod portability;
 pub(crate) mod print;
 mod schedule;
 pub(crate) mod shader;

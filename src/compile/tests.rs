@@ -1,6 +1,5 @@
 use super::plan::Rate;
 use super::*;
-use crate::hash::hash_of;
 use crate::project::Project;
 use crate::test_support::Folder;
 
@@ -141,61 +140,4 @@ fn a_chain_of_200_function_nodes_adds_no_pass_and_no_texture() {
         (plan.passes.len(), plan.resources.len(), plan.memory_bytes())
     };
     assert_eq!(chain(200), chain(0));
-}
-
-fn translate(pass: &plan::Pass, shader: &shader::Shader) {
-    use naga::back::{hlsl, msl, spv};
-    let module = shader.validate().unwrap();
-    let info =
-        naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::all())
-            .validate(&module)
-            .unwrap();
-    let name = format!("{}: {}", pass.node, pass.name);
-    assert!(spv::write_vec(&module, &info, &Default::default(), None).expect(&name).len() > 20);
-
-    let metal = msl::Options { lang_version: (2, 1), ..Default::default() };
-    let (_, translated) = msl::write_string(&module, &info, &metal, &Default::default()).expect(&name);
-    let (options, pipeline) = Default::default();
-    let reflected =
-        hlsl::Writer::new(String::new(), &options, &pipeline).write(&module, &info, None).expect(&name);
-    assert!(translated.entry_point_names.iter().all(Result::is_ok), "{name}");
-    assert!(reflected.entry_point_names.iter().all(Result::is_ok), "{name}");
-}
-
-/// `compile` also holds each plan to the limits that all three give.
-#[test]
-fn every_shader_translates_for_vulkan_metal_and_direct_x() {
-    let library = Arc::new(Library::new(&[], None).unwrap());
-    let mut compiler = Compiler::new(library.clone());
-    let shipped = |name: &String| Graph::parse(&library.graph(name).unwrap().unwrap()).unwrap();
-    let mut plans: Vec<_> = library
-        .graph_names()
-        .iter()
-        .map(|name| compiler.compile(&shipped(name), &Target::FULL_HD).unwrap())
-        .collect();
-    for manifest in library.manifests() {
-        let mut graph = Graph::default();
-        let name = graph.add_node(&manifest.kind, [0.0; 2]);
-        let ids = manifest
-            .passes
-            .resource_names()
-            .map(|it| plan::ResourceId { node: name.as_str().into(), name: it.as_str().into() });
-        let outputs = manifest.outputs.iter().map(|it| Values {
-            output: format!("{name}.{}", it.name),
-            column: None,
-            laid: Laid::Alone,
-        });
-        let targets = outputs
-            .map(|of| Target::Values { size: [8, 8], of })
-            .chain([Target::Resources { ids: ids.collect(), focus: [0.0; 2] }]);
-        plans.extend(targets.map(|target| compiler.compile(&graph, &target).expect(&name)));
-    }
-    let mut seen = FxHashSet::default();
-    for pass in plans.iter().flat_map(|plan| &plan.passes) {
-        pass.work
-            .program()
-            .filter(|program| seen.insert(hash_of(&program.shader)))
-            .inspect(|program| translate(pass, &program.shader));
-    }
-    assert!(seen.len() > 300, "{}", seen.len());
 }
