@@ -28,7 +28,7 @@ pub(super) struct Job<'a> {
 
 impl Exporter {
     /// Whether it asks for files of its own. A material only adds to those of others.
-    pub(super) fn is_job(&self) -> bool {
+    pub fn is_job(&self) -> bool {
         !matches!(self.manifest.export, Some(Export::Look { .. }))
     }
 

@@ -4,9 +4,8 @@ use super::arguments::{OneGraph, size};
 use super::check::validated_plan;
 use super::{Outcome, print};
 use crate::compile::print::to_wgsl;
-use crate::compile::{self, Compiler, Target};
+use crate::compile::{self, Compiler, Exporter, Target};
 use crate::fault::Result;
-use crate::library::Export;
 use crate::project::Project;
 
 #[derive(clap::Args)]
@@ -53,7 +52,7 @@ fn bake_plans(project: &Project) -> Result<Vec<compile::Plan>> {
     let mut compiler = Compiler::new(library);
     let exporters = compiler.exporters(&graph)?;
     // A look is baked only along with something else.
-    if exporters.iter().all(|exporter| matches!(exporter.manifest.export, Some(Export::Look { .. }))) {
+    if !exporters.iter().any(Exporter::is_job) {
         return Ok(Vec::new());
     }
     let targets = exporters.iter().filter_map(|exporter| exporter.bake_target());

@@ -3,11 +3,12 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use naga::back::PipelineConstants;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use crate::compile::plan::{Program, ResourceId};
-use crate::compile::{Compiler, Laid, Target, Values};
+use crate::compile::plan::{Binding, ResourceId};
+use crate::compile::{Compiler, Laid, MAX_WORKGROUPS, Target, Values, shader};
 use crate::fault::Result;
 use crate::graph::{Graph, Value};
 use crate::hash::hash_of;
@@ -28,7 +29,22 @@ pub(super) struct Case {
 pub(super) struct Shader {
     /// The first case, node and pass that run it.
     pub origin: String,
-    pub program: Program,
+    pub source: Arc<shader::Shader>,
+    /// The `@binding` number of the clock, which alone has a dynamic offset.
+    pub clock: Option<u32>,
+    /// The values of its `override` declarations.
+    pub overrides: PipelineConstants,
+}
+
+/// The one shader that the engine runs of its own accord, and that is in no plan.
+pub(super) fn engine_shader() -> Shader {
+    let text = include_str!("../../engine/indirect.wgsl").to_owned();
+    Shader {
+        origin: "the engine's check of an indirect dispatch".to_owned(),
+        source: Arc::new(shader::Shader { text, entries: vec!["check".to_owned()], ..Default::default() }),
+        clock: None,
+        overrides: PipelineConstants::from_iter([("MAX_WORKGROUPS".to_owned(), MAX_WORKGROUPS.into())]),
+    }
 }
 
 pub(super) fn read_graph(library: &Library, path: &Path) -> Graph {
@@ -142,7 +158,7 @@ pub(super) fn distinct_shaders(library: &Arc<Library>, cases: &[Case]) -> Vec<Sh
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));
     let mut seen = FxHashSet::default();
-    shaders.retain(|shader| seen.insert(hash_of(&shader.program.shader)));
+    shaders.retain(|shader| seen.insert(hash_of(&shader.source)));
     shaders
 }
 
@@ -157,8 +173,13 @@ fn shaders_of(compiler: &mut Compiler, case: &Case) -> Result<Vec<Shader>> {
         let plan = compiler.compile(graph, target)?;
         for pass in &plan.passes {
             if let Some(program) = pass.work.program() {
-                let origin = format!("{name}: node `{}`, pass `{}`", pass.node, pass.name);
-                shaders.push(Shader { origin, program: program.clone() });
+                let clock = program.bindings.iter().position(|binding| *binding == Binding::Clock);
+                shaders.push(Shader {
+                    origin: format!("{name}: node `{}`, pass `{}`", pass.node, pass.name),
+                    source: program.shader.clone(),
+                    clock: clock.map(|number| number as u32),
+                    overrides: PipelineConstants::default(),
+                });
             }
         }
     }

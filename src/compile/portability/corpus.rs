@@ -43,13 +43,13 @@ impl Corpus {
         Self { folder: folder.to_owned(), index: Index::default() }
     }
 
-    pub fn add(&mut self, shader: &Parsed) {
-        self.index.tint.push(self.write(shader, &shader.program.shader.text, "wgsl"));
-        for entry in &shader.module.entry_points {
-            self.index.clang.push(self.write(shader, &msl::translate(shader, entry), "metal"));
+    pub fn add(&mut self, parsed: &Parsed) {
+        self.index.tint.push(self.write(parsed, &parsed.shader.source.text, "wgsl"));
+        for entry in &parsed.module.entry_points {
+            self.index.clang.push(self.write(parsed, &msl::translate(parsed, entry), "metal"));
             // wgpu gives DXC the highest model that the GPU has, and 6.0 is the least that it accepts.
-            self.index.dxc.push(self.write_hlsl(shader, hlsl::translate(shader, entry, ShaderModel::V6_0)));
-            self.index.fxc.push(self.write_hlsl(shader, hlsl::translate(shader, entry, ShaderModel::V5_1)));
+            self.index.dxc.push(self.write_hlsl(parsed, hlsl::translate(parsed, entry, ShaderModel::V6_0)));
+            self.index.fxc.push(self.write_hlsl(parsed, hlsl::translate(parsed, entry, ShaderModel::V5_1)));
         }
     }
 
@@ -58,13 +58,13 @@ impl Corpus {
             .unwrap();
     }
 
-    fn write(&self, shader: &Parsed, text: &str, extension: &str) -> Job {
+    fn write(&self, parsed: &Parsed, text: &str, extension: &str) -> Job {
         let file = format!("{:016x}.{extension}", hash_of(text));
         fs::write(self.folder.join(&file), text).unwrap();
-        Job { file, origin: shader.origin.to_owned(), ..Job::default() }
+        Job { file, origin: parsed.origin.to_owned(), ..Job::default() }
     }
 
-    fn write_hlsl(&self, shader: &Parsed, hlsl: hlsl::Hlsl) -> Job {
-        Job { entry: hlsl.entry, profile: hlsl.profile, ..self.write(shader, &hlsl.text, "hlsl") }
+    fn write_hlsl(&self, parsed: &Parsed, hlsl: hlsl::Hlsl) -> Job {
+        Job { entry: hlsl.entry, profile: hlsl.profile, ..self.write(parsed, &hlsl.text, "hlsl") }
     }
 }

@@ -7,7 +7,6 @@ use naga::back::hlsl::{self, BindTarget, SamplerHeapBindTargets, SamplerIndexBuf
 use naga::{EntryPoint, ShaderStage};
 
 use super::{Parsed, Slot};
-use crate::compile::plan::Binding;
 
 /// The register of the first comparison sampler, after those of the heap's ordinary ones.
 const COMPARISON_SAMPLERS: u32 = 2048;
@@ -19,23 +18,23 @@ pub(super) struct Hlsl {
     pub profile: String,
 }
 
-pub(super) fn translate(shader: &Parsed, entry: &EntryPoint, shader_model: ShaderModel) -> Hlsl {
+pub(super) fn translate(parsed: &Parsed, entry: &EntryPoint, shader_model: ShaderModel) -> Hlsl {
     // A vertex shader leaves out the outputs that its fragment shader does not read.
     let fragment = match entry.stage {
         ShaderStage::Vertex => {
-            hlsl::FragmentEntryPoint::new(&shader.module, &shader.program.shader.entries[1])
+            hlsl::FragmentEntryPoint::new(&parsed.module, &parsed.shader.source.entries[1])
         }
         _ => None,
     };
-    let (module, info) = shader.for_entry(entry);
-    let options = options(shader, shader_model);
+    let (module, info) = parsed.for_entry(entry);
+    let options = options(parsed, shader_model);
     let pipeline = hlsl::PipelineOptions { entry_point: Some((entry.stage, entry.name.clone())) };
     let mut text = String::new();
     let mut writer = hlsl::Writer::new(&mut text, &options, &pipeline);
-    let mut reflection = writer.write(&module, &info, fragment.as_ref()).expect(shader.origin);
+    let mut reflection = writer.write(&module, &info, fragment.as_ref()).expect(parsed.origin);
     Hlsl {
         text,
-        entry: reflection.entry_point_names.remove(0).expect(shader.origin),
+        entry: reflection.entry_point_names.remove(0).expect(parsed.origin),
         profile: format!("{}_{}", hlsl::shader_stage_to_hlsl_str(entry.stage), shader_model.to_str()),
     }
 }
@@ -52,7 +51,7 @@ impl Registers {
     }
 }
 
-fn options(shader: &Parsed, shader_model: ShaderModel) -> hlsl::Options {
+fn options(parsed: &Parsed, shader_model: ShaderModel) -> hlsl::Options {
     let mut options = hlsl::Options {
         shader_model,
         fake_missing_bindings: false,
@@ -71,12 +70,12 @@ fn options(shader: &Parsed, shader_model: ShaderModel) -> hlsl::Options {
     let mut written_views = Registers::default();
     let mut samplers = Registers::default();
     let mut clock = None;
-    for (binding, global) in shader.bound_globals() {
-        if shader.program.bindings[binding.binding as usize] == Binding::Clock {
+    for (binding, global) in parsed.bound_globals() {
+        if parsed.shader.clock == Some(binding.binding) {
             clock = Some(binding);
             continue;
         }
-        let target = match shader.slot_of(global) {
+        let target = match parsed.slot_of(global) {
             Slot::UniformBuffer => constant_buffers.take(),
             Slot::StorageBuffer { is_written: true } | Slot::Texture { is_written: true } => {
                 written_views.take()

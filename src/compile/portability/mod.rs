@@ -13,14 +13,13 @@ use naga::back::hlsl::ShaderModel;
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{EntryPoint, Module};
 
-use super::plan::Program;
 use crate::library::Library;
 use cases::Shader;
 use corpus::Corpus;
 
 /// A shader as naga has read it.
 struct Parsed<'a> {
-    program: &'a Program,
+    shader: &'a Shader,
     /// Its graph, node and pass, for messages.
     origin: &'a str,
     module: Module,
@@ -30,10 +29,10 @@ struct Parsed<'a> {
 impl<'a> Parsed<'a> {
     fn new(shader: &'a Shader) -> Self {
         let origin = &shader.origin;
-        let module = shader.program.shader.validate().unwrap_or_else(|fault| panic!("{origin}: {fault}"));
+        let module = shader.source.validate().unwrap_or_else(|fault| panic!("{origin}: {fault}"));
         let info =
             Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module).expect(origin);
-        Self { program: &shader.program, origin, module, info }
+        Self { shader, origin, module, info }
     }
 
     /// The module that a wgpu backend translates for one stage. It may have lost what only other stages use.
@@ -43,7 +42,7 @@ impl<'a> Parsed<'a> {
             &self.module,
             &self.info,
             entry,
-            &Default::default(),
+            &self.shader.overrides,
         )
         .expect(self.origin)
     }
@@ -119,5 +118,6 @@ fn write_the_corpus_for_other_compilers() {
     for shader in &cases::distinct_shaders(&library, &cases) {
         corpus.add(&Parsed::new(shader));
     }
+    corpus.add(&Parsed::new(&cases::engine_shader()));
     corpus.write_index();
 }

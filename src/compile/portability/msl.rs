@@ -14,12 +14,12 @@ const LANGUAGE_VERSION: (u8, u8) = (2, 3);
 /// The size of a function's table of buffers.
 const BUFFER_SLOTS: u8 = 31;
 
-pub(super) fn translate(shader: &Parsed, entry: &EntryPoint) -> String {
-    let (module, info) = shader.for_entry(entry);
+pub(super) fn translate(parsed: &Parsed, entry: &EntryPoint) -> String {
+    let (module, info) = parsed.for_entry(entry);
     let options = msl::Options {
         lang_version: LANGUAGE_VERSION,
         fake_missing_bindings: false,
-        per_entry_point_map: [(entry.name.clone(), resources(shader, entry.stage))].into(),
+        per_entry_point_map: [(entry.name.clone(), resources(parsed, entry.stage))].into(),
         // The engine turns this off, and leaves wgpu's run-time checks on.
         zero_initialize_workgroup_memory: false,
         force_loop_bounding: true,
@@ -38,19 +38,19 @@ pub(super) fn translate(shader: &Parsed, entry: &EntryPoint) -> String {
         ..msl::PipelineOptions::default()
     };
     let (text, mut translation) =
-        msl::write_string(&module, &info, &options, &pipeline).expect(shader.origin);
-    translation.entry_point_names.remove(0).expect(shader.origin);
+        msl::write_string(&module, &info, &options, &pipeline).expect(parsed.origin);
+    translation.entry_point_names.remove(0).expect(parsed.origin);
     text
 }
 
-fn resources(shader: &Parsed, stage: ShaderStage) -> EntryPointResources {
+fn resources(parsed: &Parsed, stage: ShaderStage) -> EntryPointResources {
     let mut resources = EntryPointResources::default();
     let mut buffers = 0;
     let mut textures = 0;
     let mut samplers = 0;
     let mut needs_sizes = stage == ShaderStage::Vertex;
-    for (binding, global) in shader.bound_globals() {
-        let slot = shader.slot_of(global);
+    for (binding, global) in parsed.bound_globals() {
+        let slot = parsed.slot_of(global);
         let mutable =
             matches!(slot, Slot::StorageBuffer { is_written: true } | Slot::Texture { is_written: true });
         // The engine shows what a draw writes only to its fragment stage.
@@ -72,7 +72,7 @@ fn resources(shader: &Parsed, stage: ShaderStage) -> EntryPointResources {
     if needs_sizes {
         resources.sizes_buffer = Some(take(&mut buffers));
     }
-    assert!(buffers <= BUFFER_SLOTS, "{}: it needs {buffers} of Metal's buffer slots", shader.origin);
+    assert!(buffers <= BUFFER_SLOTS, "{}: it needs {buffers} of Metal's buffer slots", parsed.origin);
     resources
 }
 
