@@ -16,7 +16,8 @@ fn color_at(p: Point, in: Inputs) -> vec4f {
 }
 
 fn evaluate(p: Point, in: Inputs) -> Outputs {
-    let color = color_at(p, in);
+    let texel = color_at(p, in);
+    let color = vec4f(texel.rgb * file::picture::scale(), texel.a);
     let weight = select(1.0, max(color.a, 1e-6), input::color_space == input::color_space::srgb);
     // Luminance by ITU-R BT.709.
     return Outputs(vec4f(color.rgb / weight, color.a), dot(color.rgb, vec3f(0.2126, 0.7152, 0.0722)), color.a);

@@ -1,5 +1,7 @@
 // A sky from a latitude-longitude image. What is far brighter than the rest is taken out and made the
 // sun, so that the water glitters in it and does not reflect it twice.
+//
+// Both textures and `Lighting` hold the image as it was scaled to fit half floats. `exposure` undoes that.
 import spume::math::{PI, TAU, heading, turning};
 import spume::sky::Sun;
 
@@ -60,14 +62,18 @@ fn gather_light(@builtin(local_invocation_index) row: u32) {
     }
 }
 
+fn exposure() -> f32 {
+    return input::image_intensity() * file::panorama::scale();
+}
+
 fn tint() -> vec3f {
-    return input::image_intensity() * input::sky_color().rgb;
+    return exposure() * input::sky_color().rgb;
 }
 
 fn sun() -> Sun {
     let towards = normalize(read::lighting.towards + vec3f(0.0, 1e-12, 0.0));
     let turned = turning(input::image_rotation()) * towards.xz;
-    let strength = input::image_intensity() * input::sun_intensity();
+    let strength = exposure() * input::sun_intensity();
     return Sun(vec3f(turned.x, towards.y, turned.y), strength * input::sun_color().rgb * read::lighting.irradiance);
 }
 

@@ -17,6 +17,12 @@ fn raise_extreme(which: u32, bits: u32) {
     }
 }
 
+// A survey's numbers are turned into metres first. Other files have a scale of 1 and no offset.
+fn height_of(value: f32) -> f32 {
+    let calibrated = value * file::source::scale() + file::source::offset();
+    return input::low() + calibrated * (input::high() - input::low());
+}
+
 // Holes are filled before filtering, or they would drag their neighbours down.
 @compute @workgroup_size(16, 16)
 fn convert(@builtin(global_invocation_id) id: vec3u) {
@@ -26,7 +32,7 @@ fn convert(@builtin(global_invocation_id) id: vec3u) {
     let value = finite_or(textureLoad(read::source, id.xy, 0).x, input::no_data());
     var height = input::outside();
     if value != input::no_data() && abs(value) < 1e30 {
-        height = input::low() + value * (input::high() - input::low());
+        height = height_of(value);
         raise_extreme(0u, ~ordered(value));
         raise_extreme(1u, ordered(value));
     }
@@ -37,7 +43,7 @@ fn convert(@builtin(global_invocation_id) id: vec3u) {
 fn sum_up() {
     let highest = atomicLoad(&write::extremes[1]);
     let values = vec2f(from_ordered(~atomicLoad(&write::extremes[0])), from_ordered(highest));
-    let heights = input::low() + values * (input::high() - input::low());
+    let heights = vec2f(height_of(values.x), height_of(values.y));
     let size = vec2f(textureDimensions(read::source)) * f32(highest != 0u && node::HAS_FILE == 1);
     write::summary = array(size.x, size.y, values.x, values.y, heights.x, heights.y);
 }

@@ -2,41 +2,143 @@
 
 use std::path::Path;
 
+use super::instance::Instance;
 use super::link::Linker;
 use crate::fault::Fault;
-use crate::formats::picture::{Picture, RawLayout};
-use crate::library::passes::Format;
-use crate::library::{Asset, Setting};
+use crate::formats::picture::{Encoding, Picture, RawLayout, ReadOptions, Remark, Remedy, sidecar_paths};
+use crate::library::passes::{Format, HeightInputs, ImageSource, Texture};
+use crate::library::{Asset, Formula, Setting};
+
+/// `low` and `high` this near to a file's own scale were set to match it.
+const MATCHING_TOLERANCE: f64 = 1e-3;
 
 #[derive(Hash)]
 pub(crate) struct Image {
     pub picture: Asset<Picture>,
     pub is_srgb: bool,
     pub is_premultiplied: bool,
+    /// Whether the texture's first row is the picture's last.
+    pub is_bottom_up: bool,
+    /// Colours are divided by 2 to this power, to fit in half floats.
+    pub exponent: u8,
+}
+
+/// What a texel is multiplied by, and what is then added, to give what the file means by it.
+pub(super) struct TexelScale {
+    pub scale: f32,
+    pub offset: f32,
+}
+
+/// What the artist has said about the numbers in a file of heights.
+#[derive(Clone, Copy, PartialEq)]
+enum Units {
+    /// Nothing.
+    Unsaid,
+    /// Nothing, but `low` or `high` is set. Such a graph has its own scale, which the file's must not be added to.
+    OwnRange,
+    Metres,
+    Stored,
 }
 
 /// `None` if the texture is no image, or its input names no file.
 pub(super) fn image(linker: &Linker, node: usize, texture: &str) -> Result<Option<Image>, Fault> {
     let instance = linker.node(node);
     let Some(source) = &instance.manifest.passes.textures.0[texture].image else { return Ok(None) };
-    let Some(Setting::Path(path)) = instance.setting(&source.input).filter(|it| it.scalar() == Some(1.0))
-    else {
-        return Ok(None);
+    let path = match instance.setting(&source.input) {
+        Some(Setting::Path(path)) if !path.is_empty() => Path::new(path),
+        _ => return Ok(None),
     };
-    let number = |input: &str| instance.setting(input).and_then(Setting::scalar).unwrap_or(0.0) as usize;
-    let choice = |input: &str| instance.manifest.choice(input, number(input) as f64);
-    let raw = source.raw.as_ref().map(|(width, kind, order)| RawLayout {
-        width: Some(number(width)).filter(|&width| width > 0),
-        number: choice(kind),
-        byte_order: choice(order),
-        inputs: Some([width.clone(), kind.clone()]),
-    });
-    let (path, raw) = (Path::new(path), raw.unwrap_or_default());
-    let picture = linker.library.asset(path, &raw, || Picture::read(path, &raw));
+    let options = read_options(instance, source);
+    // An asset is watched, and has a new identity once its file has changed, has come or has gone.
+    let mut sidecars = Vec::new();
+    if options.heights.is_some() {
+        for sidecar in sidecar_paths(path) {
+            sidecars.push(linker.library.asset(&sidecar, (), || Ok(()))?.identity);
+        }
+    }
+    let picture = linker.library.asset(path, (&options, sidecars), || Picture::read(path, &options));
     let picture = picture.map_err(|fault| fault.about_input(&instance.name, &source.input))?;
-    let holds = |formula: &Option<_>| formula.as_ref().map_or(Ok(0.0), |formula| instance.constant(formula));
-    let is_srgb = holds(&source.srgb)? != 0.0 && picture.contents.whole_bits().is_some();
-    Ok(Some(Image { is_srgb, is_premultiplied: holds(&source.premultiplied)? != 0.0, picture }))
+
+    let holds = |formula: &Option<Formula>| match formula {
+        Some(formula) => instance.constant(formula).map(|number| number != 0.0),
+        None => Ok(false),
+    };
+    let contents = &picture.contents;
+    // The node flips the rows as they are stored, so a file that needs just that flip must not get it twice.
+    let is_flipped = source.heights.as_ref().is_some_and(|inputs| number(instance, &inputs.flip) != 0.0);
+    Ok(Some(Image {
+        is_srgb: holds(&source.srgb)? && contents.whole_bits().is_some_and(|bits| bits <= u16::BITS),
+        is_premultiplied: holds(&source.premultiplied)?,
+        is_bottom_up: is_flipped && contents.is_stored_bottom_up(),
+        exponent: if source.scaled { contents.range.exponent } else { 0 },
+        picture,
+    }))
+}
+
+/// A file that can't be read has no scale. Its fault is reported where the texture is filled.
+pub(super) fn texel_scale(linker: &Linker, node: usize, texture: &str) -> Result<TexelScale, Fault> {
+    let instance = linker.node(node);
+    let textures = &instance.manifest.passes.textures.0;
+    let Some(source) = textures.get(texture).and_then(|it| it.image.as_ref()) else {
+        let from_files = textures.iter().filter(|(_, it)| it.image.is_some()).map(|(name, _)| name);
+        return Err(
+            Fault::new(format!("`{texture}` is not a texture from a file")).suggest(texture, from_files)
+        );
+    };
+    let Ok(Some(image)) = image(linker, node, texture) else {
+        return Ok(TexelScale { scale: 1.0, offset: 0.0 });
+    };
+    let calibration = &image.picture.contents.calibration;
+    let is_calibrated = match source.heights.as_ref().map(|inputs| units(instance, inputs)) {
+        Some(Units::Metres) => true,
+        Some(Units::Unsaid) => calibration.is_likely,
+        Some(Units::OwnRange | Units::Stored) | None => false,
+    };
+    if is_calibrated {
+        return Ok(TexelScale { scale: calibration.scale as f32, offset: calibration.offset as f32 });
+    }
+    Ok(TexelScale { scale: 2f32.powi(image.exponent.into()), offset: 0.0 })
+}
+
+fn number(instance: &Instance, input: &str) -> f64 {
+    instance.setting(input).and_then(Setting::scalar).unwrap_or(0.0)
+}
+
+fn choice(instance: &Instance, input: &str) -> String {
+    instance.manifest.choice(input, number(instance, input))
+}
+
+fn read_options(instance: &Instance, source: &ImageSource) -> ReadOptions {
+    let mut options = ReadOptions::default();
+    if let Some((width, number_type, byte_order)) = &source.raw {
+        let columns = number(instance, width) as usize;
+        options.raw = RawLayout {
+            width: (columns > 0).then_some(columns),
+            number: choice(instance, number_type),
+            byte_order: choice(instance, byte_order),
+            inputs: Some([width.clone(), number_type.clone()]),
+        };
+    }
+    if let Some(Setting::Text(layer)) = source.layer.as_ref().and_then(|input| instance.setting(input)) {
+        options.layer = layer.clone();
+    }
+    if let Some(inputs) = &source.heights {
+        options.heights = Encoding::named(&choice(instance, &inputs.encoding));
+    }
+    options
+}
+
+fn units(instance: &Instance, inputs: &HeightInputs) -> Units {
+    let is_given = |name: &str| {
+        let index = instance.manifest.input(name);
+        index.is_some_and(|index| instance.inputs[index].is_given(&instance.manifest.inputs[index]))
+    };
+    match choice(instance, &inputs.units).as_str() {
+        "metres" => Units::Metres,
+        "stored" => Units::Stored,
+        _ if is_given(&inputs.low) || is_given(&inputs.high) => Units::OwnRange,
+        _ => Units::Unsaid,
+    }
 }
 
 /// What the artist should know of how each image was read.
@@ -44,17 +146,103 @@ pub(super) fn remarks(linker: &Linker) -> Vec<Fault> {
     let mut remarks = Vec::new();
     for (node, instance) in linker.checked.nodes.iter().enumerate() {
         for (name, texture) in &instance.manifest.passes.textures.0 {
-            let (Some(source), Ok(Some(Image { picture, .. }))) = (&texture.image, image(linker, node, name))
-            else {
+            let (Some(source), Ok(Some(image))) = (&texture.image, image(linker, node, name)) else {
                 continue;
             };
-            // Only data that needs its precision is kept in 32 bits.
-            let is_coarse = texture.format == Format::R32Float && picture.contents.whole_bits() == Some(8);
-            let coarse = Fault::warning("it has only 8 bits, so slopes will show terraces")
-                .help("export it with 16 bits or as floats");
-            let said = picture.contents.guess.iter().map(Fault::note).chain(is_coarse.then_some(coarse));
-            remarks.extend(said.map(|remark| remark.about_input(&instance.name, &source.input)));
+            let picture = &image.picture.contents;
+            let mut said: Vec<_> = picture.remarks().iter().map(|remark| with_help(remark, source)).collect();
+            said.extend(precision_remarks(picture, texture, source));
+            if let Some(inputs) = &source.heights {
+                said.extend(unit_remarks(picture, instance, inputs));
+                if image.is_bottom_up {
+                    let text = format!(
+                        "`{}` asks for the flip that puts it upright, so it is flipped once",
+                        inputs.flip
+                    );
+                    said.push(Fault::note(text));
+                }
+            }
+            remarks.extend(said.into_iter().map(|remark| remark.about_input(&instance.name, &source.input)));
         }
+    }
+    remarks
+}
+
+fn as_fault(remark: &Remark) -> Fault {
+    if remark.is_warning { Fault::warning(&remark.text) } else { Fault::note(&remark.text) }
+}
+
+/// Names the input that overrides what the remark describes, where the node has one.
+fn with_help(remark: &Remark, source: &ImageSource) -> Fault {
+    let help = match (remark.remedy, &source.layer, &source.heights) {
+        (Some(Remedy::Layer), Some(layer), _) => format!("name a layer or a channel in `{layer}`"),
+        (Some(Remedy::Encoding), _, Some(inputs)) => {
+            format!("for a map tile, set `{}` to terrain_rgb (Mapbox) or terrarium (Mapzen)", inputs.encoding)
+        }
+        (Some(Remedy::Flip), _, Some(inputs)) => format!("if it is, set `{}`", inputs.flip),
+        _ => return as_fault(remark),
+    };
+    as_fault(remark).help(help)
+}
+
+fn precision_remarks(picture: &Picture, texture: &Texture, source: &ImageSource) -> Vec<Fault> {
+    let mut remarks = Vec::new();
+    // Only data that needs its precision is kept in 32 bits.
+    if texture.format == Format::R32Float {
+        if let Some(bits @ ..=8) = picture.whole_bits() {
+            let coarse = Fault::warning(format!("it has only {bits} bits, so slopes will show terraces"));
+            remarks.push(coarse.help("export it with 16 bits or as floats"));
+        }
+        return remarks;
+    }
+    let range = &picture.range;
+    if range.not_finite > 0 {
+        remarks.push(Fault::warning(format!(
+            "it holds values that are not finite, {} in all: NaN is read as 0, and infinity as the greatest value",
+            range.not_finite
+        )));
+    }
+    if !source.scaled && (range.exponent > 0 || range.too_large > 0) {
+        remarks.push(Fault::warning("its values past 65,504 are clamped, since it is kept in half floats"));
+    } else if range.too_large > 0 {
+        remarks.push(Fault::warning(format!(
+            "its values past 4 billion, {} in all, are clamped",
+            range.too_large
+        )));
+    }
+    remarks
+}
+
+fn unit_remarks(picture: &Picture, instance: &Instance, inputs: &HeightInputs) -> Vec<Fault> {
+    let HeightInputs { low, high, units: units_input, .. } = inputs;
+    let calibration = &picture.calibration;
+    let units = units(instance, inputs);
+    let mut remarks = Vec::new();
+    if units == Units::Unsaid {
+        let help = format!(
+            "set `{units_input}` to metres to take its numbers as heights, or to stored for 0 at `{low}` and white or 1 at `{high}`"
+        );
+        remarks.extend(calibration.guesses.iter().map(|guess| as_fault(guess).help(&help)));
+    }
+    let Some(stated) = &calibration.stated else { return remarks };
+    let is_near = |input: &str, metres: f64| {
+        (number(instance, input) - metres).abs() <= MATCHING_TOLERANCE * calibration.scale.abs()
+    };
+    let matches_the_file =
+        is_near(low, calibration.offset) && is_near(high, calibration.offset + calibration.scale);
+    match units {
+        Units::Unsaid | Units::Metres => {
+            remarks.push(Fault::note(format!("{stated}, and the node gives metres")))
+        }
+        Units::OwnRange if !matches_the_file => {
+            let ignored = Fault::warning(format!(
+                "{stated}, but `{low}` and `{high}` are set, and apply in place of that"
+            ));
+            remarks.push(ignored.help(format!(
+                "set `{units_input}` to metres to apply them after the file's own scale, or to stored to keep this"
+            )));
+        }
+        Units::OwnRange | Units::Stored => {}
     }
     remarks
 }

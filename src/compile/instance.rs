@@ -32,7 +32,7 @@ pub(super) struct Fed {
 }
 
 impl Fed {
-    fn is_given(&self, input: &Input) -> bool {
+    pub fn is_given(&self, input: &Input) -> bool {
         self.wire.is_some() || self.setting != input.default_setting()
     }
 }

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use half::f16;
+
 use super::Gpu;
 use crate::compile::plan::{Resource, ResourceId, Shape, Texture, Work};
 use crate::compile::{Fill, Image, Plan};
@@ -111,6 +113,15 @@ fn create(gpu: &Gpu, id: &ResourceId, shape: Shape, is_drawn: bool) -> Object {
     }))
 }
 
+fn half_float_texel([red, green, blue, alpha]: [f32; 4], image: &Image) -> [f16; 4] {
+    let linear = |value: f32| if image.is_srgb { linear_from_srgb(value) } else { value };
+    let opacity = if image.is_premultiplied { alpha } else { 1.0 };
+    let weight = opacity / (1u32 << image.exponent) as f32;
+    [weight * linear(red), weight * linear(green), weight * linear(blue), alpha].map(|value| {
+        if value.is_nan() { f16::ZERO } else { f16::from_f32(value.clamp(f16::MIN.into(), f16::MAX.into())) }
+    })
+}
+
 impl Stored {
     pub fn object(&self, is_written: bool) -> &Object {
         &self.copies[(self.front + usize::from(is_written)) % self.copies.len()]
@@ -134,27 +145,16 @@ impl Stored {
     }
 
     /// Fills the top level. An `r32float` takes the first channel as it is; half floats take finite colours.
-    pub fn upload(&self, gpu: &Gpu, Image { picture, is_srgb, is_premultiplied }: &Image) {
+    pub fn upload(&self, gpu: &Gpu, image: &Image) {
         let Object::Texture(texture) = self.object(false) else { return };
         let width = texture.width() as usize;
         for y in 0..texture.height() {
-            let pixels = (0..width).map(|x| picture.contents.pixel(y as usize * width + x));
+            let picture_row = if image.is_bottom_up { texture.height() - 1 - y } else { y };
+            let pixels = (0..width).map(|x| image.picture.contents.pixel(picture_row as usize * width + x));
             let row: Vec<u8> = if texture.format() == wgpu::TextureFormat::R32Float {
                 pixels.flat_map(|[first, ..]| first.to_ne_bytes()).collect()
             } else {
-                let linear = |value: f32| if *is_srgb { linear_from_srgb(value) } else { value };
-                let values = pixels.flat_map(|[red, green, blue, alpha]| {
-                    let weight = if *is_premultiplied { alpha } else { 1.0 };
-                    [weight * linear(red), weight * linear(green), weight * linear(blue), alpha]
-                });
-                let finite = values.map(|value| {
-                    if value.is_nan() {
-                        0.0
-                    } else {
-                        value.clamp(half::f16::MIN.into(), half::f16::MAX.into())
-                    }
-                });
-                finite.flat_map(|value| half::f16::from_f32(value).to_ne_bytes()).collect()
+                pixels.flat_map(|pixel| half_float_texel(pixel, image)).flat_map(f16::to_ne_bytes).collect()
             };
             let origin = wgpu::Origin3d { x: 0, y, z: 0 };
             let extent = wgpu::Extent3d { height: 1, ..texture.size() };

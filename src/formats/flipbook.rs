@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3};
 use half::f16;
 
 use super::bake_json::{Axes, BakeJson, Item};
-use super::picture::{Picture, RawLayout};
+use super::picture::{Picture, ReadOptions};
 use crate::fault::Fault;
 use crate::files::folder_of;
 
@@ -53,7 +53,7 @@ impl Flipbook {
 
     fn read(&self, map: usize, file: usize) -> Result<Picture, Fault> {
         let path = self.folder.join(&self.item.maps[map].files[file]);
-        let picture = Picture::read(&path, &RawLayout::default())?;
+        let picture = Picture::read(&path, &ReadOptions::default())?;
         if picture.size != self.item.grid.map(|count| count.saturating_mul(self.item.resolution)) {
             return Err(Fault::new(format!("{} is not the size that its bake says", path.display())));
         }

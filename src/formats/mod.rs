@@ -14,7 +14,6 @@ mod particle_columns;
 pub(crate) mod particles;
 pub(crate) mod picture;
 mod ply;
-mod raw;
 pub(crate) mod sequence;
 mod stl;
 pub(crate) mod tables;

@@ -56,7 +56,7 @@ const FORMATS: &[Format] = &[
     Format { name: "a LiDAR file", magic: &[b"LASF"], extensions: &["las", "laz", "e57"] },
 ];
 
-const GIT_LFS_MAGIC: &[u8] = b"version https://git-lfs";
+pub(super) const GIT_LFS_MAGIC: &[u8] = b"version https://git-lfs";
 const UTF_16_MARKS: [&[u8]; 2] = [b"\xff\xfe", b"\xfe\xff"];
 const ARCHIVE_EXTENSIONS: [&str; 6] = ["zip", "7z", "rar", "bz2", "xz", "lzma"];
 

@@ -270,6 +270,28 @@ impl Manifest {
             for input in image.raw.iter().flat_map(|(width, number, order)| [width, number, order]) {
                 find(input)?;
             }
+            if let Some(layer) = &image.layer
+                && self.inputs[find(layer)?].port_type != PortType::Text
+            {
+                return refuse(layer, "must have the type Text");
+            }
+            if let Some(heights) = &image.heights {
+                for input in [&heights.low, &heights.high, &heights.flip] {
+                    find(input)?;
+                }
+                for (input, known) in heights.choices() {
+                    let choices = self.inputs[find(input)?].choice_names();
+                    if choices.is_empty() || !choices.iter().all(|choice| known.contains(&choice.as_str())) {
+                        return refuse(input, &format!("must be a Choice among {}", known.join(", ")));
+                    }
+                }
+            }
+            if image.heights.is_some() && texture.format != Format::R32Float {
+                return refuse(name, "holds heights, so it must be r32float");
+            }
+            if image.scaled && texture.format != Format::Rgba16Float {
+                return refuse(name, "is scaled to fit half floats, so it must be rgba16float");
+            }
             if !matches!(texture.format, Format::Rgba16Float | Format::R32Float)
                 || texture.layers.is_some()
                 || texture.paired

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Formula;
 use crate::fault::Severity;
+use crate::formats::picture::Encoding;
 use crate::graph::ron_text::Table;
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -36,6 +37,37 @@ pub(crate) struct ImageSource {
     pub premultiplied: Option<Formula>,
     /// The inputs that give a headerless file's width, its type of number and its byte order.
     pub raw: Option<(String, String, String)>,
+    /// The `Text` input that names a layer or a channel of an EXR.
+    pub layer: Option<String>,
+    /// Whether colours too bright for half floats are scaled down to fit, where they would be clamped. The shader
+    /// multiplies them by `file::TEXTURE::scale()`.
+    #[serde(default)]
+    pub scaled: bool,
+    /// Reads heights, with NaN at their holes. The shader turns them into metres with `file::TEXTURE::scale()` and
+    /// `file::TEXTURE::offset()`.
+    pub heights: Option<HeightInputs>,
+}
+
+/// The inputs that say how a file's numbers become heights.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct HeightInputs {
+    /// A `Choice` among `plain`, `terrain_rgb` and `terrarium`.
+    pub encoding: String,
+    /// A `Choice` among `auto`, `metres` and `stored`.
+    pub units: String,
+    /// The heights of 0 and of 1. While either has left its default, `auto` leaves out the file's own scale.
+    pub low: String,
+    pub high: String,
+    /// The `Bool` with which the node puts the file's first row last.
+    pub flip: String,
+}
+
+impl HeightInputs {
+    /// Each `Choice` input, and the choices that it may offer.
+    pub fn choices(&self) -> [(&str, [&str; 3]); 2] {
+        [(&self.encoding, Encoding::NAMES), (&self.units, ["auto", "metres", "stored"])]
+    }
 }
 
 /// Each names its `File` input first.

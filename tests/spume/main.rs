@@ -12,6 +12,7 @@ mod fft;
 mod fields;
 #[path = "../../src/test_support.rs"]
 mod folder;
+mod image_files;
 mod interaction;
 mod jacobian_foam;
 mod library;
@@ -32,6 +33,7 @@ mod shallow_water;
 mod spectrum;
 mod state;
 mod support;
+mod surveys;
 mod swashes;
 mod terrain;
 mod time;

@@ -13,7 +13,7 @@ use crate::library::wgsl::{Module, Use};
 use crate::library::{PortType, SCENE_SETTINGS, Setting};
 
 /// The first names of paths that lead to the node itself.
-pub(super) const NODE_PATHS: [&str; 6] = ["input", "wired", "read", "write", "node", "probe"];
+pub(super) const NODE_PATHS: [&str; 7] = ["input", "wired", "read", "write", "node", "file", "probe"];
 const OTHER_PATHS: [&str; 4] = ["package", "spume", "scene", "engine"];
 
 /// Names that each node has its own meaning for.
@@ -125,6 +125,12 @@ impl Linker<'_> {
                     name: name.to_string(),
                     is_written: *access == "write",
                 }))
+            }
+            (["file", texture, part @ ("scale" | "offset")], Some(node)) => {
+                let texel = crate::compile::images::texel_scale(self, node, texture)?;
+                let number = if *part == "scale" { texel.scale } else { texel.offset };
+                let name = format!("{texture}_{part}");
+                Ok(self.symbol(Key::Setting(name, "f32", [number.to_bits(); 4], false)))
             }
             (["node", name], Some(node)) => self.node_constant(node, name, place),
             (["probe", name], Some(node)) => match &self.node(node).probe_shader {
