@@ -12,6 +12,7 @@ mod bgeo;
 mod cursor;
 #[path = "../../src/formats/gltf/mod.rs"]
 mod gltf;
+mod grids;
 #[path = "../../src/formats/obj.rs"]
 mod obj;
 #[path = "../../src/formats/particle_columns.rs"]
@@ -29,6 +30,7 @@ mod vtk_binary;
 #[path = "../../src/formats/vtk_xml.rs"]
 mod vtk_xml;
 
+pub use grids::{fuzz_raw_grid, fuzz_text_grid};
 use particle_columns::{Columns, Particles};
 use triangles::Triangle;
 
