@@ -1,10 +1,13 @@
 // Adds up how much spray, foam and bubbles lie in front of each pixel. The sums are optical depths in
 // whole numbers, so they need no sorting and are the same in any order. They are lit afterwards.
+// A picture whose sums would not fit one buffer is done in bands of rows, one for each round of a `Repeat`.
 import spume::camera::{NEAR, camera, to_clip};
 import spume::math::{TICK_SECONDS, hash_cell, unit_float};
 import spume::particles::{BUBBLE, FOAM, SPRAY};
 
 const FIXED = 4096.0;
+// A pixel has a sum each for spray, foam and bubbles.
+const TIERS = 3u;
 // In pixels: a particle is drawn no smaller and no larger, and spray is stretched no further.
 const RADII = vec2f(0.75, 14.0);
 const LONGEST = 28.0;
@@ -14,6 +17,23 @@ const MURK = 0.9;
 @compute @workgroup_size(1)
 fn count_splats() {
     write::splat_groups = vec4u((input::particles::count() + 255u) / 256u, 1u, 1u, 0u);
+}
+
+// The rows of pixels that `splats` holds in this round.
+struct Band {
+    first_row: u32,
+    last_row: u32,
+}
+
+fn current_band() -> Band {
+    let rows = arrayLength(&write::splats) / (TIERS * engine::viewport().x);
+    let first_row = rows * engine::step_index();
+    return Band(first_row, min(first_row + rows, engine::viewport().y) - 1u);
+}
+
+// Where a pixel's sums begin in `splats`.
+fn sums_index(pixel: vec2u, band: Band) -> u32 {
+    return TIERS * ((pixel.y - band.first_row) * engine::viewport().x + pixel.x);
 }
 
 fn pixel_of(clip: vec4f) -> vec2f {
@@ -65,8 +85,9 @@ fn splat(@builtin(global_invocation_id) id: vec3u) {
     let share = min(true_radius / radius, radius / true_radius);
     let strength = FIXED * select(1.5, 0.9, particle.tier == SPRAY) * share * share / (1.0 + 1.7 * length(travel) / radius);
     let range = length(offset);
-    let first = max(vec2i(ceil(middle - abs(travel) - radius - 0.5)), vec2i());
-    let last = min(vec2i(floor(middle + abs(travel) + radius - 0.5)), size - 1);
+    let band = current_band();
+    let first = max(vec2i(ceil(middle - abs(travel) - radius - 0.5)), vec2i(0, i32(band.first_row)));
+    let last = min(vec2i(floor(middle + abs(travel) + radius - 0.5)), vec2i(size.x - 1, i32(band.last_row)));
     for (var y = first.y; y <= last.y; y++) {
         for (var x = first.x; x <= last.x; x++) {
             let apart = vec2f(vec2i(x, y)) + 0.5 - middle;
@@ -84,24 +105,26 @@ fn splat(@builtin(global_invocation_id) id: vec3u) {
             let grain = unit_float(hash_cell(vec2i(floor(2.5 * aside)), particle.id));
             let depth = u32(seen * strength * thickness(particle.tier, dot(aside, aside), radius > 2.0, grain) + grain);
             if depth > 0u {
-                atomicAdd(&write::splats[3 * (y * size.x + x) + i32(select(particle.tier, BUBBLE, behind >= 0.0))], depth);
+                atomicAdd(&write::splats[sums_index(vec2u(vec2i(x, y)), band) + select(particle.tier, BUBBLE, behind >= 0.0)], depth);
             }
         }
     }
 }
 
-// Leaves the sums empty for the next picture.
+// Leaves the sums empty for the next band or picture.
 @compute @workgroup_size(16, 8)
 fn gather_splats(@builtin(global_invocation_id) id: vec3u) {
-    if any(id.xy >= engine::viewport()) {
+    let band = current_band();
+    let pixel = vec2u(id.x, band.first_row + id.y);
+    if pixel.x >= engine::viewport().x || pixel.y > band.last_row {
         return;
     }
-    let first = 3u * (id.y * engine::viewport().x + id.x);
+    let first = sums_index(pixel, band);
     let sums = vec3u(atomicLoad(&write::splats[first]), atomicLoad(&write::splats[first + 1u]), atomicLoad(&write::splats[first + 2u]));
-    for (var tier = 0u; tier < 3u && any(sums != vec3u()); tier++) {
+    for (var tier = 0u; tier < TIERS && any(sums != vec3u()); tier++) {
         atomicStore(&write::splats[first + tier], 0u);
     }
-    textureStore(write::whitewater, id.xy, vec4f(1.0 - exp(-vec3f(sums) / FIXED), 0.0));
+    textureStore(write::whitewater, pixel, vec4f(1.0 - exp(-vec3f(sums) / FIXED), 0.0));
 }
 
 // How much of a pixel the spray, the foam and the bubbles each hide.
