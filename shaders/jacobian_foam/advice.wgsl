@@ -1,5 +1,6 @@
 // Tells the artist when no foam can come, whatever the time.
 import package::jacobian_foam::few_waves::greatest_compression;
+import package::jacobian_foam::window::{SIZE, texel_size};
 
 // Masks may calm part of the sea, so it is judged at this many points each way across the window.
 const SIDE = 8;
@@ -9,7 +10,7 @@ fn judge_waves() {
     var squeeze = 0.0;
     for (var index = 0; index < SIDE * SIDE; index++) {
         let within = (vec2f(vec2i(index % SIDE, index / SIDE)) + 0.5) / SIDE - 0.5;
-        let p = point_at(engine::focus() + within * input::size(), 0.0);
+        let p = point_at(engine::focus() + within * f32(SIZE) * texel_size(0u), 0.0);
         let statistics = input::waves::statistics(p);
         squeeze = max(squeeze, greatest_compression(statistics) * sqrt(statistics.kept.compression));
     }

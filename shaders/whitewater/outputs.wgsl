@@ -1,7 +1,7 @@
 // The particles, and their foam as a tint on the surface.
 import package::whitewater::neighbours::liquid_count;
 import package::whitewater::pool::{GROUP, source_radius, unpacked};
-import package::whitewater::surface::{SIZE, coordinates_of, texel_size, weight_at};
+import package::whitewater::surface::{SIZE, coordinates_of, is_tiled, texel_inside, texel_size, weight_at, window_side};
 import spume::particles::{FOAM, Look, Particle};
 import spume::potentials::Potential;
 
@@ -19,8 +19,10 @@ fn spread_foam(@builtin(global_invocation_id) id: vec3u) {
     let particle = unpacked(read::pool[id.x]);
     let reach = clamp(input::foam_reach() * source_radius() / texel_size(), REACHES.x, REACHES.y);
     let at = coordinates_of(particle.position.xz) * f32(SIZE) - 0.5;
-    let first = max(vec2i(ceil(at - reach)), vec2i());
-    let last = min(vec2i(floor(at + reach)), vec2i(SIZE - 1));
+    // On a tile, the tint carries on over the edge.
+    let overhang = select(0, SIZE, is_tiled());
+    let first = max(vec2i(ceil(at - reach)), vec2i(-overhang));
+    let last = min(vec2i(floor(at + reach)), vec2i(SIZE - 1 + overhang));
     // The kernel's mean over its disc is a half.
     let share = particle.size / (reach * texel_size());
     for (var z = first.y; z <= last.y; z++) {
@@ -28,7 +30,8 @@ fn spread_foam(@builtin(global_invocation_id) id: vec3u) {
             let apart = (vec2f(vec2i(x, z)) - at) / reach;
             let cover = 2.0 * RAFT * share * share * (1.0 - dot(apart, apart));
             if cover > 0.0 {
-                atomicAdd(&write::cover[z * SIZE + x], u32(min(cover, 4.0) * FIXED));
+                let texel = texel_inside(vec2i(x, z));
+                atomicAdd(&write::cover[texel.y * SIZE + texel.x], u32(min(cover, 4.0) * FIXED));
             }
         }
     }
@@ -48,6 +51,9 @@ fn out_foam(p: Point) -> f32 {
 @if(foam_display != foam_display::particles)
 fn out_foam(p: Point) -> f32 {
     let lod = log2(max(p.footprint / texel_size(), 1.0));
+    if is_tiled() {
+        return textureSampleLevel(read::tint, engine::repeat_sampler, coordinates_of(p.world.xz), lod).x;
+    }
     return weight_at(p.world.xz) * textureSampleLevel(read::tint, engine::clamp_sampler, coordinates_of(p.world.xz), lod).x;
 }
 
@@ -72,5 +78,5 @@ fn out_potentials_potential(index: u32) -> Potential {
 }
 
 fn out_area(p: Point) -> vec4f {
-    return vec4f(package::bodies::follow::followed(), vec2f(input::size() * f32(wired::waves)));
+    return vec4f(package::bodies::follow::followed(), vec2f(window_side() * f32(wired::waves)));
 }

@@ -1,4 +1,7 @@
 // The waves, stored over a window so that a million particles need not each search them.
+//
+// With the scene's tile set, the window is that tile, and wraps. Each texel then keeps to the same water
+// wherever the window goes, and stands for the repeat of it that lies inside the window.
 import package::bodies::follow::followed;
 import package::waves::above::water_above;
 import spume::math::finite_or_zero;
@@ -6,8 +9,16 @@ import spume::waves::compression;
 
 const SIZE: i32 = input::resolution;
 
+fn is_tiled() -> bool {
+    return scene::tile_size() > 0.0;
+}
+
+fn window_side() -> f32 {
+    return select(input::size(), scene::tile_size(), is_tiled());
+}
+
 fn texel_size() -> f32 {
-    return input::size() / f32(SIZE);
+    return window_side() / f32(SIZE);
 }
 
 // In whole texels, so that the sources do not crawl.
@@ -17,18 +28,31 @@ fn place_window() {
 }
 
 fn centre_of(texel: vec2i) -> vec2f {
-    return read::corner + (vec2f(texel) + 0.5) * texel_size();
+    var from_corner = texel;
+    if is_tiled() {
+        let corner_texel = vec2i(round(read::corner / texel_size())) + SIZE / 2;
+        from_corner = (texel - corner_texel) & vec2i(SIZE - 1);
+    }
+    return read::corner + (vec2f(from_corner) + 0.5) * texel_size();
 }
 
-// From 0 to 1 across the window.
+// From 0 to 1 across the window's textures.
 fn coordinates_of(place: vec2f) -> vec2f {
-    return (place - read::corner) / input::size();
+    if is_tiled() {
+        return fract(place / window_side() + 0.5);
+    }
+    return (place - read::corner) / window_side();
 }
 
 // 1 inside, falling to 0 at the edge.
 fn weight_at(place: vec2f) -> f32 {
     let out = abs(2.0 * coordinates_of(place) - 1.0);
-    return 1.0 - smoothstep(0.7, 1.0, max(out.x, out.y));
+    return select(1.0 - smoothstep(0.7, 1.0, max(out.x, out.y)), 1.0, is_tiled());
+}
+
+// A texel past the edge is that at the other side of a tile, or else the nearest.
+fn texel_inside(texel: vec2i) -> vec2i {
+    return select(clamp(texel, vec2i(), vec2i(SIZE - 1)), texel & vec2i(SIZE - 1), is_tiled());
 }
 
 // Layer 0 is the velocity and the height over the sea level. Layer 1 is the compression, the same in
@@ -44,10 +68,14 @@ fn store_surface(@builtin(global_invocation_id) id: vec3u) {
 }
 
 fn stored(texel: vec2i, layer: u32) -> vec4f {
-    return textureLoad(read::surface, clamp(texel, vec2i(), vec2i(SIZE - 1)), layer, 0);
+    return textureLoad(read::surface, texel_inside(texel), layer, 0);
 }
 
 // The water's velocity, and world Y of its surface.
 fn water_at(place: vec2f) -> vec4f {
-    return textureSampleLevel(read::surface, engine::clamp_sampler, coordinates_of(place), 0, 0.0) + vec4f(0.0, 0.0, 0.0, scene::sea_level());
+    let to_world = vec4f(0.0, 0.0, 0.0, scene::sea_level());
+    if is_tiled() {
+        return textureSampleLevel(read::surface, engine::repeat_sampler, coordinates_of(place), 0, 0.0) + to_world;
+    }
+    return textureSampleLevel(read::surface, engine::clamp_sampler, coordinates_of(place), 0, 0.0) + to_world;
 }

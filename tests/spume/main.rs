@@ -37,6 +37,7 @@ mod support;
 mod surveys;
 mod swashes;
 mod terrain;
+mod tiled_scene;
 mod time;
 mod toon;
 mod version_1;
