@@ -18,6 +18,9 @@ fn cells(at: vec2f, count: i32, seed: u32) -> vec2f {
 
 @compute @workgroup_size(8, 8)
 fn weave_lace(@builtin(global_invocation_id) id: vec3u) {
+    if any(id.xy >= vec2u(SIZE)) {
+        return;
+    }
     let plain = (vec2f(id.xy) + 0.5) / f32(SIZE);
     // Calls in loops build far faster than one after another.
     var noise = vec3f();

@@ -15,6 +15,7 @@ mod folder;
 mod image_files;
 mod interaction;
 mod jacobian_foam;
+mod kernels;
 mod large_pictures;
 mod library;
 #[cfg(target_os = "linux")]
