@@ -1,5 +1,7 @@
 // Blends the two frames that are loaded into maps with mips. Row 0 is the centre and size, and row 1 the
-// frame's time and the frame rate. Each texel then has two rows of half floats, one for each frame.
+// frame's time, the frame rate, the resolution and what rounding took from that time. Each texel then has
+// two rows of half floats, one for each frame.
+import package::scene::clock::seconds_since;
 import spume::waves::{Statistics, Surface};
 
 fn header(row: u32) -> vec4f {
@@ -19,7 +21,7 @@ fn blend(@builtin(global_invocation_id) id: vec3u) {
     let first = 2u + 2u * (id.y * side + id.x);
     let now = maps_of(read::frames[first]);
     let change = maps_of(read::frames[first + 1u]) - now;
-    let blended = now + change * saturate((seconds() - header(1u).x) * header(1u).y);
+    let blended = now + change * saturate((seconds_since(header(1u).x) - header(1u).w) * header(1u).y);
     textureStore(write::maps, id.xy, 0, blended[0]);
     textureStore(write::maps, id.xy, 1, blended[1]);
     textureStore(write::maps, id.xy, 2, change[0] * header(1u).y);

@@ -1,4 +1,5 @@
 // Travels along straight lines between points, with the corners rounded.
+import package::scene::clock::position_now;
 
 const COUNT = input::points::count;
 const TAPS = 32;
@@ -39,7 +40,7 @@ fn travel(@builtin(local_invocation_index) own: u32) {
     for (var index = 0u; index < legs(); index++) {
         whole += length(leg(index));
     }
-    let open = clamp(input::start() + input::speed() * seconds(), 0.0, whole);
+    let open = clamp(position_now(vec3f(input::start()), vec3f(input::speed())).x, 0.0, whole);
     let metres = select(open, input::start() + whole * cycle(input::speed() / whole), input::closed());
     places[own] = along(metres + offset_of(own) * input::rounding(), whole)[0];
     workgroupBarrier();

@@ -1,11 +1,16 @@
 // Where a body is now, afloat or not, and how fast it got there.
 import package::bodies::outline::bounds;
+import package::scene::clock::position_now;
 import package::waves::newton::{ROUNDS, newton_step};
 import spume::math::{TICK_SECONDS, finite_or_zero, heading};
 
 struct Pose {
     position: vec3f,
     turn: mat3x3f,
+    // `position` is `untravelled + travel * seconds()`. The velocity is found from these two, since far from the
+    // origin a tick's change of `position` is lost in its rounding.
+    untravelled: vec3f,
+    travel: vec3f,
 }
 
 struct Motion {
@@ -24,7 +29,7 @@ fn turn_of(angles: vec3f) -> mat3x3f {
 }
 
 fn origin() -> vec3f {
-    return finite_or_zero(vec4f(input::position() + input::velocity() * seconds(), 0.0)).xyz;
+    return finite_or_zero(vec4f(position_now(input::position(), input::velocity()), 0.0)).xyz;
 }
 
 // A body does not feel waves that are much shorter than it is.
@@ -50,7 +55,10 @@ var<workgroup> levels: array<f32, 4>;
 @compute @workgroup_size(4)
 fn place(@builtin(local_invocation_index) side: u32) {
     let angles = finite_or_zero(vec4f(input::rotation(), 0.0)).xyz;
-    var pose = Pose(origin() + turn_of(angles) * bounds()[0], turn_of(angles));
+    let to_middle = turn_of(angles) * bounds()[0];
+    let start = finite_or_zero(vec4f(input::position(), 0.0)).xyz;
+    let travel = finite_or_zero(vec4f(input::velocity(), 0.0)).xyz;
+    var pose = Pose(origin() + to_middle, turn_of(angles), start + to_middle, travel);
     if wired::float_on {
         let half = bounds()[1];
         let arms = 0.6 * max(half.xz, vec2f(0.01));
@@ -60,6 +68,8 @@ fn place(@builtin(local_invocation_index) side: u32) {
         let tilt = degrees(atan(vec2f(levels[0] - levels[1], levels[3] - levels[2]) / (2.0 * arms)));
         pose.turn = turn_of(angles + vec3f(0.0, tilt));
         pose.position.y = 0.25 * (levels[0] + levels[1] + levels[2] + levels[3]) + half.y - input::draft();
+        pose.untravelled.y = pose.position.y;
+        pose.travel.y = 0.0;
     }
     if side == 0u {
         write::pose = pose;
@@ -77,5 +87,7 @@ fn remember() {
     let turned = read::pose.turn * transpose(last.turn);
     let sine = 0.5 * vec3f(turned[1].z - turned[2].y, turned[2].x - turned[0].z, turned[0].y - turned[1].x);
     let spin = sine * select(1.0, asin(min(length(sine), 1.0)) / length(sine), length(sine) > 0.01);
-    write::motion = Motion(read::pose, (read::pose.position - last.position) / TICK_SECONDS, spin / TICK_SECONDS);
+    // The product rule, for a `velocity` that is itself animated.
+    let moved = read::pose.untravelled - last.untravelled + (read::pose.travel - last.travel) * seconds();
+    write::motion = Motion(read::pose, last.travel + moved / TICK_SECONDS, spin / TICK_SECONDS);
 }

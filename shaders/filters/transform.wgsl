@@ -15,7 +15,7 @@ fn source_of(p: Point, shift: vec2f) -> Point {
 }
 
 fn out_value(p: Point) -> Any {
-    let moving = scroll(any(input::velocity() != vec2f()));
+    let moving = scroll(input::velocity());
     var sum = Any();
     for (var copy = 0u; copy < moving.copies; copy++) {
         sum += moving.weights[copy] * input::value(source_of(p, input::offset() + input::velocity() * moving.times[copy]));

@@ -1,5 +1,5 @@
 import package::maths::interpolate::curve_at;
 
 fn evaluate(p: Point, in: Inputs) -> Outputs {
-    return Outputs(curve_at(in.x));
+    return Outputs(curve_at(0.0, in.x));
 }

@@ -14,15 +14,16 @@ fn tangent(index: u32) -> f32 {
     return select(0.0, 2.0 * before * after / (before + after), before * after > 0.0);
 }
 
-fn curve_at(x: f32) -> f32 {
+// The curve at `origin + x`. The sum is never formed, so a small `x` keeps its bits beside a large origin.
+fn curve_at(origin: f32, x: f32) -> f32 {
     var first = 0u;
-    while first + 1u < COUNT && input::points::at(first + 1u).x <= x {
+    while first + 1u < COUNT && input::points::at(first + 1u).x - origin <= x {
         first++;
     }
     let low = input::points::at(first);
     let high = input::points::at(first + 1u);
     let width = high.x - low.x;
-    let t = select(0.0, saturate((x - low.x) / width), width > 0.0);
+    let t = select(0.0, saturate((x - (low.x - origin)) / width), width > 0.0);
     if input::interpolation == input::interpolation::linear {
         return mix(low.y, high.y, t);
     }

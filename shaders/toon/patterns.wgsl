@@ -56,7 +56,7 @@ fn distortion_pattern(p: Point, metres: f32) -> vec2f {
 
 // How far a layer is pushed, in metres.
 fn wiggle(p: Point, strength: f32, metres: f32, velocity: vec2f) -> vec2f {
-    let moving = scroll(any(velocity != vec2f()));
+    let moving = scroll(velocity);
     var sum = vec2f();
     for (var copy = 0u; copy < moving.copies; copy++) {
         sum += moving.weights[copy] * distortion_pattern(point_beside(p, -velocity * moving.times[copy]), metres);

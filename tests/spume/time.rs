@@ -77,3 +77,86 @@ fn cycle_stays_exact_for_days_and_snaps_to_the_loop() {
     sea.set("loop_seconds", 10);
     assert_all_near(&sea.values("turn.value", 86_401.0, &[[0.0; 2]]), &[0.4], 1e-5, "four turns a loop");
 }
+
+const MILLION: f64 = 1e6;
+
+const SCROLLED_NOISE: &str = r#""noise": (kind: "noise", values: {"scale": 2}),
+    "moved": (kind: "transform", values: {"velocity": (1, 0.3)}, wires: {"value": "noise.value"})"#;
+
+/// Of the scrolled noise, over twelve ticks.
+fn scroll_roughness(sea: &mut Sea, start: f64) -> f64 {
+    let points = square([0.0; 2], 40.0, 24);
+    let frames: Vec<_> =
+        (0..12).map(|frame| sea.values("moved.value", start + tick(frame), &points)).collect();
+    let by_point: Vec<_> =
+        (0..points.len()).flat_map(|point| frames.iter().map(move |frame| frame[point])).collect();
+    roughness(&by_point, 12)
+}
+
+#[test]
+fn a_scroll_is_as_smooth_after_a_million_seconds_and_from_lap_to_lap() {
+    let mut sea = Sea::new("", SCROLLED_NOISE);
+    let at_first = scroll_roughness(&mut sea, 0.0);
+    // Across the start of the first lap that is replayed, across a later one, and across the end of its fade.
+    for start in [16_383.9, 999_423.9, 999_439.9, 86_400.0, MILLION, -MILLION, 1e9] {
+        assert_within(scroll_roughness(&mut sea, start), at_first, 0.15, &format!("at {start} s"));
+    }
+}
+
+#[test]
+fn a_scroll_keeps_its_place_for_hours_and_its_velocity_for_ever() {
+    let ramp = formula("ramp", "p.rest.x");
+    let moved = r#""moved": (kind: "transform", wires: {"value": "ramp.value"})"#;
+    let mut sea = Sea::new("", &(ramp + moved));
+    for (speed, seconds) in [(2.0, 16_000.0), (2.0, -16_000.0), (1e-4, MILLION)] {
+        let value = sea.set("moved.velocity", format!("{speed},0")).values("moved.value", seconds, ORIGIN)[0];
+        assert_within(value, -speed * seconds, 1e-6, &format!("{speed} m/s"));
+    }
+    sea.set("moved.velocity", "0.5,0");
+    let [before, after] = [0, 1].map(|frame| sea.values("moved.value", MILLION + tick(frame), ORIGIN)[0]);
+    assert_within((before - after) * 60.0, 0.5, 0.02, "the speed");
+    assert!(before < -1000.0, "what has scrolled away stays away");
+}
+
+#[test]
+fn keyframes_paths_and_bodies_are_exact_after_a_million_seconds() {
+    let mut sea = Sea::new(
+        "",
+        r#""keys": (kind: "keyframes", values: {"points": [(1000000, 0), (1000001, 3)]}),
+        "again": (kind: "keyframes", values: {"points": [(999998, 0), (1000000, 6)], "repeat": true}),
+        "path": (kind: "path", values: {"points": [(0, 0), (50, 0)], "closed": false, "speed": 3, "start": -3000000}),
+        "ball": (kind: "sphere", values: {"position": (-3000000, 0, 0), "velocity": (3, 0, 0)})"#,
+    );
+    for frame in [1, 2, 3, 31] {
+        for (output, column) in [
+            ("keys.value", "value"),
+            ("again.value", "value"),
+            ("path.position", "value_0"),
+            ("ball.position", "value_0"),
+        ] {
+            let [metres] = sea.columns(output, [column], MILLION + tick(frame), ORIGIN);
+            assert_all_near(&metres, &[3.0 * tick(frame)], 1e-3, output);
+        }
+    }
+}
+
+#[test]
+fn a_body_that_has_travelled_for_a_million_seconds_keeps_its_velocity() {
+    let mut sea = Sea::new("", r#""ball": (kind: "sphere", values: {"velocity": (1.3, 0, -0.7)})"#);
+    sea.ocean.restart(MILLION);
+    for frame in 1..4 {
+        let velocity = sea.items("ball.bodies", MILLION + tick(frame))[0].velocity;
+        assert!(velocity.distance(dvec3(1.3, 0.0, -0.7)) < 1e-4, "{velocity}");
+    }
+}
+
+#[test]
+fn a_flipbook_blends_its_frames_as_smoothly_after_a_million_seconds() {
+    let played = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/version_1/played.ron");
+    let mut sea = Sea::of(Ocean::open(played, &[]).unwrap());
+    let points = line(1.0, 2.0, 16);
+    for seconds in [tick(2), tick(47)] {
+        let at_first = sea.values("book.waves", seconds, &points);
+        assert_all_near(&sea.values("book.waves", MILLION + seconds, &points), &at_first, 1e-3, "the height");
+    }
+}
