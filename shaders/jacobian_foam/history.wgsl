@@ -1,8 +1,8 @@
 // Keeps foam from tick to tick. A texel is (foam, age, fresh foam, usual foam), at rest coordinates.
 
-import package::jacobian_foam::outputs::birth;
+import package::jacobian_foam::outputs::{birth, starting_trail};
 import package::jacobian_foam::window::{SIZE, centre_of, is_tiled};
-import spume::math::{TICK_SECONDS, finite_or};
+import spume::math::{TICK_SECONDS, finite_or, finite_or_zero};
 
 // In seconds. Foam times age must fit a half float.
 const OLDEST = 3600.0;
@@ -17,7 +17,7 @@ fn renew(id: vec3u, last: vec4f) {
 
 @compute @workgroup_size(8, 8)
 fn begin(@builtin(global_invocation_id) id: vec3u) {
-    renew(id, vec4f());
+    renew(id, finite_or_zero(vec4f(starting_trail(centre_of(vec2i(id.xy), id.z)), 0.0, 0.0)));
 }
 
 @compute @workgroup_size(8, 8)

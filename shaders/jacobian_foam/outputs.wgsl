@@ -24,6 +24,17 @@ fn birth(p: Point) -> vec3f {
 }
 
 @if(mode == mode::coverage)
+fn starting_trail(p: Point) -> vec2f {
+    return coverage::starting_trail(p);
+}
+
+// Threshold mode is its formula, from clear water.
+@if(mode == mode::threshold)
+fn starting_trail(p: Point) -> vec2f {
+    return vec2f();
+}
+
+@if(mode == mode::coverage)
 fn beyond_window(p: Point, to_usual: vec2f) -> f32 {
     return coverage::beyond_window(p, to_usual);
 }

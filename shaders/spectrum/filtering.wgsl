@@ -13,17 +13,29 @@ const LEVELS: u32 = node::LEVELS;
 struct Power {
     own: f32,
     with_next: f32,
+    // How far each falls between texels, along X and along Z. `excess_at` gives the shape of that fall.
+    own_dip: vec2f,
+    with_next_dip: vec2f,
 }
 
-// Sums over waves of V, k²V and k²ω²V, weighted by each member of `Power`.
+// Sums over waves of V, k²V and k²ω²V, weighted by each member of `Power`. The dips are of k²V alone.
 struct LevelVariance {
     own: vec3f,
     with_next: vec3f,
+    // Both parts of `own_dip` together, of k²ω²V.
+    own_dip_rate: f32,
+    own_dip: vec2f,
+    with_next_dip: vec2f,
+}
+
+fn add_variances(a: LevelVariance, b: LevelVariance) -> LevelVariance {
+    return LevelVariance(a.own + b.own, a.with_next + b.with_next, a.own_dip_rate + b.own_dip_rate, a.own_dip + b.own_dip, a.with_next_dip + b.with_next_dip);
 }
 
 // Averaged over positions between texels. With a as half the phase step between this level's texels,
 // a box filter passes sin(a) / (2^level sin(a / 2^level)) of the amplitude; interpolation then keeps
 // (1 + 2cos²a) / 3 of the power, and shares cos⁴a (5 + cos²a) / 6 with the next level's.
+// The dips are the covariance that is lost over one texel's step: 1 - cos 2a, and cos a (cos a - cos 3a).
 fn interpolated_power(mode: vec2i, level: u32) -> Power {
     let waves = vec2u(abs(mode));
     let angle = PI * vec2f((waves << vec2u(level)) % SIZE) / f32(SIZE);
@@ -32,7 +44,9 @@ fn interpolated_power(mode: vec2i, level: u32) -> Power {
     let c2 = cos(angle) * cos(angle);
     let own = box * box * (1.0 + 2.0 * c2) / 3.0;
     let with_next = box * box * c2 * c2 * (5.0 + c2) / 6.0;
-    return Power(own.x * own.y, with_next.x * with_next.y);
+    let own_dip = box * box * 2.0 * (1.0 - c2);
+    let with_next_dip = 2.0 * c2 * own_dip;
+    return Power(own.x * own.y, with_next.x * with_next.y, own_dip * own.yx, with_next_dip * with_next.yx);
 }
 
 var<workgroup> partial_sums: array<LevelVariance, 256>;
@@ -56,15 +70,14 @@ fn sum_variance(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_i
         let slope = 2.0 * dot(amplitude, amplitude) * k * k;
         let terms = vec3f(expected, slope, slope * omega * omega);
         let power = interpolated_power(mode, level);
-        sum.own += terms * power.own;
-        sum.with_next += terms * power.with_next;
+        let dip_rate = terms.z * (power.own_dip.x + power.own_dip.y);
+        sum = add_variances(sum, LevelVariance(terms * power.own, terms * power.with_next, dip_rate, slope * power.own_dip, slope * power.with_next_dip));
     }
     partial_sums[invocation] = sum;
     workgroupBarrier();
     if invocation == 0u {
         for (var other = 1u; other < 256u; other++) {
-            sum.own += partial_sums[other].own;
-            sum.with_next += partial_sums[other].with_next;
+            sum = add_variances(sum, partial_sums[other]);
         }
         write::variances[cascade * LEVELS + level] = sum;
     }
@@ -76,4 +89,42 @@ fn variance_at(cascade: u32, lod: f32) -> vec3f {
     let here = read::variances[index];
     let t = fract(lod);
     return (1.0 - t) * ((1.0 - t) * here.own + 2.0 * t * here.with_next) + t * t * read::variances[index + 1u].own;
+}
+
+// From 0 at one texel's centre to 1 at the next.
+fn between_texels(coordinates: vec2f, level: u32) -> vec2f {
+    return fract(coordinates * f32(SIZE >> level) - 0.5);
+}
+
+// The weight, less its mean, that interpolation gives to pairs of different texels.
+fn own_dip_shape(between: vec2f) -> vec2f {
+    return 2.0 * between * (1.0 - between) - 1.0 / 3.0;
+}
+
+// The same for pairs of a texel of the next level and one of this level that lies outside it.
+fn with_next_dip_shape(between_next: vec2f) -> vec2f {
+    // In this level's texels, from the centre of the next level's nearest.
+    let apart = 1.0 - abs(2.0 * between_next - 1.0);
+    return select(apart * (2.0 - apart) - 0.5, 0.5 * apart, apart < vec2f(0.5)) - 13.0 / 48.0;
+}
+
+// The mean ω² of the waves that dip between a level's texels.
+fn dip_omega_squared(level: LevelVariance) -> f32 {
+    return level.own_dip_rate / max(level.own_dip.x + level.own_dip.y, 1e-30);
+}
+
+// How much the sums of k²V and k²ω²V at some texture coordinates exceed the means that `variance_at` gives.
+fn excess_at(cascade: u32, lod: f32, coordinates: vec2f) -> vec2f {
+    let level = u32(lod);
+    let here = read::variances[cascade * LEVELS + level];
+    let next = read::variances[cascade * LEVELS + level + 1u];
+    let between_next = between_texels(coordinates, level + 1u);
+    let dips = vec3f(
+        dot(here.own_dip, own_dip_shape(between_texels(coordinates, level))),
+        dot(here.with_next_dip, with_next_dip_shape(between_next)),
+        dot(next.own_dip, own_dip_shape(between_next)),
+    );
+    let t = fract(lod);
+    let slope = -dot(dips, vec3f((1.0 - t) * (1.0 - t), 2.0 * t * (1.0 - t), t * t));
+    return vec2f(slope, slope * mix(dip_omega_squared(here), dip_omega_squared(next), t));
 }

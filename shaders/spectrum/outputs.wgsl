@@ -1,7 +1,7 @@
 // Reads the cascades back as one sea.
 
 import package::spectrum::cascades::{CASCADES, SIZE};
-import package::spectrum::filtering::{LEVELS, variance_at};
+import package::spectrum::filtering::{LEVELS, excess_at, variance_at};
 import package::spectrum::sea_state::peak_frequency;
 import package::spectrum::wind::{ripple_slope, whitecap_coverage, wind};
 import spume::math::TAU;
@@ -74,16 +74,20 @@ fn variance_of(sums: vec3f) -> Variance {
 fn out_waves_statistics(p: Point) -> Statistics {
     var whole = vec3f();
     var kept = vec3f();
+    var excess = vec2f();
     for (var cascade = 0u; cascade < CASCADES; cascade++) {
         let tile = read::cascades[cascade].tile;
         let weight = presence(tile, p);
         whole += read::variances[cascade * LEVELS].own;
-        kept += weight * weight * variance_at(cascade, mip_level(tile, p.footprint));
+        let lod = mip_level(tile, p.footprint);
+        kept += weight * weight * variance_at(cascade, lod);
+        excess += weight * weight * excess_at(cascade, lod, tile_coordinates(tile, p.rest));
     }
     let lost = select(vec3f(), max(whole - kept, vec3f()), p.footprint > 0.0);
     let rate = kept.z * input::choppiness() * input::choppiness();
     let ripples = ripple_slope(whole.y, TAU / read::cascades[CASCADES - 1u].band.y);
-    return Statistics(variance_of(kept), variance_of(lost), rate, ripples, 0.0, whole.x * peak_frequency() / TAU);
+    excess *= input::choppiness() * input::choppiness();
+    return Statistics(variance_of(kept), variance_of(lost), rate, ripples, 0.0, whole.x * peak_frequency() / TAU, excess.x, excess.y);
 }
 
 fn out_waves_wind() -> vec2f {

@@ -31,6 +31,10 @@ struct Statistics {
     compression_cumulant: f32,
     // The whole variance of height times the frequency of its peak, before any loop snaps that, in m²/s.
     weighted_peak: f32,
+    // How much `kept.compression` and `compression_rate` at this very point exceed those members, which are means over
+    // the water round it. Waves that are read from a texture vary more at its texels than between them.
+    compression_excess: f32,
+    compression_rate_excess: f32,
 }
 
 fn surface(p: Point) -> Surface {

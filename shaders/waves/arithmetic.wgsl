@@ -30,6 +30,8 @@ fn weigh_statistics(a: Statistics, b: Statistics, weights: vec2f) -> Statistics 
         dot(powers, vec2f(a.ripple_slope, b.ripple_slope)),
         dot(powers * powers, vec2f(a.compression_cumulant, b.compression_cumulant)),
         dot(powers, vec2f(a.weighted_peak, b.weighted_peak)),
+        dot(powers, vec2f(a.compression_excess, b.compression_excess)),
+        dot(powers, vec2f(a.compression_rate_excess, b.compression_rate_excess)),
     );
 }
 

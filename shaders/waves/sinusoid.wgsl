@@ -64,6 +64,11 @@ fn sinusoid_statistics(wave: Sinusoid, p: Point) -> Statistics {
     let kept = whole * presence(wave, p) * presence(wave, p);
     let lost = whole - kept;
     let omega = TAU * wave.hz;
-    let rate = kept.z * omega * omega;
-    return Statistics(Variance(kept.x, kept.y, kept.z), Variance(lost.x, lost.y, lost.z), rate, 0.0, -1.5 * kept.z * kept.z, whole.x * abs(wave.natural_hz));
+    var statistics = Statistics();
+    statistics.kept = Variance(kept.x, kept.y, kept.z);
+    statistics.lost = Variance(lost.x, lost.y, lost.z);
+    statistics.compression_rate = kept.z * omega * omega;
+    statistics.compression_cumulant = -1.5 * kept.z * kept.z;
+    statistics.weighted_peak = whole.x * abs(wave.natural_hz);
+    return statistics;
 }

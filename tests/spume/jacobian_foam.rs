@@ -137,3 +137,33 @@ fn mean_foam_agrees_within_15_percent_across_every_edge_of_the_window() {
         }
     }
 }
+
+#[test]
+fn coverage_mode_has_its_share_from_the_first_frame() {
+    let mut sea = foamy_sea("", r#""levels": 1, "size": 240, "resolution": 256, "whitecap_size": 0"#);
+    sea.set("sea.fetch_km", 3).set("sea.size", 200).set("sea.cascades", 2);
+    let points = square([0.0; 2], 190.0, 110);
+    for (decay, share, times) in [(0.5, 0.04, [0.0, 0.7, 1.4]), (2.0, 0.2, [0.0, 0.2, 0.4])] {
+        sea.set("foam.foam_decay", decay).set("foam.coverage", share).ocean.restart(0.0);
+        for time in times {
+            let white = white_share(&sea.values("foam.foam", time, &points));
+            assert_within(white, share, 0.15, &format!("after {time} s at decay {decay}"));
+        }
+    }
+}
+
+/// The sea's texels are 2 m wide. Were its rows and columns favoured, the foam would rise and fall with that period.
+#[test]
+fn long_lived_foam_has_no_lines_along_the_seas_texels() {
+    let values = r#""levels": 1, "size": 128, "resolution": 256, "coverage": 0.3, "foam_decay": 0.2"#;
+    let mut sea = foamy_sea(r#""tile_size": 128"#, values);
+    sea.set("sea.cascades", 1).set("sea.fetch_km", 2).set("sea.wind_direction", 40);
+    let points = moved(&square([0.0; 2], 128.0, 256), [0.25; 2]);
+    let foam = sea.values("foam.foam", 2.0, &points);
+    for axis in 0..2 {
+        let rows: Vec<_> =
+            points.iter().map(|point| (std::f64::consts::PI * f64::from(point[axis])).cos()).collect();
+        let ripple = 2.0 * mean(&combine(&foam, &rows, |foam, row| foam * row)) / mean(&foam);
+        assert!(ripple.abs() < 0.07, "the foam ripples by {ripple} along axis {axis}");
+    }
+}
