@@ -27,14 +27,34 @@ struct Cascade {
     rung: i32,
 }
 
+// Where on the ladder, between rungs, a tile would hold just enough of the peak's waves.
+fn exact_rung() -> f32 {
+    let peak_wavelength = TAU * GRAVITY / (peak_frequency() * peak_frequency());
+    return log(USUAL_FIRST_TILE / (FEWEST_WAVES * peak_wavelength)) / log(TILE_RATIO);
+}
+
 // The highest rung whose tile holds the peak's waves often enough, without wasting cascades on millimetres.
-fn first_rung() -> i32 {
+fn rung_for(exact: f32) -> i32 {
     if scene::tile_size() > 0.0 || input::size() > 0.0 {
         return 0;
     }
-    let peak_wavelength = TAU * GRAVITY / (peak_frequency() * peak_frequency());
-    let rung = floor(log(USUAL_FIRST_TILE / (FEWEST_WAVES * peak_wavelength)) / log(TILE_RATIO));
-    return i32(clamp(rung, -3.0, f32(4u - CASCADES)));
+    return i32(clamp(floor(exact), -3.0, f32(4u - CASCADES)));
+}
+
+// A step to another rung draws the longest waves anew. So a wind that may be animated keeps the rung that it starts on.
+@compute @workgroup_size(1)
+fn hold_rung() {
+    write::starting_rung = exact_rung();
+}
+
+@if(MAY_BE_ANIMATED)
+fn first_rung() -> i32 {
+    return rung_for(read::starting_rung);
+}
+
+@if(!MAY_BE_ANIMATED)
+fn first_rung() -> i32 {
+    return rung_for(exact_rung());
 }
 
 fn tile_at(rung: i32) -> f32 {

@@ -30,13 +30,13 @@ fn draw_waves(@builtin(global_invocation_id) id: vec3u) {
 }
 
 fn out_waves_surface(p: Point) -> Surface {
-    return sum::surface(p);
+    return sum::surface(p, input::count());
 }
 
 fn out_waves_velocity(p: Point) -> vec3f {
-    return sum::velocity(p);
+    return sum::velocity(p, input::count());
 }
 
 fn out_waves_statistics(p: Point) -> Statistics {
-    return sum::statistics(p);
+    return sum::statistics(p, input::count());
 }

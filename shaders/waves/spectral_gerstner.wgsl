@@ -1,89 +1,78 @@
-// One wave for each of `count` bins of frequency, carrying all of that bin's energy.
-import package::spectrum::sea_state::{angular_frequency, fan_sharpness, frequency_spectrum, group_speed, peak_frequency, spreading};
+// Lists the waves among which the bins share their energy, and sums them.
+import package::spectrum::sea_state::{angular_frequency, peak_frequency};
 import package::spectrum::wind::{ripple_slope, whitecap_coverage, wind};
 import package::waves::sinusoid::{fit_to_tile, sinusoid};
+import package::waves::spectral_bins::{Bin, bin_at};
+import package::waves::spectral_grid::{Grid, grid_of, heading_at, heading_span, phase_at, wave_number_at, wave_number_span};
 import package::waves::sum;
-import spume::math::{GRAVITY, PI, TAU, hash_cell, heading, pcg, unit_float};
+import spume::math::{TAU, heading};
 import spume::waves::{Statistics, Surface};
 
-// The bins span these multiples of the peak's frequency, which leaves out under 0.1% of the energy.
-const SPAN = vec2f(0.6, 12.0);
-const STEPS = 64.0;
-const GOLDEN_RATIO = 0.618034;
+const MAX_BINS: u32 = node::MAX_BINS;
+// A wave with less of its bin's energy is left out. Most bins then have one wave or two, and not four.
+const LEAST_SHARE = 1e-6;
 
-fn wave_number(omega: f32) -> f32 {
-    var k = max(omega * omega / GRAVITY, omega / sqrt(GRAVITY * input::depth()));
-    for (var round = 0; round < 8; round++) {
-        let reached = angular_frequency(k);
-        k *= pow(omega / reached, reached / (k * group_speed(k, reached)));
-    }
-    return k;
+struct Listing {
+    count: i32,
+    // In metres.
+    shortest_wavelength: f32,
 }
 
-// The bin's energy in m², and the frequency under which `share` of it lies.
-fn weigh_bin(low: f32, ratio: f32, share: f32) -> vec2f {
-    var sums: array<f32, 65>;
-    for (var step = 0.0; step < STEPS; step += 1.0) {
-        let omega = low * pow(ratio, (step + 0.5) / STEPS);
-        sums[u32(step) + 1u] = sums[u32(step)] + frequency_spectrum(omega, peak_frequency()) * omega * log(ratio) / STEPS;
-    }
-    return vec2f(sums[64], low * pow(ratio, quantile(sums, share)));
-}
+var<workgroup> wave_counts: array<u32, MAX_BINS>;
 
-// How far along some running sums, from 0 to 1, `share` of the total is reached.
-fn quantile(running: array<f32, 65>, share: f32) -> f32 {
-    var sums = running;
-    var along = 0.0;
-    for (var step = 0u; step < 64u; step++) {
-        along += saturate((share * sums[64] - sums[step]) / max(sums[step + 1u] - sums[step], 1e-30));
+// One invocation for each bin.
+@compute @workgroup_size(MAX_BINS)
+fn draw_waves(@builtin(local_invocation_index) index: u32) {
+    var bin = Bin();
+    var grid = Grid();
+    var first_point = vec2f();
+    // For the four grid points from `first_point`, heading fastest.
+    var shares = vec4f();
+    if i32(index) < input::count() {
+        bin = bin_at(index);
+        grid = grid_of(index, bin);
+        let headings = heading_span(grid, bin);
+        let wave_numbers = wave_number_span(grid, bin);
+        first_point = vec2f(headings.first, wave_numbers.first);
+        shares = headings.shares.xyxy * wave_numbers.shares.xxyy;
     }
-    return along / STEPS;
-}
-
-// Degrees from downwind, for `share` from -1 to 1. The steps close up near 0, to catch a narrow fan.
-fn turn_for(omega: f32, share: f32) -> f32 {
-    let sharpness = min(fan_sharpness(omega, peak_frequency()), 1e5);
-    var sums: array<f32, 65>;
-    for (var step = 0.0; step < STEPS; step += 1.0) {
-        let root = (step + 0.5) / STEPS;
-        sums[u32(step) + 1u] = sums[u32(step)] + spreading(PI * root * root, sharpness) * root;
-    }
-    let root = quantile(sums, abs(share));
-    return 180.0 * root * root * sign(share);
-}
-
-@compute @workgroup_size(64)
-fn draw_waves(@builtin(global_invocation_id) id: vec3u) {
-    if i32(id.x) >= input::count() {
+    wave_counts[index] = dot(vec4u(shares > vec4f(LEAST_SHARE)), vec4u(1u));
+    workgroupBarrier();
+    if i32(index) >= input::count() {
         return;
     }
-    let span = SPAN * peak_frequency();
-    let lowest = max(span.x, angular_frequency(TAU / max(input::max_wavelength(), 1e-3)));
-    let highest = min(span.y, angular_frequency(TAU / max(input::min_wavelength(), 1e-3)));
-    let ratio = pow(max(highest / lowest, 1.0), 1.0 / f32(input::count()));
-    let bits = hash_cell(vec2i(i32(id.x), input::seed()), 0u);
-    let bin = weigh_bin(lowest * pow(ratio, f32(id.x)), ratio, 0.1 + 0.8 * unit_float(bits));
 
-    // Steps of the golden ratio share the headings out evenly among neighbouring bins.
-    let fan = fract(GOLDEN_RATIO * f32(id.x) + unit_float(pcg(bitcast<u32>(input::seed()))));
-    let way = heading(input::wind_direction() + turn_for(bin.y, 2.0 * fan - 1.0));
-    let crests = fit_to_tile(way * wave_number(bin.y) / TAU);
-    let amplitude = sqrt(2.0 * bin.x) * vec2f(1.0, input::choppiness());
-    write::sinusoids[id.x] = sinusoid(crests, amplitude, angular_frequency(TAU * length(crests)) / TAU, unit_float(pcg(bits)));
+    var slot = 0u;
+    for (var other = 0u; other < index; other++) {
+        slot += wave_counts[other];
+    }
+    for (var corner = 0u; corner < 4u; corner++) {
+        if shares[corner] > LEAST_SHARE {
+            let steps = first_point + vec2f(vec2u(corner % 2u, corner / 2u));
+            let crests = fit_to_tile(heading(heading_at(grid, steps.x)) * wave_number_at(grid, steps.y) / TAU);
+            let amplitude = sqrt(2.0 * bin.energy * shares[corner]) * vec2f(1.0, input::choppiness());
+            let hz = angular_frequency(TAU * length(crests)) / TAU;
+            write::sinusoids[slot] = sinusoid(crests, amplitude, hz, bin.phase + phase_at(index, steps));
+            slot++;
+        }
+    }
+    if i32(index) == input::count() - 1 {
+        let crests = fit_to_tile(heading(input::wind_direction() + bin.turn) * bin.wave_number / TAU);
+        write::listing = Listing(i32(slot), 1.0 / length(crests));
+    }
 }
 
 fn out_waves_surface(p: Point) -> Surface {
-    return sum::surface(p);
+    return sum::surface(p, read::listing.count);
 }
 
 fn out_waves_velocity(p: Point) -> vec3f {
-    return sum::velocity(p);
+    return sum::velocity(p, read::listing.count);
 }
 
 fn out_waves_statistics(p: Point) -> Statistics {
-    var statistics = sum::statistics(p);
-    let shortest = 1.0 / length(read::sinusoids[input::count() - 1].crests);
-    statistics.ripple_slope = ripple_slope(statistics.kept.slope + statistics.lost.slope, shortest);
+    var statistics = sum::statistics(p, read::listing.count);
+    statistics.ripple_slope = ripple_slope(statistics.kept.slope + statistics.lost.slope, read::listing.shortest_wavelength);
     statistics.weighted_peak = (statistics.kept.height + statistics.lost.height) * peak_frequency() / TAU;
     return statistics;
 }

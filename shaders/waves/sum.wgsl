@@ -3,25 +3,25 @@ import package::waves::arithmetic::{add_surfaces, weigh_statistics};
 import package::waves::sinusoid::{sinusoid_statistics, sinusoid_surface, sinusoid_velocity};
 import spume::waves::{Statistics, Surface};
 
-fn surface(p: Point) -> Surface {
+fn surface(p: Point, count: i32) -> Surface {
     var sum = Surface();
-    for (var index = 0; index < input::count(); index++) {
+    for (var index = 0; index < count; index++) {
         sum = add_surfaces(sum, sinusoid_surface(read::sinusoids[index], p));
     }
     return sum;
 }
 
-fn velocity(p: Point) -> vec3f {
+fn velocity(p: Point, count: i32) -> vec3f {
     var sum = vec3f();
-    for (var index = 0; index < input::count(); index++) {
+    for (var index = 0; index < count; index++) {
         sum += sinusoid_velocity(read::sinusoids[index], p);
     }
     return sum;
 }
 
-fn statistics(p: Point) -> Statistics {
+fn statistics(p: Point, count: i32) -> Statistics {
     var sum = Statistics();
-    for (var index = 0; index < input::count(); index++) {
+    for (var index = 0; index < count; index++) {
         sum = weigh_statistics(sum, sinusoid_statistics(read::sinusoids[index], p), vec2f(1.0));
     }
     return sum;

@@ -46,5 +46,6 @@ mod watch;
 mod waves;
 mod wgsl;
 mod whitewater;
+mod wind;
 #[cfg(target_os = "linux")]
 mod window;
