@@ -28,6 +28,7 @@ mod not_finite;
 mod other_files;
 mod own_nodes;
 mod picture;
+mod reference_pictures;
 mod released_samples;
 mod reuse;
 mod shader_listing;

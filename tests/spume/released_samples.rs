@@ -11,8 +11,9 @@ const TOLERANCE: f64 = 2e-3;
 /// Those of `scripts/record-samples`.
 const POINTS: [[f32; 2]; 6] = [[0.3, 0.2], [-4.6, 2.9], [5.2, -3.7], [-1.4, -6.1], [2.1, 1.3], [7.7, 6.4]];
 
-/// One output's recording: its name, and then the CSV that `spume sample` printed.
-fn assert_as_recorded(sea: &mut Sea, recording: &str) {
+/// A recording is an output's name, and then the CSV that `spume sample` printed.
+fn changes_since(sea: &mut Sea, recording: &str) -> Vec<String> {
+    let mut changes = Vec::new();
     let mut lines = recording.lines();
     let output = lines.next().unwrap();
     let header: Vec<_> = lines.next().unwrap().split(',').collect();
@@ -28,19 +29,21 @@ fn assert_as_recorded(sea: &mut Sea, recording: &str) {
             let recorded: Vec<_> = rows.iter().map(|row| row[column]).collect();
             let sampled: Vec<_> = samples.column(name).unwrap().into_iter().map(f64::from).collect();
             let scale = recorded.iter().fold(1.0, |most, value| value.abs().max(most));
-            assert_all_near(
-                &sampled,
-                &recorded,
-                TOLERANCE * scale,
-                &format!("`{name}` of {output} at {seconds} s"),
-            );
+            let what = format!("`{name}` of {output} at {seconds} s");
+            assert_eq!(sampled.len(), recorded.len(), "the rows of {what}");
+            let errors = combine(&sampled, &recorded, |now, then| (now - then).abs() / scale);
+            if !errors.iter().all(|&error| error <= TOLERANCE) {
+                changes.push(format!("{what} is off by {:.4}", greatest(&errors)));
+            }
         }
     }
+    changes
 }
 
 #[test]
 fn every_kind_samples_what_it_did_when_it_was_released() {
     let mut sea = Sea::of(Ocean::open(format!("{FOLDER}/every_kind.ron"), &[]).unwrap());
+    let mut changes = Vec::new();
     for manifest in manifests(&Folder::new()) {
         let kind = manifest["kind"].as_str().unwrap();
         // These are held by the pictures.
@@ -55,6 +58,8 @@ fn every_kind_samples_what_it_did_when_it_was_released() {
         let recordings = fs::read_to_string(format!("{FOLDER}/{kind}.csv"));
         let recordings = recordings.unwrap_or_else(|_| panic!("record `{kind}` with scripts/record-samples"));
         assert!(recordings.starts_with("# "), "{kind}.csv holds no recording");
-        recordings.split("# ").skip(1).for_each(|recording| assert_as_recorded(&mut sea, recording));
+        changes
+            .extend(recordings.split("# ").skip(1).flat_map(|recording| changes_since(&mut sea, recording)));
     }
+    assert!(changes.is_empty(), "{}", changes.join("\n"));
 }
