@@ -2,14 +2,9 @@
 import package::maths::widths::widen;
 import package::storage::domain::{area, corner_now, point_of};
 import package::storage::stored::stored_at;
-import spume::math::finite_or_zero;
 
 fn keep(texel: vec2u, value: vec4f) {
-    let finite = finite_or_zero(value);
-    textureStore(write::stored, texel, finite);
-    if any(bitcast<vec4u>(finite) != bitcast<vec4u>(value)) {
-        write::spoiled = vec2f(1.0, seconds());
-    }
+    textureStore(write::stored, texel, value);
     if all(texel == vec2u()) {
         write::corner = corner_now();
     }

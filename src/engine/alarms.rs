@@ -18,7 +18,7 @@ pub(super) struct Alarms {
 fn warnings_of(pass: &Pass) -> Vec<Fault> {
     let inputs = pass.work.program().into_iter().flat_map(|program| &program.shader.guarded_inputs);
     let not_finite = |input: &String| {
-        Fault::warning("it was given a value that is not finite, which has been kept out of the node's state")
+        Fault::warning("it was given a value that is not finite (NaN or infinity), which has been kept out of the node's state")
             .help("look behind it for a division by 0, or the root or logarithm of a negative number")
             .about_input(&pass.node, input)
     };

@@ -17,13 +17,13 @@ fn last_values(csv: &str) -> Vec<f64> {
 }
 
 #[test]
-fn a_users_node_gets_what_each_input_has_without_its_wire() {
+fn a_users_node_gets_zero_or_flat_water_in_its_place() {
     let folder = Folder::new();
     folder.node(
         "total",
         r#"inputs: [
             (name: "field", type: "Float", default: 7), (name: "pair", type: "Vec2", varies: Uniform, default: (0, 100)),
-            (name: "limited", type: "Float", default: 1000, limits: (0, 10000)), (name: "waves", type: "Waves"),
+            (name: "limited", type: "Float", default: 1000, limits: (3, 10000)), (name: "waves", type: "Waves"),
             (name: "sound", type: "Float")],
         outputs: [(name: "value", type: "Color")],
         body: Passes(shader: "total.wgsl", buffers: {"sum": (element: "vec4f")}, tick: [Dispatch(entry: "add", threads: 1)])"#,
@@ -40,14 +40,14 @@ fn a_users_node_gets_what_each_input_has_without_its_wire() {
         "n": (kind: "total", wires: {
             "field": "bad.value", "pair": "bad.value", "limited": "bad.value", "waves": "sea.waves", "sound": "zero.value"})"#;
     // Limits clamp an infinity. The sea is 1 m up in eight of the ten ticks, and flat in the others.
-    for (code, limited) in [(NAN, 2000.0), (INFINITY, 20_000.0)] {
+    for (code, limited) in [(NAN, 30.0), (INFINITY, 20_024.0)] {
         folder.graph("", &(formula("bad", code) + nodes));
         let run = folder.run("sample graph.ron n.value --time 0.17");
         for input in ["field", "pair", "limited", "waves"] {
             run.fails(0, &[&format!("warning: node `n`, input `{input}`: {WARNING}")]);
         }
         assert!(!run.errors.contains("`sound`"), "{}", run.errors);
-        assert_eq!(last_values(&run.out), [14.0, 200.0, limited, 8.0]);
+        assert_eq!(last_values(&run.out), [0.0, 0.0, limited, 8.0]);
         assert!(!folder.run("sample graph.ron n.value --time 0.05").errors.contains(WARNING));
     }
 }

@@ -67,7 +67,7 @@ fn a_nan_that_reaches_feedback_is_reported_and_does_not_outlive_its_cause() {
     folder.graph("", &format!("{LOOP}{next}"));
     assert_eq!(folder.run("sample graph.ron last.value --time 0.4").errors, "");
     let run = folder.run("sample graph.ron last.value --time 0.52,2");
-    run.fails(0, &["node `last`", "NaN", "last at 0.5 s"]);
+    run.fails(0, &["node `last`, input `value`", "NaN"]);
     assert!(run.out.ends_with("0.52,0,0,0\n2,0,0,2\n"), "{}", run.out);
 }
 

@@ -1,7 +1,7 @@
 //! Keeps values that are not finite out of nodes' state, where one NaN would stay for ever.
 //!
-//! In the passes of a node that has state, whatever comes down a wire goes through a guard. That puts what the input
-//! has without a wire in the place of a bad value, and raises an alarm, which the engine turns into a warning. Where
+//! In the passes of a node that has state, whatever comes down a wire goes through a guard. That puts 0 in the place
+//! of a bad number, or what a type's function gives with no wire, and raises an alarm for the engine to warn of. Where
 //! other nodes' passes evaluate the node's outputs the guards are left out, so they cost a picture nothing.
 
 use std::collections::BTreeMap;
@@ -57,15 +57,13 @@ impl Linker<'_> {
         self.symbol(Key::Guard { node, input, function: Some((function.to_owned(), supplier)) })
     }
 
-    pub(super) fn numbers_guard(&mut self, this: SymbolId, node: usize, input: usize) -> Symbol {
+    pub(super) fn numbers_guard(&self, this: SymbolId, node: usize, input: usize) -> Symbol {
         let instance = self.node(node);
         let port_type = &instance.inputs[input].port_type;
-        let (carried, own_value) = match port_type {
-            PortType::Code => (instance.outputs.first().unwrap_or(&PortType::Float), "0".to_owned()),
-            PortType::Int | PortType::Bool => {
-                (&PortType::Float, format!("{}()", self.symbol(Key::Value(node, input))))
-            }
-            _ => (port_type, format!("{}()", self.symbol(Key::Value(node, input)))),
+        let carried = match port_type {
+            PortType::Code => instance.outputs.first().unwrap_or(&PortType::Float),
+            PortType::Int | PortType::Bool => &PortType::Float,
+            numbers => numbers,
         };
         let (wgsl_type, width) = (wgsl_type(carried), carried.width().unwrap_or(1));
         // An input's limits clamp an infinity, so there only a NaN needs replacing.
@@ -76,9 +74,8 @@ impl Linker<'_> {
         let mut pieces =
             pieces_of(&format!("fn {this}(value: {wgsl_type}) -> {wgsl_type} {{\n    if {is_bad} {{ "));
         pieces.push(Piece::Alarm(input));
-        pieces.extend(pieces_of(&format!(
-            " }}\n    return select(value, {wgsl_type}({own_value}), {is_replaced});\n}}"
-        )));
+        pieces
+            .extend(pieces_of(&format!(" }}\n    return select(value, {wgsl_type}(0), {is_replaced});\n}}")));
         self.guard_symbol(node, input, pieces, None)
     }
 
