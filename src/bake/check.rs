@@ -2,7 +2,7 @@
 
 use super::{Bake, job};
 use crate::compile::plan::{ResourceId, Shape, Texture};
-use crate::compile::{Compiler, Exporter, Target};
+use crate::compile::{Compiler, Exporter};
 use crate::fault::{Error, Fault, Result};
 use crate::graph::Graph;
 use crate::library::Export;
@@ -32,30 +32,26 @@ fn check_export(compiler: &mut Compiler, graph: &Graph, exporter: &Exporter) -> 
         let fault = Fault::new(format!("`{word}` is exported, but {what}")).about_node(&exporter.name);
         Err(exporter.manifest.blame(word, fault).into())
     };
-    let (textures, buffer, side) = match &exporter.manifest.export {
-        None => return Ok(()),
-        Some(Export::List { output }) if exporter.manifest.output(output).is_none() => {
+    let (Some(export), Some(target)) = (&exporter.manifest.export, exporter.bake_target()) else {
+        return Ok(());
+    };
+    let (textures, buffer, side) = match export {
+        Export::List { output } if exporter.manifest.output(output).is_none() => {
             return refuse(output, "is not one of the node's outputs");
         }
-        Some(Export::List { output }) => {
-            let output = format!("{}.{output}", exporter.name);
-            return compiler
-                .compile(graph, &Target::Samples { output, on: None, capacity: 1, focus: [0.0; 2] })
-                .map(drop);
-        }
-        Some(Export::Flipbook { maps, height }) => (
+        Export::List { .. } => (Vec::new(), None, None),
+        Export::Flipbook { maps, height } => (
             Vec::from_iter(maps.iter().map(|map| &map.texture)),
             height.as_ref(),
             Some(exporter.resolution()),
         ),
-        Some(Export::Look { textures, figures: (buffer, _), .. }) => {
+        Export::Look { textures, figures: (buffer, _), .. } => {
             (textures.iter().collect(), Some(buffer), None)
         }
     };
 
     let id = |name: &String| ResourceId { node: exporter.name.clone(), name: name.as_str().into() };
-    let ids = textures.iter().copied().chain(buffer).map(id).collect();
-    let plan = compiler.compile(graph, &Target::Resources { ids, focus: [0.0; 2] })?;
+    let plan = compiler.compile(graph, &target)?;
     for name in textures.iter().copied().chain(buffer) {
         if !plan.passes.iter().any(|pass| pass.work.writes().any(|written| *written == id(name))) {
             return refuse(name, "is no texture or buffer that one of the node's steps writes");

@@ -7,6 +7,7 @@ use super::{Outcome, print, say};
 use crate::bake::Bake;
 use crate::compile::plan::Work;
 use crate::compile::{Compiler, Plan, Target};
+use crate::engine::check_pipelines;
 use crate::fault::{Error, Result};
 use crate::graph::Graph;
 use crate::project::Project;
@@ -42,7 +43,7 @@ fn check_all(project: &Project) -> Result<()> {
     let mut compiler = Compiler::new(library);
     validate(&mut compiler, &bake.graph, &Target::FULL_HD)?;
     let everything = compiler.compile_all_passes(&bake.graph)?;
-    everything.validate()?;
+    check_pipelines(&everything)?;
     for pass in &everything.passes {
         if let Work::Fill(_, fill) = &pass.work {
             fill.check_every_frame().map_err(|fault| fault.about_node(&pass.node))?;

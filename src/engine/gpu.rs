@@ -21,6 +21,28 @@ pub(crate) struct Gpu {
     is_lost: Arc<AtomicBool>,
 }
 
+const FEATURES: wgpu::Features = wgpu::Features::CLEAR_TEXTURE;
+
+fn wanted_limits() -> wgpu::Limits {
+    wgpu::Limits {
+        max_sampled_textures_per_shader_stage: LIMITS.sampled_textures,
+        max_storage_textures_per_shader_stage: LIMITS.storage_textures,
+        // One more holds a pass's alarms.
+        max_storage_buffers_per_shader_stage: LIMITS.storage_buffers + 1,
+        max_texture_dimension_2d: LIMITS.texture_side,
+        ..Default::default()
+    }
+}
+
+/// wgpu's words for what is wrong, without those for which of its calls found that.
+fn cause_of(error: &wgpu::Error) -> String {
+    let text = error.to_string();
+    let is_cause = |line: &&str| {
+        !["", "Validation Error", "Caused by:"].contains(line) && !line.starts_with("In Device::")
+    };
+    Vec::from_iter(text.lines().map(str::trim).filter(is_cause)).join(": ")
+}
+
 fn find_adapter(backends: wgpu::Backends, flags: wgpu::InstanceFlags) -> Result<wgpu::Adapter, Fault> {
     let descriptor = wgpu::InstanceDescriptor {
         backends,
@@ -49,22 +71,28 @@ impl Gpu {
         }
         let info = adapter.get_info();
 
-        let wanted = wgpu::Limits {
-            max_sampled_textures_per_shader_stage: LIMITS.sampled_textures,
-            max_storage_textures_per_shader_stage: LIMITS.storage_textures,
-            // One more holds a pass's alarms.
-            max_storage_buffers_per_shader_stage: LIMITS.storage_buffers + 1,
-            max_texture_dimension_2d: LIMITS.texture_side,
-            ..Default::default()
-        };
+        let features = FEATURES | (adapter.features() & wgpu::Features::TIMESTAMP_QUERY);
         let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
-            required_features: wgpu::Features::CLEAR_TEXTURE
-                | (adapter.features() & wgpu::Features::TIMESTAMP_QUERY),
-            required_limits: wanted.or_worse_values_from(&adapter.limits()),
+            required_features: features,
+            required_limits: wanted_limits().or_worse_values_from(&adapter.limits()),
             ..Default::default()
         }))
         .map_err(|cause| Fault::new(format!("cannot use the GPU, {}: {cause}", info.name)))?;
+        Ok(Self::of(device, queue))
+    }
 
+    /// One that runs nothing and needs no driver, but refuses all that wgpu would refuse on a real one.
+    pub(super) fn stand_in() -> Self {
+        let (device, queue) = wgpu::Device::noop(&wgpu::DeviceDescriptor {
+            required_features: FEATURES,
+            required_limits: wanted_limits(),
+            ..Default::default()
+        });
+        Self::of(device, queue)
+    }
+
+    fn of(device: wgpu::Device, queue: wgpu::Queue) -> Self {
+        let info = device.adapter_info();
         let failure = Arc::new(Mutex::new(None));
         let (on_error, on_loss) = (failure.clone(), failure.clone());
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
@@ -76,7 +104,7 @@ impl Gpu {
             loses.store(true, Ordering::Relaxed);
             *lock(&on_loss) = Some(format!("the device was lost: {cause}"))
         });
-        Ok(Self {
+        Self {
             device,
             queue,
             name: info.name,
@@ -85,7 +113,7 @@ impl Gpu {
             warning: super::dx12::warn_of_slow_compiler(info.backend),
             failure,
             is_lost,
-        })
+        }
     }
 
     pub fn is_lost(&self) -> bool {
@@ -105,7 +133,7 @@ impl Gpu {
         let made = make();
         let errors: Vec<_> =
             scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
-        errors.first().map_or(Ok(made), |error| Err(Fault::new(error.to_string().trim())))
+        errors.first().map_or(Ok(made), |error| Err(Fault::new(cause_of(error))))
     }
 
     pub(super) fn wait(&self) -> Result<(), Fault> {

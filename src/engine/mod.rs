@@ -21,6 +21,7 @@ use std::time::{Duration, Instant};
 
 pub(crate) use clock::{MAX_SECONDS, seconds_at, tick_at};
 pub(crate) use gpu::Gpu;
+pub(crate) use pipelines::check_pipelines;
 pub(crate) use reports::Plot;
 pub(crate) use timing::{Spans, Timings, median};
 pub(crate) use watchdog::has_left_work_running;

@@ -73,6 +73,14 @@ impl Pipelines {
     }
 }
 
+/// Finds, with no GPU, what would keep a plan's pipelines from being built.
+pub(crate) fn check_pipelines(plan: &Plan) -> Result<()> {
+    let passes: Vec<_> = plan.passes.iter().filter_map(|pass| Some((pass, pass.work.program()?))).collect();
+    Pipelines::default().get(&Gpu::stand_in(), plan, &passes)?;
+    // Passes that share a pipeline may differ in their counts of workgroups.
+    plan.validate()
+}
+
 struct Recipe<'a> {
     pass: &'a Pass,
     program: &'a Program,

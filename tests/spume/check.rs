@@ -179,12 +179,25 @@ fn write_draw(folder: &Folder, targets: &str, vertex_input: &str, result: &str) 
 #[test]
 fn a_draw_that_no_gpu_would_take() {
     let folder = Folder::new();
-    for (targets, vertex_input, result, phrase) in
-        [(r#""a", "b""#, "", "vec4f", "whose sizes differ"), (r#""a", "a""#, "", "vec4f", "`a` twice")]
-    {
+    for (targets, vertex_input, result, phrase) in [
+        (r#""a", "b""#, "", "vec4f", "whose sizes differ"),
+        (r#""a", "a""#, "", "vec4f", "`a` twice"),
+        (r#""a""#, "@location(0) place: vec4f", "vec4f", "Location[0]"),
+        (r#""a""#, "", "vec4u", "`corner`: Color state [0] is invalid"),
+    ] {
         write_draw(&folder, targets, vertex_input, result);
         assert_refused(&folder, NODE, &["`corner`", phrase]);
     }
     write_draw(&folder, r#""a""#, "", "vec4f");
     folder.run("check graph.ron").succeeds();
+}
+
+#[test]
+fn a_mistyped_kind_is_found_among_ten_thousand_other_graphs() {
+    let folder = Folder::new();
+    for index in 0..10_000 {
+        folder.write(&format!("shot_{index}.ron"), "(version: 1, nodes: {})");
+    }
+    folder.write("ripples.ron", r#"(version: 1, nodes: {"out": (kind: "graph_output")})"#);
+    assert_refused(&folder, r#""n": (kind: "riples")"#, &["did you mean `ripples`?"]);
 }

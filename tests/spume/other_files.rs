@@ -35,7 +35,11 @@ fn files_that_no_bake_wrote_are_refused_by_name_unless_forced() {
         folder.write(&format!("out/{name}"), "mine");
     }
     folder.write("out/bake.json", r#"{"files": ["notes.txt"]}"#);
-    assert_kept(&folder, "", &["albedo.exr would be lost: no bake wrote it", "bake.json would be lost"]);
+    assert_kept(
+        &folder,
+        "",
+        &["albedo.exr would be lost: no bake into this folder wrote it", "bake.json would be lost"],
+    );
     folder.run("bake graph.ron -o out --force").succeeds();
     let after = contents(&folder, "out");
     assert!(after["albedo.exr"] != b"mine" && after["notes.txt"] == b"mine");
@@ -84,6 +88,8 @@ fn what_godot_adds_to_an_import_file_is_kept() {
         assert_eq!(fs::read_to_string(&path).unwrap(), imported);
     }
     assert_kept(&folder, "--target godot --set mask.frames=4", &["mask.exr.import would be lost"]);
+    folder.run("bake graph.ron -o out --target godot --force").succeeds();
+    assert!(!fs::read_to_string(&path).unwrap().contains("uid"));
 }
 
 #[test]
@@ -94,7 +100,7 @@ fn a_bake_of_version_1_is_baked_over_and_its_litter_cleared() {
         folder.write(&format!("out/{}", file.file_name().display()), fs::read(file.path()).unwrap());
     }
     folder.write("out/.baking-x1Y2z3/sea_0001.exr", "half");
-    folder.write("out/.baking-recipe/bread.txt", "mine");
+    folder.write("out/.baking-recipe/bread.png", "mine");
     write_graph(&folder, "sea_surface");
     folder.run("bake graph.ron -o out").succeeds();
     assert!(!folder.path("out/sea_displacement.exr").exists());

@@ -7,7 +7,7 @@
 mod record;
 mod switch;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -21,7 +21,7 @@ use crate::formats::bake_json::{BakeJson, FILE_NAME};
 use crate::text::megabytes;
 use crate::threads::lock;
 use record::{Record, hash_of_file};
-use switch::{Hashes, Switch};
+use switch::Switch;
 
 /// Waves seldom pack to under this share of their size.
 const BEST_PACKING: u64 = 3;
@@ -37,7 +37,7 @@ pub(super) struct Staging {
     switch: Switch,
     /// Whether files that no bake wrote, or that have been changed, may go too.
     is_forced: bool,
-    hashes: Mutex<Hashes>,
+    hashes: Mutex<BTreeMap<String, String>>,
     in_use: Option<File>,
 }
 
@@ -97,8 +97,8 @@ impl Staging {
     fn touched(&self, record: &Record, files: &[String], is_written: impl Fn(&str) -> bool) -> Vec<String> {
         let hashes = lock(&self.hashes);
         let listed: BTreeSet<_> = files.iter().collect();
-        let written =
-            files.iter().filter(|name| is_written(name) && !record.is_godots_now(name, hashes.get(*name)));
+        let is_left = |name: &String| !self.is_forced && record.is_godots_now(name, hashes.get(name));
+        let written = files.iter().filter(|name| is_written(name) && !is_left(name));
         let stale = record.files().filter(|name| !listed.contains(name));
         written.chain(stale).cloned().chain([FILE_NAME.to_owned()]).collect()
     }
@@ -130,7 +130,9 @@ impl Staging {
         hashes.extend(others.into_iter().filter_map(|name| Some((name.clone(), record.hash(name)?))));
         json.hashes = Some(hashes);
         self.write(FILE_NAME, |sink| sink.write_all(record::sealed(json)?.as_bytes()))?;
-        self.switch.run(&touched, &lock(&self.hashes)).map_err(|cause| cannot_write_into(folder, cause))?;
+        let written = lock(&self.hashes).clone();
+        let changes = touched.into_iter().map(|name| (name.clone(), written.get(&name).cloned())).collect();
+        self.switch.run(&changes).map_err(|cause| cannot_write_into(folder, cause))?;
         Ok(Vec::new())
     }
 }
@@ -183,14 +185,16 @@ impl Drop for Turn {
 /// Whether this is the hidden folder of a bake that is no longer running.
 fn is_abandoned(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    if name.strip_prefix(HIDDEN_PREFIX).is_none_or(|letters| letters.len() != RANDOM_LETTERS) {
+    let Some(letters) = name.strip_prefix(HIDDEN_PREFIX).filter(|letters| letters.len() == RANDOM_LETTERS)
+    else {
         return false;
-    }
+    };
+    let is_word = letters.chars().skip(1).all(char::is_lowercase);
     match File::options().write(true).open(path.join(LOCK)) {
         Ok(in_use) => in_use.try_lock().is_ok(),
-        // Version 1 took no lock, and wrote its frames straight into the folder.
+        // The first release took no lock, and wrote its frames straight into the folder. A word may be a user's own.
         Err(_) => path.read_dir().is_ok_and(|entries| {
-            entries.flatten().all(|entry| record::BINARY.contains(&&*extension_of(&entry.path())))
+            entries.flatten().all(|entry| !is_word && record::BINARY.contains(&&*extension_of(&entry.path())))
         }),
     }
 }

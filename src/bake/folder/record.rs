@@ -17,6 +17,10 @@ use crate::formats::bake_json::{BakeJson, FILE_NAME, is_plain};
 pub(super) const BINARY: [&str; 3] = ["exr", "png", "ply"];
 const READ_BYTES: usize = 1 << 20;
 
+fn hexadecimal(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
 /// The SHA-256, in hexadecimal. Carriage returns in text are left out, since Git adds them on Windows.
 pub(super) fn hash_of_file(path: &Path) -> io::Result<String> {
     let is_text = !BINARY.contains(&&*extension_of(path));
@@ -25,7 +29,7 @@ pub(super) fn hash_of_file(path: &Path) -> io::Result<String> {
     loop {
         let bytes = reader.fill_buf()?;
         match bytes.len() {
-            0 => return Ok(format!("{:x}", hasher.finalize())),
+            0 => return Ok(hexadecimal(&hasher.finalize())),
             _ if is_text => bytes.split(|&byte| byte == b'\r').for_each(|part| hasher.update(part)),
             _ => hasher.update(bytes),
         }
@@ -41,7 +45,7 @@ fn hash_of_json(text: &str) -> serde_json::Result<String> {
         hashes.remove(FILE_NAME);
     }
     json.sort_all_objects();
-    Ok(format!("{:x}", Sha256::digest(json.to_string())))
+    Ok(hexadecimal(&Sha256::digest(json.to_string())))
 }
 
 /// The text of a `bake.json`, with its own hash among the others.
@@ -105,7 +109,7 @@ impl Record {
             let path = self.folder.join(name);
             fs::symlink_metadata(&path).ok()?;
             let cause = match self.hashes.get(name).or_else(|| self.under_another_case(name)) {
-                None => "no bake wrote it",
+                None => "no bake into this folder wrote it",
                 Some(Some(hash)) if self.present_hash(name).as_ref() != Some(hash) => {
                     "it has been changed since it was baked"
                 }

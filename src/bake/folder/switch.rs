@@ -7,7 +7,7 @@
 //! Windows and some network shares have no such links. There the files are replaced one by one, and after a kill among
 //! those renames it is the next bake that puts the old ones back.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -17,13 +17,13 @@ use super::record::hash_of_file;
 const OLD: &str = "old";
 const NEW: &str = "new";
 const SHOWN: &str = "shown";
-/// It exists while the folder's files depend on the hidden folder, and holds the hashes of the new ones.
+/// It exists while the folder's files depend on the hidden folder, and holds the `Changes`.
 const UNFINISHED: &str = "unfinished";
 /// What is about to be renamed into place.
 const DRAFT: &str = "draft";
 
-/// By name.
-pub(super) type Hashes = BTreeMap<String, String>;
+/// Each name that is switched, with the hash of its new file. `None` removes it.
+pub(super) type Changes = BTreeMap<String, Option<String>>;
 
 pub(super) struct Switch {
     pub folder: PathBuf,
@@ -45,13 +45,17 @@ impl Switch {
         self.file(NEW, name)
     }
 
-    /// Gives each name its new file, or removes it if it has none. On failure the old files are put back.
-    pub fn run(&self, names: &[String], hashes: &Hashes) -> io::Result<()> {
-        for name in names.iter().filter(|name| exists(&self.folder.join(name))) {
+    /// On failure the old files are put back.
+    pub fn run(&self, changes: &Changes) -> io::Result<()> {
+        let names = &Vec::from_iter(changes.keys().cloned());
+        // Where case is ignored, two of the names may be one file.
+        for name in
+            names.iter().filter(|name| exists(&self.folder.join(name)) && !exists(&self.file(OLD, name)))
+        {
             duplicate(&self.folder.join(name), &self.file(OLD, name)).map_err(|cause| about(name, cause))?;
         }
         let _not_everywhere = symlink(Path::new(OLD), &self.hidden.join(SHOWN));
-        fs::write(self.hidden.join(UNFINISHED), serde_json::to_string(hashes)?)?;
+        fs::write(self.hidden.join(UNFINISHED), serde_json::to_string(changes)?)?;
         let outcome = self.show(NEW, names);
         if outcome.is_ok() || self.undo().is_ok() {
             remove(&self.hidden.join(UNFINISHED))?;
@@ -66,7 +70,8 @@ impl Switch {
         }
         match self.shown() {
             Some(version) => {
-                let linked: Vec<_> = self.names()?.into_iter().filter(|name| self.is_linked(name)).collect();
+                let linked: Vec<_> =
+                    self.changes()?.into_keys().filter(|name| self.is_linked(name)).collect();
                 self.show(version, &linked)?;
             }
             None => self.undo()?,
@@ -115,25 +120,21 @@ impl Switch {
 
     /// Puts the old file back wherever this switch has put something else.
     fn undo(&self) -> io::Result<()> {
-        // A kill while these were being written came before any file was switched.
-        let new: Hashes =
-            serde_json::from_slice(&fs::read(self.hidden.join(UNFINISHED))?).unwrap_or_default();
-        let is_switched = |name: &String| {
+        let is_switched = |(name, new): &(String, Option<String>)| {
             let [present, old] =
                 [self.folder.join(name), self.file(OLD, name)].map(|path| hash_of_file(&path).ok());
-            self.is_linked(name) || (present.as_ref() == new.get(name) && present != old)
+            self.is_linked(name) || (present == *new && present != old)
         };
-        self.show(OLD, &Vec::from_iter(self.names()?.into_iter().filter(is_switched)))
+        self.show(OLD, &Vec::from_iter(self.changes()?.into_iter().filter(is_switched).map(|(name, _)| name)))
     }
 
     fn file(&self, version: &str, name: &str) -> PathBuf {
         self.hidden.join(version).join(name)
     }
 
-    /// Those of both versions.
-    fn names(&self) -> io::Result<BTreeSet<String>> {
-        let entries = self.hidden.join(OLD).read_dir()?.chain(self.hidden.join(NEW).read_dir()?);
-        entries.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned())).collect()
+    /// A kill while these were being written came before any file was switched.
+    fn changes(&self) -> io::Result<Changes> {
+        Ok(serde_json::from_slice(&fs::read(self.hidden.join(UNFINISHED))?).unwrap_or_default())
     }
 
     /// `None` where there are no links.

@@ -64,16 +64,14 @@ fn switch_failing(failing: Range<usize>, has_links: bool) -> (Folder, Switch) {
     old().iter().for_each(|(name, text)| drop(folder.write(name, text)));
     fs::create_dir(folder.path(".hidden")).unwrap();
     let switch = Switch::begin(&folder.path(""), folder.path(".hidden")).unwrap();
-    let names = ["changed", "added", "same", "removed", "changed_too"].map(String::from);
-    let mut hashes = Hashes::new();
-    for (name, text) in new().iter().filter(|(name, _)| names.contains(name)) {
-        fs::write(switch.new_file(name), text).unwrap();
-        hashes.insert(name.clone(), hash_of_file(&switch.new_file(name)).unwrap());
-    }
+    // `mine` has a new version too, but is not to be switched.
+    new().iter().for_each(|(name, text)| fs::write(switch.new_file(name), text).unwrap());
+    let names = ["changed", "added", "same", "removed", "changed_too"];
+    let changes = names.map(|name| (name.to_owned(), hash_of_file(&switch.new_file(name)).ok())).into();
     HAS_LINKS.set(has_links);
     STEPS.set(0);
     FAILING.set(failing.clone());
-    let has_failed = switch.run(&names, &hashes).is_err();
+    let has_failed = switch.run(&changes).is_err();
     FAILING.set(0..0);
     assert_eq!(has_failed, STEPS.get() > failing.start);
     (folder, switch)
