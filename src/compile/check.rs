@@ -231,6 +231,7 @@ impl Checked {
                 setting: (input.follows.as_ref().and_then(|name| self.scene.get(name.as_str()).cloned()))
                     .unwrap_or_else(|| input.default_setting()),
                 wire: None,
+                has_constant_wire: false,
             })
             .collect();
 

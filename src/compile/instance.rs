@@ -29,6 +29,7 @@ pub(super) struct Fed {
     pub port_type: PortType,
     pub setting: Setting,
     pub wire: Option<Wire>,
+    pub has_constant_wire: bool,
 }
 
 impl Fed {
@@ -69,7 +70,7 @@ impl Instance {
                 other => (input.varies() == Varies::Static || matches!(other, Setting::Path(_)))
                     .then(|| format!("{other:?}")),
             };
-            (&fed.port_type, fed.wire.is_some(), fed.is_given(input), setting)
+            (&fed.port_type, fed.wire.is_some(), fed.has_constant_wire, fed.is_given(input), setting)
         });
         hash_of((&self.manifest.kind, self.manifest.root, inputs.collect::<Vec<_>>()))
     }
@@ -129,6 +130,8 @@ fn formula_names<'a>(inputs: impl Iterator<Item = (&'a Fed, &'a Input)>) -> Vec<
     for (fed, input) in inputs {
         if input.varies() != Varies::Static {
             known.push((format!("wired::{}", input.name), f64::from(fed.wire.is_some())));
+            let is_animated = fed.wire.is_some() && !fed.has_constant_wire;
+            known.push((format!("animated::{}", input.name), f64::from(is_animated)));
             known.push((format!("given::{}", input.name), f64::from(fed.is_given(input))));
             known.extend(fed.port_type.width().map(|width| (format!("width::{}", input.name), width as f64)));
         }

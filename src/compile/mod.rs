@@ -5,6 +5,7 @@ mod audit;
 mod bake_targets;
 mod bypass;
 mod check;
+mod constant_wires;
 mod constants;
 mod fills;
 mod flatten;
@@ -121,6 +122,10 @@ impl Compiler {
         let flat = flatten::flatten(graph, &self.library, &mut faults);
         let mut checked = check::check(graph, &flat, &mut faults);
         checked.pointer = self.pointer;
+        // A cycle has no value to look behind.
+        if faults.is_empty() {
+            constant_wires::settle(&mut checked, &self.library);
+        }
         constants::settle(&mut checked, &self.library, &mut self.float_uses);
         (flat, checked, faults)
     }

@@ -52,10 +52,11 @@ impl Requests {
     }
 
     /// The first signal lets the autosave finish. A second ends the process at once.
+    /// SIGHUP is left alone, since catching it would undo `nohup`.
     #[cfg(unix)]
     fn catch_signals(&'static self) {
-        use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
-        let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGHUP]) else { return };
+        use signal_hook::consts::{SIGINT, SIGTERM};
+        let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGINT, SIGTERM]) else { return };
         std::thread::spawn(move || {
             for signal in signals.forever() {
                 if self.must_stop() {

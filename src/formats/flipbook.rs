@@ -108,8 +108,10 @@ impl Flipbook {
         }
         let (center, size) = (Vec2::from(item.center) * level / scale, Vec2::from(item.size) / scale);
         let time = if item.frames > 1 { [frame as f64 / item.frame_rate, item.frame_rate] } else { [0.0; 2] };
+        // A float holds a late frame's time too coarsely, so what it loses goes along.
+        let remainder = (time[0] - f64::from(time[0] as f32)) as f32;
         let mut floats =
-            vec![center.x, center.y, size.x, size.y, time[0] as f32, time[1] as f32, side as f32, 0.0];
+            vec![center.x, center.y, size.x, size.y, time[0] as f32, time[1] as f32, side as f32, remainder];
         floats.extend(bytemuck::pod_collect_to_vec::<_, f32>(&texels));
         Ok(floats)
     }

@@ -73,6 +73,10 @@ impl Formula {
     pub fn is_float(&self, is_float_name: &dyn Fn(&str) -> bool) -> bool {
         self.term.is_float(is_float_name)
     }
+
+    pub fn is_quotient(&self) -> bool {
+        matches!(self.term, Term::Apply("/", ..))
+    }
 }
 
 impl Term {
@@ -81,6 +85,9 @@ impl Term {
             Self::Number(_) => false,
             Self::Float(_) => true,
             Self::Name(name) => is_float_name(name),
+            Self::Apply("select", _, arguments) => {
+                arguments[..2].iter().any(|term| term.is_float(is_float_name))
+            }
             Self::Apply(name, _, arguments) => {
                 !GIVE_WHOLE_NUMBERS.contains(name)
                     && arguments.iter().any(|term| term.is_float(is_float_name))

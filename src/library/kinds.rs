@@ -1,7 +1,7 @@
 //! From a kind's name to its manifest, be it a node file's or a graph's.
 //!
-//! The first library that has the kind wins. A graph that is used as a node looks in its own library before that, so
-//! it works the same in every project.
+//! The first library that has the kind wins. A graph that is used as a node looks in its own library before that,
+//! and in the project's two folders last if it is not theirs, so it works the same in every project.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -155,7 +155,10 @@ impl Library {
     /// The first file of that name that is a node, or a graph with outlets.
     fn definition(&self, home: Option<RootId>, kind: &str) -> Option<Result<Definition<'_>, Fault>> {
         let mut files: Vec<_> = self.kind_files().get(kind)?.iter().collect();
-        files.sort_by_key(|file| Some(file.root) != home);
+        let is_project =
+            |root: RootId| self.graph_root.is_some_and(|folder| root == folder || root == folder + 1);
+        let is_foreign = |root: RootId| is_project(root) && home.is_some_and(|home| !is_project(home));
+        files.sort_by_key(|file| (Some(file.root) != home, is_foreign(file.root)));
         for file in &files {
             if file.is_node() {
                 return Some(Ok(Definition::Node(file)));

@@ -83,7 +83,7 @@ pub(crate) struct Library {
     disk: Arc<disk::Disk>,
     /// Unsaved graphs that stand in for the files of their kinds.
     drafts: Drafts,
-    /// The root that is the open graph's own folder.
+    /// The root that is the open graph's own folder. The next is that folder's parent.
     graph_root: Option<RootId>,
     kind_files: Arc<OnceLock<kinds::KindFiles>>,
     all_kinds: OnceLock<Vec<String>>,

@@ -180,10 +180,10 @@ fn a_constant_from_a_float_divides_as_one_and_still_serves_as_a_size() {
             var count = 0.0;
             for (var index = 0u; index < node::K; index++) { count += 1.0; }
             parts[node::K / 3] = 1 / node::K;
-            return vec4f(parts[1], count, f32(7 % node::K), 0.0);
+            return vec4f(parts[1], count, f32(7 % node::K), 1 / node::HALF);
         }",
     );
-    assert_eq!(columns(&mut sea), [0.25, 4.0, 3.0, 0.0]);
+    assert_eq!(columns(&mut sea), [0.25, 4.0, 3.0, 0.25]);
 }
 
 #[test]
@@ -214,6 +214,22 @@ fn a_group_finds_its_own_librarys_kinds_first() {
     let graph = folder.write("work/shot/g.ron", format!("(version: 1, nodes: {{{nodes}}})"));
     let libraries = ["work/shot", "shelf"].map(|name| folder.path(name));
     assert_eq!(Sea::of(Ocean::open(graph, &libraries).unwrap()).values("sum.value", 0.0, ORIGIN), [11.0]);
+}
+
+#[test]
+fn a_projects_namesake_of_a_built_in_stays_out_of_a_librarys_group() {
+    let folder = Folder::new();
+    folder.node(
+        "add",
+        r#"outputs: [(name: "value", type: "Float")], body: Function("add.wgsl")"#,
+        "fn out_value(p: Point) -> f32 { return 99.0; }",
+    );
+    let group = r#"(version: 1, nodes: {"n": (kind: "add"), "value": (kind: "graph_output", wires: {"value": "n.value"})})"#;
+    folder.write("shelf/graphs/theirs.ron", group);
+    folder.write("graphs/ours.ron", group);
+    let graph = folder.graph("", r#""theirs": (kind: "theirs"), "ours": (kind: "ours")"#);
+    let mut sea = Sea::of(Ocean::open(graph, &[folder.path("shelf")]).unwrap());
+    assert_eq!(["theirs.value", "ours.value"].map(|output| sea.values(output, 0.0, ORIGIN)[0]), [0.0, 99.0]);
 }
 
 #[test]
@@ -266,4 +282,21 @@ fn an_indirect_dispatch_knows_its_size_and_is_skipped_past_the_limit() {
     let run = folder.run("sample graph.ron n.value --set n.count=65536");
     run.fails(0, &["node `n`, pass `add`: it was skipped", "65535"]);
     assert!(run.out.ends_with(",0\n"), "{}", run.out);
+}
+
+#[test]
+fn a_sea_whose_wind_is_a_wired_constant_is_the_same_after_an_edit_as_afresh() {
+    let nodes = |wind: u32| {
+        format!(
+            r#""wind": (kind: "constant", values: {{"value": {wind}}}),
+            "sea": (kind: "spectrum", values: {{"resolution": 64, "fetch_km": 500}}, wires: {{"wind_speed": "wind.value"}})"#
+        )
+    };
+    let points = line(0.0, 37.0, 8);
+    let mut edited = Sea::new("", &nodes(15));
+    edited.values("sea.waves", 0.1, &points);
+    assert_eq!(
+        edited.set("wind.value", 17).values("sea.waves", 0.1, &points),
+        Sea::new("", &nodes(17)).values("sea.waves", 0.1, &points)
+    );
 }

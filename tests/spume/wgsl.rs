@@ -28,7 +28,8 @@ fn an_empty_vector_inside_a_longer_one_is_zero_however_it_is_spelled() {
 #[test]
 fn aliases_work_as_their_types_and_faulty_ones_are_placed() {
     let shader = "alias Number = f32; alias Row = array<Number, 2>; // two
-        alias Rows = array<Row, 2>;
+        alias Rows = array<Row, 2>; alias Truth = bool;
+        const NEITHER = vec2<Truth>();
         fn out_value(p: Point) -> Number {
             var plain: array<f32, 2> = Row(p.rest.x, 4.0);
             var rows: Rows= Rows(plain, Row());
@@ -62,6 +63,8 @@ fn branching(count: usize) -> String {
 fn the_deepest_code_that_is_allowed_runs() {
     assert_eq!(value_of(&returning(vec!["x"; 9_990].join("+"))), 3.0 * 9_990.0);
     assert_eq!(value_of(&branching(990)), 3.0);
+    let separate = "if false {} else {} ".repeat(1_100);
+    assert_eq!(value_of(&format!("fn out_value(p: Point) -> f32 {{ {separate} return 1.0; }}")), 1.0);
     let constants: String = (0..20_000).map(|index| format!("const C{index} = C{};\n", index + 1)).collect();
     assert_eq!(value_of(&format!("{constants}const C20000 = 5.0;\n{}", returning("C0".into()))), 5.0);
 }

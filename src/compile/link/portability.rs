@@ -41,9 +41,11 @@ pub(super) fn zero_argument(callee: &str) -> &'static str {
         words.next(),
         Some("vec2" | "vec2f" | "vec2i" | "vec2u" | "vec3" | "vec3f" | "vec3i" | "vec3u")
     );
-    match is_short_vector {
-        true if words.any(|word| word == "bool") => "false",
-        true => "0",
-        false => "",
+    // The component's type is named only in a template, and may be an alias of any type.
+    match words.find(|word| ["bool", "f32", "i32", "u32", "Any"].contains(word)) {
+        _ if !is_short_vector => "",
+        Some("bool") => "false",
+        None if callee.contains('<') => "",
+        _ => "0",
     }
 }

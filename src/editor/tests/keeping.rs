@@ -379,3 +379,15 @@ fn an_entered_group_is_edited_with_its_own_librarys_kinds() {
     artist.presses(Modifiers::COMMAND, Key::S);
     assert!(!artist.editor().work.is_modified() && artist.editor().notices.is_empty());
 }
+
+#[test]
+fn the_edits_of_a_graph_near_the_limit_on_size_are_recovered() {
+    let folder = Folder::new();
+    let text = format!(r#"(version: 1, doc: "{}", nodes: {{}})"#, "x".repeat(9 << 20));
+    let mut work = work_on(&folder, &folder.write("graph.ron", text));
+    work.editing().0.add_node("add", [0.0; 2]);
+    work.settle(true);
+    Autosave::new(&work.home).follow(&work);
+    let recovered = Abandoned::find(&work.home).unwrap().recover(&work.home).unwrap();
+    assert!(recovered.graph() == work.graph());
+}

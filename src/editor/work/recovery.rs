@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Document, Entered, Work};
 use crate::fault::{Fault, Result, Source};
-use crate::files::{absolute, read_source, write_atomically};
+use crate::files::{absolute, write_atomically};
 use crate::graph::{Graph, ron_text};
 use crate::project::Project;
 use crate::threads::{Worker, lock};
@@ -144,7 +144,9 @@ impl Abandoned {
         let folders = home.join(FOLDER).read_dir().ok()?.flatten().map(|entry| entry.path());
         let found = folders.filter_map(|folder| {
             File::open(folder.join(LOCK)).ok()?.try_lock().ok()?;
-            Some(Self { kept: ron_text::parse(&read_source(&folder.join(FILE)).ok()?).ok()?, folder })
+            // It holds each graph twice, so it may be over the limit on a graph's size.
+            let source = Source::new(FILE, &fs::read_to_string(folder.join(FILE)).ok()?);
+            Some(Self { kept: ron_text::parse(&source).ok()?, folder })
         });
         found.max_by_key(|it| it.folder.join(FILE).metadata().and_then(|file| file.modified()).ok())
     }

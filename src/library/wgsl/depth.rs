@@ -34,8 +34,9 @@ impl Level {
 pub(super) fn check(source: &Arc<Source>, tokens: &[Token]) -> Result<(), Fault> {
     let mut level = Level::default();
     let mut outer_levels = Vec::new();
-    for token in tokens {
+    for (index, token) in tokens.iter().enumerate() {
         match token.text {
+            "if" if index > 0 && tokens[index - 1].text == "else" => {}
             "(" | "[" | "{" => {
                 level.operators += usize::from(token.text == "[");
                 outer_levels.push(std::mem::take(&mut level));
@@ -45,7 +46,9 @@ pub(super) fn check(source: &Arc<Source>, tokens: &[Token]) -> Result<(), Fault>
                 level = outer_levels.pop().unwrap_or_default();
                 level.inner_depth = level.inner_depth.max(inner_depth);
             }
-            "," | ";" | "fn" | "case" => level = Level { earlier_depth: level.depth(), ..Level::default() },
+            "," | ";" | "fn" | "case" | "if" => {
+                level = Level { earlier_depth: level.depth(), ..Level::default() }
+            }
             "else" => level.operators += OPERATORS_A_BRANCH,
             "+" | "-" | "*" | "/" | "%" | "&" | "|" | "^" | "!" | "~" | "<" | ">" | "." => {
                 level.operators += 1
