@@ -1,7 +1,7 @@
 //! A device with the limits that plans are held to, whose errors are returned and never panic.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::watchdog::Watchdog;
 use crate::compile::LIMITS;
@@ -50,6 +50,9 @@ fn find_adapter(backends: wgpu::Backends, flags: wgpu::InstanceFlags) -> Result<
         ..wgpu::InstanceDescriptor::new_without_display_handle()
     };
     let instance = wgpu::Instance::new(descriptor.with_env());
+    // A driver is unloaded with its last instance. NVIDIA's on Linux can be loaded again only some dozens of times.
+    static FIRST: OnceLock<wgpu::Instance> = OnceLock::new();
+    FIRST.get_or_init(|| instance.clone());
     let options = wgpu::RequestAdapterOptions {
         power_preference: wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance),
         ..Default::default()

@@ -29,6 +29,7 @@ mod other_files;
 mod own_nodes;
 mod picture;
 mod reference_pictures;
+#[cfg(target_os = "linux")]
 mod released_samples;
 mod reuse;
 mod shader_listing;

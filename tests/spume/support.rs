@@ -204,3 +204,13 @@ pub fn tick(number: u32) -> f64 {
 pub fn reference_file(name: &str) -> String {
     format!("{}/../shared/reference/{name}", env!("CARGO_MANIFEST_DIR"))
 }
+
+/// Has a program use Mesa's software driver, whatever GPU the machine has.
+#[cfg(target_os = "linux")]
+pub fn on_software_driver(command: &mut Command) -> &mut Command {
+    let mut drivers =
+        std::fs::read_dir("/usr/share/vulkan/icd.d").unwrap().flatten().map(|entry| entry.path());
+    let software = drivers.find(|path| path.to_string_lossy().contains("lvp_icd"));
+    let software = software.expect("Mesa's software driver is missing: scripts/test installs it");
+    command.env("VK_ICD_FILENAMES", &software).env("VK_DRIVER_FILES", &software).env("WGPU_BACKEND", "vulkan")
+}

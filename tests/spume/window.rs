@@ -132,12 +132,7 @@ fn a_pass_that_never_ends_is_named_and_the_editor_still_saves_and_quits() {
     let nodes = r#""n": (kind: "spin"), "kept": (kind: "cache", wires: {"value": "n.value"})"#;
     desktop.folder.write("graph.ron", format!(r#"(version: 1, output: "kept", nodes: {{{nodes}}})"#));
     // This must never reach a real GPU.
-    let mut drivers = fs::read_dir("/usr/share/vulkan/icd.d").unwrap().flatten().map(|entry| entry.path());
-    let software = drivers.find(|path| path.to_string_lossy().contains("lvp_icd"));
-    let software = software.expect("Mesa's software driver is missing: scripts/test installs it");
-    let mut editor = desktop.editor();
-    editor.env("VK_ICD_FILENAMES", &software).env("VK_DRIVER_FILES", &software).env("WGPU_BACKEND", "vulkan");
-    let mut editor = Running(editor.spawn().unwrap());
+    let mut editor = Running(on_software_driver(&mut desktop.editor()).spawn().unwrap());
 
     desktop.waits(&mut editor, "the pass is reported", || desktop.read("said.txt").contains("spin.wgsl:3:"));
     let said = desktop.read("said.txt");
