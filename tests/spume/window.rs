@@ -129,7 +129,9 @@ fn a_pass_that_never_ends_is_named_and_the_editor_still_saves_and_quits() {
             return Outputs(sum);
         }",
     );
-    let nodes = r#""n": (kind: "spin"), "kept": (kind: "cache", wires: {"value": "n.value"})"#;
+    // Mesa breaks out of a shader's loops after 65,535 turns. It takes this many texels to keep a fast processor busy
+    // for longer than the watchdog's patience.
+    let nodes = r#""n": (kind: "spin"), "kept": (kind: "cache", values: {"resolution": 4096}, wires: {"value": "n.value"})"#;
     desktop.folder.write("graph.ron", format!(r#"(version: 1, output: "kept", nodes: {{{nodes}}})"#));
     // This must never reach a real GPU.
     let mut editor = Running(on_software_driver(&mut desktop.editor()).spawn().unwrap());
