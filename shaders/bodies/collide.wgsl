@@ -1,6 +1,6 @@
 // Moves a particle through one step among the bodies. Its path is swept in each body's own frame, from
 // the body's old pose to its new, so nothing is too thin or too fast to be hit.
-import package::bodies::shapes::{NEVER, first_touch, reach_of, solid_distance, solid_normal, to_local, velocity_at};
+import package::bodies::shapes::{NO_HIT, first_touch, reach_of, solid_distance, solid_normal, to_local, velocity_at};
 import spume::bodies::{Body, PLANE};
 
 // A particle is left this far clear, in metres, so that rounding can't put it back inside.
@@ -48,7 +48,7 @@ fn collide(start: vec3f, end: vec3f, velocity: vec3f, ago: vec2f, radius: f32, s
         let first = to_local(earlier(body, ago.x), start);
         let way = to_local(after, moved.position) - first;
         let t = first_touch(index, body, first, way, radius, 1.0);
-        if t == NEVER {
+        if t == NO_HIT {
             continue;
         }
         let touch = first + t * way;

@@ -2,7 +2,7 @@
 import package::bodies::box::box_distance;
 import spume::bodies::{BOX, Body, FIELD, PLANE, SPHERE};
 
-const NEVER = 1e30;
+const NO_HIT = 1e30;
 
 fn to_local(body: Body, place: vec3f) -> vec3f {
     return (place - body.position) * body.turn;
@@ -14,7 +14,7 @@ fn velocity_at(body: Body, place: vec3f) -> vec3f {
 
 // The radius of a ball that holds it.
 fn reach_of(body: Body) -> f32 {
-    return select(select(length(body.half_size), body.half_size.x, body.shape == SPHERE), NEVER, body.shape == PLANE);
+    return select(select(length(body.half_size), body.half_size.x, body.shape == SPHERE), NO_HIT, body.shape == PLANE);
 }
 
 fn solid_distance(index: u32, body: Body, local: vec3f) -> f32 {
@@ -61,7 +61,7 @@ fn span_through(body: Body, start: vec3f, way: vec3f, margin: f32) -> vec2f {
     let safe = select(way, vec3f(1e-12), abs(way) < vec3f(1e-12));
     if body.shape == PLANE {
         let crossing = (margin - start.y) / safe.y;
-        return select(vec2f(-NEVER, crossing), vec2f(crossing, NEVER), safe.y < 0.0);
+        return select(vec2f(-NO_HIT, crossing), vec2f(crossing, NO_HIT), safe.y < 0.0);
     }
     if body.shape == SPHERE {
         let nearest = -dot(start, safe) / dot(safe, safe);
@@ -76,13 +76,13 @@ fn span_through(body: Body, start: vec3f, way: vec3f, margin: f32) -> vec2f {
     return vec2f(max(enter.x, max(enter.y, enter.z)), min(leave.x, min(leave.y, leave.z)));
 }
 
-// The first t from 0 up to `limit` at which the ray comes within a margin of the solid, or NEVER.
+// The first t from 0 up to `limit` at which the ray comes within a margin of the solid, or NO_HIT.
 fn first_touch(index: u32, body: Body, start: vec3f, way: vec3f, margin: f32, limit: f32) -> f32 {
     let span = span_through(body, start, way, margin);
     var t = max(span.x, 0.0);
     let end = min(span.y, limit);
     if t > end || body.shape != FIELD {
-        return select(t, NEVER, t > end);
+        return select(t, NO_HIT, t > end);
     }
     let close = 0.002 * reach_of(body);
     for (var step = 0; step < 32 && t <= end; step++) {
@@ -92,5 +92,5 @@ fn first_touch(index: u32, body: Body, start: vec3f, way: vec3f, margin: f32, li
         }
         t += clear / max(length(way), 1e-9);
     }
-    return NEVER;
+    return NO_HIT;
 }

@@ -1,9 +1,9 @@
 // Rays against the bodies that are drawn.
-import package::bodies::shapes::{NEVER, corner, reach_of, solid_distance, solid_normal, span_through, to_local};
+import package::bodies::shapes::{NO_HIT, corner, reach_of, solid_distance, solid_normal, span_through, to_local};
 import spume::bodies::{Body, FIELD};
 
 struct Struck {
-    // NEVER for a miss.
+    // NO_HIT for a miss.
     range: f32,
     index: u32,
 }
@@ -19,7 +19,7 @@ fn range_to(index: u32, body: Body, start: vec3f, way: vec3f, limit: f32) -> f32
     let span = span_through(body, start, way, 0.0);
     let end = min(span.y, limit);
     if body.shape != FIELD || max(span.x, 0.0) > end {
-        return select(NEVER, span.x, span.x > 0.0 && span.x < end);
+        return select(NO_HIT, span.x, span.x > 0.0 && span.x < end);
     }
     var t = max(span.x, 0.0);
     for (var step = 0; step < 96 && t < end; step++) {
@@ -29,12 +29,12 @@ fn range_to(index: u32, body: Body, start: vec3f, way: vec3f, limit: f32) -> f32
         }
         t += clear;
     }
-    return NEVER;
+    return NO_HIT;
 }
 
 @if(wired::bodies)
 fn strike(start: vec3f, way: vec3f, limit: f32) -> Struck {
-    var struck = Struck(NEVER, 0u);
+    var struck = Struck(NO_HIT, 0u);
     for (var index = 0u; index < input::bodies::count(); index++) {
         let body = input::bodies::body(index);
         if body.is_visible == 1u {
@@ -77,10 +77,10 @@ fn is_in_hull(place: vec3f) -> bool {
 
 // The body that a line of sight ends on, given where it would meet the water or the land.
 fn seen_solid(eye: vec3f, way: vec3f, range: f32) -> Struck {
-    return strike(eye, way, select(range, NEVER, is_in_hull(eye + range * way)));
+    return strike(eye, way, select(range, NO_HIT, is_in_hull(eye + range * way)));
 }
 
 @if(!wired::bodies)
 fn strike(start: vec3f, way: vec3f, limit: f32) -> Struck {
-    return Struck(NEVER, 0u);
+    return Struck(NO_HIT, 0u);
 }

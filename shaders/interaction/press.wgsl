@@ -1,5 +1,5 @@
 // What pushes on the water at each texel: a pressure in metres of water, an impact, and a damping.
-import package::bodies::shapes::{NEVER, first_touch, reach_of, to_local, velocity_at};
+import package::bodies::shapes::{NO_HIT, first_touch, reach_of, to_local, velocity_at};
 import package::interaction::window::{SIZE, SPONGE, centre_of, into_sponge, last_tick, side};
 import package::waves::above::water_above;
 import spume::bodies::PLANE;
@@ -35,7 +35,7 @@ fn displaced_by_bodies(p: Point) -> vec2f {
         let from_above = first_touch(index, body, middle + reach * up, -up, 0.0, 2.0 * reach);
         let bottom = body.position.y - reach + from_below;
         let top = body.position.y + reach - from_above;
-        if max(from_below, from_above) < NEVER && bottom < surface.y {
+        if max(from_below, from_above) < NO_HIT && bottom < surface.y {
             // A sunken body is felt less, the deeper it lies for its size.
             let felt = (min(top, surface.y) - bottom) * exp(-2.0 * max(surface.y - top, 0.0) / reach);
             pressed = max(pressed, vec2f(felt, -velocity_at(body, surface).y));

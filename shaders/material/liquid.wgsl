@@ -1,5 +1,5 @@
 // Draws a particle liquid as the surface at which its density is reached.
-import package::bodies::shapes::{NEVER, corner, span_through};
+import package::bodies::shapes::{NO_HIT, corner, span_through};
 import package::drawing::ground::bed_at;
 import package::material::coverage::foam_coverage;
 import package::material::foam::{foam_hiding, foam_on, foam_radiance};
@@ -31,7 +31,7 @@ fn crossing(start: vec3f, way: vec3f, limit: f32, is_inside: bool) -> f32 {
         last = vec2f(t, over);
         t += read::volume.cell * select(0.5, 1.4, density == 0.0 || density > 0.8);
     }
-    return select(NEVER, max(end, 0.0), is_inside);
+    return select(NO_HIT, max(end, 0.0), is_inside);
 }
 
 fn liquid_normal(place: vec3f) -> vec3f {
@@ -81,13 +81,13 @@ fn shade_liquid(place: vec3f, eye: vec3f, footprint: f32, in_the_open: Light) ->
 @if(wired::liquid)
 fn seen_liquid(eye: vec3f, way: vec3f, limit: f32, pixel_angle: f32, light: Light) -> vec4f {
     let range = crossing(eye, way, limit, false);
-    if range == NEVER {
-        return vec4f(vec3f(), NEVER);
+    if range == NO_HIT {
+        return vec4f(vec3f(), NO_HIT);
     }
     return vec4f(shade_liquid(eye + range * way, -way, range * pixel_angle, light), range);
 }
 
 @if(!wired::liquid)
 fn seen_liquid(eye: vec3f, way: vec3f, limit: f32, pixel_angle: f32, light: Light) -> vec4f {
-    return vec4f(vec3f(), NEVER);
+    return vec4f(vec3f(), NO_HIT);
 }

@@ -1,5 +1,5 @@
 // Shades the water and the land, and then the sky, bodies and liquid that are seen in their place.
-import package::bodies::shapes::NEVER;
+import package::bodies::shapes::NO_HIT;
 import package::drawing::sight::{picture_size, sight_through, store_pixel};
 import package::drawing::solids::seen_solid;
 import package::material::foam_passes::foam_seen;
@@ -55,10 +55,10 @@ fn shade_rest(@builtin(global_invocation_id) id: vec3u) {
     let sight = sight_through(id.xy);
     let eye = camera().eye;
     let solid = seen_solid(eye, sight.direction, sight.range);
-    let liquid = seen_liquid(eye, sight.direction, select(sight.range, solid.range, solid.range < NEVER), sight.pixel_angle, read::light);
-    if liquid.a < NEVER {
+    let liquid = seen_liquid(eye, sight.direction, select(sight.range, solid.range, solid.range < NO_HIT), sight.pixel_angle, read::light);
+    if liquid.a < NO_HIT {
         store_pixel(id.xy, liquid.rgb, liquid.a, true);
-    } else if wired::bodies && solid.range < NEVER {
+    } else if wired::bodies && solid.range < NO_HIT {
         let color = shade_solid(solid, eye + solid.range * sight.direction, -sight.direction, read::light);
         store_pixel(id.xy, through_air(color, sight.direction, solid.range), solid.range, false);
     } else if sight.is_sky {

@@ -1,11 +1,11 @@
 // The light on bodies, seen directly, in a reflection or through the water.
-import package::bodies::shapes::NEVER;
+import package::bodies::shapes::NO_HIT;
 import package::drawing::solids::{Struck, paint_at, strike};
 import package::material::light::{Light, daylight, fresnel, sun_glitter};
 import spume::math::PI;
 
 fn sun_reaches(place: vec3f, light: Light) -> f32 {
-    return f32(strike(place, light.sun.direction, 1e4).range == NEVER);
+    return f32(strike(place, light.sun.direction, 1e4).range == NO_HIT);
 }
 
 @if(!wired::bodies)
@@ -28,8 +28,8 @@ fn shade_solid(struck: Struck, place: vec3f, eye: vec3f, light: Light) -> vec3f 
 @if(wired::bodies)
 fn glimpse(start: vec3f, way: vec3f, limit: f32, light: Light) -> vec4f {
     let struck = strike(start, way, limit);
-    if struck.range == NEVER {
-        return vec4f(vec3f(), NEVER);
+    if struck.range == NO_HIT {
+        return vec4f(vec3f(), NO_HIT);
     }
     let body = input::bodies::body(struck.index);
     var color = body.color;
@@ -41,5 +41,5 @@ fn glimpse(start: vec3f, way: vec3f, limit: f32, light: Light) -> vec4f {
 
 @if(!wired::bodies)
 fn glimpse(start: vec3f, way: vec3f, limit: f32, light: Light) -> vec4f {
-    return vec4f(vec3f(), NEVER);
+    return vec4f(vec3f(), NO_HIT);
 }

@@ -1,5 +1,5 @@
 // Flat colours, lit just enough to show the waves' shape.
-import package::bodies::shapes::NEVER;
+import package::bodies::shapes::NO_HIT;
 import package::drawing::ground::{bed_at, ground_normal};
 import package::drawing::sight::{Sight, picture_size, resolved_pixel, sight_through, store_pixel, water_under};
 import package::drawing::solids::{paint_at, seen_solid};
@@ -64,7 +64,7 @@ fn shade(@builtin(global_invocation_id) id: vec3u) {
     }
     let sight = sight_through(id.xy);
     let solid = seen_solid(camera().eye, sight.direction, sight.range);
-    if solid.range < NEVER {
+    if solid.range < NO_HIT {
         let paint = paint_at(solid.index, camera().eye + solid.range * sight.direction);
         let is_sunlit = dot(paint.normal, input::sky::sun().direction) > 0.05;
         store_pixel(id.xy, paint.color * lighting(vec3f(0.0, 1.0, 0.0), 0.0) * select(0.6, 1.15, is_sunlit), solid.range, false);
