@@ -1,5 +1,6 @@
 // Ends a tick: makes foam where the ripples are steep or sharp and moving, and carries the old along.
-import package::interaction::window::{centre_of, last_tick, texel_size, wrapped};
+import package::interaction::window::{current_window, last_tick, texel_size, wrapped};
+import spume::domain::texel_point;
 import spume::math::{TICK_SECONDS, finite_or_zero};
 
 // The changes of a map's first two channels for each metre along X, and along Z.
@@ -21,7 +22,7 @@ fn foam_upstream(texel: vec2i, flow: vec2f) -> f32 {
 @compute @workgroup_size(8, 8)
 fn settle(@builtin(global_invocation_id) id: vec3u) {
     let texel = vec2i(id.xy);
-    let p = centre_of(texel);
+    let p = texel_point(current_window(), texel);
     let in = inputs(p);
     let pressed = wrapped(read::pressed, texel);
     let is_wet = f32(pressed.z > 0.0);

@@ -1,15 +1,16 @@
 // The incoming waves with the ripples on top. Ripples are fixed to the world, as the bodies are.
-import package::interaction::window::{SIZE, coordinates_of, into_sponge, texel_size};
+import package::interaction::window::{current_window, into_sponge};
+import spume::domain::{mip_level, outline, to_uv};
 import spume::waves::{Statistics, Surface};
 
 // Layer 0 is the height, its slopes and the foam. Layer 1 is the velocity.
 fn ripples_at(place: vec2f, footprint: f32, layer: u32) -> vec4f {
-    let at = coordinates_of(place);
+    let at = to_uv(current_window(), place);
     let weight = 1.0 - smoothstep(0.3, 1.0, into_sponge(at));
     if weight == 0.0 {
         return vec4f();
     }
-    return weight * textureSampleLevel(read::shown, engine::repeat_sampler, at, layer, log2(max(footprint / texel_size(), 1.0)));
+    return weight * textureSampleLevel(read::shown, engine::repeat_sampler, at, layer, mip_level(current_window(), footprint));
 }
 
 fn out_waves_surface(p: Point) -> Surface {
@@ -51,5 +52,5 @@ fn out_velocity(p: Point) -> vec2f {
 }
 
 fn out_area(p: Point) -> vec4f {
-    return vec4f(vec2f(read::placement.corner + SIZE / 2), vec2f(f32(SIZE))) * texel_size();
+    return outline(current_window());
 }

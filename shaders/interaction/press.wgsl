@@ -1,8 +1,9 @@
 // What pushes on the water at each texel: a pressure in metres of water, an impact, and a damping.
 import package::bodies::shapes::{NO_HIT, first_touch, reach_of, to_local, velocity_at};
-import package::interaction::window::{SIZE, SPONGE, centre_of, into_sponge, last_tick, side};
+import package::interaction::window::{SIZE, SPONGE, current_window, into_sponge, last_tick, side};
 import package::waves::above::water_above;
 import spume::bodies::PLANE;
+import spume::domain::texel_point;
 import spume::math::{GRAVITY, TICK_SECONDS, finite_or_zero};
 
 // Ripples die away in water shallower than this, in metres.
@@ -64,7 +65,7 @@ fn surviving(texel: vec2i, p: Point) -> f32 {
 @compute @workgroup_size(8, 8)
 fn press(@builtin(global_invocation_id) id: vec3u) {
     let texel = vec2i(id.xy);
-    let p = centre_of(texel);
+    let p = texel_point(current_window(), texel);
     let bodies = displaced_by_bodies(p);
     let pointer = engine::pointer();
     let stirred = POINTER_DEPTH * pointer.z * (1.0 - smoothstep(0.0, 1.0, distance(p.rest, pointer.xy) / max(pointer.z, 1e-6)));

@@ -1,16 +1,12 @@
 // Moves each wavelength on at its own speed, as Tessendorf's eWave does. A texel of `state` is the
 // height h, the velocity potential φ, the foam and ∂h/∂t.
-import package::fft::{LANES, LINES_A_GROUP, WORKGROUP, inverse_fft, points_of};
 import package::interaction::press::pressure_at;
 import package::interaction::window::{SIZE, last_tick, side, wrapped};
+import spume::fft::{WORKGROUP_SIZE, inverse_fft, line_index, point_indices};
 import spume::math::{GRAVITY, TAU, TICK_SECONDS};
 
 // The rate, in 1/s, at which the shortest ripples die. It falls with the fourth power of their length.
 const GRID_NOISE = 12.0;
-
-fn line_of(group: vec3u, invocation: u32) -> u32 {
-    return group.x * LINES_A_GROUP + invocation / LANES;
-}
 
 fn index_of(x: u32, z: u32) -> u32 {
     return x * u32(SIZE) + z;
@@ -38,10 +34,10 @@ fn pushed_at(x: u32, z: u32) -> vec4f {
     return vec4f(pushed.x, 0.0, pushed.y, 0.0);
 }
 
-@compute @workgroup_size(WORKGROUP)
+@compute @workgroup_size(WORKGROUP_SIZE)
 fn into_waves(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) invocation: u32) {
-    let z = line_of(group, invocation);
-    let x = points_of(invocation);
+    let z = line_index(group.x, invocation);
+    let x = point_indices(invocation);
     let row = inverse_fft(mat4x4f(pushed_at(x.x, z), pushed_at(x.y, z), pushed_at(x.z, z), pushed_at(x.w, z)), invocation);
     write::halfway[index_of(x.x, z)] = row[0];
     write::halfway[index_of(x.y, z)] = row[1];
@@ -62,10 +58,10 @@ fn turned(mirrored: vec4f, x: u32, z: u32) -> vec4f {
     return (mode * (1.0 - half * half) + swapped * 2.0 * half) / (1.0 + half * half) * exp(-GRID_NOISE * fine * fine * TICK_SECONDS);
 }
 
-@compute @workgroup_size(WORKGROUP)
+@compute @workgroup_size(WORKGROUP_SIZE)
 fn turn_waves(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) invocation: u32) {
-    let x = line_of(group, invocation);
-    let z = points_of(invocation);
+    let x = line_index(group.x, invocation);
+    let z = point_indices(invocation);
     let at = index_of(x, 0u) + z;
     let modes = inverse_fft(mat4x4f(write::halfway[at.x], write::halfway[at.y], write::halfway[at.z], write::halfway[at.w]), invocation);
     let later = mat4x4f(turned(modes[0], x, z.x), turned(modes[1], x, z.y), turned(modes[2], x, z.z), turned(modes[3], x, z.w));
@@ -80,10 +76,10 @@ fn store_moved(texel: vec2u, both: vec4f) {
     textureStore(write::moved, texel, vec4f(both.x - textureLoad(read::pushed, texel, 0).z, both.z, 0.0, 0.0));
 }
 
-@compute @workgroup_size(WORKGROUP)
+@compute @workgroup_size(WORKGROUP_SIZE)
 fn into_ripples(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) invocation: u32) {
-    let z = line_of(group, invocation);
-    let x = points_of(invocation);
+    let z = line_index(group.x, invocation);
+    let x = point_indices(invocation);
     let at = x * u32(SIZE) + z;
     let row = inverse_fft(mat4x4f(read::halfway[at.x], read::halfway[at.y], read::halfway[at.z], read::halfway[at.w]), invocation);
     store_moved(vec2u(x.x, z), row[0]);

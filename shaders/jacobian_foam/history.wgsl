@@ -1,7 +1,8 @@
 // Keeps foam from tick to tick. A texel is (foam, age, fresh foam, usual foam), at rest coordinates.
 
 import package::jacobian_foam::outputs::{birth, starting_trail};
-import package::jacobian_foam::window::{SIZE, centre_of, is_tiled};
+import package::jacobian_foam::window::{SIZE, centre_of, placed_level};
+import spume::domain::contains;
 import spume::math::{TICK_SECONDS, finite_or, finite_or_zero};
 
 // In seconds. Foam times age must fit a half float.
@@ -22,11 +23,8 @@ fn begin(@builtin(global_invocation_id) id: vec3u) {
 
 @compute @workgroup_size(8, 8)
 fn remember(@builtin(global_invocation_id) id: vec3u) {
-    var was = vec2i(id.xy) + read::placements[id.z].shift;
-    if is_tiled() {
-        was &= vec2i(SIZE - 1);
-    }
-    let was_inside = all(was >= vec2i(0)) && all(was < vec2i(SIZE));
+    let was = vec2i(id.xy) + read::placements[id.z].shift;
+    let was_inside = contains(placed_level(id.z), was);
     renew(id, select(vec4f(), textureLoad(read::history, was & vec2i(SIZE - 1), id.z, 0), was_inside));
 }
 

@@ -1,7 +1,8 @@
 // Foam from the window's history where there is one, and from its statistics beyond.
 
-import package::jacobian_foam::window::{SIZE, coordinates_of, corner_now, texel_size, weight_at};
+import package::jacobian_foam::window::{SIZE, coordinates_of, level_around, placed_level, weight_at};
 import package::jacobian_foam::{coverage, threshold};
+import spume::domain::{mip_level, outline};
 
 @if(mode == mode::coverage)
 fn out_fresh(p: Point) -> f32 {
@@ -50,9 +51,9 @@ fn remembered(p: Point) -> vec2f {
     var left = 1.0;
     for (var level = 0u; level < input::levels && left > 0.0; level++) {
         let at = coordinates_of(p.rest, level);
-        let weight = left * weight_at(at);
+        let weight = left * weight_at(at, level);
         if weight > 0.0 {
-            let lod = log2(max(p.footprint / texel_size(level), 1.0));
+            let lod = mip_level(placed_level(level), p.footprint);
             sum += weight * textureSampleLevel(read::filtered, engine::repeat_sampler, at, level, lod).xy;
             left -= weight;
         }
@@ -88,5 +89,5 @@ fn out_age(p: Point) -> f32 {
 }
 
 fn out_area(p: Point) -> vec4f {
-    return vec4f(vec2f(corner_now(0u) + SIZE / 2), vec2f(f32(SIZE))) * texel_size(0u);
+    return outline(level_around(engine::focus(), 0u));
 }

@@ -1,9 +1,9 @@
 // Draws each wave's amplitude and phase from the sea state (Tessendorf 2001).
 
-import package::fft::phasor;
 import package::spectrum::cascades::{BAND_REACH, Cascade, SIZE, is_in_band, mode_index, signed_index};
 import package::spectrum::filtering::interpolated_power;
 import package::spectrum::sea_state::variance_density;
+import spume::fft::phasor;
 import spume::math::{TAU, hash_cell, pcg, unit_float};
 
 // The height variance, in m², of the waves that one texel stands for.

@@ -3,10 +3,10 @@
 // Two real fields share each complex transform. Between the passes they are kept as half floats,
 // each divided by its own deviation, so that neither a ripple nor a storm leaves their range.
 
-import package::fft::{LANES, LINES_A_GROUP, WORKGROUP, complex_product, inverse_fft, phasor, points_of};
 import package::spectrum::cascades::{SIZE, is_in_band, mode_index, signed_index};
 import package::spectrum::filtering::LEVELS;
 import package::spectrum::sea_state::angular_frequency;
+import spume::fft::{LINES_PER_WORKGROUP, WORKGROUP_SIZE, complex_multiply, inverse_fft, line_index, phasor, point_indices};
 import spume::math::TAU;
 
 // The halfway buffers are laid out in strips this many rows wide, to suit both the writer and the reader.
@@ -45,9 +45,9 @@ fn wave_at(texel: vec2u, cascade: u32) -> Wave {
     let hz = angular_frequency(k) / TAU;
     let turn = phasor(cycle(hz) - 0.5) * -1.0;
     let amplitudes = read::modes[mode_index(texel, cascade)];
-    let onward = complex_product(amplitudes.xy, turn * vec2f(1.0, -1.0));
-    let backward = complex_product(amplitudes.zw, turn);
-    let rising = complex_product(onward - backward, vec2f(0.0, -TAU * loop_frequency(hz)));
+    let onward = complex_multiply(amplitudes.xy, turn * vec2f(1.0, -1.0));
+    let backward = complex_multiply(amplitudes.zw, turn);
+    let rising = complex_multiply(onward - backward, vec2f(0.0, -TAU * loop_frequency(hz)));
     return Wave(vector, vector / max(k, 1e-20), onward + backward, rising);
 }
 
@@ -58,25 +58,21 @@ fn surface_spectra(texel: vec2u, layer: u32) -> vec4f {
     let d = wave.direction;
     let k = wave.vector * scale.y;
     return select(
-        vec4f(complex_product(wave.height, vec2f(0.0, (d.x + 1.0) * scale.x)), complex_product(wave.height, vec2f(-k.x, d.y * scale.x))),
-        vec4f(complex_product(wave.height, -k * d), wave.height * (-k.x * d.y - k.y)),
+        vec4f(complex_multiply(wave.height, vec2f(0.0, (d.x + 1.0) * scale.x)), complex_multiply(wave.height, vec2f(-k.x, d.y * scale.x))),
+        vec4f(complex_multiply(wave.height, -k * d), wave.height * (-k.x * d.y - k.y)),
         layer % 2u == 1u,
     );
 }
 
-fn line_of(group: vec3u, invocation: u32) -> u32 {
-    return group.x * LINES_A_GROUP + invocation / LANES;
-}
-
 // Each layer has workgroups of its own. One transform in a pass also builds much faster than two.
-@compute @workgroup_size(WORKGROUP)
+@compute @workgroup_size(WORKGROUP_SIZE)
 fn surface_columns(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) invocation: u32) {
     let layer = group.y;
-    if !is_in_band(group.x * LINES_A_GROUP, layer / 2u) {
+    if !is_in_band(group.x * LINES_PER_WORKGROUP, layer / 2u) {
         return;
     }
-    let x = line_of(group, invocation);
-    let z = points_of(invocation);
+    let x = line_index(group.x, invocation);
+    let z = point_indices(invocation);
     let spectra = mat4x4f(
         surface_spectra(vec2u(x, z.x), layer),
         surface_spectra(vec2u(x, z.y), layer),
@@ -98,11 +94,11 @@ fn load_halfway(x: u32, z: u32, layer: u32) -> vec4f {
     return unpack(halves);
 }
 
-@compute @workgroup_size(WORKGROUP)
+@compute @workgroup_size(WORKGROUP_SIZE)
 fn surface_rows(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) invocation: u32) {
     let layer = group.y;
-    let z = line_of(group, invocation);
-    let x = points_of(invocation);
+    let z = line_index(group.x, invocation);
+    let x = point_indices(invocation);
     let deviation = deviations(layer / 2u);
     let chop = input::choppiness();
     let scale = select(vec4f(deviation.x * vec3f(chop, 1.0, chop), deviation.y), deviation.y * vec4f(vec3f(chop), 1.0), layer % 2u == 1u);

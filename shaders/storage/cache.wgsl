@@ -1,6 +1,7 @@
 import package::maths::widths::widen;
-import package::storage::domain::{area, corner_now, point_of};
+import package::storage::domain::{domain_now, point_of};
 import package::storage::stored::stored_at;
+import spume::domain::outline;
 import spume::math::finite_or_zero;
 
 @compute @workgroup_size(8, 8)
@@ -9,9 +10,9 @@ fn store(@builtin(global_invocation_id) id: vec3u) {
 }
 
 fn out_value(p: Point) -> Any {
-    return stored_at(p, corner_now());
+    return stored_at(p, domain_now());
 }
 
 fn out_area(p: Point) -> vec4f {
-    return area();
+    return outline(domain_now());
 }

@@ -4,39 +4,47 @@
 // wherever the window goes, and stands for the repeat of it that lies inside the window.
 import package::bodies::follow::followed;
 import package::waves::above::water_above;
+import spume::domain::{Domain, edge_fade, window, wrap_or_clamp};
 import spume::math::finite_or_zero;
 import spume::waves::compression;
 
 const SIZE: i32 = input::resolution;
+// Emission and the tint start to fade this far from the window's centre to its edge.
+const FADE_START = 0.7;
 
-fn is_tiled() -> bool {
-    return scene::tile_size() > 0.0;
+// The window round the origin. Its texel size and its wrapping are those of the window anywhere.
+fn unplaced_window() -> Domain {
+    return window(vec2f(), vec2f(input::size()), vec2i(SIZE));
 }
 
-fn window_side() -> f32 {
-    return select(input::size(), scene::tile_size(), is_tiled());
+fn is_tiled() -> bool {
+    return unplaced_window().repeats != 0u;
 }
 
 fn texel_size() -> f32 {
-    return window_side() / f32(SIZE);
+    return unplaced_window().texel_size.x;
 }
 
-// In whole texels, so that the sources do not crawl.
+fn window_side() -> f32 {
+    return texel_size() * f32(SIZE);
+}
+
+// Particles are born round whatever is followed even on a tile, where `window` would stay at the origin.
 @compute @workgroup_size(1)
 fn place_window() {
-    write::corner = (round(followed() / texel_size()) - f32(SIZE / 2)) * texel_size();
+    write::corner = (unplaced_window().corner + round(followed() / texel_size())) * texel_size();
 }
 
 fn centre_of(texel: vec2i) -> vec2f {
     var from_corner = texel;
     if is_tiled() {
         let corner_texel = vec2i(round(read::corner / texel_size())) + SIZE / 2;
-        from_corner = (texel - corner_texel) & vec2i(SIZE - 1);
+        from_corner = wrap_or_clamp(unplaced_window(), texel - corner_texel);
     }
     return read::corner + (vec2f(from_corner) + 0.5) * texel_size();
 }
 
-// From 0 to 1 across the window's textures.
+// From 0 to 1 across the window's textures. The corner is kept in metres, since every particle comes this way.
 fn coordinates_of(place: vec2f) -> vec2f {
     if is_tiled() {
         return fract(place / window_side() + 0.5);
@@ -46,13 +54,11 @@ fn coordinates_of(place: vec2f) -> vec2f {
 
 // 1 inside, falling to 0 at the edge.
 fn weight_at(place: vec2f) -> f32 {
-    let out = abs(2.0 * coordinates_of(place) - 1.0);
-    return select(1.0 - smoothstep(0.7, 1.0, max(out.x, out.y)), 1.0, is_tiled());
+    return edge_fade(unplaced_window(), coordinates_of(place), FADE_START, 1.0);
 }
 
-// A texel past the edge is that at the other side of a tile, or else the nearest.
 fn texel_inside(texel: vec2i) -> vec2i {
-    return select(clamp(texel, vec2i(), vec2i(SIZE - 1)), texel & vec2i(SIZE - 1), is_tiled());
+    return wrap_or_clamp(unplaced_window(), texel);
 }
 
 // Layer 0 is the velocity and the height over the sea level. Layer 1 is the compression, the same in

@@ -7,6 +7,7 @@ mod breaker;
 mod caches;
 mod check;
 mod commands;
+mod domain;
 mod engines;
 mod fft;
 mod fields;

@@ -121,10 +121,8 @@ fn new_gives_working_starting_points_and_replaces_nothing() {
     }
 }
 
-/// The manual's example is taken from its page, so that it cannot go stale.
-#[test]
-fn the_reaction_diffusion_node_in_the_manual_grows_spots() {
-    let folder = Folder::new();
+/// The manual's examples are taken from its page, so that they cannot go stale.
+pub fn write_the_manuals_nodes(folder: &Folder) {
     for block in include_str!("../../docs/writing-nodes.md").split("```").skip(1).step_by(2) {
         if let Some(path) = block
             .lines()
@@ -135,6 +133,12 @@ fn the_reaction_diffusion_node_in_the_manual_grows_spots() {
             folder.write(path, block.split_once('\n').unwrap().1);
         }
     }
+}
+
+#[test]
+fn the_reaction_diffusion_node_in_the_manual_grows_spots() {
+    let folder = Folder::new();
+    write_the_manuals_nodes(&folder);
     let mut sea = folder.open(
         "",
         r#""suds": (kind: "suds", values: {"resolution": 64, "size": 16}), "fade": (kind: "fade")"#,
