@@ -1,5 +1,5 @@
 // What each pixel looks at: the rings, the plane that carries on beyond them, or the sky.
-import spume::camera::{NEAR, camera, ray_through};
+import spume::camera::{Camera, NEAR, camera, ray_through};
 import spume::math::finite_or_zero;
 
 // The sea ends here, in metres, as it would at the horizon.
@@ -33,11 +33,23 @@ fn picture_size() -> vec2u {
     return engine::viewport() * input::supersampling;
 }
 
-// The metres of water from one row of pixels to the next. The nearer neighbour is not across a crest.
-fn row_spacing(pixel: vec2u, rest: vec2f) -> f32 {
-    let above = vec2u(pixel.x, select(pixel.y - 1u, 1u, pixel.y == 0u));
-    let below = vec2u(pixel.x, select(pixel.y + 1u, above.y, pixel.y + 1u >= picture_size().y));
-    return min(distance(textureLoad(read::rest, above, 0).xy, rest), distance(textureLoad(read::rest, below, 0).xy, rest));
+// The metres of water from a pixel to the next along an axis of the picture. The nearer neighbour is not across a crest.
+fn neighbour_spacing(pixel: vec2u, axis: vec2u, rest: vec2f) -> f32 {
+    let before = select(pixel - axis, pixel + axis, any(pixel < axis));
+    let after = select(pixel + axis, before, any(pixel + axis >= picture_size()));
+    return min(distance(textureLoad(read::rest, before, 0).xy, rest), distance(textureLoad(read::rest, after, 0).xy, rest));
+}
+
+// The metres of water that a pixel covers along the line of sight. It covers `width` across it.
+fn length_on_water(view: Camera, pixel: vec2u, rest: vec2f, width: f32) -> f32 {
+    if view.right.y == 0.0 {
+        return neighbour_spacing(pixel, vec2u(0u, 1u), rest);
+    }
+    // Under a rolled camera even the more upright axis runs partly across the line of sight, so that part is taken out.
+    let upright = vec2f(view.right.y * view.right.y, view.up.y * view.up.y);
+    let spacing = neighbour_spacing(pixel, select(vec2u(0u, 1u), vec2u(1u, 0u), upright.x > upright.y), rest);
+    let across = min(upright.x, upright.y) / max(upright.x + upright.y, 1e-12);
+    return sqrt(max(spacing * spacing - across * width * width, 0.0) / (1.0 - across));
 }
 
 fn sight_through(pixel: vec2u) -> Sight {
@@ -53,7 +65,7 @@ fn sight_through(pixel: vec2u) -> Sight {
     if depth > 0.0 {
         range = length(ray) * NEAR / depth;
         rest = textureLoad(read::rest, pixel, 0).xy;
-        steepness = range * pixel_angle / max(row_spacing(pixel, rest), 1e-9);
+        steepness = range * pixel_angle / max(length_on_water(view, pixel, rest, range * pixel_angle), 1e-9);
     }
     let at_rest = pixel_on_water(view.eye.xz + rest, direction, range * pixel_angle, steepness);
     let is_sky = depth <= 0.0 && direction.y >= 0.0;

@@ -1,4 +1,5 @@
 // The scene's camera. Offsets are measured from the eye, which keeps them precise far from the origin.
+import spume::host;
 
 // Depth is this over the distance ahead: 1 here, and 0 at infinity. In metres.
 const NEAR = 0.05;
@@ -16,9 +17,10 @@ fn camera() -> Camera {
     let eye = scene::camera_position();
     let sight = scene::camera_target() - eye;
     let forward = select(vec3f(0.0, 0.0, -1.0), normalize(sight), dot(sight, sight) > 1e-12);
-    // Looking straight down, +X is to the right.
-    let level = vec3f(-forward.z, 0.0, forward.x);
-    let right = select(vec3f(1.0, 0.0, 0.0), normalize(level), dot(level, level) > 1e-12);
+    // The camera is level unless a host says where its top is. Looking straight down, +X is to the right.
+    let rolled = cross(forward, host::camera_up());
+    let across = select(vec3f(-forward.z, 0.0, forward.x), rolled, dot(rolled, rolled) > 1e-12);
+    let right = select(vec3f(1.0, 0.0, 0.0), normalize(across), dot(across, across) > 1e-12);
     let size = vec2f(engine::viewport());
     let reach = tan(radians(0.5 * scene::camera_fov())) * vec2f(size.x / size.y, 1.0);
     return Camera(eye, right, cross(right, forward), forward, reach);
