@@ -1,5 +1,6 @@
 // Light on and in clear water. `eye` points from the water to the eye.
 
+import package::drawing::sun::key_light;
 import spume::math::PI;
 import spume::sky::Sun;
 
@@ -10,7 +11,7 @@ struct Light {
 
 @compute @workgroup_size(1)
 fn weigh_light() {
-    write::light = Light(input::sky::sun(), input::sky::ambient());
+    write::light = Light(key_light(), input::sky::ambient());
 }
 
 // Schlick 1994, for a refractive index of 1.333.

@@ -2,11 +2,12 @@
 
 import package::sky::atmosphere::{Air, clear_sky, daylight, fog_over, mean_radiance, sunlight, through_fog, towards_sun};
 import package::sky::clouds::clouds_along;
+import package::sky::host_sun::sun_direction_or;
 import package::sky::panorama;
 import spume::sky::Sun;
 
 fn air() -> Air {
-    let sun = towards_sun(input::sun_direction(), input::sun_elevation());
+    let sun = sun_direction_or(towards_sun(input::sun_direction(), input::sun_elevation()));
     return Air(sun, input::haze(), input::sun_color().rgb * input::sun_intensity(), input::sky_color().rgb);
 }
 

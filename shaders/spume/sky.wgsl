@@ -2,6 +2,7 @@
 // Directions are unit vectors that point away from the water.
 
 import package::sky::atmosphere::{Air, clear_sky, fog_over, mean_radiance, sunlight, through_fog, towards_sun};
+import package::sky::host_sun::sun_direction_or;
 
 const VISIBILITY_KM = 40.0;
 
@@ -12,7 +13,7 @@ struct Sun {
 }
 
 fn default_air() -> Air {
-    return Air(towards_sun(310.0, 24.0), 1.0, vec3f(1.0), vec3f(1.0));
+    return Air(sun_direction_or(towards_sun(310.0, 24.0)), 1.0, vec3f(1.0), vec3f(1.0));
 }
 
 fn sun() -> Sun {

@@ -4,6 +4,7 @@ import package::drawing::ground::{bed_at, ground_normal};
 import package::drawing::sight::{Sight, picture_size, resolved_pixel, sight_through, store_pixel, water_under};
 import package::drawing::solids::{paint_at, seen_solid};
 import package::drawing::splats::whitewater_at;
+import package::drawing::sun::key_light;
 import package::toon::foam::layers_at;
 import spume::camera::camera;
 import spume::math::{PI, ease};
@@ -14,7 +15,7 @@ import spume::waves::{displaced, normal};
 const SUN_RADIUS = 0.03;
 
 fn light_on(facing: vec3f) -> vec3f {
-    let sun = input::sky::sun();
+    let sun = key_light();
     return input::sky::ambient() + sun.irradiance * max(dot(facing, sun.direction), 0.0) / PI;
 }
 
@@ -52,7 +53,7 @@ fn shade_surface(sight: Sight) -> vec3f {
 }
 
 fn shade_sky(sight: Sight) -> vec3f {
-    let sun = input::sky::sun();
+    let sun = key_light();
     let disc = saturate(0.5 + (SUN_RADIUS - distance(sight.direction, sun.direction)) / sight.pixel_angle);
     return mix(display(input::sky::radiance(sight.direction, sight.pixel_angle)), display(4.0 * sun.irradiance), disc * saturate(sun.irradiance.r));
 }
@@ -66,7 +67,7 @@ fn shade(@builtin(global_invocation_id) id: vec3u) {
     let solid = seen_solid(camera().eye, sight.direction, sight.range);
     if solid.range < NO_HIT {
         let paint = paint_at(solid.index, camera().eye + solid.range * sight.direction);
-        let is_sunlit = dot(paint.normal, input::sky::sun().direction) > 0.05;
+        let is_sunlit = dot(paint.normal, key_light().direction) > 0.05;
         store_pixel(id.xy, paint.color * lighting(vec3f(0.0, 1.0, 0.0), 0.0) * select(0.6, 1.15, is_sunlit), solid.range, false);
     } else if sight.is_sky {
         store_pixel(id.xy, shade_sky(sight), sight.range, false);
