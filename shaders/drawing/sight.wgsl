@@ -1,11 +1,14 @@
 // What each pixel looks at: the rings, the plane that carries on beyond them, or the sky.
 import spume::camera::{Camera, NEAR, camera, ray_through};
+import spume::host::NO_SCENE;
 import spume::math::finite_or_zero;
 
 // The sea ends here, in metres, as it would at the horizon.
 const FARTHEST = 200000.0;
 // The most that a half float holds.
 const BRIGHTEST = 65000.0;
+// The most by which a half float is off, as a share of its value.
+const HALF_ROUNDING = 1e-3;
 
 struct Sight {
     // From the eye.
@@ -87,6 +90,19 @@ fn resolved_pixel(at: vec2u) -> vec4f {
         sum += vec4f(color.rgb, 1.0) / (2.0 + color.g);
     }
     return sum / sum.a;
+}
+
+// Along the camera's axis, to what a pixel of the viewport shows.
+fn distance_shown(at: vec2u) -> f32 {
+    let pixel = at * input::supersampling + input::supersampling / 2u;
+    let sight = sight_through(pixel);
+    let stored = abs(textureLoad(read::picture, pixel, 0).a);
+    let ahead = dot(sight.direction, camera().forward);
+    // The picture's range is a half float. Where it is that of the water or the sky, the depth buffer's is finer.
+    if abs(stored - min(sight.range, BRIGHTEST)) > HALF_ROUNDING * stored {
+        return stored * ahead;
+    }
+    return select(sight.range * ahead, NO_SCENE, sight.is_sky);
 }
 
 fn water_under(at: vec2u) -> Point {

@@ -1,6 +1,6 @@
 // What the Material hands on.
 
-import package::drawing::sight::{resolved_pixel, water_under};
+import package::drawing::sight::{distance_shown, resolved_pixel, water_under};
 import package::material::coverage::foam_coverage;
 import package::material::glare::glare_at;
 import package::material::whitewater::with_whitewater;
@@ -8,6 +8,10 @@ import spume::waves::{displaced, undisplaced};
 
 fn out_view_point(at: vec2u) -> Point {
     return water_under(at);
+}
+
+fn out_view_distance(at: vec2u) -> f32 {
+    return distance_shown(at);
 }
 
 fn out_view_pixel(at: vec2u) -> vec4f {

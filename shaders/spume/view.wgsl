@@ -1,4 +1,5 @@
 // The type View: a picture the size of the viewport.
+import spume::host::NO_SCENE;
 
 // Linear light, before exposure. Pixels count from the top left.
 fn pixel(at: vec2u) -> vec4f {
@@ -17,4 +18,9 @@ fn point(at: vec2u) -> Point {
     var p = point_at(vec2f(), 0.0);
     p.is_seen = false;
     return p;
+}
+
+// How far ahead of the eye that which a pixel shows lies, in metres along the camera's axis. The sky is at NO_SCENE.
+fn distance(at: vec2u) -> f32 {
+    return NO_SCENE;
 }

@@ -1,7 +1,7 @@
 // Flat colours, lit just enough to show the waves' shape.
 import package::bodies::shapes::NO_HIT;
 import package::drawing::ground::{bed_at, ground_normal};
-import package::drawing::sight::{Sight, picture_size, resolved_pixel, sight_through, store_pixel, water_under};
+import package::drawing::sight::{Sight, distance_shown, picture_size, resolved_pixel, sight_through, store_pixel, water_under};
 import package::drawing::solids::{paint_at, seen_solid};
 import package::drawing::splats::whitewater_at;
 import package::drawing::sun::key_light;
@@ -90,4 +90,8 @@ fn out_view_display(light: vec3f) -> vec3f {
 
 fn out_view_point(at: vec2u) -> Point {
     return water_under(at);
+}
+
+fn out_view_distance(at: vec2u) -> f32 {
+    return distance_shown(at);
 }
