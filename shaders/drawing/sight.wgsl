@@ -1,6 +1,6 @@
 // What each pixel looks at: the rings, the plane that carries on beyond them, or the sky.
 import spume::camera::{Camera, NEAR, camera, ray_through};
-import spume::host::NO_SCENE;
+import spume::host::{NO_SCENE, has_scene, scene_color, scene_distance};
 import spume::math::finite_or_zero;
 
 // The sea ends here, in metres, as it would at the horizon.
@@ -36,6 +36,11 @@ fn picture_size() -> vec2u {
     return engine::viewport() * input::supersampling;
 }
 
+// The middle of a pixel, from 0 to 1 from the top left.
+fn screen_of(pixel: vec2u) -> vec2f {
+    return (vec2f(pixel) + 0.5) / vec2f(picture_size());
+}
+
 // The metres of water from a pixel to the next along an axis of the picture. The nearer neighbour is not across a crest.
 fn neighbour_spacing(pixel: vec2u, axis: vec2u, rest: vec2f) -> f32 {
     let before = select(pixel - axis, pixel + axis, any(pixel < axis));
@@ -57,7 +62,7 @@ fn length_on_water(view: Camera, pixel: vec2u, rest: vec2f, width: f32) -> f32 {
 
 fn sight_through(pixel: vec2u) -> Sight {
     let view = camera();
-    let ray = ray_through(view, (vec2f(pixel) + 0.5) / vec2f(picture_size()));
+    let ray = ray_through(view, screen_of(pixel));
     let direction = normalize(ray);
     let pixel_angle = 2.0 * view.reach.y / (f32(picture_size().y) * dot(ray, ray));
     let depth = textureLoad(read::depth, pixel, 0).x;
@@ -81,22 +86,57 @@ fn store_pixel(pixel: vec2u, color: vec3f, range: f32, is_water: bool) {
     textureStore(write::picture, pixel, vec4f(light.rgb, select(-light.a, light.a, is_water)));
 }
 
+// A pixel of the host's scene is only marked, by a colour below zero, so that the host gets its own back unrounded.
+fn store_scene_pixel(pixel: vec2u, range: f32) {
+    textureStore(write::picture, pixel, vec4f(-1.0, -1.0, -1.0, -min(range, BRIGHTEST)));
+}
+
+fn is_scene_pixel(stored: vec4f) -> bool {
+    return has_scene() && stored.r < 0.0;
+}
+
+// A pixel of the viewport, from its samples in the picture.
+struct Resolved {
+    // The mean of those that we shaded.
+    color: vec3f,
+    // The share that show the host's scene instead.
+    scene_share: f32,
+}
+
 // Samples are weighted down by their brightness, so that one glint does not whiten a whole pixel.
-fn resolved_pixel(at: vec2u) -> vec4f {
+fn resolved_pixel(at: vec2u) -> Resolved {
     var sum = vec4f();
+    var scene_samples = 0.0;
     for (var index = 0u; index < input::supersampling * input::supersampling; index++) {
         let within = vec2u(index % input::supersampling, index / input::supersampling);
         let color = textureLoad(read::picture, at * input::supersampling + within, 0);
-        sum += vec4f(color.rgb, 1.0) / (2.0 + color.g);
+        if is_scene_pixel(color) {
+            scene_samples += 1.0;
+        } else {
+            sum += vec4f(color.rgb, 1.0) / (2.0 + color.g);
+        }
     }
-    return sum / sum.a;
+    return Resolved(sum.rgb / max(sum.a, 1e-9), scene_samples / f32(input::supersampling * input::supersampling));
+}
+
+// Puts the host's scene into its share of a pixel of the viewport.
+fn with_scene(own: vec3f, at: vec2u, scene_share: f32) -> vec3f {
+    if scene_share == 0.0 {
+        return own;
+    }
+    let scene = scene_color((vec2f(at) + 0.5) / vec2f(engine::viewport()));
+    return select(mix(own, scene, scene_share), scene, scene_share > 0.99);
 }
 
 // Along the camera's axis, to what a pixel of the viewport shows.
 fn distance_shown(at: vec2u) -> f32 {
     let pixel = at * input::supersampling + input::supersampling / 2u;
+    let texel = textureLoad(read::picture, pixel, 0);
+    if is_scene_pixel(texel) {
+        return scene_distance(screen_of(pixel));
+    }
     let sight = sight_through(pixel);
-    let stored = abs(textureLoad(read::picture, pixel, 0).a);
+    let stored = abs(texel.a);
     let ahead = dot(sight.direction, camera().forward);
     // The picture's range is a half float. Where it is that of the water or the sky, the depth buffer's is finer.
     if abs(stored - min(sight.range, BRIGHTEST)) > HALF_ROUNDING * stored {

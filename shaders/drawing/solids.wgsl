@@ -63,21 +63,22 @@ fn paint_at(index: u32, place: vec3f) -> Paint {
     return Paint(body.turn * normal, input::bodies::skin(index, local).rgb, openness);
 }
 
-// Whether a place on the water lies inside a hull, which keeps it out.
-fn is_in_hull(place: vec3f) -> bool {
+// A hull keeps the water out. This is the bounding radius of the one that holds a place, or 0. It looks either among
+// those that we draw or among those that we don't.
+fn hull_radius_around(place: vec3f, is_visible: bool) -> f32 {
     for (var index = 0u; index < input::bodies::count(); index++) {
         let body = input::bodies::body(index);
-        let is_near = body.shape == FIELD && body.is_visible == 1u && distance(place, body.position) < reach_of(body);
+        let is_near = body.shape == FIELD && body.is_visible == u32(is_visible) && distance(place, body.position) < reach_of(body);
         if is_near && solid_distance(index, body, to_local(body, place)) < 0.0 {
-            return true;
+            return reach_of(body);
         }
     }
-    return false;
+    return 0.0;
 }
 
 // The body that a line of sight ends on, given where it would meet the water or the land.
 fn seen_solid(eye: vec3f, way: vec3f, range: f32) -> Struck {
-    return strike(eye, way, select(range, NO_HIT, is_in_hull(eye + range * way)));
+    return strike(eye, way, select(range, NO_HIT, hull_radius_around(eye + range * way, true) > 0.0));
 }
 
 @if(!wired::bodies)

@@ -10,7 +10,7 @@ fn gather_glare(@builtin(global_invocation_id) id: vec3u) {
     let white = 1.0 / max(scene::exposure(), 1e-6);
     var sum = vec3f();
     for (var corner = 0u; corner < 4u; corner++) {
-        let light = resolved_pixel(min(2u * id.xy + vec2u(corner % 2u, corner / 2u), engine::viewport() - 1u)).rgb;
+        let light = resolved_pixel(min(2u * id.xy + vec2u(corner % 2u, corner / 2u), engine::viewport() - 1u)).color;
         sum += 0.25 * light * clamp(light.g - 1.5 * white, 0.0, BRIGHTEST * white) / max(light.g, 1e-6);
     }
     textureStore(write::glare, id.xy, vec4f(sum, 1.0));

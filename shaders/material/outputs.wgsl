@@ -1,6 +1,6 @@
 // What the Material hands on.
 
-import package::drawing::sight::{distance_shown, resolved_pixel, water_under};
+import package::drawing::sight::{distance_shown, resolved_pixel, water_under, with_scene};
 import package::material::coverage::foam_coverage;
 import package::material::glare::glare_at;
 import package::material::whitewater::with_whitewater;
@@ -15,7 +15,10 @@ fn out_view_distance(at: vec2u) -> f32 {
 }
 
 fn out_view_pixel(at: vec2u) -> vec4f {
-    return vec4f(with_whitewater(resolved_pixel(at).rgb, at) + glare_at(at), 1.0);
+    let resolved = resolved_pixel(at);
+    let color = with_whitewater(with_scene(resolved.color, at, resolved.scene_share), at);
+    // The host's scene gets its glare from the host.
+    return vec4f(color + (1.0 - resolved.scene_share) * glare_at(at), 1.0);
 }
 
 // The diagnostic views show their numbers as they are.

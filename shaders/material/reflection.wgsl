@@ -14,11 +14,16 @@ fn as_seen(n: vec3f, eye: vec3f, slope_variance: f32) -> vec3f {
     return normalize(front + along / (dot(front, eye) + 0.8 * sqrt(along)) * vec3f(eye.x, 0.0, eye.z));
 }
 
+// A rough surface hides the lowest of what it reflects, so the ray is lifted. It is not a unit vector.
+fn mirror_ray(n: vec3f, eye: vec3f, slope_variance: f32) -> vec3f {
+    let mirrored = reflect(-eye, n);
+    return vec3f(mirrored.x, abs(mirrored.y) + 0.5 * sqrt(slope_variance), mirrored.z);
+}
+
 // The sky in the water, or a body or the land where that is in the way.
 fn reflection(p: Point, n: vec3f, eye: vec3f, slope_variance: f32, light: Light) -> vec4f {
     let sky = sky_reflection(n, eye, slope_variance);
-    let mirrored = reflect(-eye, n);
-    let ray = vec3f(mirrored.x, abs(mirrored.y) + 0.5 * sqrt(slope_variance), mirrored.z);
+    let ray = mirror_ray(n, eye, slope_variance);
     let solid = glimpse(p.world, normalize(ray), 200.0, light);
     if solid.a < 200.0 {
         return vec4f(sky.a * solid.rgb, sky.a);

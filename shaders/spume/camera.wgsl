@@ -30,6 +30,12 @@ fn to_clip(view: Camera, offset: vec3f) -> vec4f {
     return vec4f(vec2f(dot(offset, view.right), dot(offset, view.up)) / view.reach, NEAR, dot(offset, view.forward));
 }
 
+// Where an offset is seen, from 0 to 1 from the top left. It must lie ahead of the eye.
+fn to_screen(view: Camera, offset: vec3f) -> vec2f {
+    let clip = to_clip(view, offset);
+    return 0.5 + 0.5 * vec2f(clip.x, -clip.y) / clip.w;
+}
+
 // The offset one metre ahead that is seen at `screen`, which runs from 0 to 1 from the top left.
 fn ray_through(view: Camera, screen: vec2f) -> vec3f {
     let aside = (2.0 * screen - 1.0) * view.reach;

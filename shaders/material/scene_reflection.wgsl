@@ -1,0 +1,121 @@
+// The host's scene in the water, by screen-space reflection (McGuire and Mara 2014). It overwrites what `reflect_sky` found.
+import package::drawing::host_scene::scene_range;
+import package::drawing::sight::{picture_size, sight_through};
+import package::drawing::solids::strike;
+import package::material::foam_passes::foam_seen;
+import package::material::reflection::{as_seen, mirror_ray, reflection};
+import package::material::survey::{slope_variance, water_seen};
+import spume::camera::{NEAR, camera, ray_through, to_screen};
+import spume::host::{has_scene, scene_color, scene_distance};
+
+// More steps find thinner things, and more bisections place them more exactly.
+const STEPS = 24;
+const BISECTIONS = 4;
+// The longest ray, in metres.
+const MAX_LENGTH = 400.0;
+// How far things are taken to reach behind what is seen of them: in metres, and as a share of their distance.
+// Too little leaves holes in a reflection, and too much smears it.
+const THICKNESS = 0.6;
+const THICKNESS_BY_DISTANCE = 0.04;
+// A reflection fades over this share of the picture at its edges, beyond which nothing is known.
+const EDGE_FADE = 0.06;
+
+// A ray as the camera sees it. The screen position and the inverse of the distance ahead are both linear along it.
+struct ScreenRay {
+    start: vec3f,
+    span: vec3f,
+}
+
+struct ScreenHit {
+    screen: vec2f,
+    // How far ahead of the eye it is.
+    ahead: f32,
+    // 0 for a miss.
+    confidence: f32,
+}
+
+fn projected(offset: vec3f) -> vec3f {
+    return vec3f(to_screen(camera(), offset), 1.0 / dot(offset, camera().forward));
+}
+
+// It ends at the picture's edge, or before it would pass the eye.
+fn screen_ray(origin: vec3f, direction: vec3f) -> ScreenRay {
+    let room = max(dot(origin, camera().forward) - 2.0 * NEAR, 0.0);
+    let metres = min(MAX_LENGTH, room / max(-dot(direction, camera().forward), 1e-6));
+    let start = projected(origin);
+    let span = projected(origin + metres * direction) - start;
+    let to_edge = select(start.xy, 1.0 - start.xy, span.xy > vec2f()) / max(abs(span.xy), vec2f(1e-9));
+    return ScreenRay(start, span * saturate(min(to_edge.x, to_edge.y)));
+}
+
+fn thickness_at(ahead: f32) -> f32 {
+    return THICKNESS + THICKNESS_BY_DISTANCE * ahead;
+}
+
+// Narrows a step down to where the ray goes behind the scene.
+fn bisect(ray: ScreenRay, first: f32, last: f32) -> ScreenHit {
+    var before = first;
+    var behind = last;
+    for (var round = 0; round < BISECTIONS; round++) {
+        let middle = 0.5 * (before + behind);
+        let at = ray.start + middle * ray.span;
+        if scene_distance(at.xy) * at.z < 1.0 {
+            behind = middle;
+        } else {
+            before = middle;
+        }
+    }
+    let at = ray.start + behind * ray.span;
+    let ahead = scene_distance(at.xy);
+    let nearest = 1.0 / max(at.z, ray.start.z + before * ray.span.z);
+    let is_hit = nearest < ahead + thickness_at(ahead);
+    let inside = min(at.xy, 1.0 - at.xy);
+    // The ray's own start may lie at the edge, and what stands right beside it is still reflected.
+    let fade = saturate(min(inside.x, inside.y) / min(EDGE_FADE, length(behind * ray.span.xy) + 1e-6));
+    return ScreenHit(at.xy, ahead, select(0.0, fade, is_hit));
+}
+
+// The steps grow, since what is near is reflected most sharply.
+fn march(ray: ScreenRay) -> ScreenHit {
+    var last = 0.0;
+    for (var step = 1; step <= STEPS; step++) {
+        let t = f32(step * step) / f32(STEPS * STEPS);
+        let at = ray.start + t * ray.span;
+        let ahead = scene_distance(at.xy);
+        let nearest = 1.0 / max(at.z, ray.start.z + last * ray.span.z);
+        if ahead * at.z < 1.0 && nearest < ahead + thickness_at(ahead) {
+            return bisect(ray, last, t);
+        }
+        last = t;
+    }
+    return ScreenHit(vec2f(), 0.0, 0.0);
+}
+
+@compute @workgroup_size(8, 8)
+fn reflect_scene(@builtin(global_invocation_id) id: vec3u) {
+    if !has_scene() || any(id.xy >= picture_size()) {
+        return;
+    }
+    let sight = sight_through(id.xy);
+    if sight.is_sky || scene_range(id.xy) < sight.range {
+        return;
+    }
+    let water = water_seen(id.xy, sight);
+    let eye = -sight.direction;
+    let n = as_seen(water.normal, eye, water.shown);
+    let variance = slope_variance(water, foam_seen(id.xy).bubbles);
+    let direction = normalize(mirror_ray(n, eye, variance));
+    let origin = sight.range * sight.direction;
+    let hit = march(screen_ray(origin, direction));
+    if hit.confidence == 0.0 {
+        return;
+    }
+    // A body that we draw may be in the way.
+    let metres = distance(origin, hit.ahead * ray_through(camera(), hit.screen));
+    if strike(water.point.world, direction, metres).range < metres {
+        return;
+    }
+    let behind = reflection(water.point, n, eye, variance, read::light);
+    let color = mix(behind.rgb, behind.a * scene_color(hit.screen), hit.confidence);
+    textureStore(write::reflected, id.xy, min(vec4f(color, behind.a), vec4f(6e4)));
+}
