@@ -19,6 +19,7 @@ fn join(@builtin(local_invocation_index) index: u32) {
         body.friction = input::friction();
         body.bounciness = input::bounciness();
         body.half_size = bounds()[1];
+        body.middle = bounds()[0];
         body.is_visible = u32(input::visible());
         body.color = input::color().rgb;
     }

@@ -7,5 +7,9 @@ fn followed() -> vec2f {
 
 @if(follow == follow::body)
 fn followed() -> vec2f {
+    // A game's bodies may all be gone.
+    if wired::bodies && input::bodies::count() == 0u {
+        return engine::focus();
+    }
     return input::bodies::body(max(input::bodies::count(), 1u) - 1u).position.xz;
 }

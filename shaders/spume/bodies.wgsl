@@ -22,6 +22,8 @@ struct Body {
     half_size: vec3f,
     is_visible: u32,
     color: vec3f,
+    // From its node's origin to its middle, in its own frame. A mesh need not be centred in its file.
+    middle: vec3f,
 }
 
 fn count() -> u32 {
