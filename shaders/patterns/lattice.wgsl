@@ -12,7 +12,7 @@ fn inverse(m: mat2x2f) -> mat2x2f {
 }
 
 // The nearest whole numbers that are not both 0.
-fn snapped(steps: vec2f) -> vec2f {
+fn round_nonzero(steps: vec2f) -> vec2f {
     let least = select(vec2f(0.0, sign(steps.y)), vec2f(select(-1.0, 1.0, steps.x >= 0.0), 0.0), abs(steps.x) >= abs(steps.y));
     return select(round(steps), least, all(round(steps) == vec2f()));
 }
@@ -24,7 +24,7 @@ fn skewed_lattice(p: Point, position: vec2f, to_cells: mat2x2f) -> Lattice {
         return Lattice(to_cells * position, vec4i());
     }
     let exact = transpose(to_cells * p.frame * scene::tile_size());
-    var whole = transpose(mat2x2f(snapped(exact[0]), snapped(exact[1])));
+    var whole = transpose(mat2x2f(round_nonzero(exact[0]), round_nonzero(exact[1])));
     if determinant(whole) == 0.0 {
         whole = mat2x2f(whole[0].x, -whole[1].x, whole[1].x, whole[0].x);
     }

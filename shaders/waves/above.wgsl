@@ -1,24 +1,31 @@
-// The water of the input `waves` that lies over a fixed place.
+// Waves move water sideways, so the water over a fixed place came from somewhere else. This finds it, for nodes with the
+// input `waves`.
+
 import package::waves::newton::{ROUNDS, newton_step};
 import spume::waves::{Surface, undisplaced};
 
-struct Found {
+// The search ends within this many metres, plus this share of the footprint. Less is more exact, and evaluates the waves
+// more often.
+const TOLERANCE_METRES = 1e-4;
+const TOLERANCE_FOOTPRINTS = 0.02;
+
+struct WaterAbove {
     at_rest: Point,
     water: Surface,
 }
 
-fn water_above(p: Point) -> Found {
-    var found = Found(p, Surface());
+fn water_above(p: Point) -> WaterAbove {
+    var found = WaterAbove(p, Surface());
     var rest = p.world.xz;
-    for (var round = 0; round < ROUNDS; round++) {
+    for (var iteration = 0; iteration < ROUNDS; iteration++) {
         found.at_rest.rest = rest;
         found.at_rest = undisplaced(found.at_rest);
         found.water = input::waves::surface(found.at_rest);
-        let miss = p.world.xz - rest - found.water.displacement.xz;
-        if length(miss) < 1e-4 + 0.02 * p.footprint {
+        let residual = p.world.xz - rest - found.water.displacement.xz;
+        if length(residual) < TOLERANCE_METRES + TOLERANCE_FOOTPRINTS * p.footprint {
             break;
         }
-        rest += newton_step(found.water, miss);
+        rest += newton_step(found.water, residual);
     }
     return found;
 }

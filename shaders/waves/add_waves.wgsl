@@ -1,4 +1,6 @@
-import package::waves::arithmetic::{add_surfaces, stronger_wind, weigh_statistics};
+// Add Waves: the sum of two seas, whose statistics add as if they were unrelated.
+
+import package::waves::arithmetic::{add_surfaces, stronger_wind, weighted_statistics};
 import spume::waves::{Statistics, Surface};
 
 fn out_waves_surface(p: Point) -> Surface {
@@ -10,7 +12,7 @@ fn out_waves_velocity(p: Point) -> vec3f {
 }
 
 fn out_waves_statistics(p: Point) -> Statistics {
-    return weigh_statistics(input::a::statistics(p), input::b::statistics(p), vec2f(1.0));
+    return weighted_statistics(input::a::statistics(p), input::b::statistics(p), vec2f(1.0));
 }
 
 fn out_waves_wind() -> vec2f {

@@ -1,4 +1,6 @@
-// Waves of equal steepness, with wavelengths in even ratios.
+// Gerstner: `count` waves of equal steepness, with wavelengths in even ratios. Together they have the energy of one wave
+// of the given `amplitude`.
+
 import package::waves::sinusoid::{fit_to_tile, sinusoid};
 import package::waves::sum;
 import spume::math::{GRAVITY, TAU, hash_cell, heading, pcg, unit_float};
@@ -9,7 +11,7 @@ fn relative_length(index: i32) -> f32 {
 }
 
 @compute @workgroup_size(64)
-fn draw_waves(@builtin(global_invocation_id) id: vec3u) {
+fn generate_waves(@builtin(global_invocation_id) id: vec3u) {
     let index = i32(id.x);
     if index >= input::count() {
         return;
@@ -19,14 +21,16 @@ fn draw_waves(@builtin(global_invocation_id) id: vec3u) {
         energy += relative_length(other) * relative_length(other);
     }
     let bits = hash_cell(vec2i(index, input::seed()), 0u);
-    let random = select(vec2f(unit_float(bits), unit_float(pcg(bits))), vec2f(), index == 0);
+    // The first wave is exactly the one that the inputs describe.
+    let random_angle = select(unit_float(bits), 0.0, index == 0);
+    let random_phase = select(unit_float(pcg(bits)), 0.0, index == 0);
     // Neighbours turn to opposite sides, so that even a few waves cross.
-    let turn = input::spread() * sqrt(random.x) * select(-1.0, 1.0, index % 2 == 0);
-    let crests = fit_to_tile(heading(input::direction() + turn) / (input::wavelength() * relative_length(index)));
+    let angle = input::spread() * sqrt(random_angle) * select(-1.0, 1.0, index % 2 == 0);
+    let frequency = fit_to_tile(heading(input::direction() + angle) / (input::wavelength() * relative_length(index)));
     let amplitude = input::amplitude() * relative_length(index) / sqrt(energy);
     // In deep water ω² = gk.
-    let hz = sqrt(GRAVITY * length(crests) / TAU);
-    write::sinusoids[index] = sinusoid(crests, amplitude * vec2f(1.0, input::choppiness()), hz, random.y);
+    let hz = sqrt(GRAVITY * length(frequency) / TAU);
+    write::sinusoids[index] = sinusoid(frequency, amplitude, amplitude * input::choppiness(), hz, random_phase);
 }
 
 fn out_waves_surface(p: Point) -> Surface {

@@ -1,74 +1,91 @@
-// One travelling wave (Gerstner 1802), with its exact derivatives.
-import package::patterns::lattice::snapped;
+// One travelling wave (Gerstner 1802), with its exact derivatives. At the phase θ = k·x - ωt, the water has moved up by
+// `amplitude` cos θ, and along the wave's travel by -`horizontal_amplitude` sin θ.
+
+import package::patterns::lattice::round_nonzero;
 import spume::math::TAU;
 import spume::waves::{Statistics, Surface, Variance};
 
+// A wave fades out between these footprints, in wavelengths. The end is the Nyquist limit; a later start keeps more
+// detail, and shimmers more.
+const LOD_FADE_START = 0.2;
+const LOD_FADE_END = 0.5;
+
 struct Sinusoid {
-    // Crests a metre, along X and Z.
-    crests: vec2f,
-    // Vertical, then horizontal, in metres.
-    amplitude: vec2f,
-    // Its own frequency, and that which fits the scene's loop.
+    // The wave vector over 2π: cycles a metre, along X and Z.
+    frequency: vec2f,
+    // In metres.
+    amplitude: f32,
+    horizontal_amplitude: f32,
+    // Its own frequency in time, and that which fits the scene's loop.
     natural_hz: f32,
     hz: f32,
-    // Its phase at the origin now, in turns.
-    turns: f32,
+    // At the origin now, in turns.
+    phase: f32,
 }
 
-// The nearest wave that repeats with the scene's tile.
-fn fit_to_tile(crests: vec2f) -> vec2f {
+// The nearest spatial frequency that repeats with the scene's tile.
+fn fit_to_tile(frequency: vec2f) -> vec2f {
     let tile = scene::tile_size();
-    return select(crests, snapped(crests * tile) / tile, tile > 0.0);
+    return select(frequency, round_nonzero(frequency * tile) / tile, tile > 0.0);
 }
 
-// `start` is its phase at time 0, in turns.
-fn sinusoid(crests: vec2f, amplitude: vec2f, hz: f32, start: f32) -> Sinusoid {
-    return Sinusoid(crests, amplitude, hz, loop_frequency(hz), start - cycle(hz));
+fn sinusoid(frequency: vec2f, amplitude: f32, horizontal_amplitude: f32, hz: f32, initial_phase: f32) -> Sinusoid {
+    return Sinusoid(frequency, amplitude, horizontal_amplitude, hz, loop_frequency(hz), initial_phase - cycle(hz));
 }
 
-// A wave fades out before the footprint, measured along its travel, reaches half its length.
-fn presence(wave: Sinusoid, p: Point) -> f32 {
+// The footprint is an ellipse, so it is measured along the wave's travel.
+fn lod_fade(wave: Sinusoid, p: Point) -> f32 {
     let elongation = 1.0 + length(p.stretch);
-    let along = dot(wave.crests, p.stretch) / max(elongation - 1.0, 1e-9);
-    let across_squared = max(dot(wave.crests, wave.crests) - along * along, 0.0);
-    let waves = p.footprint * sqrt(along * along * elongation * elongation + across_squared / (elongation * elongation));
-    return 1.0 - smoothstep(0.2, 0.5, waves);
+    let along = dot(wave.frequency, p.stretch) / max(elongation - 1.0, 1e-9);
+    let across_squared = max(dot(wave.frequency, wave.frequency) - along * along, 0.0);
+    let wavelengths = p.footprint * sqrt(along * along * elongation * elongation + across_squared / (elongation * elongation));
+    return 1.0 - smoothstep(LOD_FADE_START, LOD_FADE_END, wavelengths);
 }
 
-// The cosine and sine of its phase, times its presence.
-fn swing(wave: Sinusoid, p: Point) -> vec2f {
-    let turns = fract(dot(wave.crests, p.rest)) + wave.turns;
+// Of the phase at a point, times the wave's fade there.
+struct CosSin {
+    cosine: f32,
+    sine: f32,
+}
+
+fn cos_sin(wave: Sinusoid, p: Point) -> CosSin {
+    let turns = fract(dot(wave.frequency, p.rest)) + wave.phase;
     let angle = TAU * (turns - round(turns));
-    return presence(wave, p) * vec2f(cos(angle), sin(angle));
+    let fade = lod_fade(wave, p);
+    return CosSin(fade * cos(angle), fade * sin(angle));
 }
 
-fn orbit(wave: Sinusoid, up: f32, onward: f32) -> vec3f {
-    let sideways = wave.amplitude.y * onward * normalize(wave.crests);
-    return vec3f(sideways.x, wave.amplitude.x * up, sideways.y);
+// A vector in the plane of the water's orbit, in shares of the two amplitudes.
+fn orbit(wave: Sinusoid, up: f32, forward: f32) -> vec3f {
+    let horizontal = wave.horizontal_amplitude * forward * normalize(wave.frequency);
+    return vec3f(horizontal.x, wave.amplitude * up, horizontal.y);
 }
 
 fn sinusoid_surface(wave: Sinusoid, p: Point) -> Surface {
-    let now = swing(wave, p);
-    let change = TAU * orbit(wave, -now.y, -now.x);
-    return Surface(orbit(wave, now.x, -now.y), wave.crests.x * change, wave.crests.y * change);
+    let phase = cos_sin(wave, p);
+    let change_per_turn = TAU * orbit(wave, -phase.sine, -phase.cosine);
+    return Surface(orbit(wave, phase.cosine, -phase.sine), wave.frequency.x * change_per_turn, wave.frequency.y * change_per_turn);
 }
 
 fn sinusoid_velocity(wave: Sinusoid, p: Point) -> vec3f {
-    let now = swing(wave, p);
-    return TAU * wave.hz * orbit(wave, now.y, now.x);
+    let phase = cos_sin(wave, p);
+    return TAU * wave.hz * orbit(wave, phase.sine, phase.cosine);
 }
 
+// A sinusoid that peaks at a has the variance a²/2 and the fourth cumulant -3a⁴/8.
 fn sinusoid_statistics(wave: Sinusoid, p: Point) -> Statistics {
-    let peaks = vec3f(wave.amplitude.x, TAU * length(wave.crests) * wave.amplitude);
-    let whole = 0.5 * peaks * peaks;
-    let kept = whole * presence(wave, p) * presence(wave, p);
-    let lost = whole - kept;
+    let k = TAU * length(wave.frequency);
+    // Of height, slope and compression, as in a `Variance`.
+    let peaks = vec3f(wave.amplitude, k * wave.amplitude, k * wave.horizontal_amplitude);
+    let total = 0.5 * peaks * peaks;
+    let kept = total * lod_fade(wave, p) * lod_fade(wave, p);
+    let lost = total - kept;
     let omega = TAU * wave.hz;
     var statistics = Statistics();
     statistics.kept = Variance(kept.x, kept.y, kept.z);
     statistics.lost = Variance(lost.x, lost.y, lost.z);
-    statistics.compression_rate = kept.z * omega * omega;
-    statistics.compression_cumulant = -1.5 * kept.z * kept.z;
-    statistics.weighted_peak = whole.x * abs(wave.natural_hz);
+    statistics.compression_rate = statistics.kept.compression * omega * omega;
+    statistics.compression_cumulant = -1.5 * statistics.kept.compression * statistics.kept.compression;
+    statistics.weighted_peak = total.x * abs(wave.natural_hz);
     return statistics;
 }

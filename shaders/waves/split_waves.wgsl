@@ -1,3 +1,5 @@
+// Split Waves: the parts of a surface as plain fields.
+
 import spume::waves::{jacobian, normal, undisplaced};
 
 fn evaluate(p: Point, in: Inputs) -> Outputs {
@@ -11,6 +13,7 @@ fn out_velocity(p: Point) -> vec3f {
     return input::waves::velocity(undisplaced(p));
 }
 
+// The significant height: four standard deviations.
 fn out_wave_height(p: Point) -> f32 {
     let statistics = input::waves::statistics(undisplaced(p));
     return 4.0 * sqrt(statistics.kept.height + statistics.lost.height);

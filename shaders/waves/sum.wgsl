@@ -1,5 +1,6 @@
 // The first `count` waves of the buffer `sinusoids`, summed.
-import package::waves::arithmetic::{add_surfaces, weigh_statistics};
+
+import package::waves::arithmetic::{add_surfaces, weighted_statistics};
 import package::waves::sinusoid::{sinusoid_statistics, sinusoid_surface, sinusoid_velocity};
 import spume::waves::{Statistics, Surface};
 
@@ -22,7 +23,7 @@ fn velocity(p: Point, count: i32) -> vec3f {
 fn statistics(p: Point, count: i32) -> Statistics {
     var sum = Statistics();
     for (var index = 0; index < count; index++) {
-        sum = weigh_statistics(sum, sinusoid_statistics(read::sinusoids[index], p), vec2f(1.0));
+        sum = weighted_statistics(sum, sinusoid_statistics(read::sinusoids[index], p), vec2f(1.0));
     }
     return sum;
 }

@@ -1,3 +1,5 @@
+// Water Height: the surface over a fixed world point, as buoyancy needs it.
+
 import package::waves::above::water_above;
 import spume::waves::normal;
 

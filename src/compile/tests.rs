@@ -85,7 +85,7 @@ fn a_pass_runs_as_seldom_as_what_it_reads_allows() {
     };
     let foamy = with_wires(r#""whitecaps": "foam.foam""#);
     for (pass, rate) in [
-        ("draw_modes", Rate::Change),
+        ("initial_spectrum", Rate::Change),
         ("weave_lace", Rate::Change),
         ("begin", Rate::Init),
         ("surface_rows", Rate::Tick),

@@ -32,7 +32,7 @@ fn each_shader_of_the_picture_and_the_bake_is_printed_once() {
     let distinct: HashSet<_> = shaders.iter().map(|(_, code)| code).collect();
     assert_eq!(distinct.len(), shaders.len());
     for comment in [
-        r#"// picture: node "sea", pass "draw_modes""#,
+        r#"// picture: node "sea", pass "initial_spectrum""#,
         r#"// picture: node "water", pass "shade_surface""#,
         r#"// bake: node "ocean""#,
         r#"// bake: node "water""#,
