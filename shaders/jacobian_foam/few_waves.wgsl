@@ -1,26 +1,29 @@
 // The compression of a few waves is not Gaussian: it has a greatest value. It is taken to follow the
 // symmetric beta distribution with the same fourth cumulant, which is exact for one wave.
+
 import spume::waves::Statistics;
 
 // Past this, the distribution is as good as normal.
-const MANY = 2000.0;
+const MAX_FREEDOM = 2000.0;
+// A normal distribution is taken never to pass this many standard deviations.
+const MAX_DEVIATIONS = 6.0;
 
 // Twice the beta distribution's parameter: 1 for one wave, and 4n - 3 for n equal ones.
-fn freedom(statistics: Statistics) -> f32 {
+fn degrees_of_freedom(statistics: Statistics) -> f32 {
     let variance = statistics.kept.compression;
-    let flatness = -statistics.compression_cumulant / max(variance * variance, 1e-30);
-    return clamp(6.0 / max(flatness, 1e-6) - 3.0, 1.0, MANY);
+    let minus_kurtosis = -statistics.compression_cumulant / max(variance * variance, 1e-30);
+    return clamp(6.0 / max(minus_kurtosis, 1e-6) - 3.0, 1.0, MAX_FREEDOM);
 }
 
-// In deviations.
-fn greatest_compression(statistics: Statistics) -> f32 {
-    return min(sqrt(freedom(statistics) + 1.0), 6.0);
+// In standard deviations.
+fn max_compression(statistics: Statistics) -> f32 {
+    return min(sqrt(degrees_of_freedom(statistics) + 1.0), MAX_DEVIATIONS);
 }
 
-// The normal deviate that is as rare as this many deviations (Wallace 1959, by way of Student's t).
-fn as_normal(deviations: f32, statistics: Statistics) -> f32 {
-    let n = freedom(statistics);
-    if n >= MANY {
+// The normal deviate that is as rare as this many standard deviations (Wallace 1959, by way of Student's t).
+fn to_normal_deviate(deviations: f32, statistics: Statistics) -> f32 {
+    let n = degrees_of_freedom(statistics);
+    if n >= MAX_FREEDOM {
         return deviations;
     }
     let root = sqrt(max(-n * log(max(1.0 - deviations * deviations / (n + 1.0), 1e-7)), 0.0));

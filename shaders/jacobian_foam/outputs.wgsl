@@ -1,86 +1,66 @@
-// Foam from the window's history where there is one, and from its statistics beyond.
+// Jacobian Foam's outputs: foam from the history where the window has one, and from the waves' statistics beyond.
+//
+// `mode.wgsl` says what is breaking now, `history.wgsl` keeps it from tick to tick, and `window.wgsl` says where.
 
-import package::jacobian_foam::window::{SIZE, coordinates_of, level_around, placed_level, weight_at};
-import package::jacobian_foam::{coverage, threshold};
+import package::jacobian_foam::foam::Calibration;
+import package::jacobian_foam::mode::{beyond_window, fresh};
+import package::jacobian_foam::window::{SIZE, level_around, level_uv, level_weight, placed_level};
 import spume::domain::{mip_level, outline};
 
-@if(mode == mode::coverage)
-fn out_fresh(p: Point) -> f32 {
-    return coverage::fresh(p);
+// Keeps the ratios of the window's means finite on a sea with no foam.
+const MIN_MEAN = 1e-6;
+// Less foam than this has no age.
+const MIN_AGED_FOAM = 1e-4;
+
+struct FilteredFoam {
+    foam: f32,
+    foam_times_age: f32,
 }
 
-@if(mode == mode::threshold)
-fn out_fresh(p: Point) -> f32 {
-    return threshold::fresh(p);
-}
-
-@if(mode == mode::coverage)
-fn birth(p: Point) -> vec3f {
-    return coverage::birth(p);
-}
-
-@if(mode == mode::threshold)
-fn birth(p: Point) -> vec3f {
-    return threshold::birth(p);
-}
-
-@if(mode == mode::coverage)
-fn starting_trail(p: Point) -> vec2f {
-    return coverage::starting_trail(p);
-}
-
-// Threshold mode is its formula, from clear water.
-@if(mode == mode::threshold)
-fn starting_trail(p: Point) -> vec2f {
-    return vec2f();
-}
-
-@if(mode == mode::coverage)
-fn beyond_window(p: Point, to_usual: vec2f) -> f32 {
-    return coverage::beyond_window(p, to_usual);
-}
-
-@if(mode == mode::threshold)
-fn beyond_window(p: Point, to_usual: vec2f) -> f32 {
-    return threshold::beyond_window(p, to_usual);
-}
-
-// Foam, and foam times age.
-fn remembered(p: Point) -> vec2f {
+// Each level takes its share of the weight that the finer ones have left.
+fn filtered_foam(p: Point) -> FilteredFoam {
     var sum = vec2f();
-    var left = 1.0;
-    for (var level = 0u; level < input::levels && left > 0.0; level++) {
-        let at = coordinates_of(p.rest, level);
-        let weight = left * weight_at(at, level);
+    var remaining = 1.0;
+    for (var level = 0u; level < input::levels && remaining > 0.0; level++) {
+        let uv = level_uv(p.rest, level);
+        let weight = remaining * level_weight(uv, level);
         if weight > 0.0 {
             let lod = mip_level(placed_level(level), p.footprint);
-            sum += weight * textureSampleLevel(read::filtered, engine::repeat_sampler, at, level, lod).xy;
-            left -= weight;
+            sum += weight * textureSampleLevel(read::filtered, engine::repeat_sampler, uv, level, lod).xy;
+            remaining -= weight;
         }
     }
-    if left > 0.0 {
+    if remaining > 0.0 {
         // The last mip of the widest level is its mean. Matching that leaves no edge, whatever the decay.
         let means = textureLoad(read::filtered, vec2i(), input::levels - 1, firstLeadingBit(SIZE));
-        let foam = beyond_window(p, (means.xz + 1e-6) / (means.w + 1e-6));
-        sum += left * foam * vec2f(1.0, means.y / max(means.x, 1e-6));
+        let mean_foam = means.x;
+        let mean_age = means.y / max(mean_foam, MIN_MEAN);
+        let mean_fresh = means.z;
+        let expected = means.w + MIN_MEAN;
+        let foam = beyond_window(p, Calibration((mean_foam + MIN_MEAN) / expected, (mean_fresh + MIN_MEAN) / expected));
+        sum += remaining * foam * vec2f(1.0, mean_age);
     }
-    return sum;
+    return FilteredFoam(sum.x, sum.y);
+}
+
+fn out_fresh(p: Point) -> f32 {
+    return fresh(p);
 }
 
 @if(history)
 fn out_foam(p: Point) -> f32 {
-    return remembered(p).x;
+    return filtered_foam(p).foam;
 }
 
 @if(history)
 fn out_age(p: Point) -> f32 {
-    let kept = remembered(p);
-    return select(0.0, kept.y / kept.x, kept.x > 1e-4);
+    let filtered = filtered_foam(p);
+    return select(0.0, filtered.foam_times_age / filtered.foam, filtered.foam > MIN_AGED_FOAM);
 }
 
 @if(!history)
 fn out_foam(p: Point) -> f32 {
-    return out_fresh(p);
+    return fresh(p);
 }
 
 @if(!history)

@@ -1,4 +1,4 @@
-// The nested squares on which foam is remembered, each twice as wide as the last.
+// Where foam's history is kept: a clipmap of nested square windows, or levels, each twice as wide as the last.
 //
 // They follow the focus in whole texels. They also slide with the drifting foam, by keeping the
 // fraction of a texel apart, so the foam is never resampled and never blurs.
@@ -39,29 +39,30 @@ fn texel_size(level: u32) -> f32 {
 }
 
 @compute @workgroup_size(1)
-fn place(@builtin(global_invocation_id) id: vec3u) {
+fn init_windows(@builtin(global_invocation_id) id: vec3u) {
     write::placements[id.x] = Placement(level_around(engine::focus(), id.x).corner, vec2f(), vec2i());
 }
 
 @compute @workgroup_size(1)
-fn follow(@builtin(global_invocation_id) id: vec3u) {
-    let last = write::placements[id.x];
+fn move_windows(@builtin(global_invocation_id) id: vec3u) {
+    let previous = write::placements[id.x];
     let step = input::drift() * input::waves::wind() * TICK_SECONDS / texel_size(id.x);
-    let slide = last.slide + vec2f(finite_or(step.x, 0.0), finite_or(step.y, 0.0));
+    let slide = previous.slide + vec2f(finite_or(step.x, 0.0), finite_or(step.y, 0.0));
     let corner = level_around(engine::focus(), id.x).corner;
-    write::placements[id.x] = Placement(corner, fract(slide), vec2i(corner - last.corner) - vec2i(floor(slide)));
+    write::placements[id.x] = Placement(corner, fract(slide), vec2i(corner - previous.corner) - vec2i(floor(slide)));
 }
 
-fn centre_of(texel: vec2i, level: u32) -> Point {
+// The point at a texel's centre.
+fn level_point(texel: vec2i, level: u32) -> Point {
     let placement = read::placements[level];
     return point_at((placement.corner + vec2f(texel) + placement.slide) * texel_size(level), texel_size(level));
 }
 
 // From 0 to 1 across the level.
-fn coordinates_of(rest: vec2f, level: u32) -> vec2f {
+fn level_uv(rest: vec2f, level: u32) -> vec2f {
     return to_uv(placed_level(level), rest) - read::placements[level].slide / f32(SIZE) + 0.5 / f32(SIZE);
 }
 
-fn weight_at(uv: vec2f, level: u32) -> f32 {
+fn level_weight(uv: vec2f, level: u32) -> f32 {
     return edge_fade(placed_level(level), uv, FADE_START, FADE_END);
 }

@@ -1,4 +1,5 @@
-// Where the texels of a stored field lie: on a tile, a fixed region or a window that follows the focus.
+// The domain of Cache and Feedback, from their inputs `domain`, `center`, `size` and `resolution`.
+
 import package::waves::above::water_above;
 import spume::domain::{Domain, region, texel_point, tile, window};
 import spume::waves::displaced;
@@ -34,7 +35,7 @@ fn domain_at(corner: vec2f) -> Domain {
 }
 
 // The point that a texel stands for, with the waves applied.
-fn point_of(texel: vec2u) -> Point {
+fn source_point(texel: vec2u) -> Point {
     let p = texel_point(domain_now(), vec2i(texel));
     if input::space == input::space::rest {
         return displaced(p, input::waves::surface(p));

@@ -1,26 +1,28 @@
 // Filters 32-bit float textures, which not every GPU's samplers will.
 
-fn texel_of(map: texture_2d<f32>, texel: vec2i, size: vec2i, level: u32, repeats: bool) -> vec4f {
+// The second mip level is skipped when it would have less weight than this.
+const MIN_MIP_WEIGHT = 1e-3;
+
+fn load_texel(map: texture_2d<f32>, texel: vec2i, size: vec2i, level: u32, repeats: bool) -> vec4f {
     return textureLoad(map, select(clamp(texel, vec2i(), size - 1), (texel + size) % size, repeats), level);
 }
 
-// `at` runs from 0 to 1 across the map.
-fn bilinear(map: texture_2d<f32>, at: vec2f, level: u32, repeats: bool) -> vec4f {
+// `uv` runs from 0 to 1 across the map.
+fn bilinear(map: texture_2d<f32>, uv: vec2f, level: u32, repeats: bool) -> vec4f {
     let size = max(vec2i(textureDimensions(map)) >> vec2u(level), vec2i(1));
-    let texels = select(saturate(at), fract(at), repeats) * vec2f(size) - 0.5;
+    let texels = select(saturate(uv), fract(uv), repeats) * vec2f(size) - 0.5;
     let first = vec2i(floor(texels));
     let t = fract(texels);
-    let low = mix(texel_of(map, first, size, level, repeats), texel_of(map, first + vec2i(1, 0), size, level, repeats), t.x);
-    let high = mix(texel_of(map, first + vec2i(0, 1), size, level, repeats), texel_of(map, first + 1, size, level, repeats), t.x);
+    let low = mix(load_texel(map, first, size, level, repeats), load_texel(map, first + vec2i(1, 0), size, level, repeats), t.x);
+    let high = mix(load_texel(map, first + vec2i(0, 1), size, level, repeats), load_texel(map, first + 1, size, level, repeats), t.x);
     return mix(low, high, t.y);
 }
 
-// `texels` is the width of the footprint.
-fn trilinear(map: texture_2d<f32>, at: vec2f, texels: f32, repeats: bool) -> vec4f {
-    let lod = min(log2(max(texels, 1.0)), f32(textureNumLevels(map) - 1u));
-    var value = bilinear(map, at, u32(lod), repeats);
-    if fract(lod) > 1e-3 {
-        value = mix(value, bilinear(map, at, u32(lod) + 1u, repeats), fract(lod));
+fn trilinear(map: texture_2d<f32>, uv: vec2f, footprint_texels: f32, repeats: bool) -> vec4f {
+    let lod = min(log2(max(footprint_texels, 1.0)), f32(textureNumLevels(map) - 1u));
+    var value = bilinear(map, uv, u32(lod), repeats);
+    if fract(lod) > MIN_MIP_WEIGHT {
+        value = mix(value, bilinear(map, uv, u32(lod) + 1u, repeats), fract(lod));
     }
     return value;
 }

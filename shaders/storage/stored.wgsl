@@ -1,4 +1,5 @@
-// Reads the texture `stored` back as a field.
+// Reads the texture `stored` back as a field, which fades to the input `outside` beyond its domain.
+
 import package::maths::widths::narrow;
 import package::patterns::space::position_of;
 import package::storage::filtering::trilinear;
@@ -18,13 +19,13 @@ fn stored_weight(domain: Domain, uv: vec2f) -> f32 {
     return edge_fade(domain, uv, 1.0, 1.0 + 2.0 * REGION_FADE);
 }
 
-fn stored_at(p: Point, domain: Domain) -> Any {
+fn sample_stored(p: Point, domain: Domain) -> Any {
     let uv = to_uv(domain, position_of(p));
     let footprint_texels = p.footprint / max(domain.texel_size.x, domain.texel_size.y);
-    let kept = trilinear(read::stored, uv, footprint_texels, domain.repeats != 0u);
+    let value = trilinear(read::stored, uv, footprint_texels, domain.repeats != 0u);
     let weight = stored_weight(domain, uv);
     if weight >= 1.0 {
-        return narrow(kept);
+        return narrow(value);
     }
-    return mix(input::outside(p), narrow(kept), weight);
+    return mix(input::outside(p), narrow(value), weight);
 }

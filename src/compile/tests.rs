@@ -53,9 +53,9 @@ fn rate_of(plan: &Plan, name: &str) -> Option<Rate> {
 fn what_nobody_reads_is_culled() {
     let plan = |output| plan_of(SEA, output).unwrap();
     assert!(rate_of(&plan("sea.waves"), "velocity_rows").is_some());
-    assert_eq!(rate_of(&plan("sea.waves"), "remember"), None);
+    assert_eq!(rate_of(&plan("sea.waves"), "update_history"), None);
     assert_eq!(rate_of(&plan("foam.foam"), "velocity_rows"), None);
-    assert_eq!(rate_of(&plan("foam.fresh"), "remember"), None);
+    assert_eq!(rate_of(&plan("foam.fresh"), "update_history"), None);
     assert_eq!(plan("sea.wind").passes.len(), 1);
     assert!(plan("sea.wind").memory_bytes() < 100);
 
@@ -87,10 +87,10 @@ fn a_pass_runs_as_seldom_as_what_it_reads_allows() {
     for (pass, rate) in [
         ("initial_spectrum", Rate::Change),
         ("weave_lace", Rate::Change),
-        ("begin", Rate::Init),
+        ("init_history", Rate::Init),
         ("surface_rows", Rate::Tick),
-        ("remember", Rate::Tick),
-        ("publish", Rate::Frame),
+        ("update_history", Rate::Tick),
+        ("resolve_history", Rate::Frame),
         ("shade_surface", Rate::Frame),
     ] {
         assert_eq!(rate_of(&foamy, pass), Some(rate), "{pass}");

@@ -106,7 +106,7 @@ fn check_plan_and_nodes_need_no_gpu() {
     let position = |node: &str, name: &str| {
         passes.iter().position(|pass| pass["node"] == node && pass["name"] == name).unwrap()
     };
-    assert!(position("sea", "surface_rows") < position("whitecaps", "remember"));
+    assert!(position("sea", "surface_rows") < position("whitecaps", "update_history"));
     assert_eq!(passes[position("water", "shade_surface")]["rate"], "frame");
     assert!((10_000_000..512_000_000).contains(&plan["memory_bytes"].as_u64().unwrap()));
     assert!(run("plan open_ocean").succeeds().contains("culled  sea: velocity_rows"));
