@@ -1,50 +1,72 @@
-// Where foam is made, and what it leaves on the sand.
-import package::shallow_water::edges::{KINDS, WALL, inside_edges, water_at};
-import package::shallow_water::grid::tamed;
-import package::shallow_water::water::{FILM, Water, wave_speed};
+// Where foam is made, how it decays, and what it leaves on the sand.
+
+import package::shallow_water::boundary::{EDGE_KINDS, WALL, distance_to_edges, water_or_ghost};
+import package::shallow_water::grid::sanitize;
+import package::shallow_water::water::{Conserved, FILM_DEPTH, WET_DEPTH, Water, wave_speed};
 import spume::math::TICK_SECONDS;
 
-// Shallow water makes its foam in full at this speed, in m/s, and none under the first, which is rounding.
-const STIRRING = vec2f(1e-3, 1.0);
-// An eddy that turns slower than this, in rad/s, draws no air in.
-const LEAST_SPIN = 1.0;
-// Ground under less water than this, in metres, counts as dry.
-const WET = 2e-3;
+// In m/s. A slower flow is rounding, and makes no foam.
+const NOISE_SPEED = 1e-3;
+// Shallow water makes its foam in full at this speed, in m/s.
+const FULL_STIRRING_SPEED = 1.0;
+// An eddy with less vorticity than this, in 1/s, draws no air in.
+const MIN_VORTICITY = 1.0;
+// `open_boundary_weight` applies within this many cells of an edge that is no wall.
+const EDGE_CELLS = 4.0;
+// For any one source, and for decay, in 1/s.
+const MAX_RATE = 1e4;
+// Foam starts to strand in water this deep, in metres, and has done so at the second depth. More leaves it further down the beach.
+const STRANDING_START = 0.05;
+const STRANDING_END = 0.01;
+// Stranded foam fades this many times as fast as the ground dries.
+const STRANDED_FADE_RATIO = 2.0;
 
-// In 1/s.
-fn foam_made(cell: vec2i, here: Water, p: Point, in: Inputs) -> f32 {
-    let width = read::grid.cell;
-    let along_x = water_at(cell + vec2i(1, 0)).flow - water_at(cell - vec2i(1, 0)).flow;
-    let along_z = water_at(cell + vec2i(0, 1)).flow - water_at(cell - vec2i(0, 1)).flow;
-    let compression = max(-(along_x.x + along_z.y) - STIRRING.x, 0.0) / (2.0 * width);
-    let spin = max(abs(along_x.y - along_z.x) / (2.0 * width) - LEAST_SPIN, 0.0);
+// In 1/s: from bores, from shear, from moving shallows, and from the input.
+fn foam_production(cell: vec2i, here: Water, p: Point, in: Inputs) -> f32 {
+    let width = read::grid.cell_size;
+    let along_x = water_or_ghost(cell + vec2i(1, 0)).velocity - water_or_ghost(cell - vec2i(1, 0)).velocity;
+    let along_z = water_or_ghost(cell + vec2i(0, 1)).velocity - water_or_ghost(cell - vec2i(0, 1)).velocity;
+    let compression = max(-(along_x.x + along_z.y) - NOISE_SPEED, 0.0) / (2.0 * width);
+    let vorticity = max(abs(along_x.y - along_z.x) / (2.0 * width) - MIN_VORTICITY, 0.0);
     // A bore loses much of the wave speed across one cell, however small the cell. A swell does not.
-    let is_bore = saturate(in.compression_scale * compression * width / wave_speed(here.depth));
-    let from_edge = saturate(inside_edges(p.world.xz, KINDS != vec4u(WALL)) / (4.0 * width));
-    let churned = (in.compression_gain * compression * is_bore + in.shear_gain * spin) * mix(in.open_boundary_weight, 1.0, from_edge);
+    let bore = saturate(in.compression_scale * compression * width / wave_speed(here.depth));
+    let from_edge = saturate(distance_to_edges(p.world.xz, EDGE_KINDS != vec4u(WALL)) / (EDGE_CELLS * width));
+    let turbulence = (in.compression_gain * compression * bore + in.shear_gain * vorticity) * mix(in.open_boundary_weight, 1.0, from_edge);
 
-    let stirred = mix(in.shore_rest_gain, 1.0, saturate((length(here.flow) - STIRRING.x) / (STIRRING.y - STIRRING.x)));
-    let shallows = in.shallow_gain * saturate(1.0 - here.depth / max(in.shallow_depth, 1e-6)) * stirred;
-    return tamed(churned, 0.0, 1e4) + tamed(shallows, 0.0, 1e4) + tamed(in.foam_source, 0.0, 1e4);
+    let stirring = saturate((length(here.velocity) - NOISE_SPEED) / (FULL_STIRRING_SPEED - NOISE_SPEED));
+    let shallowness = saturate(1.0 - here.depth / max(in.shallow_depth, 1e-6));
+    let shallows = in.shallow_gain * shallowness * mix(in.shore_rest_gain, 1.0, stirring);
+    return sanitize(turbulence, 0.0, MAX_RATE) + sanitize(shallows, 0.0, MAX_RATE) + sanitize(in.foam_source, 0.0, MAX_RATE);
 }
 
-// Depth × foam a tick later, by the exact solution of dc/dt = made (1 - c) - decay c.
-fn aged_foam(kept: vec4f, cell: vec2i, here: Water, p: Point, in: Inputs) -> f32 {
-    var made = 0.0;
-    if here.depth > FILM {
-        made = foam_made(cell, here, p, in);
+// The depth times the foam a tick later, by the exact solution of dc/dt = production (1 - c) - decay c.
+fn update_foam(state: Conserved, cell: vec2i, here: Water, p: Point, in: Inputs) -> f32 {
+    var production = 0.0;
+    if here.depth > FILM_DEPTH {
+        production = foam_production(cell, here, p, in);
     }
-    let rate = made + tamed(in.foam_decay, 0.0, 1e4);
+    let rate = production + sanitize(in.foam_decay, 0.0, MAX_RATE);
     let x = rate * TICK_SECONDS;
     // (1 - e⁻ˣ) / x, by its series where the difference would be all rounding.
     let share = select((1.0 - exp(-x)) / x, 1.0 - 0.5 * x, x < 1e-2);
-    return kept.w + (made * kept.x - rate * kept.w) * TICK_SECONDS * share;
+    let depth = state.x;
+    let depth_times_foam = state.w;
+    return depth_times_foam + (production * depth - rate * depth_times_foam) * TICK_SECONDS * share;
 }
 
-// Wetness and stranded foam, a tick later. Foam settles as the water thins, and the next wave lifts it.
-fn aged_traces(traces: vec2f, water: Water, dry_seconds: f32) -> vec2f {
-    let faded = traces * exp(-vec2f(1.0, 2.0) * TICK_SECONDS / tamed(dry_seconds, 1e-3, 1e9));
-    let thin = 1.0 - smoothstep(0.01, 0.05, water.depth);
-    let is_wet = f32(water.depth > WET);
-    return vec2f(max(faded.x, is_wet), min(max(faded.y, is_wet * thin * saturate(water.foam)), thin));
+// What the water leaves on the ground, each from 0 to 1.
+struct Ground {
+    wetness: f32,
+    stranded_foam: f32,
+}
+
+// A tick later. Foam settles as the water thins, and the next wave lifts it.
+fn update_ground(ground: Ground, water: Water, dry_seconds: f32) -> Ground {
+    let drying_time = sanitize(dry_seconds, 1e-3, 1e9);
+    let wetness = ground.wetness * exp(-TICK_SECONDS / drying_time);
+    let stranded_foam = ground.stranded_foam * exp(-STRANDED_FADE_RATIO * TICK_SECONDS / drying_time);
+    let thinness = 1.0 - smoothstep(STRANDING_END, STRANDING_START, water.depth);
+    let wet = f32(water.depth > WET_DEPTH);
+    let settling = wet * thinness * saturate(water.foam);
+    return Ground(max(wetness, wet), min(max(stranded_foam, settling), thinness));
 }

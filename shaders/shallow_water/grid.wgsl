@@ -1,23 +1,29 @@
-// The solver's square cells. Heights are kept from the sea level, where 32 bits are finest.
+// The solver's square cells, and the bed under them. Heights are measured from the sea level, where 32 bits are finest.
+
 import spume::math::finite_or;
 
 const SIZE: i32 = input::resolution;
-const GROUP = vec2u(32u, 8u);
+const WORKGROUP_SIZE = vec2u(32u, 8u);
+// The furthest that a bed or a level may be from the sea level, in metres.
+const MAX_HEIGHT = 1e4;
 
 struct Grid {
-    // The workgroups that cover it.
-    groups: vec3u,
+    // The indirect dispatch that covers it.
+    workgroups: vec3u,
     // In metres.
-    cell: f32,
+    cell_size: f32,
+    // The cells along X and Z. Buffers always have rows of `SIZE`.
     count: vec2i,
+    // The least X and Z, in metres.
     corner: vec2f,
 }
 
 @compute @workgroup_size(1)
-fn lay_out() {
-    let cell = max(input::size().x, input::size().y) / f32(SIZE);
-    let count = clamp(vec2i(round(input::size() / cell)), vec2i(1), vec2i(SIZE));
-    write::grid = Grid(vec3u((vec2u(count) + GROUP - 1u) / GROUP, 1u), cell, count, input::center() - 0.5 * cell * vec2f(count));
+fn lay_out_grid() {
+    let cell_size = max(input::size().x, input::size().y) / f32(SIZE);
+    let count = clamp(vec2i(round(input::size() / cell_size)), vec2i(1), vec2i(SIZE));
+    let workgroups = vec3u((vec2u(count) + WORKGROUP_SIZE - 1u) / WORKGROUP_SIZE, 1u);
+    write::grid = Grid(workgroups, cell_size, count, input::center() - 0.5 * cell_size * vec2f(count));
 }
 
 // Reading a cell outside is safe, and gives a value of no use.
@@ -33,23 +39,24 @@ fn nearest_inside(cell: vec2i) -> vec2i {
     return clamp(cell, vec2i(), read::grid.count - 1);
 }
 
-fn centre_of(cell: vec2i) -> Point {
-    return point_at(read::grid.corner + (vec2f(cell) + 0.5) * read::grid.cell, read::grid.cell);
+// The point at a cell's centre.
+fn cell_point(cell: vec2i) -> Point {
+    return point_at(read::grid.corner + (vec2f(cell) + 0.5) * read::grid.cell_size, read::grid.cell_size);
 }
 
 // An input's value, made safe for the solver whatever its wire gives.
-fn tamed(value: f32, low: f32, high: f32) -> f32 {
+fn sanitize(value: f32, low: f32, high: f32) -> f32 {
     return clamp(finite_or(value, 0.0), low, high);
 }
 
 fn from_sea_level(world_y: f32) -> f32 {
-    return tamed(world_y - scene::sea_level(), -1e4, 1e4);
+    return sanitize(world_y - scene::sea_level(), -MAX_HEIGHT, MAX_HEIGHT);
 }
 
-@compute @workgroup_size(GROUP.x, GROUP.y)
-fn survey(@builtin(global_invocation_id) id: vec3u) {
+@compute @workgroup_size(WORKGROUP_SIZE.x, WORKGROUP_SIZE.y)
+fn sample_bed(@builtin(global_invocation_id) id: vec3u) {
     let cell = vec2i(id.xy);
     if is_inside(cell) {
-        write::beds[index_of(cell)] = from_sea_level(input::bed(centre_of(cell)));
+        write::beds[index_of(cell)] = from_sea_level(input::bed(cell_point(cell)));
     }
 }

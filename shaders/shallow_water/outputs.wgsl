@@ -1,62 +1,88 @@
-// The solver's surface inside the grid with the finest incoming waves on top, and the incoming waves outside.
-import package::shallow_water::edges::{inside_edges, through_blend};
-import package::shallow_water::foam::WET;
+// Shallow Water's outputs: inside the grid, the solver's surface with the finest incoming waves on top, and outside it
+// the incoming waves.
+//
+// A tick samples the edges (`boundary.wgsl`), applies the sources (`tick.wgsl`), and takes as many steps (`step.wgsl`,
+// `flux.wgsl`) as stability needs (`cfl.wgsl`). `resolve.wgsl` then makes the textures that are read here, and lists them.
+
+import package::shallow_water::boundary::{distance_to_edges, through_relaxation_zone};
 import package::shallow_water::grid::SIZE;
 import package::shallow_water::incoming::driving_footprint;
+import package::shallow_water::water::WET_DEPTH;
 import package::storage::filtering::trilinear;
 import package::waves::arithmetic::{add_surfaces, blend_surfaces, scale_statistics, scale_surface};
+import spume::math::finite_or;
 import spume::waves::{Statistics, Surface};
 
-fn stored(map: texture_2d<f32>, place: vec2f, footprint: f32) -> vec4f {
-    let cells = (place - read::grid.corner) / read::grid.cell;
-    return trilinear(map, cells / f32(SIZE), footprint / read::grid.cell, false);
+// The solver alone is shown from this far through the relaxation zone. More hides the join better.
+const BLEND_END = 0.6;
+// In water this deep, in metres, ripples keep 71% of their height. More calms the swash.
+const RIPPLE_DEPTH = 0.2;
+
+fn sample_grid(map: texture_2d<f32>, position: vec2f, footprint: f32) -> vec4f {
+    let cells = (position - read::grid.corner) / read::grid.cell_size;
+    return trilinear(map, cells / f32(SIZE), footprint / read::grid.cell_size, false);
+}
+
+struct Solved {
+    level: f32,
+    slope: vec2f,
+    depth: f32,
+}
+
+fn solved_at(position: vec2f, footprint: f32) -> Solved {
+    let texel = sample_grid(read::surface, position, footprint);
+    return Solved(texel.x, texel.yz, texel.w);
 }
 
 // How much of what is shown is the solver's.
-fn share_at(place: vec2f) -> f32 {
-    return f32(inside_edges(place, vec4(true)) >= 0.0) * smoothstep(0.0, 0.6, through_blend(place));
+fn solver_weight(position: vec2f) -> f32 {
+    let is_in_grid = distance_to_edges(position, vec4(true)) >= 0.0;
+    return f32(is_in_grid) * smoothstep(0.0, BLEND_END, through_relaxation_zone(position));
 }
 
 // Ripples die away in a film of water.
-fn ripple_share(depth: f32) -> f32 {
-    return depth / sqrt(depth * depth + 0.04);
+fn ripple_scale(depth: f32) -> f32 {
+    return depth / sqrt(depth * depth + RIPPLE_DEPTH * RIPPLE_DEPTH);
 }
 
 fn out_waves_surface(p: Point) -> Surface {
     let incoming = input::waves::surface(p);
-    let share = share_at(p.rest);
-    if share == 0.0 {
+    let weight = solver_weight(p.rest);
+    if weight == 0.0 {
         return incoming;
     }
-    let solved = stored(read::surface, p.rest, p.footprint);
-    var water = Surface(vec3f(0.0, solved.x, 0.0), vec3f(0.0, solved.y, 0.0), vec3f(0.0, solved.z, 0.0));
-    if solved.w <= 0.5 * WET {
+    let solved = solved_at(p.rest, p.footprint);
+    var water = Surface(vec3f(0.0, solved.level, 0.0), vec3f(0.0, solved.slope.x, 0.0), vec3f(0.0, solved.slope.y, 0.0));
+    if solved.depth <= 0.5 * WET_DEPTH {
         // The ground may dip between the cells.
-        water.displacement.y = min(solved.x, spume::math::finite_or(input::bed(p), 0.0) - scene::sea_level() - WET);
+        water.displacement.y = min(solved.level, finite_or(input::bed(p), 0.0) - scene::sea_level() - WET_DEPTH);
     } else if wired::waves && p.footprint < driving_footprint() {
+        // The ripples are the incoming waves, less the part of them that drives the solver.
         var coarse = p;
         coarse.footprint = driving_footprint();
         coarse.stretch = vec2f();
         let ripples = add_surfaces(incoming, scale_surface(input::waves::surface(coarse), -1.0, vec2f()));
-        water = add_surfaces(water, scale_surface(ripples, ripple_share(solved.w), vec2f()));
+        water = add_surfaces(water, scale_surface(ripples, ripple_scale(solved.depth), vec2f()));
     }
-    if share == 1.0 {
+    if weight == 1.0 {
         return water;
     }
-    return blend_surfaces(incoming, water, share, vec2f());
+    return blend_surfaces(incoming, water, weight, vec2f());
 }
 
 fn out_waves_velocity(p: Point) -> vec3f {
-    let solved = stored(read::motion, p.rest, p.footprint).xyz;
-    if share_at(p.rest) == 1.0 {
+    let solved = sample_grid(read::motion, p.rest, p.footprint).xyz;
+    let weight = solver_weight(p.rest);
+    if weight == 1.0 {
         return solved;
     }
-    return mix(input::waves::velocity(p), solved, share_at(p.rest));
+    return mix(input::waves::velocity(p), solved, weight);
 }
 
 fn out_waves_statistics(p: Point) -> Statistics {
     let incoming = input::waves::statistics(p);
-    var statistics = scale_statistics(incoming, mix(1.0, ripple_share(stored(read::surface, p.rest, p.footprint).w), share_at(p.rest)));
+    let scale = mix(1.0, ripple_scale(solved_at(p.rest, p.footprint).depth), solver_weight(p.rest));
+    var statistics = scale_statistics(incoming, scale);
     statistics.kept.height = incoming.kept.height;
     return statistics;
 }
@@ -66,30 +92,30 @@ fn out_waves_wind() -> vec2f {
 }
 
 fn out_depth(p: Point) -> f32 {
-    if inside_edges(p.world.xz, vec4(true)) < 0.0 {
+    if distance_to_edges(p.world.xz, vec4(true)) < 0.0 {
         return max(scene::sea_level() - input::bed(p), 0.0);
     }
-    return stored(read::surface, p.world.xz, p.footprint).w;
+    return solved_at(p.world.xz, p.footprint).depth;
 }
 
 fn out_velocity(p: Point) -> vec2f {
-    return share_at(p.world.xz) * stored(read::motion, p.world.xz, p.footprint).xz;
+    return solver_weight(p.world.xz) * sample_grid(read::motion, p.world.xz, p.footprint).xz;
 }
 
 fn out_foam(p: Point) -> f32 {
-    return share_at(p.world.xz) * stored(read::motion, p.world.xz, p.footprint).w;
+    return solver_weight(p.world.xz) * sample_grid(read::motion, p.world.xz, p.footprint).w;
 }
 
 fn out_wetness(p: Point) -> f32 {
-    return share_at(p.world.xz) * stored(read::shore, p.world.xz, p.footprint).x;
+    return solver_weight(p.world.xz) * sample_grid(read::shore, p.world.xz, p.footprint).x;
 }
 
 fn out_stranded_foam(p: Point) -> f32 {
-    return share_at(p.world.xz) * stored(read::shore, p.world.xz, p.footprint).y;
+    return solver_weight(p.world.xz) * sample_grid(read::shore, p.world.xz, p.footprint).y;
 }
 
 fn out_extent(p: Point) -> f32 {
-    return share_at(p.world.xz);
+    return solver_weight(p.world.xz);
 }
 
 fn out_area(p: Point) -> vec4f {

@@ -1,0 +1,68 @@
+// Copies the cells into textures with mips, for the outputs to read. Past the grid's shorter side, its edge repeats.
+//   surface:  (level, its slopes along X and Z, depth)
+//   motion:   (the velocity along X, Y and Z, foam)
+//   shore:    (wetness, stranded foam)
+
+import package::shallow_water::grid::{SIZE, index_of, nearest_inside};
+import package::shallow_water::water::{FILM_DEPTH, WET_DEPTH, Water, water_in};
+
+// Towards one neighbour.
+struct Difference {
+    // 1 if the neighbour is wet and in the grid. Otherwise this and `level` are 0.
+    weight: f32,
+    // The changes along the axis, in metres and m²/s.
+    level: f32,
+    discharge: f32,
+}
+
+fn difference_towards(cell: vec2i, here: Water, offset: vec2i) -> Difference {
+    let other = nearest_inside(cell + offset);
+    let near = water_in(other);
+    let weight = f32(near.depth > WET_DEPTH && any(other != cell));
+    let level = weight * f32(offset.x + offset.y) * (near.level - here.level);
+    return Difference(weight, level, dot(vec2f(offset), near.velocity * near.depth - here.velocity * here.depth));
+}
+
+// Central where both neighbours are wet, and one-sided where only one is.
+fn difference_along(cell: vec2i, here: Water, axis: vec2i) -> Difference {
+    let behind = difference_towards(cell, here, -axis);
+    let ahead = difference_towards(cell, here, axis);
+    return Difference(behind.weight + ahead.weight, behind.level + ahead.level, behind.discharge + ahead.discharge);
+}
+
+// The surface carries on level into the bank, so the waterline falls between cells and shows no steps.
+fn level_in_bank(cell: vec2i, under_bed: f32) -> f32 {
+    var level_sum = 0.0;
+    var wet_count = 0.0;
+    for (var index = 0; index < 9; index++) {
+        let near = water_in(nearest_inside(cell + vec2i(index % 3, index / 3) - 1));
+        let wet = f32(near.depth > WET_DEPTH);
+        level_sum += wet * near.level;
+        wet_count += wet;
+    }
+    return select(under_bed, min(level_sum / wet_count, under_bed), wet_count > 0.0);
+}
+
+@compute @workgroup_size(16, 8)
+fn resolve_cells(@builtin(global_invocation_id) id: vec3u) {
+    if any(id.xy >= vec2u(u32(SIZE))) {
+        return;
+    }
+    let cell = nearest_inside(vec2i(id.xy));
+    let here = water_in(cell);
+    let x = difference_along(cell, here, vec2i(1, 0));
+    let z = difference_along(cell, here, vec2i(0, 1));
+    var level = here.level;
+    var slope = vec2f(x.level, z.level) / (max(vec2f(x.weight, z.weight), vec2f(1.0)) * read::grid.cell_size);
+    if here.depth <= WET_DEPTH {
+        level = level_in_bank(cell, here.level - here.depth - WET_DEPTH);
+        slope = vec2f();
+    }
+    // ∂h/∂t = -∇·(hu).
+    let vertical_velocity = -(x.discharge + z.discharge) / (2.0 * read::grid.cell_size);
+    let foam = saturate(here.foam) * f32(here.depth > FILM_DEPTH);
+    let ground = read::ground[index_of(cell)];
+    textureStore(write::surface, id.xy, vec4f(level, slope, here.depth));
+    textureStore(write::motion, id.xy, vec4f(here.velocity.x, vertical_velocity, here.velocity.y, foam));
+    textureStore(write::shore, id.xy, vec4f(ground.wetness, ground.stranded_foam, 0.0, 0.0));
+}
