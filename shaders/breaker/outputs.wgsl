@@ -1,47 +1,68 @@
-// The incoming sea, calmed over the shallows, with the breakers on top.
-import package::breaker::breakers::{breaker_at, breaker_surface, breaker_velocity, shape_of};
-import package::breaker::capture::{captured, depth_at, texel_width};
+// Breaker Profile's outputs: the incoming sea, calmed over the shallows, with the breakers on top.
+//
+// Nothing is simulated. `shoreline.wgsl` finds the shore, `approach.wgsl` times the crests by their distance from it, and
+// `breakers.wgsl` gives each its height and its place in the picture that `profile.wgsl` reads.
+
+import package::breaker::breakers::{breaker_at, breaker_profile, breaker_surface, breaker_velocity};
+import package::breaker::capture::{depth_at, texel_width};
+import package::breaker::shoreline::shore_at;
 import package::waves::arithmetic::{add_surfaces, scale_statistics, scale_surface};
 import spume::math::ease;
 import spume::waves::{Statistics, Surface, undisplaced};
 
-// Waves that this footprint hides, in metres, are low enough to last almost to the waterline.
-const RIPPLES = 0.4;
+// Waves that this footprint hides, in metres, are ripples: low enough to last almost to the waterline.
+const RIPPLE_FOOTPRINT = 0.4;
+// Ripples die in water shallower than this, in metres.
+const RIPPLE_DEPTH = 0.3;
+// Long waves die in water that is deeper by this many significant heights. More hands over to the breakers further out.
+const CALMING_HEIGHTS = 3.0;
 
-// The shares that are left of the sea's long waves and of its ripples. Both are 0 at the waterline.
-fn surviving(p: Point) -> vec2f {
+// The shares of the incoming sea that are left. Both are 0 at the waterline.
+struct Attenuation {
+    long_waves: f32,
+    ripples: f32,
+}
+
+fn ease_out(x: f32) -> f32 {
+    let t = saturate(x);
+    return t * (2.0 - t);
+}
+
+fn attenuation_at(p: Point) -> Attenuation {
     let statistics = input::waves::statistics(p);
-    let sea_height = 4.0 * sqrt(statistics.kept.height + statistics.lost.height);
-    let deep = saturate(depth_at(p) / vec2f(3.0 * sea_height + 0.3, 0.3));
-    return deep * (2.0 - deep);
+    let significant_height = 4.0 * sqrt(statistics.kept.height + statistics.lost.height);
+    let depth = depth_at(p);
+    return Attenuation(ease_out(depth / (CALMING_HEIGHTS * significant_height + RIPPLE_DEPTH)), ease_out(depth / RIPPLE_DEPTH));
 }
 
 fn out_waves_surface(p: Point) -> Surface {
-    let left = surviving(p);
+    let left = attenuation_at(p);
     var water = breaker_surface(p);
-    if left.y == 0.0 {
+    if left.ripples == 0.0 {
         return water;
     }
-    let has_ripples = left.x < 1.0 && p.footprint < RIPPLES;
-    water = add_surfaces(water, scale_surface(input::waves::surface(p), select(left.x, left.y, has_ripples), vec2f()));
+    // The whole sea is scaled as ripples are, and its long waves alone are then corrected.
+    let has_ripples = left.long_waves < 1.0 && p.footprint < RIPPLE_FOOTPRINT;
+    water = add_surfaces(water, scale_surface(input::waves::surface(p), select(left.long_waves, left.ripples, has_ripples), vec2f()));
     if has_ripples {
         var coarse = p;
-        coarse.footprint = RIPPLES;
-        water = add_surfaces(water, scale_surface(input::waves::surface(coarse), left.x - left.y, vec2f()));
+        coarse.footprint = RIPPLE_FOOTPRINT;
+        water = add_surfaces(water, scale_surface(input::waves::surface(coarse), left.long_waves - left.ripples, vec2f()));
     }
     return water;
 }
 
 fn out_waves_velocity(p: Point) -> vec3f {
-    return surviving(p).x * input::waves::velocity(p) + breaker_velocity(p);
+    return attenuation_at(p).long_waves * input::waves::velocity(p) + breaker_velocity(p);
 }
 
 fn out_waves_statistics(p: Point) -> Statistics {
-    let left = surviving(p);
+    let left = attenuation_at(p);
     let incoming = input::waves::statistics(p);
     let height = breaker_at(p).height;
-    var statistics = scale_statistics(incoming, left.y);
-    statistics.kept.height = left.x * left.x * incoming.kept.height + height * height / 8.0;
+    var statistics = scale_statistics(incoming, left.ripples);
+    // A sinusoid of height H, from trough to crest, has the variance H²/8.
+    statistics.kept.height = left.long_waves * left.long_waves * incoming.kept.height + height * height / 8.0;
     return statistics;
 }
 
@@ -50,7 +71,7 @@ fn out_waves_wind() -> vec2f {
 }
 
 fn out_shore_distance(p: Point) -> f32 {
-    return captured(read::shoreline, p.world.xz - input::center()).x;
+    return shore_at(p.world.xz - input::center()).distance;
 }
 
 fn out_band(p: Point) -> f32 {
@@ -62,7 +83,7 @@ fn out_band(p: Point) -> f32 {
 
 fn out_foam(p: Point) -> f32 {
     let wave = breaker_at(undisplaced(p));
-    return saturate(wave.presence * shape_of(wave, p, 0.0).b * f32(out_shore_distance(p) > 0.0) + out_band(p));
+    return saturate(wave.weight * breaker_profile(wave, p, 0.0).foam * f32(out_shore_distance(p) > 0.0) + out_band(p));
 }
 
 fn out_optical_mask(p: Point) -> f32 {

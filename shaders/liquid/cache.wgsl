@@ -1,8 +1,10 @@
-import package::liquid::frames::{count, drop_at};
+// Liquid Cache: a liquid played from files.
+
+import package::liquid::frames::{drop_at, header};
 import spume::liquid::Drop;
 
 fn out_liquid_count() -> u32 {
-    return count();
+    return header().count;
 }
 
 fn out_liquid_particle(index: u32) -> Drop {

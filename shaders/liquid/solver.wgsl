@@ -1,164 +1,156 @@
 // A weakly compressible liquid by MLS-MPM (Hu et al. 2018). Masses are in particles, and densities in that of rest.
-import package::bodies::collide::collide;
-import package::bodies::shapes::{reach_of, solid_distance, solid_normal, to_local, velocity_at};
-import package::liquid::tank::{CELL, FIXED, centre_of, kept_inside, near_node, node_count, tank_corner};
-import spume::liquid::Drop;
-import spume::math::{GRAVITY, TICK_SECONDS, finite_or_zero, hash_cell, pcg, unit_float};
+//
+// A substep is `particles_to_grid`, `update_grid` and `grid_to_particles`. The last also scatters the masses for the next
+// substep, whose pressure needs the density before any momentum is scattered.
 
-const BLOCK = vec3u(node::BLOCK_X, node::BLOCK_Y, node::BLOCK_Z);
+import package::bodies::collide::collide;
+import package::liquid::tank::{CELL_SIZE, STENCIL_NODES, clamp_to_tank, node_count, stencil_node, tank_corner};
+import spume::liquid::Drop;
+import spume::math::{GRAVITY, TICK_SECONDS, finite_or_zero};
+
 const COUNT: u32 = node::CAPACITY;
 const SPACING = 2.0 * input::particle_radius;
-const AT_REST = CELL.x * CELL.y * CELL.z / (SPACING * SPACING * SPACING);
-// Seven times the speed of a fall from the top of the water keeps compression near 2%.
+// Of a cell, in particles.
+const REST_MASS = CELL_SIZE.x * CELL_SIZE.y * CELL_SIZE.z / (SPACING * SPACING * SPACING);
+// In m/s. Seven times the speed of a fall from the top of the water keeps compression near 2%.
 const SOUND_SPEED: f32 = node::SOUND_SPEED;
 const SUBSTEPS: u32 = node::SUBSTEPS;
-const STEP = TICK_SECONDS / node::NEEDED;
+const STEP_SECONDS = TICK_SECONDS / node::STABLE_SUBSTEPS;
+
+// `sums` has four words for each node: its momentum along X, Y and Z, and its mass. They are fixed-point, so that they
+// are the same in any order.
+const FIXED_POINT = 262144.0;
+const MASS_WORD = 3u;
+
+// A body counts as liquid of this density. Less lets particles crowd against it, and more holds them off.
+const SOLID_DENSITY = 0.9;
+// A node is a wall once a body fills this much of its cell.
+const WALL_FILL = 0.3;
+// Pressure stops rising at this compression, so that a pile-up can't explode.
+const MAX_COMPRESSION = 0.3;
+// Artificial bulk viscosity, which damps sound and nothing else. Less lets the liquid ring.
+const BULK_VISCOSITY = 0.3;
+// Spray is pushed as if it were at least this dense.
+const MIN_DENSITY = 0.5;
+// Along each axis.
+const MAX_SPEED = 2.0 * SOUND_SPEED;
 
 struct Particle {
     // From the tank's corner.
-    place: vec3f,
+    position: vec3f,
     velocity: vec3f,
-    // The gradient of the velocity round it.
+    // The gradient of the velocity round it: APIC's matrix C.
     affine: mat3x3f,
 }
 
-// The nearest body to a node.
-struct Solid {
-    normal: vec3f,
-    // From 0 in the open to 1 inside it.
-    filled: f32,
-    velocity: vec3f,
-    friction: f32,
-}
-
-fn scatter_mass(place: vec3f) {
-    for (var which = 0; which < 27; which++) {
-        let near = near_node(place, which);
-        atomicAdd(&write::sums[4u * near.index + 3u], i32(round(near.weight * FIXED)));
+fn scatter_mass(position: vec3f) {
+    for (var which = 0; which < STENCIL_NODES; which++) {
+        let near = stencil_node(position, which);
+        atomicAdd(&write::sums[4u * near.index + MASS_WORD], i32(round(near.weight * FIXED_POINT)));
     }
 }
 
+fn density_at(position: vec3f) -> f32 {
+    var density = 0.0;
+    for (var which = 0; which < STENCIL_NODES; which++) {
+        let near = stencil_node(position, which);
+        let mass = f32(atomicLoad(&write::sums[4u * near.index + MASS_WORD])) / (FIXED_POINT * REST_MASS);
+        density += near.weight * (mass + SOLID_DENSITY * read::solids[near.index].filled);
+    }
+    return density;
+}
+
+// σ = ν (C + Cᵀ) - p I, in m²/s², with p = c² (ρ - 1). The liquid bears no tension.
+fn stress_of(particle: Particle, density: f32) -> mat3x3f {
+    let divergence = particle.affine[0].x + particle.affine[1].y + particle.affine[2].z;
+    let elastic = SOUND_SPEED * SOUND_SPEED * min(density - 1.0, MAX_COMPRESSION);
+    let pressure = select(0.0, max(elastic - BULK_VISCOSITY * SOUND_SPEED * CELL_SIZE.x * divergence, 0.0), elastic > 0.0);
+    let viscous = (particle.affine + transpose(particle.affine)) * input::viscosity();
+    return viscous - mat3x3f(pressure, 0.0, 0.0, 0.0, pressure, 0.0, 0.0, 0.0, pressure);
+}
+
+// 4 / Δx², here and in `grid_to_particles`, is the inverse of the quadratic B-spline's second moment.
 @compute @workgroup_size(64)
-fn pour(@builtin(global_invocation_id) id: vec3u) {
-    if id.x >= COUNT {
-        return;
-    }
-    let bits = hash_cell(vec2i(i32(id.x), 0), 0u);
-    let jitter = 0.2 * vec3f(unit_float(bits), unit_float(pcg(bits)), unit_float(pcg(bits + 1u))) - 0.1;
-    var site = vec3f(vec3u(id.x % BLOCK.x, id.x / BLOCK.x % BLOCK.y, id.x / (BLOCK.x * BLOCK.y))) + 0.5 + jitter;
-    // Each row slides along the longer side, or the lattice would show as ribs once the flow has stretched it.
-    let along = select(vec3f(0.0, 0.0, 1.0), vec3f(1.0, 0.0, 0.0), input::tank_size.x >= input::tank_size.z);
-    site += along * 0.8 * (fract(dot(floor(site) * (1.0 - along), vec3f(0.382, 0.276, 0.382))) - 0.5);
-    // A block that pokes out of the tank is slid back in.
-    let half = 0.5 * SPACING * vec3f(BLOCK);
-    let middle = min(max(input::water_center() - tank_corner(), half), input::tank_size - half);
-    let place = kept_inside(middle - half + site * SPACING);
-    write::particles[id.x] = Particle(place, input::water_velocity(), mat3x3f());
-    scatter_mass(place);
-}
-
-@compute @workgroup_size(64)
-fn find_solids(@builtin(global_invocation_id) id: vec3u) {
-    if id.x >= node_count() {
-        return;
-    }
-    let place = tank_corner() + centre_of(id.x);
-    var solid = Solid();
-    for (var index = 0u; index < input::bodies::count(); index++) {
-        let body = input::bodies::body(index);
-        if distance(place, body.position) - CELL.x < reach_of(body) {
-            let filled = saturate(0.5 - solid_distance(index, body, to_local(body, place)) / CELL.x);
-            if filled > solid.filled {
-                solid = Solid(body.turn * solid_normal(index, body, to_local(body, place)), filled, velocity_at(body, place), body.friction);
-            }
-        }
-    }
-    write::solids[id.x] = solid;
-}
-
-@compute @workgroup_size(64)
-fn scatter_momentum(@builtin(global_invocation_id) id: vec3u) {
+fn particles_to_grid(@builtin(global_invocation_id) id: vec3u) {
     if id.x >= COUNT {
         return;
     }
     let particle = read::particles[id.x];
-    // A body counts as liquid at rest, or particles would crowd against it.
-    var density = 0.0;
-    for (var which = 0; which < 27; which++) {
-        let near = near_node(particle.place, which);
-        let mass = f32(atomicLoad(&write::sums[4u * near.index + 3u])) / (FIXED * AT_REST);
-        density += near.weight * (mass + 0.9 * read::solids[near.index].filled);
-    }
-    let spreading = particle.affine[0].x + particle.affine[1].y + particle.affine[2].z;
-    let squeeze = SOUND_SPEED * SOUND_SPEED * min(density - 1.0, 0.3);
-    // The second term damps sound, and nothing else.
-    let pressure = select(0.0, max(squeeze - 0.3 * SOUND_SPEED * CELL.x * spreading, 0.0), squeeze > 0.0);
-    let stress = (particle.affine + transpose(particle.affine)) * input::viscosity() - mat3x3f(pressure, 0.0, 0.0, 0.0, pressure, 0.0, 0.0, 0.0, pressure);
-    for (var which = 0; which < 27; which++) {
-        let near = near_node(particle.place, which);
-        let pushed = stress * (4.0 * near.offset / (CELL * CELL)) * STEP / max(density, 0.5);
-        let momentum = vec3i(round(near.weight * FIXED * near.mirror * (particle.velocity + particle.affine * near.offset - pushed)));
+    let density = density_at(particle.position);
+    let stress = stress_of(particle, density);
+    for (var which = 0; which < STENCIL_NODES; which++) {
+        let near = stencil_node(particle.position, which);
+        let impulse = stress * (4.0 * near.offset / (CELL_SIZE * CELL_SIZE)) * STEP_SECONDS / max(density, MIN_DENSITY);
+        let velocity = particle.velocity + particle.affine * near.offset - impulse;
+        let momentum = vec3i(round(near.weight * FIXED_POINT * near.mirror * velocity));
         atomicAdd(&write::sums[4u * near.index], momentum.x);
         atomicAdd(&write::sums[4u * near.index + 1u], momentum.y);
         atomicAdd(&write::sums[4u * near.index + 2u], momentum.z);
     }
 }
 
+// Turns the sums into velocities, with gravity and Coulomb friction against bodies, and clears them.
 @compute @workgroup_size(64)
-fn move_nodes(@builtin(global_invocation_id) id: vec3u) {
+fn update_grid(@builtin(global_invocation_id) id: vec3u) {
     if id.x >= node_count() {
         return;
     }
     let at = 4u * id.x;
-    let mass = atomicLoad(&write::sums[at + 3u]);
+    let mass = atomicLoad(&write::sums[at + MASS_WORD]);
     let momentum = vec3i(atomicLoad(&write::sums[at]), atomicLoad(&write::sums[at + 1u]), atomicLoad(&write::sums[at + 2u]));
     if mass != 0 || any(momentum != vec3i()) {
-        for (var part = 0u; part < 4u; part++) {
-            atomicStore(&write::sums[at + part], 0);
+        for (var word = 0u; word < 4u; word++) {
+            atomicStore(&write::sums[at + word], 0);
         }
     }
     if mass == 0 {
         write::velocities[id.x] = vec3f();
         return;
     }
-    var velocity = vec3f(momentum) / f32(mass) - vec3f(0.0, GRAVITY * STEP, 0.0);
+    var velocity = vec3f(momentum) / f32(mass) - vec3f(0.0, GRAVITY * STEP_SECONDS, 0.0);
     let solid = read::solids[id.x];
-    let closing = -dot(velocity - solid.velocity, solid.normal);
-    if solid.filled > 0.3 && closing > 0.0 {
-        let sliding = velocity - solid.velocity + closing * solid.normal;
-        velocity = solid.velocity + sliding * saturate(1.0 - solid.friction * closing / max(length(sliding), 1e-6));
+    let closing_speed = -dot(velocity - solid.velocity, solid.normal);
+    if solid.filled > WALL_FILL && closing_speed > 0.0 {
+        let sliding = velocity - solid.velocity + closing_speed * solid.normal;
+        velocity = solid.velocity + sliding * saturate(1.0 - solid.friction * closing_speed / max(length(sliding), 1e-6));
     }
-    write::velocities[id.x] = clamp(velocity, vec3f(-2.0 * SOUND_SPEED), vec3f(2.0 * SOUND_SPEED));
+    write::velocities[id.x] = clamp(velocity, vec3f(-MAX_SPEED), vec3f(MAX_SPEED));
 }
 
 @compute @workgroup_size(64)
-fn move_particles(@builtin(global_invocation_id) id: vec3u) {
+fn grid_to_particles(@builtin(global_invocation_id) id: vec3u) {
     if id.x >= COUNT {
         return;
     }
-    let place = write::particles[id.x].place;
+    let position = write::particles[id.x].position;
     var velocity = vec3f();
     var affine = mat3x3f();
-    for (var which = 0; which < 27; which++) {
-        let near = near_node(place, which);
-        var there = read::velocities[near.index] * near.mirror;
+    for (var which = 0; which < STENCIL_NODES; which++) {
+        let near = stencil_node(position, which);
+        var node_velocity = read::velocities[near.index] * near.mirror;
         // The ceiling lets go of what falls from it.
-        there.y = select(there.y, -abs(there.y), near.mirror.y < 0.0 && near.offset.y > 0.0);
-        let lever = near.weight * 4.0 * near.offset / (CELL * CELL);
-        velocity += near.weight * there;
-        affine += mat3x3f(there * lever.x, there * lever.y, there * lever.z);
+        let is_above_ceiling = near.mirror.y < 0.0 && near.offset.y > 0.0;
+        node_velocity.y = select(node_velocity.y, -abs(node_velocity.y), is_above_ceiling);
+        let weight_gradient = near.weight * 4.0 * near.offset / (CELL_SIZE * CELL_SIZE);
+        velocity += near.weight * node_velocity;
+        affine += mat3x3f(node_velocity * weight_gradient.x, node_velocity * weight_gradient.y, node_velocity * weight_gradient.z);
     }
-    let ago = TICK_SECONDS * (1.0 - (f32(engine::step_index()) + vec2f(0.0, 1.0)) / f32(SUBSTEPS));
-    let start = tank_corner() + place;
-    let moved = collide(start, start + velocity * STEP, velocity, ago, 0.5 * input::particle_radius, 0.0);
-    let next = kept_inside(select(place + velocity * STEP, finite_or_zero(moved.position.xyzz).xyz - tank_corner(), moved.has_touched));
+    // How long before the tick's end this substep starts, and ends.
+    let seconds_ago = TICK_SECONDS * (1.0 - (f32(engine::step_index()) + vec2f(0.0, 1.0)) / f32(SUBSTEPS));
+    let start = tank_corner() + position;
+    let moved = collide(start, start + velocity * STEP_SECONDS, velocity, seconds_ago, 0.5 * input::particle_radius, 0.0);
+    // A particle that touched nothing stays in the tank's own coordinates, which have more bits.
+    let collided = finite_or_zero(moved.position.xyzz).xyz - tank_corner();
+    let next = clamp_to_tank(select(position + velocity * STEP_SECONDS, collided, moved.has_touched));
     write::particles[id.x] = Particle(next, finite_or_zero(moved.velocity.xyzz).xyz, affine);
     scatter_mass(next);
 }
 
+// For the warning that `max_substeps` is too few to keep up with time.
 @compute @workgroup_size(1)
-fn judge_pace() {
-    write::lag = vec3f(f32(SUBSTEPS < node::NEEDED), 100.0 * f32(SUBSTEPS) / node::NEEDED, node::NEEDED);
+fn report_lag() {
+    let percent_of_real_time = 100.0 * f32(SUBSTEPS) / node::STABLE_SUBSTEPS;
+    write::lag = vec3f(f32(SUBSTEPS < node::STABLE_SUBSTEPS), percent_of_real_time, node::STABLE_SUBSTEPS);
 }
 
 fn out_liquid_count() -> u32 {
@@ -166,7 +158,7 @@ fn out_liquid_count() -> u32 {
 }
 
 fn out_liquid_particle(index: u32) -> Drop {
-    return Drop(tank_corner() + read::particles[index].place, read::particles[index].velocity);
+    return Drop(tank_corner() + read::particles[index].position, read::particles[index].velocity);
 }
 
 fn out_liquid_radius() -> f32 {

@@ -1,15 +1,20 @@
-import package::liquid::frames::{count, drop_at, row, since};
+// Particle Cache: whitewater played from files.
+
+import package::liquid::frames::{drop_at, header, record, seconds_since_frame};
 import spume::particles::{BUBBLE, Look, Particle};
 
+// For a file with no sizes, in particle radii. It is Whitewater's default for foam.
+const DEFAULT_SIZE = 0.3;
+
 fn out_particles_count() -> u32 {
-    return count();
+    return header().count;
 }
 
-// A file with no sizes holds -1 for them.
 fn out_particles_particle(index: u32) -> Particle {
+    let stored = record(index);
     let drop = drop_at(index);
-    let size = select(input::scale() * row(index, 0u).w, 0.3 * input::particle_radius(), row(index, 0u).w < 0.0);
-    return Particle(drop.position, drop.velocity, min(u32(row(index, 2u).x), BUBBLE), size, row(index, 1u).w + since(), u32(row(index, 2u).y));
+    let size = select(input::scale() * stored.size, DEFAULT_SIZE * input::particle_radius(), stored.size < 0.0);
+    return Particle(drop.position, drop.velocity, min(stored.tier, BUBBLE), size, stored.age + seconds_since_frame(), stored.id);
 }
 
 fn out_particles_look() -> Look {
