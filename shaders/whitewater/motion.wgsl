@@ -1,64 +1,79 @@
 // One tick of each particle's life: its tier, its substeps and its death.
+
 import package::bodies::collide::collide;
-import package::whitewater::neighbours::{liquid_floor, liquid_round};
-import package::whitewater::pool::{DEAD, GROUP, Kept, tier_among, unpacked, worn};
-import package::whitewater::surface::{water_at, weight_at};
+import package::whitewater::neighbours::{liquid_floor, neighbourhood_at, tier_for};
+import package::whitewater::particle::{age_fraction, radius_of};
+import package::whitewater::pool::{AGE_BITS, DEAD, MAX_AGE_TICKS, PackedParticle, WORKGROUP_SIZE, age_ticks, id_of, make_tag, tier_of};
+import package::whitewater::surface::{water_at, window_fade};
 import spume::math::{GRAVITY, TICK_SECONDS, finite_or_zero};
 import spume::particles::{BUBBLE, FOAM, SPRAY};
 
 // A bubble this near the surface, in metres, has reached it.
-const SKIN = 0.05;
+const SURFACE_THICKNESS = 0.05;
+// What is on or under the surface must be left this far above it, in metres, to become spray. Less sheds foam from crests.
+const DETACH_HEIGHT = 0.4;
+// A `bubble_drag` of 1 would be an infinite rate.
+const MAX_BUBBLE_DRAG = 0.9999;
 
-struct Surroundings {
+// What a particle finds round it.
+struct Medium {
     tier: u32,
+    // The water's velocity.
     flow: vec3f,
     // Whether it is foam on the waves, and keeps to their height.
-    rides: bool,
+    is_on_waves: bool,
 }
 
 @if(!wired::liquid)
-fn in_liquid(place: vec3f) -> Surroundings {
-    return Surroundings(SPRAY, vec3f(), false);
+fn classify_in_liquid(position: vec3f) -> Medium {
+    return Medium(SPRAY, vec3f(), false);
 }
 
 @if(wired::liquid)
-fn in_liquid(place: vec3f) -> Surroundings {
-    let round = liquid_round(place);
-    return Surroundings(tier_among(round.w), round.xyz, false);
+fn classify_in_liquid(position: vec3f) -> Medium {
+    let liquid = neighbourhood_at(position);
+    return Medium(tier_for(liquid.count), liquid.velocity, false);
 }
 
 @if(!wired::waves)
-fn surroundings_of(kept: Kept) -> Surroundings {
-    return in_liquid(kept.position);
+fn classify(particle: PackedParticle) -> Medium {
+    return classify_in_liquid(particle.position);
 }
 
 @if(wired::waves)
-fn surroundings_of(kept: Kept) -> Surroundings {
-    let liquid = in_liquid(kept.position);
+fn classify(particle: PackedParticle) -> Medium {
+    let liquid = classify_in_liquid(particle.position);
     if liquid.tier != SPRAY {
         return liquid;
     }
-    let water = water_at(kept.position.xz);
-    let above = kept.position.y - water.w;
-    let was = kept.tag & 3u;
+    let water = water_at(particle.position.xz);
+    let above = particle.position.y - water.height;
+    let previous_tier = tier_of(particle);
     var tier = FOAM;
-    if above > select(0.0, 8.0 * SKIN, was != SPRAY) {
+    if above > select(0.0, DETACH_HEIGHT, previous_tier != SPRAY) {
         tier = SPRAY;
-    } else if above < -SKIN && was == BUBBLE {
+    } else if above < -SURFACE_THICKNESS && previous_tier == BUBBLE {
         tier = BUBBLE;
     }
-    return Surroundings(tier, water.xyz, tier == FOAM);
+    return Medium(tier, water.velocity, tier == FOAM);
+}
+
+// Where a particle ends its tick.
+struct Landing {
+    position: vec3f,
+    has_left_window: bool,
 }
 
 @if(!wired::waves)
-fn settled(place: vec3f, rides: bool) -> vec4f {
-    return vec4f(place, 1.0);
+fn land(position: vec3f, is_on_waves: bool) -> Landing {
+    return Landing(position, false);
 }
 
-// The place, on the surface if it rides there, and how much that is inside the window.
+// A liquid's particles are not bound to the window.
 @if(wired::waves)
-fn settled(place: vec3f, rides: bool) -> vec4f {
-    return vec4f(place.x, select(place.y, water_at(place.xz).w, rides), place.z, select(weight_at(place.xz), 1.0, wired::liquid));
+fn land(position: vec3f, is_on_waves: bool) -> Landing {
+    let y = select(position.y, water_at(position.xz).height, is_on_waves);
+    return Landing(vec3f(position.x, y, position.z), !wired::liquid && window_fade(position.xz) == 0.0);
 }
 
 @if(wired::liquid && !wired::waves)
@@ -71,64 +86,87 @@ fn ground_under(p: Point) -> f32 {
     return input::bed(p);
 }
 
-// The exact velocity after some seconds of a steady pull, and of drag at a rate towards a flow.
-fn dragged(velocity: vec3f, flow: vec3f, rate: f32, pull: f32, seconds: f32) -> vec3f {
-    let x = rate * seconds;
-    let share = select((1.0 - exp(-x)) / x, 1.0 - 0.5 * x, x < 1e-2);
-    return velocity + (rate * (flow - velocity) + vec3f(0.0, pull, 0.0)) * seconds * share;
+// dv/dt = drag (flow - v) + lift, with the lift along Y.
+struct Forces {
+    // In m/s, 1/s and m/s².
+    flow: vec3f,
+    drag: f32,
+    lift: f32,
 }
 
-fn lived(before: Kept) -> Kept {
-    let round = surroundings_of(before);
-    var kept = before;
-    kept.tag = (kept.tag & ~3u) | round.tier;
-    var p = point_at(kept.position.xz, 0.0);
-    p.world = kept.position;
-
-    // `bubble_drag` is the share of the difference that is lost in a tick.
-    var drag = vec2f(-log(1.0 - min(input::bubble_drag(), 0.9999)) / TICK_SECONDS, input::buoyancy() * GRAVITY);
-    var flow = round.flow;
-    if round.tier == SPRAY {
+fn forces_in(medium: Medium, p: Point) -> Forces {
+    if medium.tier == SPRAY {
         let wind = input::wind(p);
-        drag = vec2f(input::spray_drag(), -GRAVITY);
-        flow = vec3f(wind.x, 0.0, wind.y);
-    } else if round.tier == FOAM {
-        drag = vec2f();
-        kept.velocity = flow;
+        return Forces(vec3f(wind.x, 0.0, wind.y), input::spray_drag(), -GRAVITY);
     }
+    if medium.tier == FOAM {
+        return Forces(medium.flow, 0.0, 0.0);
+    }
+    // `bubble_drag` is the share of the difference that is lost in a tick.
+    let drag = -log(1.0 - min(input::bubble_drag(), MAX_BUBBLE_DRAG)) / TICK_SECONDS;
+    return Forces(medium.flow, drag, input::buoyancy() * GRAVITY);
+}
+
+// The exact solution, so that any drag is stable.
+fn integrate_velocity(velocity: vec3f, forces: Forces, seconds: f32) -> vec3f {
+    let x = forces.drag * seconds;
+    // (1 - e⁻ˣ) / x, by its series where the difference would be all rounding.
+    let share = select((1.0 - exp(-x)) / x, 1.0 - 0.5 * x, x < 1e-2);
+    return velocity + (forces.drag * (forces.flow - velocity) + vec3f(0.0, forces.lift, 0.0)) * seconds * share;
+}
+
+fn advance_particle(before: PackedParticle) -> PackedParticle {
+    let medium = classify(before);
+    var particle = before;
+    particle.tag = make_tag(id_of(before), medium.tier);
+    if medium.tier == FOAM {
+        particle.velocity = medium.flow;
+    }
+    var p = point_at(particle.position.xz, 0.0);
+    p.world = particle.position;
+
+    let forces = forces_in(medium, p);
     let seconds = TICK_SECONDS / f32(input::substeps());
-    let radius = unpacked(kept).size;
+    let radius = radius_of(particle);
     var has_touched = false;
-    for (var step = input::substeps(); step > 0; step--) {
-        let velocity = dragged(kept.velocity, flow, drag.x, drag.y, seconds);
-        let end = kept.position + 0.5 * (kept.velocity + velocity) * seconds;
+    for (var steps_left = input::substeps(); steps_left > 0; steps_left--) {
+        let velocity = integrate_velocity(particle.velocity, forces, seconds);
+        let end = particle.position + 0.5 * (particle.velocity + velocity) * seconds;
         if input::collide() {
-            let moved = collide(kept.position, end, velocity, seconds * vec2f(f32(step), f32(step - 1)), radius, input::stickiness());
-            kept = Kept(moved.position, kept.clocks, moved.velocity, kept.tag);
+            // How long before the tick's end this substep starts, and ends.
+            let seconds_ago = seconds * vec2f(f32(steps_left), f32(steps_left - 1));
+            let moved = collide(particle.position, end, velocity, seconds_ago, radius, input::stickiness());
+            particle.position = moved.position;
+            particle.velocity = moved.velocity;
             has_touched |= moved.has_touched;
         } else {
-            kept = Kept(end, kept.clocks, velocity, kept.tag);
+            particle.position = end;
+            particle.velocity = velocity;
         }
     }
-    let place = settled(kept.position, round.rides && !has_touched);
-    kept.position = place.xyz;
+    let landing = land(particle.position, medium.is_on_waves && !has_touched);
+    particle.position = landing.position;
     // A droplet that clings to a body wears away as foam does.
-    kept.clocks += 1u + (u32(round.tier == FOAM || (has_touched && round.tier == SPRAY)) << 16u);
+    let ages_as_foam = medium.tier == FOAM || (has_touched && medium.tier == SPRAY);
+    particle.ages += 1u + (u32(ages_as_foam) << AGE_BITS);
 
-    let is_grounded = (round.tier == SPRAY || round.rides) && place.y < ground_under(p);
-    let is_lost = any(finite_or_zero(place) != place) || place.w == 0.0 || (kept.clocks & 0xffffu) == 0xffffu;
-    kept.tag |= DEAD * u32(worn(kept) >= 1.0 || is_grounded || is_lost);
-    return kept;
+    let is_grounded = (medium.tier == SPRAY || medium.is_on_waves) && particle.position.y < ground_under(p);
+    let is_not_finite = any(finite_or_zero(particle.position.xyzz) != particle.position.xyzz);
+    let is_too_old = age_fraction(particle) >= 1.0 || age_ticks(particle) == MAX_AGE_TICKS;
+    if is_too_old || is_grounded || is_not_finite || landing.has_left_window {
+        particle.tag = make_tag(id_of(particle), DEAD);
+    }
+    return particle;
 }
 
-@compute @workgroup_size(GROUP)
-fn live(@builtin(global_invocation_id) id: vec3u) {
-    if id.x >= read::census.living {
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn advance_particles(@builtin(global_invocation_id) id: vec3u) {
+    if id.x >= read::population.living {
         return;
     }
-    let kept = lived(write::pool[id.x]);
-    write::pool[id.x] = kept;
-    if (kept.tag & 3u) == DEAD {
-        write::holes[atomicAdd(&write::tally.dead, 1u)] = id.x;
+    let particle = advance_particle(write::pool[id.x]);
+    write::pool[id.x] = particle;
+    if tier_of(particle) == DEAD {
+        write::holes[atomicAdd(&write::counters.dead, 1u)] = id.x;
     }
 }

@@ -1,14 +1,26 @@
-// How much whitewater each particle of a liquid makes (Ihmsen et al. 2012).
-import package::whitewater::neighbours::{FIXED, MOST_IN_A_CELL, first_near, liquid_count, support};
-import package::whitewater::rates::{AIR, rates_at};
+// How much whitewater each particle of a liquid makes: the potentials of Ihmsen et al. 2012.
+//
+// With W = 1 - |x| / h for a neighbour at x and the support radius h, and v the relative velocity, they are
+//   trapped air:  Σ |v| (1 - v̂·x̂) W, in m/s
+//   wave crest:   Σ (1 - n·n') W, over the surface particles behind this one's normal n
+// The second needs the neighbours' normals, so there are two passes.
+
+import package::whitewater::neighbours::{FIXED_POINT, MAX_PER_CELL, SPRAY_NEIGHBOURS, liquid_count, neighbour_list, support_radius};
+import package::whitewater::rates::{rates_at, trapped_air_ramp};
 import spume::math::ramp;
 import spume::potentials::Potential;
 
-const CREST = vec2f(1.0, 4.0);
-// With fewer neighbours a particle is spray itself, and makes none.
-const FEWEST = 6.0;
+// A crest counts from the first of these up to the second. Lower makes rounder crests emit.
+const MIN_CREST = 1.0;
+const FULL_CREST = 4.0;
+// A particle is on the surface if the mean of the unit vectors from its neighbours is longer than this. Less makes
+// the surface thicker.
+const SURFACE_ASYMMETRY = 0.3;
+// A crest emits only if it moves within the angle of this cosine from its normal.
+const MIN_OUTWARD_COSINE = 0.6;
 
-struct Exposure {
+// What the first pass finds.
+struct Estimate {
     // Zero below the surface.
     normal: vec3f,
     neighbours: f32,
@@ -16,66 +28,72 @@ struct Exposure {
 }
 
 @compute @workgroup_size(64)
-fn expose(@builtin(global_invocation_id) id: vec3u) {
+fn estimate_normals(@builtin(global_invocation_id) id: vec3u) {
     if id.x >= liquid_count() {
         return;
     }
     let own = read::links[id.x];
-    var outward = vec4i();
-    var air = 0;
+    var outward_sum = vec3i();
+    var weight_sum = 0;
+    var trapped_air = 0;
     var count = 0.0;
     for (var which = 0; which < 27; which++) {
-        var next = first_near(own.position, which);
-        for (var met = 0; next != 0u && met < MOST_IN_A_CELL; met++) {
+        var next = neighbour_list(own.position, which);
+        for (var visited = 0; next != 0u && visited < MAX_PER_CELL; visited++) {
             let other = read::links[next - 1u];
-            let apart = distance(own.position, other.position);
-            if next != id.x + 1u && apart < support() {
-                let weight = FIXED * (1.0 - apart / support());
-                let away = (own.position - other.position) / max(apart, 1e-9);
+            let separation = distance(own.position, other.position);
+            if next != id.x + 1u && separation < support_radius() {
+                let weight = FIXED_POINT * (1.0 - separation / support_radius());
+                let away = (own.position - other.position) / max(separation, 1e-9);
                 let relative = own.velocity - other.velocity;
-                outward += vec4i(round(weight * vec4f(away, 1.0)));
-                air += i32(round(weight * (length(relative) - dot(relative, away))));
+                outward_sum += vec3i(round(weight * away));
+                weight_sum += i32(round(weight));
+                trapped_air += i32(round(weight * (length(relative) - dot(relative, away))));
                 count += 1.0;
             }
             next = other.next;
         }
     }
-    let out = vec3f(outward.xyz);
-    write::exposures[id.x] = Exposure(select(vec3f(), normalize(out), length(out) > 0.3 * f32(outward.w)), count, f32(air) / FIXED);
+    let outward = vec3f(outward_sum);
+    let is_on_surface = length(outward) > SURFACE_ASYMMETRY * f32(weight_sum);
+    write::estimates[id.x] = Estimate(select(vec3f(), normalize(outward), is_on_surface), count, f32(trapped_air) / FIXED_POINT);
 }
 
 // How sharply the surface falls away round a particle that is moving out through it.
-fn crest_of(index: u32) -> f32 {
+fn wave_crest_potential(index: u32) -> f32 {
     let own = read::links[index];
-    let normal = read::exposures[index].normal;
-    if dot(own.velocity, normal) <= 0.6 * length(own.velocity) {
+    let normal = read::estimates[index].normal;
+    if dot(own.velocity, normal) <= MIN_OUTWARD_COSINE * length(own.velocity) {
         return 0.0;
     }
     var sum = 0;
     for (var which = 0; which < 27; which++) {
-        var next = first_near(own.position, which);
-        for (var met = 0; next != 0u && met < MOST_IN_A_CELL; met++) {
+        var next = neighbour_list(own.position, which);
+        for (var visited = 0; next != 0u && visited < MAX_PER_CELL; visited++) {
             let other = read::links[next - 1u];
-            let weight = 1.0 - distance(own.position, other.position) / support();
-            let theirs = read::exposures[next - 1u].normal;
-            if weight > 0.0 && any(theirs != vec3f()) && dot(own.position - other.position, normal) > 0.0 {
-                sum += i32(round(FIXED * weight * (1.0 - dot(normal, theirs))));
+            let weight = 1.0 - distance(own.position, other.position) / support_radius();
+            let other_normal = read::estimates[next - 1u].normal;
+            if weight > 0.0 && any(other_normal != vec3f()) && dot(own.position - other.position, normal) > 0.0 {
+                sum += i32(round(FIXED_POINT * weight * (1.0 - dot(normal, other_normal))));
             }
             next = other.next;
         }
     }
-    return f32(sum) / FIXED;
+    return f32(sum) / FIXED_POINT;
 }
 
 @compute @workgroup_size(64)
-fn weigh(@builtin(global_invocation_id) id: vec3u) {
+fn compute_potentials(@builtin(global_invocation_id) id: vec3u) {
     if id.x >= liquid_count() {
         return;
     }
     let own = read::links[id.x];
-    let exposure = read::exposures[id.x];
-    let crest = crest_of(id.x);
-    let clamped = vec2f(ramp(AIR.x, AIR.y, exposure.trapped_air), ramp(CREST.x, CREST.y, crest));
-    let rates = rates_at(own.position, length(own.velocity)) * clamped * f32(exposure.neighbours >= FEWEST);
-    write::potentials[id.x] = Potential(own.position, exposure.neighbours, exposure.trapped_air, crest, rates);
+    let estimate = read::estimates[id.x];
+    let crest = wave_crest_potential(id.x);
+    let full = rates_at(own.position, length(own.velocity));
+    let from_air = full.trapped_air * trapped_air_ramp(estimate.trapped_air);
+    let from_crest = full.wave_crest * ramp(MIN_CREST, FULL_CREST, crest);
+    // A particle that is spray itself makes none.
+    let rates = vec2f(from_air, from_crest) * f32(estimate.neighbours >= SPRAY_NEIGHBOURS);
+    write::potentials[id.x] = Potential(own.position, estimate.neighbours, estimate.trapped_air, crest, rates);
 }

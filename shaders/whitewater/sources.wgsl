@@ -1,20 +1,35 @@
-// Where particles are born: at the particles of a liquid, and then at the texels of the surface's window.
-import package::bodies::shapes::{reach_of, solid_distance, solid_normal, to_local, velocity_at};
-import package::whitewater::neighbours::liquid_count;
-import package::whitewater::pool::tier_among;
-import package::whitewater::rates::{AIR, rates_at};
-import package::whitewater::surface::{SIZE, centre_of, stored, texel_size, water_at, weight_at};
-import spume::bodies::PLANE;
-import spume::math::{GRAVITY, TAU, TICK_SECONDS, pcg, ramp, unit_float};
+// Where particles are born, how many a second, and how they start. The sources are the texels of the surface's window,
+// and then the particles of a liquid. What is not wired is left out, so that its buffers are never bound.
+
+import package::whitewater::emitters::emitter_at;
+import package::whitewater::neighbours::{liquid_count, tier_for};
+import package::whitewater::surface::{SIZE, texel_size, water_at};
+import spume::math::{TAU, TICK_SECONDS, pcg, unit_float};
 import spume::particles::{BUBBLE, SPRAY};
 
-struct Birth {
+const SURFACE_SOURCES = select(0u, u32(SIZE * SIZE), wired::waves);
+
+// The random part of a wave's spray, as a share of its launch speed. More makes a wider plume.
+const WAVE_SCATTER = 0.18;
+// A body's spray leaves sideways at this share of the speed that it is thrown at, and upwards at the second, each plus
+// a random share of up to 1. The third is its scatter.
+const MIN_BODY_SIDEWAYS = 0.7;
+const MIN_BODY_UPWARDS = 0.25;
+const BODY_SCATTER = 0.2;
+// The share of a surface's particles that are driven under.
+const BUBBLE_SHARE = 0.25;
+// They start as deep as the launch speed would go in up to this many seconds.
+const PLUNGE_SECONDS = 0.12;
+// Particles start this far from the surface, in metres. With less than `SURFACE_THICKNESS`, bubbles would be foam at once.
+const SPAWN_OFFSET = 0.06;
+
+struct Spawn {
     position: vec3f,
     velocity: vec3f,
     tier: u32,
 }
 
-fn random_three(bits: u32) -> vec3f {
+fn random_vec3(bits: u32) -> vec3f {
     return vec3f(unit_float(pcg(bits)), unit_float(pcg(bits + 1u)), unit_float(pcg(bits + 2u)));
 }
 
@@ -29,72 +44,23 @@ fn liquid_rate(index: u32) -> f32 {
 }
 
 @if(!wired::liquid)
-fn liquid_birth(index: u32, bits: u32) -> Birth {
-    return Birth();
+fn liquid_spawn(index: u32, bits: u32) -> Spawn {
+    return Spawn();
 }
 
-// In a cylinder round the particle's path through the tick.
+// In a cylinder round the particle's path through the tick (Ihmsen et al. 2012).
 @if(wired::liquid)
-fn liquid_birth(index: u32, bits: u32) -> Birth {
+fn liquid_spawn(index: u32, bits: u32) -> Spawn {
     let source = read::links[index];
-    let random = random_three(bits);
-    let along = normalize(source.velocity + vec3f(1e-9));
-    let across = normalize(cross(along, select(vec3f(0.0, 1.0, 0.0), vec3f(1.0, 0.0, 0.0), abs(along.y) > 0.7)));
-    let out = input::liquid::radius() * sqrt(random.x) * (across * cos(TAU * random.y) + cross(along, across) * sin(TAU * random.y));
-    let position = source.position + out + (random.z - 0.5) * TICK_SECONDS * source.velocity;
-    return Birth(position, source.velocity + out, tier_among(read::potentials[index].neighbours));
-}
-
-// The velocity, relative to the water, at which a body that cuts the surface here throws it aside.
-fn thrown_by_bodies(place: vec3f, water: vec3f) -> vec3f {
-    var thrown = vec3f();
-    for (var index = 0u; index < input::bodies::count(); index++) {
-        let body = input::bodies::body(index);
-        if body.shape == PLANE || distance(place, body.position) > reach_of(body) + texel_size() {
-            continue;
-        }
-        let apart = solid_distance(index, body, to_local(body, place));
-        if apart > 0.0 && apart < texel_size() {
-            let normal = body.turn * solid_normal(index, body, to_local(body, place));
-            thrown += normal * max(dot(velocity_at(body, place) - water, normal), 0.0);
-        }
-    }
-    return thrown;
-}
-
-struct Patch {
-    place: vec3f,
-    velocity: vec3f,
-    // The particles a second from the waves, and from bodies.
-    rates: vec2f,
-    thrown: vec3f,
-    // The fastest that the waves fling spray upwards, in m/s.
-    kick: f32,
-}
-
-// A texel stands for as many particles of liquid as would cover it.
-fn patch_at(index: u32) -> Patch {
-    let texel = vec2i(i32(index) % SIZE, i32(index) / SIZE);
-    let here = stored(texel, 0u);
-    let place = vec3f(centre_of(texel).x, scene::sea_level() + here.w, centre_of(texel).y);
-    let round = mat4x4f(stored(texel + vec2i(1, 0), 0u), stored(texel - vec2i(1, 0), 0u), stored(texel + vec2i(0, 1), 0u), stored(texel - vec2i(0, 1), 0u));
-    // Over a support of two texels, uniform compression traps 4.2 times its rate times that width.
-    let air = ramp(AIR.x, AIR.y, -4.2 * (round[0].x - round[1].x + round[2].z - round[3].z));
-    let sharpness = 2.0 * (4.0 * here.w - round[0].w - round[1].w - round[2].w - round[3].w) / texel_size();
-    let sea = stored(texel, 1u);
-    // On a random sea the crests are its whitecaps. Elsewhere they are whatever is sharp and rising.
-    let p = point_at(place.xz, texel_size());
-    let whitecap = max(saturate(sea.y - input::crest_threshold(p)), ramp(0.7, 1.0, sea.x));
-    let crest = max(whitecap, ramp(0.4, 1.0, sharpness) * f32(here.y > 0.0));
-    let thrown = thrown_by_bodies(place, here.xyz);
-
-    var rates = vec2f();
-    if air + crest > 0.0 || any(thrown != vec3f()) {
-        let drops = 0.25 * texel_size() * texel_size() / (input::particle_radius() * input::particle_radius());
-        rates = vec2f(dot(rates_at(place, length(here.xyz)), vec2f(air, crest)), rates_at(place, length(thrown)).y * input::body_impact(p));
-        rates *= drops * weight_at(place.xz) * f32(place.y > input::bed(p) + 0.02);
-    }
-    return Patch(place, here.xyz, max(rates, vec2f()), thrown, sqrt(2.0 * GRAVITY * 0.2 * max(sea.z, 0.1 * dot(here.xyz, here.xyz))));
+    let random = random_vec3(bits);
+    let radius = input::liquid::radius() * sqrt(random.x);
+    let angle = TAU * random.y;
+    let axis = normalize(source.velocity + vec3f(1e-9));
+    let not_parallel = select(vec3f(0.0, 1.0, 0.0), vec3f(1.0, 0.0, 0.0), abs(axis.y) > 0.7);
+    let across = normalize(cross(axis, not_parallel));
+    let radial = radius * (across * cos(angle) + cross(axis, across) * sin(angle));
+    let position = source.position + radial + (random.z - 0.5) * TICK_SECONDS * source.velocity;
+    return Spawn(position, source.velocity + radial, tier_for(read::potentials[index].neighbours));
 }
 
 @if(!wired::waves)
@@ -104,31 +70,38 @@ fn surface_rate(index: u32) -> f32 {
 
 @if(wired::waves)
 fn surface_rate(index: u32) -> f32 {
-    return dot(patch_at(index).rates, vec2f(1.0));
+    let emitter = emitter_at(index);
+    return emitter.wave_rate + emitter.body_rate;
 }
 
 @if(!wired::waves)
-fn surface_birth(index: u32, bits: u32) -> Birth {
-    return Birth();
+fn surface_spawn(index: u32, bits: u32) -> Spawn {
+    return Spawn();
 }
 
-// Water at a surface moves along it, so spray needs a kick to get clear. The rest is driven under.
+// Water at a surface moves along it, so spray needs a launch to get clear. The rest is driven under.
 @if(wired::waves)
-fn surface_birth(index: u32, bits: u32) -> Birth {
-    let source = patch_at(index);
-    let random = random_three(bits);
-    let scatter = 2.0 * random_three(bits + 3u) - 1.0;
-    let luck = random_three(bits + 6u);
-    let place = source.place.xz + (random.xy - 0.5) * texel_size();
-    var velocity = source.velocity + source.kick * (vec3f(0.0, random.z * random.z, 0.0) + 0.18 * scatter * random.z);
-    if luck.x * (source.rates.x + source.rates.y) < source.rates.y {
-        let speed = length(source.thrown);
-        let aside = vec3f(source.thrown.x, 0.0, source.thrown.z);
-        velocity = source.velocity + (0.7 + random.z) * aside + speed * (vec3f(0.0, 0.25 + random.z * luck.z, 0.0) + 0.2 * scatter);
+fn surface_spawn(index: u32, bits: u32) -> Spawn {
+    let emitter = emitter_at(index);
+    let random = random_vec3(bits);
+    let position = emitter.position.xz + (random.xy - 0.5) * texel_size();
+    let strength = random.z;
+    let scatter = 2.0 * random_vec3(bits + 3u) - 1.0;
+    let choices = random_vec3(bits + 6u);
+    let is_from_body = choices.x * (emitter.wave_rate + emitter.body_rate) < emitter.body_rate;
+    let is_bubble = choices.y < BUBBLE_SHARE;
+    let steepness = choices.z;
+
+    let level = water_at(position).height;
+    if is_bubble {
+        let y = level - SPAWN_OFFSET - PLUNGE_SECONDS * steepness * emitter.launch_speed;
+        return Spawn(vec3f(position.x, y, position.y), emitter.velocity, BUBBLE);
     }
-    let level = water_at(place).w;
-    if luck.y < 0.25 {
-        return Birth(vec3f(place.x, level - 0.06 - 0.12 * luck.z * source.kick, place.y), source.velocity, BUBBLE);
+    var velocity = emitter.velocity + emitter.launch_speed * (vec3f(0.0, strength * strength, 0.0) + WAVE_SCATTER * scatter * strength);
+    if is_from_body {
+        let sideways = (MIN_BODY_SIDEWAYS + strength) * vec3f(emitter.thrown.x, 0.0, emitter.thrown.z);
+        let upwards = vec3f(0.0, MIN_BODY_UPWARDS + strength * steepness, 0.0);
+        velocity = emitter.velocity + sideways + length(emitter.thrown) * (upwards + BODY_SCATTER * scatter);
     }
-    return Birth(vec3f(place.x, level + 0.06, place.y), velocity, SPRAY);
+    return Spawn(vec3f(position.x, level + SPAWN_OFFSET, position.y), velocity, SPRAY);
 }

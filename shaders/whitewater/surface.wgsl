@@ -2,6 +2,7 @@
 //
 // With the scene's tile set, the window is that tile, and wraps. Each texel then keeps to the same water
 // wherever the window goes, and stands for the repeat of it that lies inside the window.
+
 import package::bodies::follow::followed;
 import package::waves::above::water_above;
 import spume::domain::{Domain, edge_fade, window, wrap_or_clamp};
@@ -11,6 +12,13 @@ import spume::waves::compression;
 const SIZE: i32 = input::resolution;
 // Emission and the tint start to fade this far from the window's centre to its edge.
 const FADE_START = 0.7;
+// The waves are filtered to this many texels. Less keeps sharper crests, which emit more, and aliases.
+const FOOTPRINT_TEXELS = 1.5;
+// Compression is measured in standard deviations of at least this, so that a gentle sea has no whitecaps.
+const MIN_DEVIATION = 0.08;
+// Of the texture `surface`.
+const WATER_LAYER = 0u;
+const SEA_STATE_LAYER = 1u;
 
 // The window round the origin. Its texel size and its wrapping are those of the window anywhere.
 fn unplaced_window() -> Domain {
@@ -25,17 +33,17 @@ fn texel_size() -> f32 {
     return unplaced_window().texel_size.x;
 }
 
-fn window_side() -> f32 {
+fn window_size() -> f32 {
     return texel_size() * f32(SIZE);
 }
 
 // Particles are born round whatever is followed even on a tile, where `window` would stay at the origin.
 @compute @workgroup_size(1)
-fn place_window() {
+fn move_window() {
     write::corner = (unplaced_window().corner + round(followed() / texel_size())) * texel_size();
 }
 
-fn centre_of(texel: vec2i) -> vec2f {
+fn texel_center(texel: vec2i) -> vec2f {
     var from_corner = texel;
     if is_tiled() {
         let corner_texel = vec2i(round(read::corner / texel_size())) + SIZE / 2;
@@ -45,43 +53,64 @@ fn centre_of(texel: vec2i) -> vec2f {
 }
 
 // From 0 to 1 across the window's textures. The corner is kept in metres, since every particle comes this way.
-fn coordinates_of(place: vec2f) -> vec2f {
+fn window_uv(position: vec2f) -> vec2f {
     if is_tiled() {
-        return fract(place / window_side() + 0.5);
+        return fract(position / window_size() + 0.5);
     }
-    return (place - read::corner) / window_side();
+    return (position - read::corner) / window_size();
 }
 
 // 1 inside, falling to 0 at the edge.
-fn weight_at(place: vec2f) -> f32 {
-    return edge_fade(unplaced_window(), coordinates_of(place), FADE_START, 1.0);
+fn window_fade(position: vec2f) -> f32 {
+    return edge_fade(unplaced_window(), window_uv(position), FADE_START, 1.0);
 }
 
-fn texel_inside(texel: vec2i) -> vec2i {
+fn window_texel(texel: vec2i) -> vec2i {
     return wrap_or_clamp(unplaced_window(), texel);
 }
 
-// Layer 0 is the velocity and the height over the sea level. Layer 1 is the compression, the same in
-// deviations, and the sea's significant height.
+struct Water {
+    velocity: vec3f,
+    // Over the sea level from `load_water`, and world Y from `water_at`.
+    height: f32,
+}
+
+struct SeaState {
+    compression: f32,
+    // The same, in standard deviations.
+    deviations: f32,
+    // In metres.
+    significant_height: f32,
+}
+
 @compute @workgroup_size(8, 8)
 fn store_surface(@builtin(global_invocation_id) id: vec3u) {
-    let found = water_above(point_at(centre_of(vec2i(id.xy)), 1.5 * texel_size()));
+    let found = water_above(point_at(texel_center(vec2i(id.xy)), FOOTPRINT_TEXELS * texel_size()));
+    let water = vec4f(input::waves::velocity(found.at_rest), found.water.displacement.y);
+    textureStore(write::surface, id.xy, WATER_LAYER, finite_or_zero(water));
+
     let statistics = input::waves::statistics(found.at_rest);
-    let pinched = compression(found.water);
-    let deviations = pinched / max(sqrt(statistics.kept.compression), 0.08);
-    textureStore(write::surface, id.xy, 0, finite_or_zero(vec4f(input::waves::velocity(found.at_rest), found.water.displacement.y)));
-    textureStore(write::surface, id.xy, 1, finite_or_zero(vec4f(pinched, deviations, 4.0 * sqrt(statistics.kept.height), 0.0)));
+    let deviations = compression(found.water) / max(sqrt(statistics.kept.compression), MIN_DEVIATION);
+    let sea_state = vec4f(compression(found.water), deviations, 4.0 * sqrt(statistics.kept.height), 0.0);
+    textureStore(write::surface, id.xy, SEA_STATE_LAYER, finite_or_zero(sea_state));
 }
 
-fn stored(texel: vec2i, layer: u32) -> vec4f {
-    return textureLoad(read::surface, texel_inside(texel), layer, 0);
+fn load_water(texel: vec2i) -> Water {
+    let stored = textureLoad(read::surface, window_texel(texel), WATER_LAYER, 0);
+    return Water(stored.xyz, stored.w);
 }
 
-// The water's velocity, and world Y of its surface.
-fn water_at(place: vec2f) -> vec4f {
-    let to_world = vec4f(0.0, 0.0, 0.0, scene::sea_level());
+fn load_sea_state(texel: vec2i) -> SeaState {
+    let stored = textureLoad(read::surface, window_texel(texel), SEA_STATE_LAYER, 0);
+    return SeaState(stored.x, stored.y, stored.z);
+}
+
+fn water_at(position: vec2f) -> Water {
+    var stored: vec4f;
     if is_tiled() {
-        return textureSampleLevel(read::surface, engine::repeat_sampler, coordinates_of(place), 0, 0.0) + to_world;
+        stored = textureSampleLevel(read::surface, engine::repeat_sampler, window_uv(position), WATER_LAYER, 0.0);
+    } else {
+        stored = textureSampleLevel(read::surface, engine::clamp_sampler, window_uv(position), WATER_LAYER, 0.0);
     }
-    return textureSampleLevel(read::surface, engine::clamp_sampler, coordinates_of(place), 0, 0.0) + to_world;
+    return Water(stored.xyz, stored.w + scene::sea_level());
 }

@@ -11,11 +11,12 @@ fn indices(count: usize) -> Vec<[f32; 2]> {
 
 /// Whitewater's sources, replaced by ones that emit `births_from` particles a tick and mark them with their index.
 const COUNTED_SOURCES: &str = "
-struct Birth { position: vec3f, velocity: vec3f, tier: u32 }
+const SURFACE_SOURCES = 0u;
+struct Spawn { position: vec3f, velocity: vec3f, tier: u32 }
 fn liquid_rate(index: u32) -> f32 { return 60.0 * f32((index * 7u + 3u) % 11u / 4u); }
-fn liquid_birth(index: u32, bits: u32) -> Birth { return Birth(vec3f(f32(index)), vec3f(0.0), 0u); }
+fn liquid_spawn(index: u32, bits: u32) -> Spawn { return Spawn(vec3f(f32(index)), vec3f(0.0), 0u); }
 fn surface_rate(index: u32) -> f32 { return 0.0; }
-fn surface_birth(index: u32, bits: u32) -> Birth { return Birth(); }";
+fn surface_spawn(index: u32, bits: u32) -> Spawn { return Spawn(); }";
 
 fn births_from(source: usize) -> usize {
     (source * 7 + 3) % 11 / 4
@@ -23,19 +24,19 @@ fn births_from(source: usize) -> usize {
 
 /// Kills the particles whose ids are multiples of 3, and lists the pool as (id, source, how many live).
 const POOL: &str = "
-import package::whitewater::pool::{DEAD, GROUP};
+import package::whitewater::pool::{DEAD, WORKGROUP_SIZE, id_of};
 
-@compute @workgroup_size(GROUP)
+@compute @workgroup_size(WORKGROUP_SIZE)
 fn kill(@builtin(global_invocation_id) id: vec3u) {
-    if id.x < read::census.living && (write::pool[id.x].tag >> 2u) % 3u == 0u {
+    if id.x < read::population.living && id_of(write::pool[id.x]) % 3u == 0u {
         write::pool[id.x].tag |= DEAD;
-        write::holes[atomicAdd(&write::tally.dead, 1u)] = id.x;
+        write::holes[atomicAdd(&write::counters.dead, 1u)] = id.x;
     }
 }
 
 fn out_value(p: Point) -> vec3f {
-    let kept = read::pool[u32(p.rest.x)];
-    return vec3f(f32(kept.tag >> 2u), kept.position.x, f32(read::census.living));
+    let particle = read::pool[u32(p.rest.x)];
+    return vec3f(f32(id_of(particle)), particle.position.x, f32(read::population.living));
 }";
 
 /// The part of a file from `first` up to `next`.
@@ -46,22 +47,21 @@ fn text_between<'a>(text: &'a str, first: &str, next: &str) -> &'a str {
 
 /// A node with Whitewater's own buffers and steps for births and deaths.
 fn particle_pool(folder: &Folder) -> Sea {
-    folder.write("shaders/whitewater/turnover.wgsl", include_str!("../../shaders/whitewater/turnover.wgsl"));
-    let pool = include_str!("../../shaders/whitewater/pool.wgsl");
-    folder.write("shaders/whitewater/pool.wgsl", text_between(pool, "const DEAD", "fn tier_among"));
+    let compaction = include_str!("../../shaders/whitewater/compaction.wgsl");
+    folder.write("shaders/whitewater/compaction.wgsl", compaction);
+    folder.write("shaders/whitewater/pool.wgsl", include_str!("../../shaders/whitewater/pool.wgsl"));
     folder.write("shaders/whitewater/sources.wgsl", COUNTED_SOURCES);
-    folder.write("shaders/whitewater/surface.wgsl", "const SIZE = 0;");
     let whitewater = include_str!("../../nodes/whitewater.ron");
     let buffers = text_between(whitewater, r#""births":"#, r#""cover":"#);
-    let steps = text_between(whitewater, r#"Dispatch(shader: "whitewater/turnover.wgsl""#, "],");
+    let steps = text_between(whitewater, r#"Dispatch(shader: "whitewater/compaction.wgsl""#, "],");
     let manifest = format!(
-        r#"inputs: [(name: "waves", type: "Waves"), (name: "seed", type: "Int", default: 1),
+        r#"inputs: [(name: "seed", type: "Int", default: 1),
             (name: "sources", type: "Int", varies: Static, default: 1),
             (name: "max_particles", type: "Int", varies: Static, default: 1)],
         outputs: [(name: "value", type: "Vec3")],
         body: Passes(shader: "counted_pool.wgsl", constants: {{"SOURCES": "sources"}},
             buffers: {{{buffers} "living": (element: "f32"), "full": (element: "vec2f")}},
-            tick: [DispatchIndirect(entry: "kill", groups: "census"), {steps}])"#
+            tick: [DispatchIndirect(entry: "kill", groups: "population"), {steps}])"#
     );
     folder.node("counted_pool", &manifest, POOL);
     folder.open("", r#""pool": (kind: "counted_pool")"#)
