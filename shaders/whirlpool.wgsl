@@ -1,4 +1,6 @@
-// Scully's vortex: v = 2V r R / (R² + r²). Its surface follows from g ∂h/∂r = v²/r.
+// Whirlpool: Scully's vortex, whose speed v at the radius r peaks at V where r = R.
+// v = 2V r R / (R² + r²). Its surface follows from g ∂h/∂r = v²/r.
+
 import spume::math::GRAVITY;
 
 fn evaluate(p: Point, in: Inputs) -> Outputs {

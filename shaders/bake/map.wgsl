@@ -1,4 +1,6 @@
-import package::bake::area::{is_texel, texel_point};
+// Bake Map: fills the texture that `spume bake` saves, and passes its field on. Only a colour keeps its own alpha.
+
+import package::bake::area::{area, is_texel, texel_point};
 import package::maths::widths::widen;
 import spume::math::finite_or_zero;
 import spume::waves::displaced;
@@ -17,5 +19,5 @@ fn out_value(p: Point) -> Any {
 }
 
 fn out_area(p: Point) -> vec4f {
-    return package::bake::area::area();
+    return area();
 }

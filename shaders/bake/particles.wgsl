@@ -1,3 +1,5 @@
+// Bake Particles: passes its particles on. The manifest's `export` has `spume bake` save them.
+
 import spume::particles::{Look, Particle};
 
 fn out_particles_count() -> u32 {

@@ -1,3 +1,5 @@
+// Blur: the mean of a field over a disc, from taps on a spiral. Each tap has a wider footprint, to fill the gaps.
+
 import spume::math::heading;
 
 const RINGS = input::taps / 4;
@@ -10,9 +12,9 @@ fn evaluate(p: Point, in: Inputs) -> Outputs {
     var sum = Any();
     // Each ring of four stands for an equal share of the disc.
     for (var ring = 0; ring < RINGS; ring++) {
-        let out = in.radius * sqrt((f32(ring) + 0.5) / RINGS) * heading(45.0 + TWIST_DEGREES * f32(ring));
-        let across = vec2f(-out.y, out.x);
-        sum += input::value(point_beside(wide, out)) + input::value(point_beside(wide, -out))
+        let offset = in.radius * sqrt((f32(ring) + 0.5) / RINGS) * heading(45.0 + TWIST_DEGREES * f32(ring));
+        let across = vec2f(-offset.y, offset.x);
+        sum += input::value(point_beside(wide, offset)) + input::value(point_beside(wide, -offset))
             + input::value(point_beside(wide, across)) + input::value(point_beside(wide, -across));
     }
     return Outputs(sum / input::taps);

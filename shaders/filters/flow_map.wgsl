@@ -1,3 +1,5 @@
+// Flow Map: a pattern that a flow seems to carry, though it never stretches far. `phases.wgsl` has the timing.
+
 import package::filters::phases::{phase_offset, phases};
 
 fn evaluate(p: Point, in: Inputs) -> Outputs {

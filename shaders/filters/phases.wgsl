@@ -1,6 +1,10 @@
 // Flow mapping in three phases, a third of a cycle apart. Each travels from half a cycle behind to half
 // a cycle ahead, and has no weight at the moment that it jumps back.
+
 import spume::math::{TAU, heading};
+
+// Turns the three offsets off the axes, along which patterns repeat.
+const SEPARATION_DEGREES = 17.0;
 
 struct Phases {
     // How long each has been carried by the flow, in seconds.
@@ -14,7 +18,7 @@ fn phases(period: f32) -> Phases {
     return Phases((turns - 0.5) / loop_frequency(1.0 / period), (1.0 - cos(TAU * turns)) / 3.0);
 }
 
-// Where a phase reads the pattern, from the point. `apart` keeps the three from showing the same features.
-fn phase_offset(now: Phases, phase: u32, flow: vec2f, apart: f32) -> vec2f {
-    return apart * heading(17.0 + 120.0 * f32(phase)) - flow * now.times[phase];
+// Where a phase reads the pattern, from the point. `separation` keeps the three from showing the same features.
+fn phase_offset(now: Phases, phase: u32, flow: vec2f, separation: f32) -> vec2f {
+    return separation * heading(SEPARATION_DEGREES + 120.0 * f32(phase)) - flow * now.times[phase];
 }

@@ -1,3 +1,5 @@
+// Color Ramp: each stop in turn takes over from the colour so far, as `x` passes from the stop before to it.
+
 import spume::math::ramp;
 
 fn evaluate(p: Point, in: Inputs) -> Outputs {

@@ -27,6 +27,7 @@ fn curve_at(origin: f32, x: f32) -> f32 {
     if input::interpolation == input::interpolation::linear {
         return mix(low.y, high.y, t);
     }
+    // A cubic Hermite spline, as the smoothstep between its ends plus the tangents' part.
     let bend = width * t * (1.0 - t) * ((1.0 - t) * tangent(first) - t * tangent(first + 1u));
     return mix(low.y, high.y, smoothstep(0.0, 1.0, t)) + bend;
 }

@@ -1,3 +1,4 @@
+// A range of no width is a step.
 fn evaluate(p: Point, in: Inputs) -> Outputs {
     let span = in.from_high - in.from_low;
     let along = select((in.value - in.from_low) / span, step(in.from_low, in.value), span == Any());

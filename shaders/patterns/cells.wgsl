@@ -1,4 +1,5 @@
-// Cells round scattered sites (Worley 1996). Distances are in cells.
+// Worley noise: cells round scattered sites (Worley 1996). Distances are in cells.
+
 import package::patterns::lattice::{Lattice, wrap_cell};
 import spume::math::{hash_cell, pcg, unit_float};
 
@@ -23,21 +24,22 @@ struct Cells {
     random: f32,
 }
 
+// It searches 4 × 4 squares, since sites wander and cells differ in size. `wall` is 1 less the nearest site's softmin weight.
 fn cells_at(grid: Lattice, scatter: Scatter) -> Cells {
     var found = Cells(1e3, 1e3, 0.0, 0.0);
-    var crowd = 0.0;
+    var softmin_sum = 0.0;
     for (var neighbour = 0; neighbour < 16; neighbour++) {
         let cell = vec2i(floor(grid.at - 1.5)) + vec2i(neighbour % 4, neighbour / 4);
         let bits = hash_cell(wrap_cell(cell, grid.period), scatter.seed);
-        let off = scatter.jitter * (vec2f(vec2u(bits & 0xffffu, bits >> 16u)) / 65536.0 - 0.5);
-        let site = 0.5 + off * scatter.turn.x + vec2f(-off.y, off.x) * scatter.turn.y;
+        let jitter_offset = scatter.jitter * (vec2f(vec2u(bits & 0xffffu, bits >> 16u)) / 65536.0 - 0.5);
+        let site = 0.5 + jitter_offset * scatter.turn.x + vec2f(-jitter_offset.y, jitter_offset.x) * scatter.turn.y;
         let size = 1.0 + scatter.unevenness * (2.0 * unit_float(pcg(bits)) - 1.0);
-        let apart = distance(grid.at - vec2f(cell), site) / size;
-        found.random = select(found.random, unit_float(pcg(bits + 1u)), apart < found.nearest);
-        found.second = min(found.second, max(found.nearest, apart));
-        found.nearest = min(found.nearest, apart);
-        crowd += exp(-scatter.sharpness * apart);
+        let site_distance = distance(grid.at - vec2f(cell), site) / size;
+        found.random = select(found.random, unit_float(pcg(bits + 1u)), site_distance < found.nearest);
+        found.second = min(found.second, max(found.nearest, site_distance));
+        found.nearest = min(found.nearest, site_distance);
+        softmin_sum += exp(-scatter.sharpness * site_distance);
     }
-    found.wall = saturate(1.0 - exp(-scatter.sharpness * found.nearest) / crowd);
+    found.wall = saturate(1.0 - exp(-scatter.sharpness * found.nearest) / softmin_sum);
     return found;
 }

@@ -1,6 +1,8 @@
 // Bakes the tiling pattern that breaks foam into lace.
 //
-// Its values are spread evenly from 0 to 1, so a threshold at 1 - c leaves exactly a share c white.
+// Histogram equalisation spreads its values evenly from 0 to 1, so a threshold at 1 - c leaves exactly a share c white.
+// `weave_lace` makes the raw pattern and its histogram, `rank_lace` takes the histogram's prefix sum, and `store_lace`
+// maps each value through that.
 
 import package::patterns::cells::{Scatter, cells_at};
 import package::patterns::gradients::{STILL, tiling_noise};
@@ -9,11 +11,47 @@ import package::patterns::lattice::unit_lattice;
 const SIZE: u32 = node::LACE_SIZE;
 const BINS: u32 = node::LACE_BINS;
 
-// For cells of uneven size: how near the point is to a border (strand), and how much it lies among several cells (wall).
-fn cells(at: vec2f, count: i32, seed: u32) -> vec2f {
-    let found = cells_at(unit_lattice(at, count), Scatter(seed, 1.0, 0.3, 5.0, STILL));
+// Three noises: two that warp the cells along X and Z, and one that makes patches. Their cells, octaves and seeds.
+const NOISE_CELLS = vec3i(4, 4, 3);
+const NOISE_OCTAVES = vec3u(3, 3, 4);
+const NOISE_SEEDS = vec3u(1, 11, 31);
+// As a share of the tile. More bends the strands.
+const WARP = 0.045;
+
+// Four layers of cells: how many lie across the tile, and their weights, with the sum of those.
+const LAYER_CELLS = vec4i(7, 16, 37, 83);
+const LAYER_WEIGHTS = vec4f(1.0, 0.85, 0.65, 0.45);
+const TOTAL_WEIGHT = 2.95;
+const LAYER_SEED = 21u;
+// As in a `Scatter`.
+const UNEVENNESS = 0.3;
+const WALL_SHARPNESS = 5.0;
+// The `wall` that counts as solid foam. It is about that where three cells meet.
+const FULL_WALL = 0.7;
+
+// The mix. Strands alone look fibrous, and holes alone like suds. The base keeps the patches from clipping at 0.
+const BASE = 0.1;
+const STRAND_WEIGHT = 0.45;
+const HOLE_WEIGHT = 0.35;
+const PATCH_WEIGHT = 0.14;
+
+// The slow noise that hides the pattern's repeats.
+const SLOW_CELLS = 6;
+const SLOW_OCTAVES = 3u;
+const SLOW_SEED = 41u;
+
+// Each is from 0 to 1.
+struct Layer {
+    // How near the point is to a border.
+    strand: f32,
+    // How much it lies among several cells.
+    wall: f32,
+}
+
+fn cell_layer(uv: vec2f, count: i32, seed: u32) -> Layer {
+    let found = cells_at(unit_lattice(uv, count), Scatter(seed, 1.0, UNEVENNESS, WALL_SHARPNESS, STILL));
     let ratio = found.nearest / found.second;
-    return vec2f(ratio * ratio, saturate(found.wall / 0.7));
+    return Layer(ratio * ratio, saturate(found.wall / FULL_WALL));
 }
 
 @compute @workgroup_size(8, 8)
@@ -21,26 +59,27 @@ fn weave_lace(@builtin(global_invocation_id) id: vec3u) {
     if any(id.xy >= vec2u(SIZE)) {
         return;
     }
-    let plain = (vec2f(id.xy) + 0.5) / f32(SIZE);
+    let uv = (vec2f(id.xy) + 0.5) / f32(SIZE);
     // Calls in loops build far faster than one after another.
-    var noise = vec3f();
-    for (var layer = 0u; layer < 3u; layer++) {
-        noise[layer] = tiling_noise(plain, vec3(4, 4, 3)[layer], vec3u(3, 3, 4)[layer], vec3u(1, 11, 31)[layer]);
+    var noises: array<f32, 3>;
+    for (var index = 0u; index < 3u; index++) {
+        noises[index] = tiling_noise(uv, NOISE_CELLS[index], NOISE_OCTAVES[index], NOISE_SEEDS[index]);
     }
-    // Strands alone look fibrous, and holes alone like suds.
+    let warped = uv + WARP * vec2f(noises[0], noises[1]);
+    let patches = noises[2];
     var strands = 0.0;
     var holes = 1.0;
-    for (var layer = 0u; layer < 4u; layer++) {
-        let found = cells(plain + 0.045 * noise.xy, vec4(7, 16, 37, 83)[layer], 21u + layer);
-        let weight = vec4f(1.0, 0.85, 0.65, 0.45)[layer];
-        strands += weight * found.x / 2.95;
-        holes = min(holes, mix(1.0, found.y, weight));
+    for (var index = 0u; index < 4u; index++) {
+        let layer = cell_layer(warped, LAYER_CELLS[index], LAYER_SEED + index);
+        strands += LAYER_WEIGHTS[index] * layer.strand / TOTAL_WEIGHT;
+        holes = min(holes, mix(1.0, layer.wall, LAYER_WEIGHTS[index]));
     }
-    let value = saturate(0.1 + 0.45 * strands + 0.35 * holes + 0.14 * noise.z);
+    let value = saturate(BASE + STRAND_WEIGHT * strands + HOLE_WEIGHT * holes + PATCH_WEIGHT * patches);
     write::lace_values[id.y * SIZE + id.x] = value * f32(BINS - 1u);
     atomicAdd(&write::lace_counts[u32(value * f32(BINS - 1u))], 1u);
 }
 
+// For each bin, the share of the texels that lie below it, and the share that lie in it.
 @compute @workgroup_size(1)
 fn rank_lace() {
     var below = 0u;
@@ -51,6 +90,7 @@ fn rank_lace() {
     }
 }
 
+// The share of the texels whose value is less than this one's.
 fn ranked(texel: vec2u) -> f32 {
     let wrapped = texel % SIZE;
     let value = read::lace_values[wrapped.y * SIZE + wrapped.x];
@@ -61,7 +101,10 @@ fn ranked(texel: vec2u) -> f32 {
 @compute @workgroup_size(8, 8)
 fn store_lace(@builtin(global_invocation_id) id: vec3u) {
     let at = id.xy + SIZE;
-    let rise = vec2f(ranked(at + vec2u(1, 0)) - ranked(at - vec2u(1, 0)), ranked(at + vec2u(0, 1)) - ranked(at - vec2u(0, 1)));
-    let slow = tiling_noise((vec2f(id.xy) + 0.5) / f32(SIZE), 6, 3u, 41u);
-    textureStore(write::lace, id.xy, vec4f(ranked(at), 0.5 * rise, slow));
+    let difference = vec2f(
+        ranked(at + vec2u(1, 0)) - ranked(at - vec2u(1, 0)),
+        ranked(at + vec2u(0, 1)) - ranked(at - vec2u(0, 1)),
+    );
+    let slow = tiling_noise((vec2f(id.xy) + 0.5) / f32(SIZE), SLOW_CELLS, SLOW_OCTAVES, SLOW_SEED);
+    textureStore(write::lace, id.xy, vec4f(ranked(at), 0.5 * difference, slow));
 }

@@ -13,7 +13,9 @@ fn inverse(m: mat2x2f) -> mat2x2f {
 
 // The nearest whole numbers that are not both 0.
 fn round_nonzero(steps: vec2f) -> vec2f {
-    let least = select(vec2f(0.0, sign(steps.y)), vec2f(select(-1.0, 1.0, steps.x >= 0.0), 0.0), abs(steps.x) >= abs(steps.y));
+    let along_x = vec2f(select(-1.0, 1.0, steps.x >= 0.0), 0.0);
+    let along_y = vec2f(0.0, sign(steps.y));
+    let least = select(along_y, along_x, abs(steps.x) >= abs(steps.y));
     return select(round(steps), least, all(round(steps) == vec2f()));
 }
 
@@ -26,6 +28,7 @@ fn skewed_lattice(p: Point, position: vec2f, to_cells: mat2x2f) -> Lattice {
     let exact = transpose(to_cells * p.frame * scene::tile_size());
     var whole = transpose(mat2x2f(round_nonzero(exact[0]), round_nonzero(exact[1])));
     if determinant(whole) == 0.0 {
+        // Rounding has flattened the lattice, so the nearest square one stands in.
         whole = mat2x2f(whole[0].x, -whole[1].x, whole[1].x, whole[0].x);
     }
     return Lattice(whole * (inverse(p.frame) * position / scene::tile_size()), vec4i(vec4f(whole[0], whole[1])));
@@ -46,6 +49,7 @@ fn wrap_cell(cell: vec2i, period: vec4i) -> vec2i {
     if area == 0 {
         return cell;
     }
+    // The cell in periods, by Cramer's rule, and then rounded down.
     let scaled = sign(area) * vec2i(period.w * cell.x - period.z * cell.y, period.x * cell.y - period.y * cell.x);
     let periods = select(scaled, scaled - abs(area) + 1, scaled < vec2i()) / abs(area);
     return cell - periods.x * period.xy - periods.y * period.zw;

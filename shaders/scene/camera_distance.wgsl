@@ -1,3 +1,5 @@
+// Camera Distance: the horizontal distance from the camera, and a fade by it.
+
 import spume::math::ease;
 
 fn evaluate(p: Point, in: Inputs) -> Outputs {

@@ -1,3 +1,5 @@
+// Keyframes: a curve over time, which repeats by itself, follows the scene's loop, or plays once.
+
 import package::maths::interpolate::{COUNT, curve_at};
 import package::scene::clock::{SplitTime, split_time};
 

@@ -1,3 +1,5 @@
+// Scene: the scene's settings as outputs. Each has its own function, so a wire depends on that setting alone.
+
 fn out_sea_level(p: Point) -> f32 {
     return scene::sea_level();
 }

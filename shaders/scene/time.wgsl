@@ -1,3 +1,5 @@
+// Time: the seconds, and a cycle and a sine that stay exact however late it is.
+
 import spume::math::TAU;
 
 fn evaluate(p: Point, in: Inputs) -> Outputs {

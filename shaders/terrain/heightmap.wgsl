@@ -1,5 +1,13 @@
+// Heightmap: turns a file's values into world heights, and reads them back with mips.
+
 import package::storage::filtering::trilinear;
 import spume::math::{ease, finite_or, turning};
+
+// The slots of `extremes`. The least is kept inverted, so that both start from 0 and are found by `atomicMax`.
+const LEAST = 0u;
+const GREATEST = 1u;
+// Files mark holes with values beyond this too.
+const MAX_VALUE = 1e30;
 
 // Bits that sort as the floats do.
 fn ordered(value: f32) -> u32 {
@@ -25,37 +33,39 @@ fn height_of(value: f32) -> f32 {
 
 // Holes are filled before filtering, or they would drag their neighbours down.
 @compute @workgroup_size(16, 16)
-fn convert(@builtin(global_invocation_id) id: vec3u) {
+fn convert_heights(@builtin(global_invocation_id) id: vec3u) {
     if any(id.xy >= textureDimensions(read::source)) {
         return;
     }
     let value = finite_or(textureLoad(read::source, id.xy, 0).x, input::no_data());
     var height = input::outside();
-    if value != input::no_data() && abs(value) < 1e30 {
+    if value != input::no_data() && abs(value) < MAX_VALUE {
         height = height_of(value);
-        raise_extreme(0u, ~ordered(value));
-        raise_extreme(1u, ordered(value));
+        raise_extreme(LEAST, ~ordered(value));
+        raise_extreme(GREATEST, ordered(value));
     }
     textureStore(write::heights, id.xy, vec4f(height));
 }
 
 @compute @workgroup_size(1)
-fn sum_up() {
-    let highest = atomicLoad(&write::extremes[1]);
-    let values = vec2f(from_ordered(~atomicLoad(&write::extremes[0])), from_ordered(highest));
-    let heights = vec2f(height_of(values.x), height_of(values.y));
-    let size = vec2f(textureDimensions(read::source)) * f32(highest != 0u && node::HAS_FILE == 1);
-    write::summary = array(size.x, size.y, values.x, values.y, heights.x, heights.y);
+fn report_range() {
+    let greatest_bits = atomicLoad(&write::extremes[GREATEST]);
+    let greatest = from_ordered(greatest_bits);
+    let least = from_ordered(~atomicLoad(&write::extremes[LEAST]));
+    // A width of 0 hides the report.
+    let size = vec2f(textureDimensions(read::source)) * f32(greatest_bits != 0u && node::HAS_FILE == 1);
+    write::summary = array(size.x, size.y, least, greatest, height_of(least), height_of(greatest));
 }
 
 fn out_height(p: Point) -> f32 {
     if node::HAS_FILE == 0 {
         return input::outside();
     }
-    var at = turning(-input::rotation()) * (p.world.xz - input::center()) / input::size();
-    at.y = select(at.y, -at.y, input::flip_z());
-    let density = vec2f(textureDimensions(read::heights)) / input::size();
-    let height = trilinear(read::heights, at + 0.5, p.footprint * max(density.x, density.y), false).x;
-    let beyond = max(abs(at.x), abs(at.y)) - 0.5;
+    // From -0.5 to 0.5 across the map.
+    var local = turning(-input::rotation()) * (p.world.xz - input::center()) / input::size();
+    local.y = select(local.y, -local.y, input::flip_z());
+    let texels_per_metre = vec2f(textureDimensions(read::heights)) / input::size();
+    let height = trilinear(read::heights, local + 0.5, p.footprint * max(texels_per_metre.x, texels_per_metre.y), false).x;
+    let beyond = max(abs(local.x), abs(local.y)) - 0.5;
     return select(mix(height, input::outside(), ease(0.0, input::edge_fade(), beyond)), height, beyond <= 0.0);
 }
