@@ -5,7 +5,6 @@
 // ripple nor a storm leaves their range.
 
 import package::spectrum::cascades::{SIZE, mode_index, signed_index};
-import package::spectrum::filtering::LEVELS;
 import package::spectrum::sea_state::angular_frequency;
 import spume::fft::{complex_multiply, phasor};
 import spume::math::TAU;
@@ -44,7 +43,7 @@ struct Deviations {
 }
 
 fn deviations(cascade: u32) -> Deviations {
-    let deviation = sqrt(max(read::variances[cascade * LEVELS].own.xy, vec2f(1e-24)));
+    let deviation = sqrt(max(read::summaries[cascade].levels[0].own.xy, vec2f(1e-24)));
     let height = deviation.x;
     let slope = deviation.y;
     return Deviations(height, slope, height * angular_frequency(slope / height));

@@ -8,7 +8,7 @@
 //
 // Interpolation averages texels, so the variance also dips between their centres. `excess_at` gives that ripple.
 
-import package::spectrum::cascades::{BAND_RADIUS, CASCADES, SIZE, mode_index, signed_index};
+import package::spectrum::cascades::{BAND_RADIUS, CASCADES, Cascade, SIZE, mode_index, signed_index};
 import package::spectrum::sea_state::angular_frequency;
 import spume::math::{PI, TAU};
 
@@ -32,6 +32,13 @@ struct LevelVariance {
     own_dip_rate: f32,
     own_dip: vec2f,
     with_next_dip: vec2f,
+}
+
+// All that the outputs need to know of a cascade. Its layout is copied in, so that a pass which reads the sea binds one
+// buffer and not two: WebGPU promises a pass only eight.
+struct CascadeSummary {
+    cascade: Cascade,
+    levels: array<LevelVariance, LEVELS>,
 }
 
 fn add_variances(a: LevelVariance, b: LevelVariance) -> LevelVariance {
@@ -101,16 +108,19 @@ fn sum_variance(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_i
         for (var other = 1u; other < WORKGROUP_SIZE; other++) {
             sum = add_variances(sum, partial_sums[other]);
         }
-        write::variances[cascade * LEVELS + level] = sum;
+        write::summaries[cascade].levels[level] = sum;
+        if level == 0u {
+            write::summaries[cascade].cascade = read::cascades[cascade];
+        }
     }
 }
 
 // The moments of a cascade that is read at a fractional mip level, short of the last.
 fn variance_at(cascade: u32, lod: f32) -> vec3f {
-    let index = cascade * LEVELS + u32(lod);
-    let here = read::variances[index];
+    let here = read::summaries[cascade].levels[u32(lod)];
+    let next = read::summaries[cascade].levels[u32(lod) + 1u];
     let t = fract(lod);
-    return (1.0 - t) * ((1.0 - t) * here.own + 2.0 * t * here.with_next) + t * t * read::variances[index + 1u].own;
+    return (1.0 - t) * ((1.0 - t) * here.own + 2.0 * t * here.with_next) + t * t * next.own;
 }
 
 // From 0 at one texel's centre to 1 at the next.
@@ -143,8 +153,8 @@ struct Excess {
 // How much the last two moments at some texture coordinates exceed the means that `variance_at` gives.
 fn excess_at(cascade: u32, lod: f32, uv: vec2f) -> Excess {
     let level = u32(lod);
-    let here = read::variances[cascade * LEVELS + level];
-    let next = read::variances[cascade * LEVELS + level + 1u];
+    let here = read::summaries[cascade].levels[level];
+    let next = read::summaries[cascade].levels[level + 1u];
     let between_next = between_texels(uv, level + 1u);
     let dips = vec3f(
         dot(here.own_dip, own_dip_shape(between_texels(uv, level))),

@@ -4,7 +4,7 @@
 // `filtering.wgsl` (their statistics), and `transform.wgsl` and `velocity.wgsl` (the FFTs).
 
 import package::spectrum::cascades::{CASCADES, SIZE};
-import package::spectrum::filtering::{LEVELS, excess_at, variance_at};
+import package::spectrum::filtering::{excess_at, variance_at};
 import package::spectrum::sea_state::peak_frequency;
 import package::spectrum::wind::{ripple_slope, whitecap_coverage, wind};
 import spume::math::TAU;
@@ -32,7 +32,7 @@ fn tile_uv(tile: f32, rest: vec2f) -> vec2f {
 
 // The two layers of one cascade, averaged over the footprint by taps along its long axis.
 fn sample_cascade(cascade: u32, p: Point) -> mat2x4f {
-    let tile = read::cascades[cascade].tile;
+    let tile = read::summaries[cascade].cascade.tile;
     let weight = lod_fade(tile, p);
     var layers = mat2x4f();
     if weight == 0.0 {
@@ -69,7 +69,7 @@ fn out_waves_surface(p: Point) -> Surface {
 fn out_waves_velocity(p: Point) -> vec3f {
     var sum = vec3f();
     for (var cascade = 0u; cascade < CASCADES; cascade++) {
-        let tile = read::cascades[cascade].tile;
+        let tile = read::summaries[cascade].cascade.tile;
         let uv = tile_uv(tile, p.rest);
         let lod = mip_level(tile, p.footprint);
         sum += lod_fade(tile, p) * textureSampleLevel(read::velocity, engine::repeat_sampler, uv, cascade, lod).xyz;
@@ -93,11 +93,11 @@ fn out_waves_statistics(p: Point) -> Statistics {
     var slope_excess = 0.0;
     var slope_rate_excess = 0.0;
     for (var cascade = 0u; cascade < CASCADES; cascade++) {
-        let tile = read::cascades[cascade].tile;
+        let tile = read::summaries[cascade].cascade.tile;
         let weight = lod_fade(tile, p);
         let lod = mip_level(tile, p.footprint);
         let excess = excess_at(cascade, lod, tile_uv(tile, p.rest));
-        total += read::variances[cascade * LEVELS].own;
+        total += read::summaries[cascade].levels[0].own;
         kept += weight * weight * variance_at(cascade, lod);
         slope_excess += weight * weight * excess.slope;
         slope_rate_excess += weight * weight * excess.slope_rate;
@@ -107,7 +107,7 @@ fn out_waves_statistics(p: Point) -> Statistics {
     statistics.kept = variance_of(kept);
     statistics.lost = variance_of(select(vec3f(), max(total - kept, vec3f()), p.footprint > 0.0));
     statistics.compression_rate = slope_to_compression(kept.z);
-    statistics.ripple_slope = ripple_slope(total.y, TAU / read::cascades[CASCADES - 1u].max_wave_number);
+    statistics.ripple_slope = ripple_slope(total.y, TAU / read::summaries[CASCADES - 1u].cascade.max_wave_number);
     statistics.weighted_peak = total.x * peak_frequency() / TAU;
     statistics.compression_excess = slope_excess * choppiness_squared;
     statistics.compression_rate_excess = slope_rate_excess * choppiness_squared;

@@ -19,7 +19,7 @@ fn report_sea_state() {
     }
     let significant_height = 4.0 * sqrt(variance);
     let peak_period = TAU / peak_frequency();
-    write::summary = vec2f(significant_height, peak_period);
+    write::sea_state = vec2f(significant_height, peak_period);
 }
 
 // The tile that the wind now calls for, or 0 while the saved one serves; and then the saved one.
