@@ -107,7 +107,9 @@ fn breaker_surface(p: Point) -> Surface {
         return Surface();
     }
     let motion = breaker_motion(wave, p);
-    return Surface(motion.displacement, wave.phase_gradient.x * motion.change_per_turn, wave.phase_gradient.y * motion.change_per_turn);
+    let along_x = wave.phase_gradient.x * motion.change_per_turn;
+    let along_z = wave.phase_gradient.y * motion.change_per_turn;
+    return Surface(motion.displacement, along_x, along_z);
 }
 
 // The water under a long wave of height η moves at η √(g/d).

@@ -23,7 +23,8 @@ fn fbm(p: Point, channel: u32) -> f32 {
     var power = 0.0;
     for (var octave = 0; octave < input::octaves(); octave++) {
         if footprint_cells < 1.0 {
-            sum += amplitude * (1.0 - smoothstep(LOD_FADE_START, 1.0, footprint_cells)) * gradient_noise(grid, seed + u32(octave), turn);
+            let fade = 1.0 - smoothstep(LOD_FADE_START, 1.0, footprint_cells);
+            sum += amplitude * fade * gradient_noise(grid, seed + u32(octave), turn);
         }
         power += amplitude * amplitude;
         amplitude *= input::roughness();

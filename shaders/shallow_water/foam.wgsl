@@ -31,7 +31,8 @@ fn foam_production(cell: vec2i, here: Water, p: Point, in: Inputs) -> f32 {
     // A bore loses much of the wave speed across one cell, however small the cell. A swell does not.
     let bore = saturate(in.compression_scale * compression * width / wave_speed(here.depth));
     let from_edge = saturate(distance_to_edges(p.world.xz, EDGE_KINDS != vec4u(WALL)) / (EDGE_CELLS * width));
-    let turbulence = (in.compression_gain * compression * bore + in.shear_gain * vorticity) * mix(in.open_boundary_weight, 1.0, from_edge);
+    let edge_weight = mix(in.open_boundary_weight, 1.0, from_edge);
+    let turbulence = (in.compression_gain * compression * bore + in.shear_gain * vorticity) * edge_weight;
 
     let stirring = saturate((length(here.velocity) - NOISE_SPEED) / (FULL_STIRRING_SPEED - NOISE_SPEED));
     let shallowness = saturate(1.0 - here.depth / max(in.shallow_depth, 1e-6));

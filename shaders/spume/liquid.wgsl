@@ -1,5 +1,7 @@
-// The type Liquid. A node that gives one has a constant `CAPACITY`: the most particles that it ever holds.
+// The type Liquid: water as a list of equal particles. These functions are what an unwired input gives: an empty list.
+// A node that gives one has a constant `CAPACITY`: the most particles that it ever holds.
 
+// One particle, in the world, in metres and m/s.
 struct Drop {
     position: vec3f,
     velocity: vec3f,

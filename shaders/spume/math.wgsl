@@ -1,4 +1,4 @@
-// Constants, hashing and the normal distribution.
+// Constants, hashes for random numbers, headings, ramps, guards against NaN and infinity, and the normal distribution.
 
 const PI = 3.141592653589793;
 const TAU = 6.283185307179586;
@@ -14,6 +14,7 @@ fn pcg(value: u32) -> u32 {
     return (word >> 22u) ^ word;
 }
 
+// Random bits for a cell of a grid. `pcg` of them gives more.
 fn hash_cell(cell: vec2i, seed: u32) -> u32 {
     return pcg(bitcast<u32>(cell.x) + pcg(bitcast<u32>(cell.y) + seed));
 }
@@ -54,6 +55,7 @@ fn finite_or_zero(values: vec4f) -> vec4f {
     return select(values, vec4f(), (bitcast<vec4u>(values) & vec4u(0x7f800000u)) == vec4u(0x7f800000u));
 }
 
+// Of a standard normal: exp(-x²/2) / √(2π).
 fn normal_density(x: f32) -> f32 {
     return 0.3989423 * exp(-0.5 * min(x * x, 160.0));
 }

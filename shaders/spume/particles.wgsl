@@ -1,5 +1,6 @@
-// The type Particles.
+// The type Particles: a list of spray, foam and bubbles. These functions are what an unwired input gives: an empty list.
 
+// The values of `tier`.
 const SPRAY = 0u;
 const FOAM = 1u;
 const BUBBLE = 2u;
@@ -15,9 +16,11 @@ struct Particle {
     id: u32,
 }
 
+// How the list is to be drawn.
 struct Look {
     // Spray is drawn as long as this many ticks of its travel.
     stretch: f32,
+    // False where foam is shown only as a tint on the surface.
     draws_foam: bool,
 }
 

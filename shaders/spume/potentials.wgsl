@@ -1,4 +1,5 @@
-// The type Potentials.
+// The type Potentials: why each particle of a liquid emits as much whitewater as it does (Ihmsen et al. 2012).
+// These functions are what an unwired input gives: an empty list.
 
 struct Potential {
     position: vec3f,

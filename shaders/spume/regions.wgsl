@@ -1,4 +1,5 @@
-// The type Regions.
+// The type Regions: places where a foam pattern of their own replaces the Material's. These functions are what an unwired
+// input gives: no change.
 
 // Dense, medium and sparse foam, multiplied by the alpha, which is how much of the Material's own pattern
 // they replace. The regions are those that lie at `place`; the flow has carried their pattern from `p`.

@@ -5,7 +5,9 @@ import package::spectrum::sea_state::{angular_frequency, peak_frequency};
 import package::spectrum::wind::{ripple_slope, whitecap_coverage, wind};
 import package::waves::sinusoid::{fit_to_tile, sinusoid};
 import package::waves::spectral_bins::{Bin, bin_at};
-import package::waves::spectral_grid::{Grid, grid_of, heading_at, heading_bracket, phase_at, wave_number_at, wave_number_bracket};
+import package::waves::spectral_grid::{
+    Grid, grid_of, heading_at, heading_bracket, phase_at, wave_number_at, wave_number_bracket,
+};
 import package::waves::sum;
 import spume::math::{TAU, heading};
 import spume::waves::{Statistics, Surface};

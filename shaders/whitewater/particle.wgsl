@@ -42,5 +42,12 @@ fn radius_of(particle: PackedParticle) -> f32 {
 }
 
 fn unpack_particle(particle: PackedParticle) -> Particle {
-    return Particle(particle.position, particle.velocity, tier_of(particle), radius_of(particle), age_seconds(particle), id_of(particle));
+    var unpacked = Particle();
+    unpacked.position = particle.position;
+    unpacked.velocity = particle.velocity;
+    unpacked.tier = tier_of(particle);
+    unpacked.size = radius_of(particle);
+    unpacked.age = age_seconds(particle);
+    unpacked.id = id_of(particle);
+    return unpacked;
 }

@@ -97,7 +97,8 @@ fn surface_spawn(index: u32, bits: u32) -> Spawn {
         let y = level - SPAWN_OFFSET - PLUNGE_SECONDS * steepness * emitter.launch_speed;
         return Spawn(vec3f(position.x, y, position.y), emitter.velocity, BUBBLE);
     }
-    var velocity = emitter.velocity + emitter.launch_speed * (vec3f(0.0, strength * strength, 0.0) + WAVE_SCATTER * scatter * strength);
+    let launch = vec3f(0.0, strength * strength, 0.0) + WAVE_SCATTER * scatter * strength;
+    var velocity = emitter.velocity + emitter.launch_speed * launch;
     if is_from_body {
         let sideways = (MIN_BODY_SIDEWAYS + strength) * vec3f(emitter.thrown.x, 0.0, emitter.thrown.z);
         let upwards = vec3f(0.0, MIN_BODY_UPWARDS + strength * steepness, 0.0);
