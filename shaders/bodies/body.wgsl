@@ -18,8 +18,8 @@ fn join(@builtin(local_invocation_index) index: u32) {
         body.spin = read::motion.spin;
         body.friction = input::friction();
         body.bounciness = input::bounciness();
-        body.half_size = bounds()[1];
-        body.middle = bounds()[0];
+        body.half_size = bounds().half_size;
+        body.middle = bounds().middle;
         body.is_visible = u32(input::visible());
         body.color = input::color().rgb;
     }

@@ -1,10 +1,12 @@
-// Moves a particle through one step among the bodies. Its path is swept in each body's own frame, from
-// the body's old pose to its new, so nothing is too thin or too fast to be hit.
+// Continuous collision detection: moves a particle through one step among the bodies. Its path is swept in each body's
+// own frame, from the body's old pose to its new, so nothing is too thin or too fast to be hit.
 import package::bodies::shapes::{NO_HIT, first_touch, reach_of, solid_distance, solid_normal, to_local, velocity_at};
 import spume::bodies::{Body, PLANE};
 
 // A particle is left this far clear, in metres, so that rounding can't put it back inside.
-const CLEARANCE = 2e-4;
+const CONTACT_OFFSET = 2e-4;
+// The friction that stickiness adds, so that a particle clings even to a body with none.
+const STICKY_FRICTION = 0.01;
 
 struct Moved {
     position: vec3f,
@@ -20,7 +22,8 @@ fn earlier(body: Body, seconds: f32) -> Body {
     if rate > 1e-6 {
         let axis = body.spin / rate;
         let crossing = mat3x3f(0.0, axis.z, -axis.y, -axis.z, 0.0, axis.x, axis.y, -axis.x, 0.0);
-        then.turn = body.turn + (crossing * -sin(rate * seconds) + crossing * crossing * (1.0 - cos(rate * seconds))) * body.turn;
+        let angle = rate * seconds;
+        then.turn = body.turn + (crossing * -sin(angle) + crossing * crossing * (1.0 - cos(angle))) * body.turn;
     }
     return then;
 }
@@ -30,7 +33,7 @@ fn rebound(relative: vec3f, normal: vec3f, body: Body, stickiness: f32) -> vec3f
     let closing = max(-dot(relative, normal), 0.0);
     let bounce = body.bounciness * (1.0 - stickiness) * closing;
     let sliding = relative - dot(relative, normal) * normal;
-    let grip = (body.friction + 0.01 * stickiness) / max(1.0 - stickiness, 1e-9) * (closing + bounce);
+    let grip = (body.friction + STICKY_FRICTION * stickiness) / max(1.0 - stickiness, 1e-9) * (closing + bounce);
     return sliding * saturate(1.0 - grip / max(length(sliding), 1e-9)) + (max(dot(relative, normal), 0.0) + bounce) * normal;
 }
 
@@ -41,27 +44,28 @@ fn collide(start: vec3f, end: vec3f, velocity: vec3f, ago: vec2f, radius: f32, s
         let body = input::bodies::body(index);
         let slack = radius + distance(start, moved.position) + length(body.velocity) * ago.x;
         let is_still_plane = body.shape == PLANE && all(body.spin == vec3f());
-        if select(distance(start, body.position) - reach_of(body), dot(start - body.position, body.turn[1]), is_still_plane) > slack {
+        let to_bounds = distance(start, body.position) - reach_of(body);
+        if select(to_bounds, dot(start - body.position, body.turn[1]), is_still_plane) > slack {
             continue;
         }
         let after = earlier(body, ago.y);
         let first = to_local(earlier(body, ago.x), start);
-        let way = to_local(after, moved.position) - first;
-        let t = first_touch(index, body, first, way, radius, 1.0);
+        let motion = to_local(after, moved.position) - first;
+        let t = first_touch(index, body, first, motion, radius, 1.0);
         if t == NO_HIT {
             continue;
         }
-        let touch = first + t * way;
+        let touch = first + t * motion;
         let normal = solid_normal(index, body, touch);
         // What is left of the step slides along the surface.
-        let rest = (1.0 - t) * (way - min(dot(way, normal), 0.0) * normal);
-        let out = max(radius - solid_distance(index, body, touch), 0.0) + CLEARANCE;
-        let place = after.position + after.turn * (touch + out * normal);
-        let carried = velocity_at(after, place);
+        let slide = (1.0 - t) * (motion - min(dot(motion, normal), 0.0) * normal);
+        let penetration = max(radius - solid_distance(index, body, touch), 0.0) + CONTACT_OFFSET;
+        let contact = after.position + after.turn * (touch + penetration * normal);
+        let carried = velocity_at(after, contact);
         let relative = moved.velocity - carried;
         let leaving = rebound(relative, after.turn * normal, body, stickiness);
         let kept = saturate(length(leaving) / max(length(cross(relative, after.turn * normal)), 1e-9));
-        moved = Moved(place + after.turn * rest * kept, carried + leaving, true);
+        moved = Moved(contact + after.turn * slide * kept, carried + leaving, true);
     }
     return moved;
 }

@@ -1,4 +1,4 @@
-// For nodes with a window, and the inputs `follow` and `bodies`.
+// The X and Z that a node's window centres on. The node has the inputs `follow` and `bodies`.
 
 @if(follow == follow::camera)
 fn followed() -> vec2f {

@@ -1,25 +1,31 @@
 // What differs from one kind of body to the next. SHAPE is 0 to 2 as in `spume::bodies`, 3 for a mesh and 4 for a boat.
 import package::bodies::{hull, mesh};
 
-// Its middle, from its origin, and half its size.
+// A body's box, in its own frame.
+struct Bounds {
+    // From its origin.
+    middle: vec3f,
+    half_size: vec3f,
+}
+
 @if(SHAPE == 0)
-fn bounds() -> mat2x3f {
-    return mat2x3f(vec3f(), vec3f(1.0, 0.0, 1.0));
+fn bounds() -> Bounds {
+    return Bounds(vec3f(), vec3f(1.0, 0.0, 1.0));
 }
 
 @if(SHAPE == 1)
-fn bounds() -> mat2x3f {
-    return mat2x3f(vec3f(), vec3f(input::radius()));
+fn bounds() -> Bounds {
+    return Bounds(vec3f(), vec3f(input::radius()));
 }
 
 @if(SHAPE == 2 || SHAPE == 4)
-fn bounds() -> mat2x3f {
-    return mat2x3f(vec3f(), 0.5 * input::size());
+fn bounds() -> Bounds {
+    return Bounds(vec3f(), 0.5 * input::size());
 }
 
 @if(SHAPE == 3)
-fn bounds() -> mat2x3f {
-    return mat2x3f(mesh::mesh_middle(), mesh::mesh_half_size());
+fn bounds() -> Bounds {
+    return Bounds(mesh::mesh_middle(), mesh::mesh_half_size());
 }
 
 @if(SHAPE == 3)

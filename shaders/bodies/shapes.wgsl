@@ -1,18 +1,24 @@
-// Distances and rays against the input `bodies`, each in its own frame.
+// Signed distances, normals and rays against the input `bodies`. `local` is a position in a body's own frame.
 import package::bodies::box::box_distance;
 import spume::bodies::{BOX, Body, FIELD, PLANE, SPHERE};
 
+// The range of a ray that misses.
 const NO_HIT = 1e30;
+// For a FIELD, as shares of its radius: how far out a normal's taps are, and how near a sweep must come to touch.
+const NORMAL_STEP = 0.004;
+const TOUCH_TOLERANCE = 0.002;
+// More steps let a sweep get past a surface that it grazes.
+const MAX_SWEEP_STEPS = 32;
 
-fn to_local(body: Body, place: vec3f) -> vec3f {
-    return (place - body.position) * body.turn;
+fn to_local(body: Body, position: vec3f) -> vec3f {
+    return (position - body.position) * body.turn;
 }
 
-fn velocity_at(body: Body, place: vec3f) -> vec3f {
-    return body.velocity + cross(body.spin, place - body.position);
+fn velocity_at(body: Body, position: vec3f) -> vec3f {
+    return body.velocity + cross(body.spin, position - body.position);
 }
 
-// The radius of a ball that holds it.
+// Its bounding radius.
 fn reach_of(body: Body) -> f32 {
     return select(select(length(body.half_size), body.half_size.x, body.shape == SPHERE), NO_HIT, body.shape == PLANE);
 }
@@ -35,7 +41,7 @@ fn solid_distance(index: u32, body: Body, local: vec3f) -> f32 {
 }
 
 // The corners of a tetrahedron, over which a gradient takes four readings.
-fn corner(index: u32) -> vec3f {
+fn tetrahedron(index: u32) -> vec3f {
     return select(vec3f(-1.0), vec3f(1.0), vec3(index == 0u, index == 1u, index == 2u) | vec3(index == 3u));
 }
 
@@ -50,47 +56,57 @@ fn solid_normal(index: u32, body: Body, local: vec3f) -> vec3f {
     } else if body.shape == FIELD {
         out = vec3f();
         for (var tap = 0u; tap < 4u; tap++) {
-            out += corner(tap) * input::bodies::field(index, local + 0.004 * reach_of(body) * corner(tap));
+            let corner = tetrahedron(tap);
+            out += corner * input::bodies::field(index, local + NORMAL_STEP * reach_of(body) * corner);
         }
     }
     return normalize(out + vec3f(0.0, 1e-12, 0.0));
 }
 
-// Where `start + t × way` enters and leaves the body, grown by a margin; for a FIELD, its box. A miss leaves first.
-fn span_through(body: Body, start: vec3f, way: vec3f, margin: f32) -> vec2f {
-    let safe = select(way, vec3f(1e-12), abs(way) < vec3f(1e-12));
-    if body.shape == PLANE {
-        let crossing = (margin - start.y) / safe.y;
-        return select(vec2f(-NO_HIT, crossing), vec2f(crossing, NO_HIT), safe.y < 0.0);
-    }
-    if body.shape == SPHERE {
-        let nearest = -dot(start, safe) / dot(safe, safe);
-        let radius = body.half_size.x + margin;
-        let aside = start + nearest * safe;
-        let half_chord = (radius * radius - dot(aside, aside)) / dot(safe, safe);
-        return nearest + select(vec2f(1.0, -1.0), sqrt(max(half_chord, 0.0)) * vec2f(-1.0, 1.0), half_chord > 0.0);
-    }
-    let faces = sign(safe) * (body.half_size + margin);
-    let enter = (-faces - start) / safe;
-    let leave = (faces - start) / safe;
-    return vec2f(max(enter.x, max(enter.y, enter.z)), min(leave.x, min(leave.y, leave.z)));
+// The values of t between which `origin + t × direction` is inside something. A ray that misses exits before it enters.
+struct Interval {
+    entry: f32,
+    exit: f32,
 }
 
-// The first t from 0 up to `limit` at which the ray comes within a margin of the solid, or NO_HIT.
-fn first_touch(index: u32, body: Body, start: vec3f, way: vec3f, margin: f32, limit: f32) -> f32 {
-    let span = span_through(body, start, way, margin);
-    var t = max(span.x, 0.0);
-    let end = min(span.y, limit);
+// For the body grown by a margin; for a FIELD, its box. The ray is in the body's own frame.
+fn ray_interval(body: Body, origin: vec3f, direction: vec3f, margin: f32) -> Interval {
+    let safe = select(direction, vec3f(1e-12), abs(direction) < vec3f(1e-12));
+    if body.shape == PLANE {
+        let crossing = (margin - origin.y) / safe.y;
+        let is_falling = safe.y < 0.0;
+        return Interval(select(-NO_HIT, crossing, is_falling), select(crossing, NO_HIT, is_falling));
+    }
+    if body.shape == SPHERE {
+        let nearest = -dot(origin, safe) / dot(safe, safe);
+        let radius = body.half_size.x + margin;
+        let aside = origin + nearest * safe;
+        let squared = (radius * radius - dot(aside, aside)) / dot(safe, safe);
+        let half_chord = select(-1.0, sqrt(max(squared, 0.0)), squared > 0.0);
+        return Interval(nearest - half_chord, nearest + half_chord);
+    }
+    // The slab test.
+    let faces = sign(safe) * (body.half_size + margin);
+    let entries = (-faces - origin) / safe;
+    let exits = (faces - origin) / safe;
+    return Interval(max(entries.x, max(entries.y, entries.z)), min(exits.x, min(exits.y, exits.z)));
+}
+
+// A sphere cast: the first t from 0 up to `limit` at which the ray comes within a margin of the solid, or NO_HIT.
+fn first_touch(index: u32, body: Body, origin: vec3f, direction: vec3f, margin: f32, limit: f32) -> f32 {
+    let inside = ray_interval(body, origin, direction, margin);
+    var t = max(inside.entry, 0.0);
+    let end = min(inside.exit, limit);
     if t > end || body.shape != FIELD {
         return select(t, NO_HIT, t > end);
     }
-    let close = 0.002 * reach_of(body);
-    for (var step = 0; step < 32 && t <= end; step++) {
-        let clear = input::bodies::field(index, start + t * way) - margin;
-        if clear < close {
+    let tolerance = TOUCH_TOLERANCE * reach_of(body);
+    for (var step = 0; step < MAX_SWEEP_STEPS && t <= end; step++) {
+        let gap = input::bodies::field(index, origin + t * direction) - margin;
+        if gap < tolerance {
             return t;
         }
-        t += clear / max(length(way), 1e-9);
+        t += gap / max(length(direction), 1e-9);
     }
     return NO_HIT;
 }

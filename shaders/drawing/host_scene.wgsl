@@ -1,12 +1,12 @@
 // The host's opaque scene, of which only the colour and depth that the camera sees are known.
-// Places are offsets from the eye, and `screen` runs from 0 to 1 from the top left.
+// Positions are offsets from the eye, and `screen` runs from 0 to 1 from the top left.
 import package::bodies::shapes::NO_HIT;
-import package::drawing::sight::{Sight, picture_size, screen_of};
-import package::drawing::solids::hull_radius_around;
+import package::drawing::optics::refract_into_water;
+import package::drawing::trace::hull_radius_around;
+import package::drawing::view_ray::{ViewRay, picture_size, screen_of};
 import spume::camera::{NEAR, camera, ray_through, to_screen};
 import spume::host::{NO_SCENE, has_scene, scene_color, scene_distance};
 
-const WATER_IOR = 1.333;
 // What lies further behind the surface than this, in metres, is distorted no more. More makes the deep wobble wildly.
 const MAX_REFRACTION_PATH = 2.5;
 // The scene stands for the bed if it is no further below it than this: in metres, and as a share of the range.
@@ -30,20 +30,20 @@ fn scene_range(pixel: vec2u) -> f32 {
 
 // Whether the scene, at `range`, is what a line of sight ends on. It may be nearer than the water, or lie inside a boat
 // that the host draws, or in front of a body that is seen at `body_range` in place of the water.
-fn is_scene_in_front(sight: Sight, range: f32, body_range: f32) -> bool {
+fn is_scene_in_front(ray: ViewRay, range: f32, body_range: f32) -> bool {
     if range >= NO_SCENE {
         return false;
     }
     if body_range < NO_HIT {
         return range < body_range;
     }
-    return range < sight.range + 2.0 * hull_radius_around(sight.hit, false);
+    return range < ray.range + 2.0 * hull_radius_around(ray.hit, false);
 }
 
 // Whether the scene, `path` metres past the surface in sight, stands for a bed that lies `depth` below that.
-fn scene_hides_bed(sight: Sight, path: f32, depth: f32) -> bool {
-    let tolerance = GROUND_TOLERANCE + GROUND_TOLERANCE_BY_RANGE * sight.range;
-    return path * max(-sight.direction.y, MIN_DESCENT) < max(depth, 0.0) + tolerance;
+fn scene_hides_bed(ray: ViewRay, path: f32, depth: f32) -> bool {
+    let tolerance = GROUND_TOLERANCE + GROUND_TOLERANCE_BY_RANGE * ray.range;
+    return path * max(-ray.direction.y, MIN_DESCENT) < max(depth, 0.0) + tolerance;
 }
 
 // What is seen of the scene through the surface.
@@ -63,27 +63,28 @@ fn path_at(screen: vec2f) -> f32 {
     return select(path, NO_SCENE, ahead >= NO_SCENE);
 }
 
-// Where the line of sight is seen to end after `path` metres, if each of them moves it aside by `bend`.
-fn refracted_screen(sight: Sight, bend: vec3f, path: f32) -> vec2f {
-    let straight = (sight.range + path) * sight.direction;
-    return saturate(to_screen(camera(), straight + min(path, 0.5 * sight.range) * bend));
+// Where the line of sight is seen to end after `path` metres, if each of them moves it aside by `bend`. It is moved by
+// no more than half its range, which keeps it ahead of the eye.
+fn refracted_screen(ray: ViewRay, bend: vec3f, path: f32) -> vec2f {
+    let straight = (ray.range + path) * ray.direction;
+    return saturate(to_screen(camera(), straight + min(path, 0.5 * ray.range) * bend));
 }
 
 // Level water would also lift the scene, which needs more of it than the screen holds. So only the waves bend the view.
-fn submerged_scene(pixel: vec2u, sight: Sight, normal: vec3f, bed_depth: f32) -> Submerged {
+fn submerged_scene(pixel: vec2u, ray: ViewRay, normal: vec3f, bed_depth: f32) -> Submerged {
     var seen = Submerged(vec3f(), vec3f(), NO_SCENE);
     if !has_scene() {
         return seen;
     }
-    let bend = refract(sight.direction, normal, 1.0 / WATER_IOR) - refract(sight.direction, vec3f(0.0, 1.0, 0.0), 1.0 / WATER_IOR);
+    let bend = refract_into_water(ray.direction, normal) - refract_into_water(ray.direction, vec3f(0.0, 1.0, 0.0));
     let range = scene_range(pixel);
-    let straight_path = select(max(range - sight.range, 0.0), NO_SCENE, range >= NO_SCENE);
+    let straight_path = select(max(range - ray.range, 0.0), NO_SCENE, range >= NO_SCENE);
     let guess = min(straight_path, MAX_REFRACTION_PATH);
-    var screen = refracted_screen(sight, bend, guess);
+    var screen = refracted_screen(ray, bend, guess);
     var path = path_at(screen);
     // A ray that meets something sooner is bent for less of its way. Without this, a post would have a ghost beside it.
     if path > 0.0 && path < guess {
-        screen = refracted_screen(sight, bend, path);
+        screen = refracted_screen(ray, bend, path);
         path = path_at(screen);
     }
     // What stands in front of the water must not be seen through it.
@@ -91,7 +92,7 @@ fn submerged_scene(pixel: vec2u, sight: Sight, normal: vec3f, bed_depth: f32) ->
         screen = screen_of(pixel);
         path = straight_path;
     }
-    if path < NO_SCENE && scene_hides_bed(sight, path, bed_depth) {
+    if path < NO_SCENE && scene_hides_bed(ray, path, bed_depth) {
         seen = Submerged(scene_color(screen), camera().eye + scene_offset(screen), path);
     }
     return seen;

@@ -1,12 +1,18 @@
-// Draws the water as square rings round the eye, each twice as coarse as the last. Where the land is
-// higher, the same mesh lies on that, so the waterline is found pixel by pixel and has no facets.
-// All that is kept of a pixel is its depth and which water it shows.
+// Rasterises the water as a geometry clipmap: square rings round the eye, each twice as coarse as the last. Where the
+// land is higher, the same mesh lies on that, so the waterline is found pixel by pixel and has no facets.
+// All that is kept of a pixel is its depth, and the rest position of the water that it shows.
 import package::drawing::ground::bed_at;
-import spume::camera::{camera, to_clip};
+import spume::camera::{NEAR, camera, to_clip};
 
 const RINGS: u32 = node::RINGS;
-// The innermost ring reaches this many eye heights from the eye.
-const INNER_REACH = 4.0;
+// The innermost ring's half-width, in eye heights. Less makes the mesh finer near the eye, and end sooner.
+const INNER_RADIUS = 4.0;
+// An eye lower than this, in metres, makes the mesh no finer.
+const MIN_EYE_HEIGHT = 2.0;
+// A ring starts to become the next at this share of its half-width, and takes this share over it. It must be done
+// short of the rim, since the eye is not quite at its middle.
+const MORPH_START = 0.6;
+const MORPH_WIDTH = 0.33;
 
 struct Ring {
     index: u32,
@@ -23,8 +29,8 @@ fn centre_in_quads(spacing: f32) -> vec2i {
 }
 
 fn ring_at(index: u32, half: i32) -> Ring {
-    let height = exp2(floor(log2(max(abs(camera().eye.y - scene::sea_level()), 2.0))));
-    let spacing = INNER_REACH * height / f32(half) * f32(1u << index);
+    let height = exp2(floor(log2(max(abs(camera().eye.y - scene::sea_level()), MIN_EYE_HEIGHT))));
+    let spacing = INNER_RADIUS * height / f32(half) * f32(1u << index);
     let centre = centre_in_quads(spacing);
     return Ring(index, half, centre, centre_in_quads(0.5 * spacing) / 2 - centre, spacing);
 }
@@ -34,12 +40,17 @@ fn vertex_index(ring: Ring, grid: vec2i) -> i32 {
     return (i32(ring.index) * side + grid.y + ring.half) * side + grid.x + ring.half;
 }
 
-// A vertex's rest position, and how far it has become the next ring's. Towards the rim, odd vertices
-// slide onto even ones (Strugar 2009).
-fn rest_of(ring: Ring, grid: vec2i) -> vec3f {
+struct Morphed {
+    rest: vec2f,
+    // From 0 where the vertex is its own ring's to 1 where it is the next one's.
+    morph: f32,
+}
+
+// Towards the rim, odd vertices slide onto even ones (Strugar 2009).
+fn morphed(ring: Ring, grid: vec2i) -> Morphed {
     let away = abs(vec2f(ring.centre + grid) * ring.spacing - camera().eye.xz) / (ring.spacing * f32(ring.half));
-    let morph = saturate((max(away.x, away.y) - 0.6) / 0.33);
-    return vec3f((vec2f(ring.centre + grid) - vec2f(grid & vec2i(1)) * morph) * ring.spacing, morph);
+    let morph = saturate((max(away.x, away.y) - MORPH_START) / MORPH_WIDTH);
+    return Morphed((vec2f(ring.centre + grid) - vec2f(grid & vec2i(1)) * morph) * ring.spacing, morph);
 }
 
 // In compute, because a data-centre card runs its vertex stage on a sliver of the chip.
@@ -50,13 +61,15 @@ fn displace_rings(@builtin(global_invocation_id) id: vec3u) {
     if any(grid > vec2i(ring.half)) || (id.z > 0u && all(abs(grid - ring.hole) < vec2i(ring.half / 2))) {
         return;
     }
-    let rest = rest_of(ring, grid);
-    let footprint = ring.spacing * (1.0 + rest.z);
-    var displacement = input::waves::surface(point_at(rest.xy, footprint)).displacement;
-    displacement.y = max(displacement.y, bed_at(rest.xy + displacement.xz, footprint) - scene::sea_level());
+    let vertex = morphed(ring, grid);
+    let footprint = ring.spacing * (1.0 + vertex.morph);
+    var displacement = input::waves::surface(point_at(vertex.rest, footprint)).displacement;
+    displacement.y = max(displacement.y, bed_at(vertex.rest + displacement.xz, footprint) - scene::sea_level());
     // The last ring flattens out to meet the plane that carries on to the horizon.
-    displacement *= select(1.0, 1.0 - rest.z, id.z == RINGS - 1u);
-    write::vertices[vertex_index(ring, grid)] = to_clip(camera(), vec3f(rest.x, scene::sea_level(), rest.y) - camera().eye + displacement).xyw;
+    displacement *= select(1.0, 1.0 - vertex.morph, id.z == RINGS - 1u);
+    let from_eye = vec3f(vertex.rest.x, scene::sea_level(), vertex.rest.y) - camera().eye + displacement;
+    // Clip Z is the same for every vertex, so it is not kept.
+    write::vertices[vertex_index(ring, grid)] = to_clip(camera(), from_eye).xyw;
 }
 
 struct Vertex {
@@ -78,10 +91,10 @@ fn draw_rings(@builtin(vertex_index) vertex: u32, @builtin(instance_index) strip
         grid.x = select(min(grid.x, ring.hole.x - half / 2), max(grid.x, ring.hole.x + half / 2), is_right);
     }
     let clip = read::vertices[vertex_index(ring, grid)];
-    return Vertex(vec4f(clip.xy, spume::camera::NEAR, clip.z), rest_of(ring, grid).xy - camera().eye.xz);
+    return Vertex(vec4f(clip.xy, NEAR, clip.z), morphed(ring, grid).rest - camera().eye.xz);
 }
 
 @fragment
-fn keep_rest(vertex: Vertex) -> @location(0) vec2f {
+fn store_rest(vertex: Vertex) -> @location(0) vec2f {
     return vertex.rest;
 }

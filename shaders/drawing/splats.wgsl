@@ -1,22 +1,49 @@
-// Adds up how much spray, foam and bubbles lie in front of each pixel. The sums are optical depths in
-// whole numbers, so they need no sorting and are the same in any order. They are lit afterwards.
+// Splats particles: adds up how much spray, foam and bubbles lie in front of each pixel. The sums are optical depths in
+// fixed point, so they need no sorting and are the same in any order. The material lights them afterwards.
 // A picture whose sums would not fit one buffer is done in bands of rows, one for each round of a `Repeat`.
+import package::drawing::optics::internal_reflectance;
 import spume::camera::{NEAR, camera, to_clip};
 import spume::math::{TICK_SECONDS, hash_cell, unit_float};
-import spume::particles::{BUBBLE, FOAM, SPRAY};
+import spume::particles::{BUBBLE, FOAM, Particle, SPRAY};
 
-const FIXED = 4096.0;
+const WORKGROUP = 256u;
+// The sum that stands for an optical depth of 1.
+const FIXED_ONE = 4096.0;
 // A pixel has a sum each for spray, foam and bubbles.
 const TIERS = 3u;
-// In pixels: a particle is drawn no smaller and no larger, and spray is stretched no further.
-const RADII = vec2f(0.75, 14.0);
-const LONGEST = 28.0;
-// How quickly water hides a bubble, in 1/m.
-const MURK = 0.9;
+
+// In pixels: a particle is drawn no smaller and no larger, and spray is stretched no further. The last two bound the cost.
+const MIN_RADIUS = 0.75;
+const MAX_RADIUS = 14.0;
+const MAX_STREAK = 28.0;
+// Above this radius, in pixels, a bubble shows its rim and foam its grain.
+const DETAIL_RADIUS = 2.0;
+// Particles are left out when nearer than this, in metres, or further from the middle than this, where the edge is 1.
+const CULL_DISTANCE = 4.0 * NEAR;
+const CULL_EDGE = 1.05;
+
+// The mean optical depth of one droplet, and of one fleck of foam or bubble. More makes each whiter.
+const SPRAY_DEPTH = 0.9;
+const FROTH_DEPTH = 1.5;
+// How much a streak thins for each radius of its half-length, so that it hides as much as the disc would.
+const STREAK_THINNING = 1.7;
+// A fleck's grain: its cells to a radius, and its least thickness and the range above that, which average 1.
+const GRAIN_CELLS = 2.5;
+const GRAIN_FLOOR = 0.3;
+const GRAIN_CONTRAST = 1.4;
+// Brings a bubble's mean thickness near 1, and sets how sharply its rim ends.
+const RIM_GAIN = 2.4;
+const RIM_SHARPNESS = 6.0;
+
+// The mesh is coarser than the waves that foam rides, so foam this share of its range under it still counts as on top.
+const FOAM_DEPTH_BIAS = 0.01;
+// How much of a bubble shows just under the surface, and how quickly water hides it, in 1/m.
+const SUBMERGED_VISIBILITY = 0.7;
+const EXTINCTION = 0.9;
 
 @compute @workgroup_size(1)
 fn count_splats() {
-    write::splat_groups = vec4u((input::particles::count() + 255u) / 256u, 1u, 1u, 0u);
+    write::splat_groups = vec4u((input::particles::count() + WORKGROUP - 1u) / WORKGROUP, 1u, 1u, 0u);
 }
 
 // The rows of pixels that `splats` holds in this round.
@@ -40,100 +67,136 @@ fn pixel_of(clip: vec4f) -> vec2f {
     return (0.5 + 0.5 * vec2f(clip.x, -clip.y) / clip.w) * vec2f(engine::viewport());
 }
 
-// What a ball of air in water (index 1.333) turns aside, at a share of its radius from its middle.
-// Past 3/4 it is a total mirror. Within that it is a weak lens, and shows the water behind.
-fn bubble_rim(out: f32) -> f32 {
-    let sine = min(1.333 * out, 1.0);
-    let inner = sqrt(1.0 - sine * sine);
-    let outer = sqrt(1.0 - min(out * out, 0.99));
-    let across = (1.333 * outer - inner) / (1.333 * outer + inner);
-    let along = (outer - 1.333 * inner) / (outer + 1.333 * inner);
-    return 0.5 * (across * across + along * along);
+// A particle on the screen: a capsule, in pixels.
+struct Splat {
+    middle: vec2f,
+    // From the middle to one end.
+    streak: vec2f,
+    radius: f32,
+    // Its mean optical depth, in fixed point.
+    strength: f32,
 }
 
-// Each has a mean near 1 over its disc. `out` is the squared share of its radius.
-fn thickness(tier: u32, out: f32, is_resolved: bool, grain: f32) -> f32 {
-    if is_resolved && tier == BUBBLE {
-        return 2.4 * bubble_rim(sqrt(out)) * saturate(6.0 - 6.0 * out);
+// `offset` is from the eye, and `clip` the same in clip space.
+fn project(particle: Particle, offset: vec3f, clip: vec4f) -> Splat {
+    let view = camera();
+    let true_radius = particle.size * 0.5 * f32(engine::viewport().y) / (view.reach.y * clip.w);
+    let radius = clamp(true_radius, MIN_RADIUS, MAX_RADIUS);
+    let middle = pixel_of(clip);
+    var streak = vec2f();
+    if particle.tier == SPRAY {
+        let ahead = to_clip(view, offset + 0.5 * input::particles::look().stretch * TICK_SECONDS * particle.velocity);
+        streak = pixel_of(vec4f(ahead.xyz, max(ahead.w, NEAR))) - middle;
+        streak *= min(0.5 * MAX_STREAK / max(length(streak), 1e-6), 1.0);
     }
-    return 2.0 * (1.0 - out) * select(1.0, 0.3 + 1.4 * grain, is_resolved && tier == FOAM);
+    // It hides as much as it would at its true size. One that is nearly at the eye fades out.
+    let share = min(true_radius / radius, radius / true_radius);
+    let depth = FIXED_ONE * select(FROTH_DEPTH, SPRAY_DEPTH, particle.tier == SPRAY);
+    return Splat(middle, streak, radius, depth * share * share / (1.0 + STREAK_THINNING * length(streak) / radius));
 }
 
-@compute @workgroup_size(256)
+// Across a particle's disc, with a mean near 1. `squared` is the square of the share of its radius.
+fn thickness(tier: u32, squared: f32, has_detail: bool, grain: f32) -> f32 {
+    // A ball of air is a total mirror past 3/4 of its radius. Within that it is a weak lens, and shows the water behind.
+    if has_detail && tier == BUBBLE {
+        return RIM_GAIN * internal_reflectance(sqrt(squared)) * saturate(RIM_SHARPNESS - RIM_SHARPNESS * squared);
+    }
+    return 2.0 * (1.0 - squared) * select(1.0, GRAIN_FLOOR + GRAIN_CONTRAST * grain, has_detail && tier == FOAM);
+}
+
+struct DepthTest {
+    // How much of the particle shows.
+    visibility: f32,
+    is_behind: bool,
+}
+
+fn depth_test(particle: Particle, range: f32, pixel: vec2i) -> DepthTest {
+    let stored_range = textureLoad(read::picture, pixel * input::supersampling, 0).a;
+    let is_water = stored_range > 0.0;
+    let bias = select(0.0, FOAM_DEPTH_BIAS * range, particle.tier == FOAM && is_water);
+    let behind = range - abs(stored_range) - 2.0 * particle.size - bias;
+    var visibility = f32(behind < 0.0);
+    if is_water && behind >= 0.0 && particle.tier != SPRAY {
+        visibility = SUBMERGED_VISIBILITY * exp(-EXTINCTION * behind);
+    }
+    return DepthTest(visibility, behind >= 0.0);
+}
+
+@compute @workgroup_size(WORKGROUP)
 fn splat(@builtin(global_invocation_id) id: vec3u) {
     if id.x >= input::particles::count() {
         return;
     }
     let particle = input::particles::particle(id.x);
-    let view = camera();
-    let offset = particle.position - view.eye;
-    let clip = to_clip(view, offset);
-    if clip.w < 4.0 * NEAR || any(abs(clip.xy) > vec2f(1.05 * clip.w)) || (particle.tier == FOAM && !input::particles::look().draws_foam) {
+    let offset = particle.position - camera().eye;
+    let clip = to_clip(camera(), offset);
+    let is_culled = clip.w < CULL_DISTANCE || any(abs(clip.xy) > vec2f(CULL_EDGE * clip.w));
+    if is_culled || (particle.tier == FOAM && !input::particles::look().draws_foam) {
         return;
     }
-    let size = vec2i(engine::viewport());
-    let true_radius = particle.size * 0.5 * f32(size.y) / (view.reach.y * clip.w);
-    let radius = clamp(true_radius, RADII.x, RADII.y);
-    let middle = pixel_of(clip);
-    var travel = vec2f();
-    if particle.tier == SPRAY {
-        let ahead = to_clip(view, offset + 0.5 * input::particles::look().stretch * TICK_SECONDS * particle.velocity);
-        travel = pixel_of(vec4f(ahead.xyz, max(ahead.w, NEAR))) - middle;
-        travel *= min(0.5 * LONGEST / max(length(travel), 1e-6), 1.0);
-    }
-    // It hides as much as it would at its true size. One that is nearly at the eye fades out.
-    let share = min(true_radius / radius, radius / true_radius);
-    let strength = FIXED * select(1.5, 0.9, particle.tier == SPRAY) * share * share / (1.0 + 1.7 * length(travel) / radius);
+    let shape = project(particle, offset, clip);
     let range = length(offset);
     let band = current_band();
-    let first = max(vec2i(ceil(middle - abs(travel) - radius - 0.5)), vec2i(0, i32(band.first_row)));
-    let last = min(vec2i(floor(middle + abs(travel) + radius - 0.5)), vec2i(size.x - 1, i32(band.last_row)));
+    let first = max(vec2i(ceil(shape.middle - abs(shape.streak) - shape.radius - 0.5)), vec2i(0, i32(band.first_row)));
+    let last_in_band = vec2i(i32(engine::viewport().x) - 1, i32(band.last_row));
+    let last = min(vec2i(floor(shape.middle + abs(shape.streak) + shape.radius - 0.5)), last_in_band);
     for (var y = first.y; y <= last.y; y++) {
         for (var x = first.x; x <= last.x; x++) {
-            let apart = vec2f(vec2i(x, y)) + 0.5 - middle;
-            let aside = (apart - travel * clamp(dot(apart, travel) / max(dot(travel, travel), 1e-9), -1.0, 1.0)) / radius;
-            if dot(aside, aside) >= 1.0 {
+            let pixel = vec2i(x, y);
+            let from_middle = vec2f(pixel) + 0.5 - shape.middle;
+            let along = clamp(dot(from_middle, shape.streak) / max(dot(shape.streak, shape.streak), 1e-9), -1.0, 1.0);
+            let from_axis = (from_middle - shape.streak * along) / shape.radius;
+            let squared = dot(from_axis, from_axis);
+            if squared >= 1.0 {
                 continue;
             }
-            // The picture's alpha is its range, and negative where that is not water.
-            let scene = textureLoad(read::picture, vec2i(x, y) * input::supersampling, 0).a;
-            let behind = range - abs(scene) - 2.0 * particle.size - select(0.0, 0.01 * range, particle.tier == FOAM && scene > 0.0);
-            var seen = f32(behind < 0.0);
-            if scene > 0.0 && behind >= 0.0 && particle.tier != SPRAY {
-                seen = 0.7 * exp(-MURK * behind);
-            }
-            let grain = unit_float(hash_cell(vec2i(floor(2.5 * aside)), particle.id));
-            let depth = u32(seen * strength * thickness(particle.tier, dot(aside, aside), radius > 2.0, grain) + grain);
+            let test = depth_test(particle, range, pixel);
+            let grain = unit_float(hash_cell(vec2i(floor(GRAIN_CELLS * from_axis)), particle.id));
+            let profile = thickness(particle.tier, squared, shape.radius > DETAIL_RADIUS, grain);
+            // The grain also dithers the rounding, so that faint particles still add up.
+            let depth = u32(test.visibility * shape.strength * profile + grain);
             if depth > 0u {
-                atomicAdd(&write::splats[sums_index(vec2u(vec2i(x, y)), band) + select(particle.tier, BUBBLE, behind >= 0.0)], depth);
+                let tier = select(particle.tier, BUBBLE, test.is_behind);
+                atomicAdd(&write::splats[sums_index(vec2u(pixel), band) + tier], depth);
             }
         }
     }
 }
 
-// Leaves the sums empty for the next band or picture.
+// Turns the sums into opacities, and leaves them empty for the next band or picture.
 @compute @workgroup_size(16, 8)
-fn gather_splats(@builtin(global_invocation_id) id: vec3u) {
+fn resolve_splats(@builtin(global_invocation_id) id: vec3u) {
     let band = current_band();
     let pixel = vec2u(id.x, band.first_row + id.y);
     if pixel.x >= engine::viewport().x || pixel.y > band.last_row {
         return;
     }
     let first = sums_index(pixel, band);
-    let sums = vec3u(atomicLoad(&write::splats[first]), atomicLoad(&write::splats[first + 1u]), atomicLoad(&write::splats[first + 2u]));
+    let sums = vec3u(
+        atomicLoad(&write::splats[first + SPRAY]),
+        atomicLoad(&write::splats[first + FOAM]),
+        atomicLoad(&write::splats[first + BUBBLE]),
+    );
     for (var tier = 0u; tier < TIERS && any(sums != vec3u()); tier++) {
         atomicStore(&write::splats[first + tier], 0u);
     }
-    textureStore(write::whitewater, pixel, vec4f(1.0 - exp(-vec3f(sums) / FIXED), 0.0));
+    textureStore(write::whitewater, pixel, vec4f(1.0 - exp(-vec3f(sums) / FIXED_ONE), 0.0));
 }
 
-// How much of a pixel the spray, the foam and the bubbles each hide.
+// How much of a pixel each tier hides.
+struct Opacities {
+    spray: f32,
+    foam: f32,
+    bubbles: f32,
+}
+
 @if(wired::particles)
-fn whitewater_at(pixel: vec2u) -> vec3f {
-    return textureLoad(read::whitewater, min(pixel, engine::viewport() - 1u), 0).rgb;
+fn whitewater_at(pixel: vec2u) -> Opacities {
+    let stored = textureLoad(read::whitewater, min(pixel, engine::viewport() - 1u), 0);
+    return Opacities(stored.r, stored.g, stored.b);
 }
 
 @if(!wired::particles)
-fn whitewater_at(pixel: vec2u) -> vec3f {
-    return vec3f();
+fn whitewater_at(pixel: vec2u) -> Opacities {
+    return Opacities();
 }

@@ -10,7 +10,9 @@ fn foam_repeat() -> f32 {
 fn bake_foam(@builtin(global_invocation_id) id: vec3u) {
     let p = pattern_point(id.xy, foam_repeat());
     let dense = patterned(p, 1.0);
-    textureStore(write::baked_foam, id.xy, vec4f(dense.opacity, patterned(p, 2.0 / 3.0).opacity, patterned(p, 1.0 / 3.0).opacity, dense.bubbles));
+    let medium = patterned(p, 2.0 / 3.0);
+    let sparse = patterned(p, 1.0 / 3.0);
+    textureStore(write::baked_foam, id.xy, vec4f(dense.opacity, medium.opacity, sparse.opacity, dense.bubbles));
     if all(id.xy == vec2u()) {
         write_figures(foam_repeat());
     }

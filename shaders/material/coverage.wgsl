@@ -1,4 +1,4 @@
-// From the six foam inputs to one coverage.
+// From the six foam inputs to one coverage: each has its gain, then they are blended, filtered, fitted and bent.
 import spume::math::ramp;
 
 const SOURCE_COUNT = 6u;
@@ -67,13 +67,13 @@ fn foam_coverage(p: Point, in: Inputs) -> f32 {
     return select(0.0, pow(fitted, in.mask_power), fitted > 0.0 && input::support_foam);
 }
 
-// The colour of the strongest producer.
-fn owner_color(in: Inputs) -> vec3f {
+// As the manifest's `legend` gives them.
+fn strongest_source_color(in: Inputs) -> vec3f {
     var colors = array(vec3f(1, 0, 0), vec3f(1, 1, 0), vec3f(0, 1, 0), vec3f(0, 1, 1), vec3f(0, 0.1, 1), vec3f(1, 0, 1));
     var each = sources(in);
-    var owner = 0u;
+    var strongest = 0u;
     for (var index = 1u; index < SOURCE_COUNT; index++) {
-        owner = select(owner, index, each[index] > each[owner]);
+        strongest = select(strongest, index, each[index] > each[strongest]);
     }
-    return colors[owner];
+    return colors[strongest];
 }

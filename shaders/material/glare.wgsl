@@ -1,8 +1,9 @@
-// The halo that a lens or an eye spreads round what is brighter than white. It tells glints from foam.
-import package::drawing::sight::resolved_pixel;
+// Bloom: the halo that a lens or an eye spreads round what is brighter than white. It tells glints from foam.
+import package::drawing::picture::resolve;
 
-// In whites. The sun's disc would fill the picture.
-const BRIGHTEST = 40.0;
+// In whites: only light above the threshold spreads, and at most this much of it, or the sun's disc would fill the picture.
+const THRESHOLD = 1.5;
+const MAX_EXCESS = 40.0;
 
 // A texel stands for four pixels. The texture is padded, so that every level halves evenly.
 @compute @workgroup_size(8, 8)
@@ -10,8 +11,8 @@ fn gather_glare(@builtin(global_invocation_id) id: vec3u) {
     let white = 1.0 / max(scene::exposure(), 1e-6);
     var sum = vec3f();
     for (var corner = 0u; corner < 4u; corner++) {
-        let light = resolved_pixel(min(2u * id.xy + vec2u(corner % 2u, corner / 2u), engine::viewport() - 1u)).color;
-        sum += 0.25 * light * clamp(light.g - 1.5 * white, 0.0, BRIGHTEST * white) / max(light.g, 1e-6);
+        let light = resolve(min(2u * id.xy + vec2u(corner % 2u, corner / 2u), engine::viewport() - 1u)).color;
+        sum += 0.25 * light * clamp(light.g - THRESHOLD * white, 0.0, MAX_EXCESS * white) / max(light.g, 1e-6);
     }
     textureStore(write::glare, id.xy, vec4f(sum, 1.0));
 }

@@ -1,9 +1,56 @@
-// Breaks a coverage into foam, by our own lace or by the artist's pattern.
+// Breaks a coverage into foam, by thresholding our own lace or by blending the layers of the artist's pattern.
+// Our lace is one texture at three sizes: broad rafts, the lace itself, and its grain.
 import package::patterns::lattice::lattice;
 import package::patterns::mip::level_for;
 
-// How many times `foam_scale` a bake of our own lace spans.
+// The mean opacity of lace over a coverage of 1. The threshold's shape is fitted to this, and far foam fades to it.
+const MEAN_OPACITY = 0.85;
+
+// How far the rafts, the grain and the bubbles repeat, in `foam_scale`s. They never line up with the lace.
+const RAFT_SCALE = 4.3;
+const GRAIN_SCALE = 0.27;
+const BUBBLE_SCALE = 1.4;
+// A bake must tile. It spans this many `foam_scale`s, and holds this many repeats of those three.
 const BAKED_REPEATS = 4.0;
+const BAKED_LAYER_REPEATS = vec3f(1.0, 15.0, 3.0);
+// How far the rafts warp the lace, and along what, and how far the lace warps the grain, in `foam_scale`s.
+const LACE_WARP = 0.3;
+const LACE_WARP_AXIS = vec2f(1.0, 0.6);
+const GRAIN_WARP = 0.05;
+
+// How strongly the coverage gathers into rafts. Above 2 it would leave the range from 0 to 1.
+const RAFT_CONTRAST = 1.7;
+// The shares of the lace and of the grain in what is thresholded, and the slope of the relief that both give.
+const LACE_CONTRAST = 0.8;
+const GRAIN_CONTRAST = 0.5;
+const RELIEF = 1.2;
+// The threshold falls by GAIN × coverage ^ POWER. It is soft, so thin foam is a translucent web.
+const THRESHOLD_GAIN = 1.25;
+const THRESHOLD_POWER = 0.7;
+const THRESHOLD_SOFTNESS = 0.7;
+// More thins the web's faint strands.
+const OPACITY_POWER = 1.5;
+// Lace fades in up to a coverage of 1 over this, and the rafts up to 1 over the second.
+const LACE_ONSET = 30.0;
+const RAFT_ONSET = 4.0;
+const RAFT_SOFTNESS = 0.8;
+// Foam starts to heap this far past the threshold, in its soft widths.
+const HEAP_START = 0.5;
+
+// The footprints, in `foam_scale`s, between which the lace fades to the rafts, and then those to the mean.
+const LACE_FADE_START = 0.01;
+const LACE_FADE_END = 0.08;
+const RAFT_FADE_START = 0.05;
+const RAFT_FADE_END = 0.3;
+
+// Bubbles reach further than the foam: they are whole at a coverage of 1 over this.
+const BUBBLES_BY_COVERAGE = 1.5;
+// Under our lace: their blur in `foam_scale`s, the least of them, and how much the pattern adds.
+const BUBBLE_BLUR = 0.015;
+const BUBBLE_FLOOR = 0.3;
+const BUBBLE_CONTRAST = 1.8;
+// Under the artist's pattern: the share of them that does not follow its dense layer.
+const EVEN_BUBBLES = 0.4;
 
 struct Foam {
     // How much of the water it hides.
@@ -35,7 +82,8 @@ fn repeated(map: texture_2d<f32>, p: Point, rest: vec2f, metres: f32) -> vec4f {
 fn layered_foam(pattern: vec3f, coverage: f32) -> Foam {
     let weights = saturate(1.0 - abs(3.0 * coverage - vec3f(3.0, 2.0, 1.0)));
     let opacity = saturate(dot(weights, pattern));
-    return Foam(opacity, opacity * coverage, vec2f(), saturate(1.5 * coverage) * (0.4 + 0.6 * pattern.r));
+    let bubbles = saturate(BUBBLES_BY_COVERAGE * coverage) * (EVEN_BUBBLES + (1.0 - EVEN_BUBBLES) * pattern.r);
+    return Foam(opacity, opacity * coverage, vec2f(), bubbles);
 }
 
 @if(wired::foam_pattern)
@@ -48,30 +96,49 @@ fn patterned(p: Point, coverage: f32) -> Foam {
     return layered_foam(repeated(read::foam_image, p, p.rest, input::foam_scale()).rgb, coverage);
 }
 
+// A texel of our own lace.
+struct Lace {
+    // Spread evenly from 0 to 1, and highest along the strands.
+    height: f32,
+    slope: vec2f,
+    // A smooth noise, to warp another layer with.
+    warp: f32,
+}
+
+fn lace_at(p: Point, rest: vec2f, metres: f32) -> Lace {
+    let texel = repeated(read::lace, p, rest, metres);
+    return Lace(texel.x, texel.yz, texel.w);
+}
+
 // The lace is fixed to the water at rest, so it bunches on crests and stretches in troughs.
 @if(!wired::foam_pattern && !foam_pattern)
 fn patterned(p: Point, coverage: f32) -> Foam {
     let scale = input::foam_scale();
-    // The layers never line up, except in a bake, which must tile.
-    let layers = scale * select(vec3f(4.3, 0.27, 1.4), BAKED_REPEATS / vec3f(1.0, 15.0, 3.0), determinant(p.frame) == 0.0);
-    let broad = repeated(read::lace, p, p.rest.yx, layers.x);
-    let lace = repeated(read::lace, p, p.rest + 0.3 * scale * broad.w * vec2f(1.0, 0.6), scale);
-    let grain = repeated(read::lace, p, p.rest.yx + 0.05 * scale * lace.w, layers.y);
+    let is_baking = determinant(p.frame) == 0.0;
+    let sizes = scale * select(vec3f(RAFT_SCALE, GRAIN_SCALE, BUBBLE_SCALE), BAKED_REPEATS / BAKED_LAYER_REPEATS, is_baking);
+    let raft_size = sizes.x;
+    let grain_size = sizes.y;
+    let bubble_size = sizes.z;
+    // The rafts and the grain are transposed, so that they do not echo the lace.
+    let rafts = lace_at(p, p.rest.yx, raft_size);
+    let lace = lace_at(p, p.rest + LACE_WARP * scale * rafts.warp * LACE_WARP_AXIS, scale);
+    let grain = lace_at(p, p.rest.yx + GRAIN_WARP * scale * lace.warp, grain_size);
 
-    // The broad pattern gathers the coverage into rafts without changing its mean.
-    let gathered = coverage + 1.7 * coverage * (1.0 - coverage) * (broad.x - 0.5);
-    // The threshold is soft, so thin foam is a translucent web. The powers keep its mean near 0.85 of the
-    // coverage, which is what it turns into once the pattern has blurred to grey.
-    let pattern = 0.5 + 0.8 * (lace.x - 0.5) + 0.5 * (grain.x - 0.5);
-    let depth = (pattern - 1.0 + 1.25 * pow(gathered, 0.7)) / 0.7;
-    let laced = pow(saturate(depth), 1.5) * saturate(30.0 * gathered);
-    // Further off, only the broad pattern is left to cut the foam.
-    let cut = saturate(0.5 + (broad.x + coverage - 1.0) / 0.8) * saturate(4.0 * coverage);
-    let distant = 0.85 * mix(0.5 * (cut + gathered), gathered, smoothstep(0.05, 0.3, p.footprint / scale));
-    let opacity = mix(laced, distant, smoothstep(0.01, 0.08, p.footprint / scale));
+    // This leaves the coverage's mean as it was.
+    let gathered = coverage + RAFT_CONTRAST * coverage * (1.0 - coverage) * (rafts.height - 0.5);
+    let pattern = 0.5 + LACE_CONTRAST * (lace.height - 0.5) + GRAIN_CONTRAST * (grain.height - 0.5);
+    let excess = (pattern - 1.0 + THRESHOLD_GAIN * pow(gathered, THRESHOLD_POWER)) / THRESHOLD_SOFTNESS;
+    let near = pow(saturate(excess), OPACITY_POWER) * saturate(LACE_ONSET * gathered);
+
+    // Further off the lace has blurred to grey, and only the rafts are left to cut the foam.
+    let cut = saturate(0.5 + (rafts.height + coverage - 1.0) / RAFT_SOFTNESS) * saturate(RAFT_ONSET * coverage);
+    let blur = p.footprint / scale;
+    let far = MEAN_OPACITY * mix(0.5 * (cut + gathered), gathered, smoothstep(RAFT_FADE_START, RAFT_FADE_END, blur));
+    let opacity = mix(near, far, smoothstep(LACE_FADE_START, LACE_FADE_END, blur));
 
     var blurred = p;
-    blurred.footprint += 0.015 * scale;
-    let bubbles = saturate(1.5 * coverage) * (0.3 + 1.8 * repeated(read::lace, blurred, p.rest, layers.z).x * broad.x);
-    return Foam(opacity, saturate(depth - 0.5), 1.2 * lace.yz + 1.2 * grain.zy, bubbles);
+    blurred.footprint += BUBBLE_BLUR * scale;
+    let plumes = BUBBLE_FLOOR + BUBBLE_CONTRAST * lace_at(blurred, p.rest, bubble_size).height * rafts.height;
+    let bubbles = saturate(BUBBLES_BY_COVERAGE * coverage) * plumes;
+    return Foam(opacity, saturate(excess - HEAP_START), RELIEF * lace.slope + RELIEF * grain.slope.yx, bubbles);
 }

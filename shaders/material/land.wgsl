@@ -1,58 +1,107 @@
-// Sand and rock, and the shadows and reflections that they cast.
+// Sand and rock, wet and dry, and the shadows that they cast.
 import package::drawing::ground::bed_at;
-import package::material::light::{Light, sky_reflection, sun_glitter};
+import package::material::light::Light;
+import package::material::specular::{sky_reflection, sun_glitter};
 import package::patterns::gradients::{STILL, gradient_noise};
 import package::patterns::lattice::Lattice;
 import spume::math::PI;
 
+// The mottling's largest patches in metres, how many times finer each octave is, and how many there are.
+const MOTTLE_SIZE = 3.7;
+const MOTTLE_LACUNARITY = 4.6;
+const MOTTLE_OCTAVES = 4u;
+// An octave starts to fade where a footprint is this share of its size.
+const MOTTLE_FADE = 0.3;
+// How much it varies the brightness of sand and of rock, and how much it frays the line between them.
+const SAND_MOTTLE = 0.16;
+const ROCK_MOTTLE = 0.6;
+const ROCK_EDGE_MOTTLE = 0.06;
+// Ground is all rock where its normal's Y is under the first, and all sand where it is over the second.
+const ROCK_NORMAL_Y = 0.76;
+const SAND_NORMAL_Y = 0.9;
+
+// Wet ground's albedo is multiplied by the first, plus the second times itself, which deepens its colour.
+const WET_DARKENING = 0.3;
+const WET_SATURATION = 0.5;
+// The wetness at which ground is fully dark, and that above which it shines. The shine sinks in before the darkness dries.
+const DARK_WETNESS = 0.5;
+const SHINE_WETNESS = 0.55;
+// The share of soaked ground that a film covers, and the variance of that film's slopes.
+const SHINE = 0.8;
+const FILM_VARIANCE = 0.012;
+// Water runs off slopes, which keep this share of the shine, from the first normal's Y down. Ground is level from the second.
+const SLOPE_SHINE = 0.25;
+const SLOPE_NORMAL_Y = 0.8;
+const LEVEL_NORMAL_Y = 0.98;
+
+// The share of the sky that a wall sees, and the share of the sun that bounces into the shade.
+const WALL_AMBIENT = 0.65;
+const SUN_BOUNCE = 0.03;
+
+// A shadow ray's first step in metres, how much each grows, and how many there are. These reach some 40 m.
+const SHADOW_FIRST_STEP = 0.2;
+const SHADOW_GROWTH = 1.9;
+const SHADOW_STEPS = 9;
+// More makes a shadow's edge harder.
+const SHADOW_HARDNESS = 9.0;
+// Lifts the ray, in metres, so that level ground does not shade itself.
+const SHADOW_BIAS = 0.02;
+// The bed is read with this share of the distance as its footprint.
+const SHADOW_FOOTPRINT = 0.2;
+
 // Patches, blotches and grain, about a mean of 0.
 fn mottling(p: Point) -> f32 {
     var sum = 0.0;
-    var size = 3.7;
-    for (var octave = 0u; octave < 4u && size > p.footprint; octave++) {
-        sum += (1.0 - smoothstep(0.3, 1.0, p.footprint / size)) * gradient_noise(Lattice(p.world.xz / size, vec4i()), octave, STILL);
-        size /= 4.6;
+    var size = MOTTLE_SIZE;
+    for (var octave = 0u; octave < MOTTLE_OCTAVES && size > p.footprint; octave++) {
+        let weight = 1.0 - smoothstep(MOTTLE_FADE, 1.0, p.footprint / size);
+        sum += weight * gradient_noise(Lattice(p.world.xz / size, vec4i()), octave, STILL);
+        size /= MOTTLE_LACUNARITY;
     }
     return sum;
 }
 
 // Water fills the gaps between grains, so wet ground is darker and richer.
-fn ground_color(p: Point, facing: vec3f, wet: f32) -> vec3f {
+fn ground_color(p: Point, normal: vec3f, wetness: f32) -> vec3f {
     let mottle = mottling(p);
-    let rocky = 1.0 - smoothstep(0.76, 0.9, facing.y + 0.06 * mottle);
-    let dry = mix(input::land_color(p).rgb, input::rock_color(p).rgb, rocky) * (1.0 + mix(0.16, 0.6, rocky) * mottle);
-    return dry * mix(vec3f(1.0), 0.3 + 0.5 * saturate(dry), wet);
+    let rock = 1.0 - smoothstep(ROCK_NORMAL_Y, SAND_NORMAL_Y, normal.y + ROCK_EDGE_MOTTLE * mottle);
+    let albedo = mix(input::land_color(p).rgb, input::rock_color(p).rgb, rock);
+    let dry = albedo * (1.0 + mix(SAND_MOTTLE, ROCK_MOTTLE, rock) * mottle);
+    return dry * mix(vec3f(1.0), WET_DARKENING + WET_SATURATION * saturate(dry), wetness);
 }
 
-// How clear of the land a ray stays, from 0 to 1. Its steps grow, to reach some 40 m.
+// From 0 where the land blocks a ray to 1 where it stays well clear, by the narrowest angle at which it passes.
 @if(wired::bed)
-fn clearance(start: vec3f, direction: vec3f, footprint: f32) -> f32 {
-    var clear = 1.0;
-    var reach = 0.2 + footprint;
-    for (var step = 0; step < 9 && clear > 0.0; step++) {
-        let at = start + reach * direction;
-        clear = min(clear, saturate(0.5 + 9.0 * (at.y + 0.02 - bed_at(at.xz, 0.2 * reach)) / reach));
-        reach *= 1.9;
+fn soft_shadow(origin: vec3f, direction: vec3f, footprint: f32) -> f32 {
+    var visibility = 1.0;
+    var t = SHADOW_FIRST_STEP + footprint;
+    for (var step = 0; step < SHADOW_STEPS && visibility > 0.0; step++) {
+        let at = origin + t * direction;
+        let height = at.y + SHADOW_BIAS - bed_at(at.xz, SHADOW_FOOTPRINT * t);
+        visibility = min(visibility, saturate(0.5 + SHADOW_HARDNESS * height / t));
+        t *= SHADOW_GROWTH;
     }
-    return clear;
+    return visibility;
 }
 
 @if(!wired::bed)
-fn clearance(start: vec3f, direction: vec3f, footprint: f32) -> f32 {
+fn soft_shadow(origin: vec3f, direction: vec3f, footprint: f32) -> f32 {
     return 1.0;
 }
 
-fn ground_light(facing: vec3f, light: Light) -> vec3f {
-    return light.ambient * (0.65 + 0.35 * facing.y) + light.sun.irradiance * (max(dot(facing, light.sun.direction), 0.0) + 0.03) / PI;
+fn ground_light(normal: vec3f, light: Light) -> vec3f {
+    let ambient = light.ambient * (WALL_AMBIENT + (1.0 - WALL_AMBIENT) * normal.y);
+    return ambient + light.sun.irradiance * (max(dot(normal, light.sun.direction), 0.0) + SUN_BOUNCE) / PI;
 }
 
-fn shade_land(p: Point, facing: vec3f, eye: vec3f, wet: f32, light: Light) -> vec3f {
-    let matte = ground_color(p, facing, smoothstep(0.0, 0.5, wet)) * ground_light(facing, light);
-    // The shine sinks in before the darkness dries.
-    let shine = 0.8 * smoothstep(0.55, 1.0, wet) * mix(0.25, 1.0, smoothstep(0.8, 0.98, facing.y));
+fn shade_land(p: Point, normal: vec3f, to_eye: vec3f, wetness: f32, light: Light) -> vec3f {
+    let diffuse = ground_color(p, normal, smoothstep(0.0, DARK_WETNESS, wetness)) * ground_light(normal, light);
+    let held = mix(SLOPE_SHINE, 1.0, smoothstep(SLOPE_NORMAL_Y, LEVEL_NORMAL_Y, normal.y));
+    let shine = SHINE * smoothstep(SHINE_WETNESS, 1.0, wetness) * held;
     if shine == 0.0 {
-        return matte;
+        return diffuse;
     }
-    let sky = sky_reflection(facing, eye, 0.012);
-    return matte * (1.0 - shine * sky.a) + shine * (sky.rgb + sun_glitter(facing, eye, 0.012, light.sun));
+    let sky = sky_reflection(normal, to_eye, FILM_VARIANCE);
+    let specular = sky.radiance + sun_glitter(normal, to_eye, FILM_VARIANCE, light.sun);
+    return diffuse * (1.0 - shine * sky.reflectance) + shine * specular;
 }

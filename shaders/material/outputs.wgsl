@@ -1,6 +1,13 @@
-// What the Material hands on.
-
-import package::drawing::sight::{distance_shown, resolved_pixel, water_under, with_scene};
+// What the Material hands on. Its picture is deferred shading, in the passes that its manifest lists:
+//
+//   drawing/rings.wgsl                      rasterises the surface into depth and rest position
+//   gbuffer.wgsl                            reads the waves at each pixel
+//   foam_passes.wgsl                        finds the foam's coverage, and then its pattern
+//   reflection.wgsl, scene_reflection.wgsl  find what is reflected
+//   shade.wgsl                              lights the water and the land, and draws what is in front of them
+//   glare.wgsl, drawing/splats.wgsl         gather the bloom and the particles, which are added here
+import package::drawing::picture::{distance_shown, resolve, with_scene};
+import package::drawing::view_ray::water_under;
 import package::material::coverage::foam_coverage;
 import package::material::glare::glare_at;
 import package::material::whitewater::with_whitewater;
@@ -15,8 +22,8 @@ fn out_view_distance(at: vec2u) -> f32 {
 }
 
 fn out_view_pixel(at: vec2u) -> vec4f {
-    let resolved = resolved_pixel(at);
-    let color = with_whitewater(with_scene(resolved.color, at, resolved.scene_share), at);
+    let resolved = resolve(at);
+    let color = with_whitewater(with_scene(resolved, at), at);
     // The host's scene gets its glare from the host.
     return vec4f(color + (1.0 - resolved.scene_share) * glare_at(at), 1.0);
 }

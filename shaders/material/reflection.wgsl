@@ -1,52 +1,79 @@
-// What the water reflects, other than the sun.
-import package::drawing::sight::{picture_size, sight_through};
-import package::material::foam_passes::foam_seen;
-import package::material::land::clearance;
-import package::material::light::{Light, daylight, sky_reflection};
-import package::material::solids::glimpse;
-import package::material::survey::{facing, slope_variance, water_seen};
+// What the water reflects, other than the sun: the sky, or a body or the land where that is in the way.
+import package::drawing::view_ray::{picture_size, view_ray};
+import package::material::bodies::trace_secondary;
+import package::material::foam_passes::load_foam;
+import package::material::gbuffer::{face_forward, load_water, slope_variance};
+import package::material::land::soft_shadow;
+import package::material::light::{Light, daylight};
+import package::material::specular::{Reflection, sky_reflection};
 
-// The mesh is smooth, so it shows as much of the backs of ripples as of their fronts. From low down, real ones
-// hide their backs. The mean slope that is left is near variance / (grazing angle + 0.8 deviation).
-fn as_seen(n: vec3f, eye: vec3f, slope_variance: f32) -> vec3f {
-    let along = 0.25 * max(slope_variance, 1e-6);
-    let front = facing(n, eye);
-    return normalize(front + along / (dot(front, eye) + 0.8 * sqrt(along)) * vec3f(eye.x, 0.0, eye.z));
+// The most that is kept in a half float.
+const MAX_RADIANCE = 6e4;
+// The share of the resolved slope variance that hides the backs of ripples, and how many deviations that adds to the
+// grazing angle. More of the first darkens the middle distance.
+const MASKING_VARIANCE = 0.25;
+const MASKING_DEVIATIONS = 0.8;
+// How many deviations of the slopes the mirror ray is lifted by. More shortens the reflections of low things.
+const RAY_LIFT = 0.5;
+// Bodies are reflected from this far, in metres.
+const BODY_RANGE = 200.0;
+// Tracing the land is costly, and a faint reflection would not show it. It fades in between these reflectances.
+const LAND_FADE_START = 0.03;
+const LAND_FADE_END = 0.05;
+// The share of the daylight that reflected land is taken to get.
+const LAND_LIGHTING = 0.6;
+
+// The mesh is smooth, so it shows as much of the backs of ripples as of their fronts. From low down, real ones hide
+// their backs. This leans a normal by the mean slope that is left.
+fn visible_normal(normal: vec3f, to_eye: vec3f, resolved_variance: f32) -> vec3f {
+    let variance = MASKING_VARIANCE * max(resolved_variance, 1e-6);
+    let front = face_forward(normal, to_eye);
+    let lean = variance / (dot(front, to_eye) + MASKING_DEVIATIONS * sqrt(variance));
+    return normalize(front + lean * vec3f(to_eye.x, 0.0, to_eye.z));
 }
 
 // A rough surface hides the lowest of what it reflects, so the ray is lifted. It is not a unit vector.
-fn mirror_ray(n: vec3f, eye: vec3f, slope_variance: f32) -> vec3f {
-    let mirrored = reflect(-eye, n);
-    return vec3f(mirrored.x, abs(mirrored.y) + 0.5 * sqrt(slope_variance), mirrored.z);
+fn mirror_ray(normal: vec3f, to_eye: vec3f, slope_variance: f32) -> vec3f {
+    let mirrored = reflect(-to_eye, normal);
+    return vec3f(mirrored.x, abs(mirrored.y) + RAY_LIFT * sqrt(slope_variance), mirrored.z);
 }
 
-// The sky in the water, or a body or the land where that is in the way.
-fn reflection(p: Point, n: vec3f, eye: vec3f, slope_variance: f32, light: Light) -> vec4f {
-    let sky = sky_reflection(n, eye, slope_variance);
-    let ray = mirror_ray(n, eye, slope_variance);
-    let solid = glimpse(p.world, normalize(ray), 200.0, light);
-    if solid.a < 200.0 {
-        return vec4f(sky.a * solid.rgb, sky.a);
+fn trace_reflection(p: Point, normal: vec3f, to_eye: vec3f, slope_variance: f32, light: Light) -> Reflection {
+    let sky = sky_reflection(normal, to_eye, slope_variance);
+    let mirrored = mirror_ray(normal, to_eye, slope_variance);
+    let body = trace_secondary(p.world, normalize(mirrored), BODY_RANGE, light);
+    if body.range < BODY_RANGE {
+        return Reflection(sky.reflectance * body.color, sky.reflectance);
     }
-    // Tracing the land is costly, and a faint reflection would not show it.
-    var clear = 1.0;
-    if sky.a > 0.03 {
-        clear = mix(1.0, clearance(p.world, ray, p.footprint), smoothstep(0.03, 0.05, sky.a));
+    var sky_share = 1.0;
+    if sky.reflectance > LAND_FADE_START {
+        let fade = smoothstep(LAND_FADE_START, LAND_FADE_END, sky.reflectance);
+        sky_share = mix(1.0, soft_shadow(p.world, mirrored, p.footprint), fade);
     }
-    if clear >= 1.0 {
+    if sky_share >= 1.0 {
         return sky;
     }
     let land = 0.5 * (input::land_color(p).rgb + input::rock_color(p).rgb) * daylight(light);
-    return vec4f(mix(0.6 * sky.a * land, sky.rgb, clear), sky.a);
+    return Reflection(mix(LAND_LIGHTING * sky.reflectance * land, sky.radiance, sky_share), sky.reflectance);
+}
+
+fn store_reflection(pixel: vec2u, reflection: Reflection) {
+    textureStore(write::reflected, pixel, min(vec4f(reflection.radiance, reflection.reflectance), vec4f(MAX_RADIANCE)));
+}
+
+fn load_reflection(pixel: vec2u) -> Reflection {
+    let stored = textureLoad(read::reflected, pixel, 0);
+    return Reflection(stored.rgb, stored.a);
 }
 
 @compute @workgroup_size(8, 8)
 fn reflect_sky(@builtin(global_invocation_id) id: vec3u) {
-    let sight = sight_through(id.xy);
-    if all(id.xy < picture_size()) && !sight.is_sky {
-        let water = water_seen(id.xy, sight);
-        let n = as_seen(water.normal, -sight.direction, water.shown);
-        let seen = reflection(water.point, n, -sight.direction, slope_variance(water, foam_seen(id.xy).bubbles), read::light);
-        textureStore(write::reflected, id.xy, min(seen, vec4f(6e4)));
+    let ray = view_ray(id.xy);
+    if any(id.xy >= picture_size()) || ray.is_sky {
+        return;
     }
+    let water = load_water(id.xy, ray);
+    let normal = visible_normal(water.normal, -ray.direction, water.resolved_variance);
+    let variance = slope_variance(water, load_foam(id.xy).bubbles);
+    store_reflection(id.xy, trace_reflection(water.point, normal, -ray.direction, variance, read::light));
 }

@@ -1,10 +1,11 @@
-// The host's scene in the water, by screen-space reflection (McGuire and Mara 2014). It overwrites what `reflect_sky` found.
+// The host's scene in the water, by screen-space reflection.
+// Where a ray finds it, this overwrites what `reflect_sky` stored.
 import package::drawing::host_scene::scene_range;
-import package::drawing::sight::{picture_size, sight_through};
-import package::drawing::solids::strike;
-import package::material::foam_passes::foam_seen;
-import package::material::reflection::{as_seen, mirror_ray, reflection};
-import package::material::survey::{slope_variance, water_seen};
+import package::drawing::trace::trace;
+import package::drawing::view_ray::{picture_size, view_ray};
+import package::material::foam_passes::load_foam;
+import package::material::gbuffer::{load_water, slope_variance};
+import package::material::reflection::{mirror_ray, store_reflection, trace_reflection, visible_normal};
 import spume::camera::{NEAR, camera, ray_through, to_screen};
 import spume::host::{has_scene, scene_color, scene_distance};
 
@@ -20,7 +21,7 @@ const THICKNESS_BY_DISTANCE = 0.04;
 // A reflection fades over this share of the picture at its edges, beyond which nothing is known.
 const EDGE_FADE = 0.06;
 
-// A ray as the camera sees it. The screen position and the inverse of the distance ahead are both linear along it.
+// A ray as the camera sees it. X and Y are on the screen, and Z is 1 over the distance ahead: all are linear along it.
 struct ScreenRay {
     start: vec3f,
     span: vec3f,
@@ -96,26 +97,26 @@ fn reflect_scene(@builtin(global_invocation_id) id: vec3u) {
     if !has_scene() || any(id.xy >= picture_size()) {
         return;
     }
-    let sight = sight_through(id.xy);
-    if sight.is_sky || scene_range(id.xy) < sight.range {
+    let ray = view_ray(id.xy);
+    if ray.is_sky || scene_range(id.xy) < ray.range {
         return;
     }
-    let water = water_seen(id.xy, sight);
-    let eye = -sight.direction;
-    let n = as_seen(water.normal, eye, water.shown);
-    let variance = slope_variance(water, foam_seen(id.xy).bubbles);
-    let direction = normalize(mirror_ray(n, eye, variance));
-    let origin = sight.range * sight.direction;
+    let water = load_water(id.xy, ray);
+    let to_eye = -ray.direction;
+    let normal = visible_normal(water.normal, to_eye, water.resolved_variance);
+    let variance = slope_variance(water, load_foam(id.xy).bubbles);
+    let direction = normalize(mirror_ray(normal, to_eye, variance));
+    let origin = ray.range * ray.direction;
     let hit = march(screen_ray(origin, direction));
     if hit.confidence == 0.0 {
         return;
     }
     // A body that we draw may be in the way.
-    let metres = distance(origin, hit.ahead * ray_through(camera(), hit.screen));
-    if strike(water.point.world, direction, metres).range < metres {
+    let range = distance(origin, hit.ahead * ray_through(camera(), hit.screen));
+    if trace(water.point.world, direction, range).range < range {
         return;
     }
-    let behind = reflection(water.point, n, eye, variance, read::light);
-    let color = mix(behind.rgb, behind.a * scene_color(hit.screen), hit.confidence);
-    textureStore(write::reflected, id.xy, min(vec4f(color, behind.a), vec4f(6e4)));
+    var reflection = trace_reflection(water.point, normal, to_eye, variance, read::light);
+    reflection.radiance = mix(reflection.radiance, reflection.reflectance * scene_color(hit.screen), hit.confidence);
+    store_reflection(id.xy, reflection);
 }

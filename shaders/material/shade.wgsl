@@ -1,56 +1,62 @@
-// Shades the water and the land, and then the sky, bodies, liquid and host's scene that are seen in their place.
+// The passes that fill the picture. `shade_surface` shades the water and the land. `shade_others` then draws over it
+// whatever is seen in their place: a liquid, a body, the host's scene or the sky.
 import package::bodies::shapes::NO_HIT;
 import package::drawing::host_scene::{is_scene_in_front, scene_hides_bed, scene_range, submerged_scene};
-import package::drawing::sight::{picture_size, screen_of, sight_through, store_pixel, store_scene_pixel};
-import package::drawing::solids::seen_solid;
-import package::material::foam_passes::foam_seen;
-import package::material::land::clearance;
-import package::material::liquid::seen_liquid;
+import package::drawing::picture::{store_pixel, store_scene_pixel};
+import package::drawing::trace::trace_primary;
+import package::drawing::view_ray::{picture_size, screen_of, view_ray};
+import package::material::bodies::{body_shadow, shade_body};
+import package::material::foam_passes::load_foam;
+import package::material::gbuffer::{face_forward, load_water};
+import package::material::land::soft_shadow;
+import package::material::liquid::trace_liquid;
+import package::material::reflection::load_reflection;
 import package::material::shallows::Below;
 import package::material::shore::{shade_shore, shore_under};
-import package::material::solids::{shade_solid, sun_reaches};
-import package::material::survey::{facing, water_seen};
 import package::material::water::shade_water;
 import spume::camera::camera;
 import spume::host::{NO_SCENE, scene_color};
 import spume::math::PI;
 
-// In radians.
+// In radians. The real one is 0.0047.
 const SUN_RADIUS = 0.0075;
 
-fn through_air(color: vec3f, direction: vec3f, range: f32) -> vec3f {
+fn apply_fog(color: vec3f, direction: vec3f, range: f32) -> vec3f {
     let fog = input::sky::fog(direction, range);
     return mix(color, fog.rgb, fog.a);
 }
 
 @compute @workgroup_size(8, 8)
 fn shade_surface(@builtin(global_invocation_id) id: vec3u) {
-    let sight = sight_through(id.xy);
-    if any(id.xy >= picture_size()) || sight.is_sky {
+    let ray = view_ray(id.xy);
+    if any(id.xy >= picture_size()) || ray.is_sky {
         return;
     }
-    let water = water_seen(id.xy, sight);
+    let water = load_water(id.xy, ray);
     let shore = shore_under(water.point);
     let to_scene = scene_range(id.xy);
-    let is_scene_ground = to_scene < NO_SCENE && scene_hides_bed(sight, to_scene - sight.range, shore.depth);
-    if to_scene < sight.range || (is_scene_ground && shore.covered == 0.0) {
+    let is_scene_ground = to_scene < NO_SCENE && scene_hides_bed(ray, to_scene - ray.range, shore.depth);
+    if to_scene < ray.range || (is_scene_ground && shore.water_share == 0.0) {
         store_scene_pixel(id.xy, to_scene);
         return;
     }
+    // On the water, or on the land where that is higher.
     let top = water.point.world + vec3f(0.0, max(-shore.depth, 0.0), 0.0);
     var light = read::light;
-    light.sun.irradiance *= clearance(top, light.sun.direction, water.point.footprint) * sun_reaches(top, light);
+    light.sun.irradiance *= soft_shadow(top, light.sun.direction, water.point.footprint) * body_shadow(top, light);
+
+    let to_eye = -ray.direction;
     var color = vec3f();
-    if shore.covered > 0.0 {
-        let below = Below(shore.depth, submerged_scene(id.xy, sight, facing(water.normal, -sight.direction), shore.depth));
-        color += shore.covered * shade_water(water, foam_seen(id.xy), textureLoad(read::reflected, id.xy, 0), -sight.direction, below, light);
+    if shore.water_share > 0.0 {
+        let below = Below(shore.depth, submerged_scene(id.xy, ray, face_forward(water.normal, to_eye), shore.depth));
+        color += shore.water_share * shade_water(water, load_foam(id.xy), load_reflection(id.xy), to_eye, below, light);
     }
-    if shore.covered < 1.0 && is_scene_ground {
-        color += (1.0 - shore.covered) * scene_color(screen_of(id.xy));
-    } else if shore.covered < 1.0 {
-        color += (1.0 - shore.covered) * shade_shore(shore, -sight.direction, light);
+    if shore.water_share < 1.0 && is_scene_ground {
+        color += (1.0 - shore.water_share) * scene_color(screen_of(id.xy));
+    } else if shore.water_share < 1.0 {
+        color += (1.0 - shore.water_share) * shade_shore(shore, to_eye, light);
     }
-    store_pixel(id.xy, through_air(color, sight.direction, sight.range), sight.range, shore.covered > 0.5);
+    store_pixel(id.xy, apply_fog(color, ray.direction, ray.range), ray.range, shore.water_share > 0.5);
 }
 
 fn shade_sky(direction: vec3f, pixel_angle: f32) -> vec3f {
@@ -60,24 +66,24 @@ fn shade_sky(direction: vec3f, pixel_angle: f32) -> vec3f {
 }
 
 @compute @workgroup_size(8, 8)
-fn shade_rest(@builtin(global_invocation_id) id: vec3u) {
+fn shade_others(@builtin(global_invocation_id) id: vec3u) {
     if any(id.xy >= picture_size()) {
         return;
     }
-    let sight = sight_through(id.xy);
+    let ray = view_ray(id.xy);
     let eye = camera().eye;
-    let solid = seen_solid(eye, sight.direction, sight.range);
+    let body = trace_primary(eye, ray.direction, ray.range);
     let to_scene = scene_range(id.xy);
-    let to_opaque = min(select(sight.range, solid.range, solid.range < NO_HIT), to_scene);
-    let liquid = seen_liquid(eye, sight.direction, to_opaque, sight.pixel_angle, read::light);
-    if liquid.a < NO_HIT {
-        store_pixel(id.xy, liquid.rgb, liquid.a, true);
-    } else if wired::bodies && solid.range < to_scene {
-        let color = shade_solid(solid, eye + solid.range * sight.direction, -sight.direction, read::light);
-        store_pixel(id.xy, through_air(color, sight.direction, solid.range), solid.range, false);
-    } else if is_scene_in_front(sight, to_scene, solid.range) {
+    let to_opaque = min(select(ray.range, body.range, body.range < NO_HIT), to_scene);
+    let liquid = trace_liquid(eye, ray.direction, to_opaque, ray.pixel_angle, read::light);
+    if liquid.range < NO_HIT {
+        store_pixel(id.xy, liquid.color, liquid.range, true);
+    } else if wired::bodies && body.range < to_scene {
+        let color = shade_body(body, eye + body.range * ray.direction, -ray.direction, read::light);
+        store_pixel(id.xy, apply_fog(color, ray.direction, body.range), body.range, false);
+    } else if is_scene_in_front(ray, to_scene, body.range) {
         store_scene_pixel(id.xy, to_scene);
-    } else if sight.is_sky {
-        store_pixel(id.xy, shade_sky(sight.direction, sight.pixel_angle), sight.range, false);
+    } else if ray.is_sky {
+        store_pixel(id.xy, shade_sky(ray.direction, ray.pixel_angle), ray.range, false);
     }
 }

@@ -1,15 +1,33 @@
-// The bed, a body or the host's scene, seen through the water.
+// Refraction: the bed, a body or the host's scene, seen through the water. Light is absorbed by Beer and Lambert's law,
+// on its way down from the sun and back up to the eye, and the colour of deep water takes its place.
 import package::drawing::ground::{bed_at, ground_normal};
 import package::drawing::host_scene::Submerged;
+import package::drawing::optics::refract_into_water;
+import package::material::bodies::trace_secondary;
+import package::material::caustics::caustics;
+import package::material::gbuffer::Water;
 import package::material::land::{ground_color, ground_light};
 import package::material::light::Light;
-import package::material::solids::glimpse;
-import package::patterns::gradients::gradient_noise;
-import package::patterns::lattice::Lattice;
 import spume::host::NO_SCENE;
-import spume::math::heading;
 
-const REFRACTIVE_INDEX = 1.333;
+// A refracted ray is taken to fall at least this steeply, which bounds how far aside it looks.
+const MIN_DESCENT = 0.3;
+// The metres that sunlight travels for each metre of depth.
+const SUN_PATH = 1.2;
+// What a metre of depth adds to the footprint on the bed, in metres. More blurs a deep bed.
+const BLUR_BY_DEPTH = 0.02;
+// The bed is not looked for below this optical depth, or this many metres.
+const MAX_OPTICAL_DEPTH = 4.0;
+const MAX_DEPTH = 200.0;
+// The depth where a ray lands is kept within these multiples of that under the surface, or cliffs would smear.
+const MIN_DEPTH_RATIO = 0.3;
+const MAX_DEPTH_RATIO = 3.0;
+// The bed looks as wet as the shore at the waterline, and this wet from this depth down, in metres.
+const BED_WETNESS = 0.45;
+const BED_WETNESS_DEPTH = 0.8;
+// Bodies are looked for this far, in metres, and fade by this much more than the bed does, in 1/m.
+const BODY_RANGE = 12.0;
+const BODY_EXTINCTION = 0.3;
 // How much of the caustics the host's scene takes. Its colour holds its shadows, where there would be none.
 const SCENE_CAUSTICS = 0.6;
 
@@ -20,58 +38,67 @@ struct Below {
     scene: Submerged,
 }
 
-// A web of focused sunlight, about a mean of 1. It is painted, and does not follow the waves.
-fn caustics(p: Point, depth: f32, slope_variance: f32) -> f32 {
-    let strength = smoothstep(0.03, 0.6, depth) * exp(-0.2 * depth) * saturate(80.0 * slope_variance) * (1.0 - smoothstep(0.03, 0.3, p.footprint));
-    let turn = heading(360.0 * cycle(0.3));
-    let at = p.world.xz / 0.7;
-    let first = gradient_noise(Lattice(at, vec4i()), 5u, turn);
-    let second = gradient_noise(Lattice(1.37 * at.yx + first, vec4i()), 6u, turn.yx);
-    return 1.0 + 1.1 * strength * (exp(-14.0 * abs(first)) + exp(-14.0 * abs(second)) - 0.45);
+// The water that a refracted ray goes through.
+struct Medium {
+    // Its radiance where it has no bottom.
+    deep: vec3f,
+    // In 1/m.
+    absorption: vec3f,
+    // Of the whole surface above it.
+    slope_variance: f32,
 }
 
-// `deep` is the light of the water alone. Beer and Lambert's law runs down with the sun and back up to the eye.
-fn through_water(p: Point, normal: vec3f, eye: vec3f, below: Below, deep: vec3f, absorption: vec3f, slope_variance: f32, light: Light) -> vec3f {
-    let ray = refract(-eye, normal, 1.0 / REFRACTIVE_INDEX);
-    let sunken = glimpse(p.world, ray, min(min(below.depth / max(-ray.y, 0.3), 12.0), below.scene.path), light);
-    if sunken.a < 12.0 {
-        return mix(deep, sunken.rgb, exp(-(absorption + 0.3) * 2.0 * sunken.a));
+fn descent(refracted: vec3f) -> f32 {
+    return max(-refracted.y, MIN_DESCENT);
+}
+
+fn through_water(water: Water, normal: vec3f, to_eye: vec3f, below: Below, deep: vec3f, light: Light) -> vec3f {
+    let p = water.point;
+    let medium = Medium(deep, max(input::absorption(p), vec3f()), water.resolved_variance + water.subpixel_variance);
+    let refracted = refract_into_water(-to_eye, normal);
+    let limit = min(min(below.depth / descent(refracted), BODY_RANGE), below.scene.path);
+    let body = trace_secondary(p.world, refracted, limit, light);
+    if body.range < BODY_RANGE {
+        return mix(deep, body.color, exp(-(medium.absorption + BODY_EXTINCTION) * 2.0 * body.range));
     }
     if below.scene.path < NO_SCENE {
-        return over_scene(p, ray, below.scene, deep, absorption, slope_variance);
+        return over_scene(p, refracted, below.scene, medium);
     }
-    return over_bed(p, ray, below.depth, deep, absorption, slope_variance, light);
+    return over_bed(p, refracted, below.depth, medium, light);
 }
 
 // The host has lit its scene as if it were dry, so the light's way down is taken off it too.
-fn over_scene(p: Point, ray: vec3f, scene: Submerged, deep: vec3f, absorption: vec3f, slope_variance: f32) -> vec3f {
+fn over_scene(p: Point, refracted: vec3f, scene: Submerged, medium: Medium) -> vec3f {
     let depth = max(p.world.y - scene.position.y, 0.0);
-    let lit = point_at(scene.position.xz, p.footprint + 0.02 * depth);
-    let color = scene.color * mix(1.0, caustics(lit, depth, slope_variance), SCENE_CAUSTICS);
+    let lit = point_at(scene.position.xz, p.footprint + BLUR_BY_DEPTH * depth);
+    let color = scene.color * mix(1.0, caustics(lit, depth, medium.slope_variance), SCENE_CAUSTICS);
     // A level view through a crest descends hardly at all, and yet has much water in its way.
-    let path = max(depth * (1.2 + 1.0 / max(-ray.y, 0.3)), scene.path);
-    return mix(deep, color, exp(-absorption * path));
-}
-
-@if(!HAS_GROUND)
-fn over_bed(p: Point, ray: vec3f, depth: f32, deep: vec3f, absorption: vec3f, slope_variance: f32, light: Light) -> vec3f {
-    return deep;
+    let path = max(depth * (SUN_PATH + 1.0 / descent(refracted)), scene.path);
+    return mix(medium.deep, color, exp(-medium.absorption * path));
 }
 
 @if(HAS_GROUND)
-fn over_bed(p: Point, ray: vec3f, depth: f32, deep: vec3f, absorption: vec3f, slope_variance: f32, light: Light) -> vec3f {
-    if depth * min(absorption.r, min(absorption.g, absorption.b)) > 4.0 || depth > 200.0 {
-        return deep;
+fn over_bed(p: Point, refracted: vec3f, depth_here: f32, medium: Medium, light: Light) -> vec3f {
+    let least_absorption = min(medium.absorption.r, min(medium.absorption.g, medium.absorption.b));
+    if depth_here * least_absorption > MAX_OPTICAL_DEPTH || depth_here > MAX_DEPTH {
+        return medium.deep;
     }
-    let aside = ray.xz / max(-ray.y, 0.3);
-    let guess = clamp(p.world.y - bed_at(p.world.xz + depth * aside, p.footprint), 0.3 * depth, 3.0 * depth);
-    let under = 0.5 * (depth + guess);
-    var floor = point_at(p.world.xz + under * aside, p.footprint + 0.02 * under);
-    floor.world.y = bed_at(floor.rest, floor.footprint);
+    // One round of finding where the ray lands, as parallax mapping does.
+    let aside = refracted.xz / descent(refracted);
+    let depth_there = p.world.y - bed_at(p.world.xz + depth_here * aside, p.footprint);
+    let depth = 0.5 * (depth_here + clamp(depth_there, MIN_DEPTH_RATIO * depth_here, MAX_DEPTH_RATIO * depth_here));
+    var bed = point_at(p.world.xz + depth * aside, p.footprint + BLUR_BY_DEPTH * depth);
+    bed.world.y = bed_at(bed.rest, bed.footprint);
 
-    var sunk = light;
-    sunk.sun.irradiance *= caustics(floor, under, slope_variance);
-    let facing = ground_normal(floor.rest, floor.footprint, floor.world.y);
-    let bed = ground_color(floor, facing, mix(1.0, 0.45, smoothstep(0.0, 0.8, under))) * ground_light(facing, sunk);
-    return mix(deep, bed, exp(-absorption * under * (1.2 + length(vec3f(aside, 1.0)))));
+    var focused = light;
+    focused.sun.irradiance *= caustics(bed, depth, medium.slope_variance);
+    let normal = ground_normal(bed.rest, bed.footprint, bed.world.y);
+    let wetness = mix(1.0, BED_WETNESS, smoothstep(0.0, BED_WETNESS_DEPTH, depth));
+    let color = ground_color(bed, normal, wetness) * ground_light(normal, focused);
+    return mix(medium.deep, color, exp(-medium.absorption * depth * (SUN_PATH + length(vec3f(aside, 1.0)))));
+}
+
+@if(!HAS_GROUND)
+fn over_bed(p: Point, refracted: vec3f, depth_here: f32, medium: Medium, light: Light) -> vec3f {
+    return medium.deep;
 }

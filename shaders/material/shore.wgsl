@@ -1,31 +1,34 @@
 // Where the water ends, and the ground that it leaves bare.
 import package::drawing::ground::{bed_at, ground_normal};
-import package::material::foam::{foam_hiding, foam_on, foam_radiance};
+import package::material::foam::{foam_alpha, foam_on, foam_radiance};
 import package::material::land::shade_land;
 import package::material::light::Light;
 
-// Water fades in over this depth, in metres, and dampens the ground to this height above it.
-const FILM = 0.012;
-const DAMP = 0.06;
+// Water fades in over this depth, in metres.
+const FILM_DEPTH = 0.012;
+// With no `wetness` wired, the ground is this wet at the waterline, and dry this many metres above it.
+const DAMP_WETNESS = 0.6;
+const DAMP_HEIGHT = 0.06;
 
 struct Shore {
     ground: Point,
     // The ground's normal, where it shows.
-    facing: vec3f,
+    normal: vec3f,
+    // Of the water, in metres. It is negative on dry ground.
     depth: f32,
     // How much of the pixel is water.
-    covered: f32,
+    water_share: f32,
 }
 
 fn shore_under(p: Point) -> Shore {
     var ground = point_at(p.world.xz, p.footprint);
     ground.world.y = bed_at(ground.rest, p.footprint);
     let depth = p.world.y - ground.world.y;
-    var facing = vec3f(0.0, 1.0, 0.0);
-    if node::HAS_GROUND == 1 && depth < FILM + p.footprint {
-        facing = ground_normal(ground.rest, p.footprint, ground.world.y);
+    var normal = vec3f(0.0, 1.0, 0.0);
+    if node::HAS_GROUND == 1 && depth < FILM_DEPTH + p.footprint {
+        normal = ground_normal(ground.rest, p.footprint, ground.world.y);
     }
-    return Shore(ground, facing, depth, smoothstep(0.0, FILM + p.footprint * length(facing.xz), depth));
+    return Shore(ground, normal, depth, smoothstep(0.0, FILM_DEPTH + p.footprint * length(normal.xz), depth));
 }
 
 @if(support_foam)
@@ -39,14 +42,15 @@ fn stranded_at(p: Point) -> f32 {
 }
 
 @if(!HAS_GROUND)
-fn shade_shore(shore: Shore, eye: vec3f, light: Light) -> vec3f {
+fn shade_shore(shore: Shore, to_eye: vec3f, light: Light) -> vec3f {
     return vec3f();
 }
 
 @if(HAS_GROUND)
-fn shade_shore(shore: Shore, eye: vec3f, light: Light) -> vec3f {
+fn shade_shore(shore: Shore, to_eye: vec3f, light: Light) -> vec3f {
     let p = shore.ground;
-    let wet = max(saturate(input::wetness(p)), 0.6 * saturate(1.0 + shore.depth / DAMP) * f32(!wired::wetness));
+    let damp = DAMP_WETNESS * saturate(1.0 + shore.depth / DAMP_HEIGHT) * f32(!wired::wetness);
+    let land = shade_land(p, shore.normal, to_eye, max(saturate(input::wetness(p)), damp), light);
     let foam = foam_on(p, stranded_at(p), vec2f());
-    return mix(shade_land(p, shore.facing, eye, wet, light), foam_radiance(p, foam, shore.facing, eye, light), foam_hiding(p, foam));
+    return mix(land, foam_radiance(p, foam, shore.normal, to_eye, light), foam_alpha(p, foam));
 }

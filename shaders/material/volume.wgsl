@@ -1,8 +1,25 @@
-// Spreads a liquid's particles into a grid of densities, which fits itself round them. 1 is liquid at rest.
+// Splats a liquid's particles into a grid of densities, which fits itself round them. 1 is liquid at rest.
 import spume::math::PI;
 
 const SIZE = vec3i(node::VOLUME_SIDE, node::VOLUME_LAYERS, node::VOLUME_SIDE);
-const FIXED = 65536.0;
+// The sum that stands for a density of 1.
+const FIXED_ONE = 65536.0;
+// The texture holds densities over this.
+const DENSITY_SCALE = 2.0;
+const FIT_WORKGROUP = 256u;
+const SPLAT_WORKGROUP = 64u;
+// Empty cells that leave room for the kernels: in all along an axis, before the first particle and after the last.
+const SPARE_CELLS = 12;
+const MARGIN_BEFORE = 5.0;
+const MARGIN_AFTER = 4.0;
+// The smallest cell, in particle radii, and the sizes that a cell can take to an octave.
+const MIN_CELL = 1.1;
+const CELL_STEPS = 4.0;
+// A kernel's radius is at least this many particle radii, and this many cells. More gives a smoother, blobbier surface.
+const KERNEL_RADII = 3.6;
+const KERNEL_CELLS = 2.0;
+// The most cells that one kernel covers.
+const MAX_TAPS = 512;
 
 struct Volume {
     // The workgroups that cover the particles.
@@ -10,19 +27,19 @@ struct Volume {
     cell: f32,
     corner: vec3f,
     // How far a particle is spread, in metres.
-    reach: f32,
+    kernel_radius: f32,
     // The part of the grid that is used.
     extent: vec3f,
 }
 
-var<workgroup> lows: array<vec3f, 256>;
-var<workgroup> highs: array<vec3f, 256>;
+var<workgroup> lows: array<vec3f, FIT_WORKGROUP>;
+var<workgroup> highs: array<vec3f, FIT_WORKGROUP>;
 
-@compute @workgroup_size(256)
+@compute @workgroup_size(FIT_WORKGROUP)
 fn fit_volume(@builtin(local_invocation_index) invocation: u32) {
     var low = vec3f(1e30);
     var high = vec3f(-1e30);
-    for (var index = invocation; index < input::liquid::count(); index += 256u) {
+    for (var index = invocation; index < input::liquid::count(); index += FIT_WORKGROUP) {
         low = min(low, input::liquid::particle(index).position);
         high = max(high, input::liquid::particle(index).position);
     }
@@ -32,17 +49,18 @@ fn fit_volume(@builtin(local_invocation_index) invocation: u32) {
     if invocation != 0u {
         return;
     }
-    for (var other = 1u; other < 256u; other++) {
+    for (var other = 1u; other < FIT_WORKGROUP; other++) {
         low = min(low, lows[other]);
         high = max(high, highs[other]);
     }
     // The cell grows in steps and the corner keeps to it, so that the surface does not shimmer.
     let radius = input::liquid::radius();
-    let wanted = max(high - low, vec3f()) / vec3f(SIZE - 12) / radius;
-    let cell = radius * exp2(ceil(4.0 * log2(max(max(wanted.x, wanted.y), max(wanted.z, 1.1)))) / 4.0);
-    let corner = (floor(low / cell) - 5.0) * cell;
-    let groups = vec3u((input::liquid::count() + 63u) / 64u, 1u, 1u);
-    write::volume = Volume(groups, cell, corner, max(3.6 * radius, 2.0 * cell), max(high + 4.0 * cell - corner, vec3f()));
+    let wanted = max(high - low, vec3f()) / vec3f(SIZE - SPARE_CELLS) / radius;
+    let cell = radius * exp2(ceil(CELL_STEPS * log2(max(max(wanted.x, wanted.y), max(wanted.z, MIN_CELL)))) / CELL_STEPS);
+    let corner = (floor(low / cell) - MARGIN_BEFORE) * cell;
+    let groups = vec3u((input::liquid::count() + SPLAT_WORKGROUP - 1u) / SPLAT_WORKGROUP, 1u, 1u);
+    let kernel_radius = max(KERNEL_RADII * radius, KERNEL_CELLS * cell);
+    write::volume = Volume(groups, cell, corner, kernel_radius, max(high + MARGIN_AFTER * cell - corner, vec3f()));
 }
 
 fn index_of(cell: vec3i) -> i32 {
@@ -50,20 +68,20 @@ fn index_of(cell: vec3i) -> i32 {
 }
 
 // By the poly6 kernel (Müller et al. 2003).
-@compute @workgroup_size(64)
-fn spread_liquid(@builtin(global_invocation_id) id: vec3u) {
+@compute @workgroup_size(SPLAT_WORKGROUP)
+fn splat_liquid(@builtin(global_invocation_id) id: vec3u) {
     if id.x >= input::liquid::count() {
         return;
     }
     let volume = read::volume;
     let at = (input::liquid::particle(id.x).position - volume.corner) / volume.cell - 0.5;
-    let reach = volume.reach / volume.cell;
-    let peak = FIXED * pow(2.0 * input::liquid::radius() / volume.reach, 3.0) * 315.0 / (64.0 * PI);
-    let first = max(vec3i(ceil(at - reach)), vec3i());
-    let sides = min(vec3i(floor(at + reach)), SIZE - 1) - first + 1;
-    for (var tap = 0; tap < min(sides.x * sides.y * sides.z, 512); tap++) {
+    let radius = volume.kernel_radius / volume.cell;
+    let peak = FIXED_ONE * pow(2.0 * input::liquid::radius() / volume.kernel_radius, 3.0) * 315.0 / (64.0 * PI);
+    let first = max(vec3i(ceil(at - radius)), vec3i());
+    let sides = min(vec3i(floor(at + radius)), SIZE - 1) - first + 1;
+    for (var tap = 0; tap < min(sides.x * sides.y * sides.z, MAX_TAPS); tap++) {
         let cell = first + vec3i(tap % sides.x, tap / sides.x % sides.y, tap / (sides.x * sides.y));
-        let apart = (vec3f(cell) - at) / reach;
+        let apart = (vec3f(cell) - at) / radius;
         let weight = 1.0 - dot(apart, apart);
         if weight > 0.0 {
             atomicAdd(&write::liquid_sums[index_of(cell)], u32(peak * weight * weight * weight));
@@ -71,20 +89,21 @@ fn spread_liquid(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
+// Copies the sums to a texture that can be filtered, and leaves them empty for the next frame.
 @compute @workgroup_size(8, 8)
-fn publish_liquid(@builtin(global_invocation_id) id: vec3u) {
+fn resolve_liquid(@builtin(global_invocation_id) id: vec3u) {
     let index = index_of(vec3i(id.xzy));
     let sum = atomicLoad(&write::liquid_sums[index]);
     if sum != 0u {
         atomicStore(&write::liquid_sums[index], 0u);
     }
-    textureStore(write::density, id.xy, id.z, vec4f(0.5 * f32(sum) / FIXED));
+    textureStore(write::density, id.xy, id.z, vec4f(f32(sum) / DENSITY_SCALE / FIXED_ONE));
 }
 
-fn density_at(place: vec3f) -> f32 {
-    let at = (place - read::volume.corner) / read::volume.cell;
+fn density_at(position: vec3f) -> f32 {
+    let at = (position - read::volume.corner) / read::volume.cell;
     let layer = clamp(at.y - 0.5, 0.0, f32(SIZE.y) - 1.001);
     let below = textureSampleLevel(read::density, engine::clamp_sampler, at.xz / vec2f(SIZE.xz), i32(layer), 0.0).x;
     let above = textureSampleLevel(read::density, engine::clamp_sampler, at.xz / vec2f(SIZE.xz), i32(layer) + 1, 0.0).x;
-    return 2.0 * mix(below, above, fract(layer));
+    return DENSITY_SCALE * mix(below, above, fract(layer));
 }

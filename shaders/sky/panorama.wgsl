@@ -2,18 +2,25 @@
 // sun, so that the water glitters in it and does not reflect it twice.
 //
 // Both textures and `Lighting` hold the image as it was scaled to fit half floats. `exposure` undoes that.
+import package::sky::atmosphere::{fog_opacity, fog_path};
 import spume::math::{PI, TAU, heading, turning};
 import spume::sky::Sun;
 
 const SIZE = vec2u(512u, 256u);
 // The sky proper is never this many times the image's mean.
 const BRIGHTEST_SKY = 12.0;
+// Fog has the colour of the horizon, blurred over this many radians.
+const FOG_BLUR = 0.05;
 
 struct Lighting {
     // Towards the sun, and as long as it is bright.
     towards: vec3f,
     irradiance: vec3f,
     ambient: vec3f,
+}
+
+fn add_lighting(a: Lighting, b: Lighting) -> Lighting {
+    return Lighting(a.towards + b.towards, a.irradiance + b.irradiance, a.ambient + b.ambient);
 }
 
 // The middle of the image looks along +X.
@@ -50,13 +57,13 @@ fn gather_light(@builtin(local_invocation_index) row: u32) {
         let solid_angle = length(direction.xz) * TAU * PI / f32(SIZE.x * SIZE.y);
         let light = source_at(vec2u(column, row));
         let sun = (light - without_sun(light)) * solid_angle;
-        sum = Lighting(sum.towards + sun.g * direction, sum.irradiance + sun, sum.ambient + without_sun(light) * direction.y * solid_angle / PI);
+        sum = add_lighting(sum, Lighting(sun.g * direction, sun, without_sun(light) * direction.y * solid_angle / PI));
     }
     rows[row] = sum;
     workgroupBarrier();
     if row == 0u {
         for (var other = 1u; other < SIZE.y / 2u; other++) {
-            sum = Lighting(sum.towards + rows[other].towards, sum.irradiance + rows[other].irradiance, sum.ambient + rows[other].ambient);
+            sum = add_lighting(sum, rows[other]);
         }
         write::lighting = sum;
     }
@@ -77,7 +84,7 @@ fn sun() -> Sun {
     return Sun(vec3f(turned.x, towards.y, turned.y), strength * input::sun_color().rgb * read::lighting.irradiance);
 }
 
-fn read_towards(map: texture_2d<f32>, direction: vec3f, blur: f32) -> vec3f {
+fn sample_panorama(map: texture_2d<f32>, direction: vec3f, blur: f32) -> vec3f {
     let size = vec2f(textureDimensions(map));
     let lod = log2(max(blur * size.x / TAU, 1.0));
     let across = (atan2(direction.z, direction.x + 1e-20) - radians(input::image_rotation())) / TAU + 0.5;
@@ -89,9 +96,9 @@ fn read_towards(map: texture_2d<f32>, direction: vec3f, blur: f32) -> vec3f {
 
 fn clear_radiance(direction: vec3f, blur: f32) -> vec3f {
     if blur < TAU / f32(SIZE.x) {
-        return tint() * without_sun(read_towards(read::panorama, direction, blur));
+        return tint() * without_sun(sample_panorama(read::panorama, direction, blur));
     }
-    return tint() * read_towards(read::dome, direction, blur);
+    return tint() * sample_panorama(read::dome, direction, blur);
 }
 
 fn ambient() -> vec3f {
@@ -99,11 +106,11 @@ fn ambient() -> vec3f {
 }
 
 fn fog(direction: vec3f, metres: f32) -> vec4f {
-    let hidden = package::sky::atmosphere::fog_share(metres, input::visibility_km());
-    return vec4f(clear_radiance(direction * vec3f(1.0, 0.0, 1.0), 0.05), hidden);
+    let opacity = fog_opacity(metres, input::visibility_km());
+    return vec4f(clear_radiance(direction * vec3f(1.0, 0.0, 1.0), FOG_BLUR), opacity);
 }
 
 fn radiance(direction: vec3f, blur: f32) -> vec3f {
-    let low = fog(direction, package::sky::atmosphere::fog_path(direction));
+    let low = fog(direction, fog_path(direction));
     return mix(clear_radiance(direction, blur), low.rgb, low.a);
 }

@@ -1,7 +1,7 @@
 // The scene's camera. Offsets are measured from the eye, which keeps them precise far from the origin.
 import spume::host;
 
-// Depth is this over the distance ahead: 1 here, and 0 at infinity. In metres.
+// The near plane, in metres. Depth is reversed: it is this over the distance ahead, so 1 here and 0 at infinity.
 const NEAR = 0.05;
 
 struct Camera {
@@ -15,8 +15,8 @@ struct Camera {
 
 fn camera() -> Camera {
     let eye = scene::camera_position();
-    let sight = scene::camera_target() - eye;
-    let forward = select(vec3f(0.0, 0.0, -1.0), normalize(sight), dot(sight, sight) > 1e-12);
+    let to_target = scene::camera_target() - eye;
+    let forward = select(vec3f(0.0, 0.0, -1.0), normalize(to_target), dot(to_target, to_target) > 1e-12);
     // The camera is level unless a host says where its top is. Looking straight down, +X is to the right.
     let rolled = cross(forward, host::camera_up());
     let across = select(vec3f(-forward.z, 0.0, forward.x), rolled, dot(rolled, rolled) > 1e-12);

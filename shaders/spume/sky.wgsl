@@ -1,9 +1,12 @@
 // The type Sky. Unwired, it is the Sky node at its defaults, without clouds.
 // Directions are unit vectors that point away from the water.
 
-import package::sky::atmosphere::{Air, clear_sky, fog_over, mean_radiance, sunlight, through_fog, towards_sun};
+import package::sky::atmosphere::{Air, apply_sky_fog, clear_sky, fog_over, mean_radiance, sunlight, towards_sun};
 import package::sky::host_sun::sun_direction_or;
 
+// The Sky node's defaults.
+const SUN_DIRECTION = 310.0;
+const SUN_ELEVATION = 24.0;
 const VISIBILITY_KM = 40.0;
 
 struct Sun {
@@ -13,7 +16,7 @@ struct Sun {
 }
 
 fn default_air() -> Air {
-    return Air(sun_direction_or(towards_sun(310.0, 24.0)), 1.0, vec3f(1.0), vec3f(1.0));
+    return Air(sun_direction_or(towards_sun(SUN_DIRECTION, SUN_ELEVATION)), 1.0, vec3f(1.0), vec3f(1.0));
 }
 
 fn sun() -> Sun {
@@ -22,7 +25,7 @@ fn sun() -> Sun {
 
 // The sky's light without the sun's disc, blurred over about `blur` radians.
 fn radiance(direction: vec3f, blur: f32) -> vec3f {
-    return through_fog(default_air(), direction, clear_sky(default_air(), direction), VISIBILITY_KM);
+    return apply_sky_fog(default_air(), direction, clear_sky(default_air(), direction), VISIBILITY_KM);
 }
 
 // The mean radiance of the sky, as it lights a level surface.

@@ -1,6 +1,12 @@
 // The type View: a picture the size of the viewport.
 import spume::host::NO_SCENE;
 
+// The tone curve: its contrast, the light ^ contrast that shows as half its top, and that top. A top over 1 lets the
+// brightest light reach white.
+const TONE_CONTRAST = 1.35;
+const TONE_MIDDLE = 0.42;
+const TONE_TOP = 1.02;
+
 // Linear light, before exposure. Pixels count from the top left.
 fn pixel(at: vec2u) -> vec4f {
     return vec4f(0.0, 0.0, 0.0, 1.0);
@@ -9,8 +15,8 @@ fn pixel(at: vec2u) -> vec4f {
 // The linear colour, from 0 to 1, that a screen shows for some exposed light.
 // This is a film-like S-curve (Naka and Rushton 1966), whose long shoulder keeps shape in sun glitter.
 fn display(light: vec3f) -> vec3f {
-    let x = pow(clamp(light, vec3f(1e-9), vec3f(1e4)), vec3f(1.35));
-    return 1.02 * x / (x + 0.42);
+    let x = pow(clamp(light, vec3f(1e-9), vec3f(1e4)), vec3f(TONE_CONTRAST));
+    return TONE_TOP * x / (x + TONE_MIDDLE);
 }
 
 // The water that a pixel shows. It is not `is_seen` where there is none.

@@ -1,4 +1,4 @@
-// The patterns for a bake.
+// One repeat of the Toon Material's foam and of its distortion, for a bake.
 import package::drawing::baked::{pattern_point, write_figures};
 import package::toon::patterns::{distortion_pattern, foam_pattern};
 

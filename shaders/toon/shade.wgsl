@@ -1,82 +1,89 @@
-// Flat colours, lit just enough to show the waves' shape.
-import package::bodies::shapes::NO_HIT;
+// The pass that fills the Toon Material's picture, in colours that are ready for the screen.
 import package::drawing::ground::{bed_at, ground_normal};
 import package::drawing::host_scene::{is_scene_in_front, scene_hides_bed, scene_range, submerged_scene};
-import package::drawing::sight::{Sight, distance_shown, picture_size, resolved_pixel, screen_of, sight_through};
-import package::drawing::sight::{store_pixel, store_scene_pixel, water_under, with_scene};
-import package::drawing::solids::{paint_at, seen_solid};
-import package::drawing::splats::whitewater_at;
+import package::drawing::picture::{store_pixel, store_scene_pixel};
 import package::drawing::sun::key_light;
+import package::drawing::trace::{Hit, body_surface, trace_primary};
+import package::drawing::view_ray::{ViewRay, picture_size, screen_of, view_ray};
 import package::toon::foam::layers_at;
+import package::toon::lighting::{level_lighting, lighting};
 import spume::camera::camera;
 import spume::host::{NO_SCENE, scene_color};
-import spume::math::{PI, ease};
+import spume::math::ease;
 import spume::view::display;
 import spume::waves::{displaced, normal};
 
-// In radians.
+// The sun's disc: its radius in radians, and what its light is multiplied by, which whitens it.
 const SUN_RADIUS = 0.03;
+const SUN_GAIN = 4.0;
+// The line of foam along a shore: its strength in `foam_threshold`s, and the share of `shallow_depth` at which it ends.
+const SHORE_FOAM = 2.0;
+const SHORE_FOAM_DEPTH = 0.16;
+// How much the dark foam still shows in the shallows.
+const DARK_FOAM_IN_SHALLOWS = 0.25;
 // How much of the host's scene shows through the shallowest water. The rest is the shallow colour.
 const SCENE_CLARITY = 0.55;
-// A metre of water along the line of sight hides the scene as this much depth does.
+// A metre of water along the ray hides the scene as this much depth does.
 const DEPTH_BY_PATH = 0.6;
+// Bodies have two tones, which meet where the sun's cosine is TERMINATOR.
+const SHADED_TONE = 0.6;
+const SUNLIT_TONE = 1.15;
+const TERMINATOR = 0.05;
 
-fn light_on(facing: vec3f) -> vec3f {
-    let sun = key_light();
-    return input::sky::ambient() + sun.irradiance * max(dot(facing, sun.direction), 0.0) / PI;
-}
-
-// In daylight, level water shows exactly the colour that was picked. Dusk darkens and tints it.
-fn lighting(facing: vec3f, shading: f32) -> vec3f {
-    let level = light_on(vec3f(0.0, 1.0, 0.0));
-    let brightness = max(dot(level, vec3f(1.0 / 3.0)), 1e-6);
-    let daylight = mix(level, vec3f(1.0), smoothstep(0.3, 0.9, brightness));
-    return daylight * max(1.0 + shading * (light_on(facing) - level) / brightness, vec3f());
-}
-
-fn shade_surface(pixel: vec2u, sight: Sight, to_scene: f32) {
-    let water = input::waves::surface(sight.at_rest);
-    let p = displaced(sight.at_rest, water);
-    let in = inputs(p);
-    let bed = bed_at(sight.hit.xz, p.footprint);
-    let depth = p.world.y - bed;
-    let is_scene_ground = to_scene < NO_SCENE && scene_hides_bed(sight, to_scene - sight.range, depth);
-
+// `depth` is down to the bed.
+fn water_color(pixel: vec2u, ray: ViewRay, p: Point, normal: vec3f, depth: f32, in: Inputs) -> vec3f {
     let shallow = 1.0 - ease(0.0, in.shallow_depth, depth);
-    let shore = 2.0 * in.foam_threshold * saturate(1.0 - depth / (0.16 * max(in.shallow_depth, 1e-3)));
-    let layers = layers_at(p, sight.direction, shore, in);
+    let shore = SHORE_FOAM * in.foam_threshold * saturate(1.0 - depth / (SHORE_FOAM_DEPTH * max(in.shallow_depth, 1e-3)));
+    let layers = layers_at(p, ray.direction, shore, in);
     let fade = select(1.0, 1.0 - ease(in.fade_start, in.fade_end, camera_distance(p)), p.is_seen);
     var color = mix(in.water_color.rgb, in.dark_foam_color.rgb, fade * layers.dark * in.dark_foam_color.a);
-    color = mix(color, in.shallow_color.rgb, shallow * (1.0 - 0.25 * fade * layers.dark));
-    let scene = submerged_scene(pixel, sight, normal(water), depth);
+    color = mix(color, in.shallow_color.rgb, shallow * (1.0 - DARK_FOAM_IN_SHALLOWS * fade * layers.dark));
+    let scene = submerged_scene(pixel, ray, normal, depth);
     if scene.path < NO_SCENE {
-        let clear = 1.0 - ease(0.0, in.shallow_depth, max(p.world.y - scene.position.y, DEPTH_BY_PATH * scene.path));
-        color = mix(color, in.shallow_color.rgb * mix(vec3f(1.0), saturate(scene.color), SCENE_CLARITY), clear);
+        let clarity = 1.0 - ease(0.0, in.shallow_depth, max(p.world.y - scene.position.y, DEPTH_BY_PATH * scene.path));
+        color = mix(color, in.shallow_color.rgb * mix(vec3f(1.0), saturate(scene.color), SCENE_CLARITY), clarity);
     }
     color = mix(color, in.light_foam_color.rgb, fade * layers.light * in.light_foam_color.a);
-    color *= lighting(normal(water), in.shading);
-
-    if depth < p.footprint {
-        let facing = ground_normal(sight.hit.xz, p.footprint, bed);
-        let wet = saturate(0.5 + depth / max(p.footprint * length(facing.xz), 1e-4));
-        if is_scene_ground && wet == 0.0 {
-            store_scene_pixel(pixel, to_scene);
-            return;
-        }
-        var land = in.land_color.rgb * lighting(facing, in.shading);
-        if is_scene_ground {
-            land = scene_color(screen_of(pixel));
-        }
-        color = mix(land, color, wet);
-    }
-    let fog = input::sky::fog(sight.direction, sight.range);
-    store_pixel(pixel, mix(color, display(fog.rgb), fog.a), sight.range, false);
+    return color * lighting(normal, in.shading);
 }
 
-fn shade_sky(sight: Sight) -> vec3f {
+// Stores the water or the land. `to_scene` is the range of the host's scene, which may stand for the land.
+fn draw_surface(pixel: vec2u, ray: ViewRay, to_scene: f32) {
+    let water = input::waves::surface(ray.at_rest);
+    let p = displaced(ray.at_rest, water);
+    let in = inputs(p);
+    let bed = bed_at(ray.hit.xz, p.footprint);
+    let depth = p.world.y - bed;
+    var color = water_color(pixel, ray, p, normal(water), depth, in);
+
+    if depth < p.footprint {
+        let land_normal = ground_normal(ray.hit.xz, p.footprint, bed);
+        let water_share = saturate(0.5 + depth / max(p.footprint * length(land_normal.xz), 1e-4));
+        var land = in.land_color.rgb * lighting(land_normal, in.shading);
+        if to_scene < NO_SCENE && scene_hides_bed(ray, to_scene - ray.range, depth) {
+            if water_share == 0.0 {
+                store_scene_pixel(pixel, to_scene);
+                return;
+            }
+            land = scene_color(screen_of(pixel));
+        }
+        color = mix(land, color, water_share);
+    }
+    let fog = input::sky::fog(ray.direction, ray.range);
+    store_pixel(pixel, mix(color, display(fog.rgb), fog.a), ray.range, false);
+}
+
+fn shade_sky(ray: ViewRay) -> vec3f {
     let sun = key_light();
-    let disc = saturate(0.5 + (SUN_RADIUS - distance(sight.direction, sun.direction)) / sight.pixel_angle);
-    return mix(display(input::sky::radiance(sight.direction, sight.pixel_angle)), display(4.0 * sun.irradiance), disc * saturate(sun.irradiance.r));
+    let disc = saturate(0.5 + (SUN_RADIUS - distance(ray.direction, sun.direction)) / ray.pixel_angle);
+    let sky = display(input::sky::radiance(ray.direction, ray.pixel_angle));
+    return mix(sky, display(SUN_GAIN * sun.irradiance), disc * saturate(sun.irradiance.r));
+}
+
+fn shade_body(ray: ViewRay, hit: Hit) -> vec3f {
+    let surface = body_surface(hit.index, camera().eye + hit.range * ray.direction);
+    let is_sunlit = dot(surface.normal, key_light().direction) > TERMINATOR;
+    return surface.albedo * level_lighting() * select(SHADED_TONE, SUNLIT_TONE, is_sunlit);
 }
 
 @compute @workgroup_size(8, 8)
@@ -84,39 +91,16 @@ fn shade(@builtin(global_invocation_id) id: vec3u) {
     if any(id.xy >= picture_size()) {
         return;
     }
-    let sight = sight_through(id.xy);
-    let solid = seen_solid(camera().eye, sight.direction, sight.range);
+    let ray = view_ray(id.xy);
+    let body = trace_primary(camera().eye, ray.direction, ray.range);
     let to_scene = scene_range(id.xy);
-    if solid.range < to_scene {
-        let paint = paint_at(solid.index, camera().eye + solid.range * sight.direction);
-        let is_sunlit = dot(paint.normal, key_light().direction) > 0.05;
-        store_pixel(id.xy, paint.color * lighting(vec3f(0.0, 1.0, 0.0), 0.0) * select(0.6, 1.15, is_sunlit), solid.range, false);
-    } else if is_scene_in_front(sight, to_scene, solid.range) {
+    if body.range < to_scene {
+        store_pixel(id.xy, shade_body(ray, body), body.range, false);
+    } else if is_scene_in_front(ray, to_scene, body.range) {
         store_scene_pixel(id.xy, to_scene);
-    } else if sight.is_sky {
-        store_pixel(id.xy, shade_sky(sight), sight.range, false);
+    } else if ray.is_sky {
+        store_pixel(id.xy, shade_sky(ray), ray.range, false);
     } else {
-        shade_surface(id.xy, sight, to_scene);
+        draw_surface(id.xy, ray, to_scene);
     }
-}
-
-// Spray and foam are cut to an edge, like the rest.
-fn out_view_pixel(at: vec2u) -> vec4f {
-    let hidden = whitewater_at(at);
-    let white = input::light_foam_color(point_at(vec2f(), 0.0)).rgb * lighting(vec3f(0.0, 1.0, 0.0), 0.0);
-    let resolved = resolved_pixel(at);
-    return vec4f(mix(with_scene(resolved.color, at, resolved.scene_share), white, smoothstep(0.3, 0.45, max(hidden.x, hidden.y))), 1.0);
-}
-
-// A tone curve would shift the colours that were picked.
-fn out_view_display(light: vec3f) -> vec3f {
-    return light;
-}
-
-fn out_view_point(at: vec2u) -> Point {
-    return water_under(at);
-}
-
-fn out_view_distance(at: vec2u) -> f32 {
-    return distance_shown(at);
 }

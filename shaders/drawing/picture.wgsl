@@ -1,0 +1,76 @@
+// The texture `picture`, which a material shades into, and how its samples are resolved into the viewport's pixels.
+// A texel is linear light, and in alpha the range from the eye. That is negative where what it shows is opaque.
+import package::drawing::view_ray::{screen_of, view_ray};
+import spume::camera::camera;
+import spume::host::{NO_SCENE, has_scene, scene_color, scene_distance};
+import spume::math::finite_or_zero;
+
+// About the most that a half float holds, and the most by which one is off, as a share of its value.
+const HALF_MAX = 65000.0;
+const HALF_ROUNDING = 1e-3;
+// A sample this bright counts half as much as a black one, so that one glint does not whiten a whole pixel.
+const FIREFLY_LEVEL = 2.0;
+
+// Particles under the surface show through a pixel that `is_water`.
+fn store_pixel(pixel: vec2u, color: vec3f, range: f32, is_water: bool) {
+    let light = clamp(finite_or_zero(vec4f(color, range)), vec4f(0.0), vec4f(HALF_MAX));
+    textureStore(write::picture, pixel, vec4f(light.rgb, select(-light.a, light.a, is_water)));
+}
+
+// A pixel of the host's scene is only marked, by a colour below zero, so that the host gets its own back unrounded.
+fn store_scene_pixel(pixel: vec2u, range: f32) {
+    textureStore(write::picture, pixel, vec4f(-1.0, -1.0, -1.0, -min(range, HALF_MAX)));
+}
+
+fn is_scene_pixel(stored: vec4f) -> bool {
+    return has_scene() && stored.r < 0.0;
+}
+
+// A pixel of the viewport, from its samples in the picture.
+struct Resolved {
+    // The mean of those that we shaded.
+    color: vec3f,
+    // The share that show the host's scene instead.
+    scene_share: f32,
+}
+
+fn resolve(at: vec2u) -> Resolved {
+    var sum = vec4f();
+    var scene_samples = 0.0;
+    for (var index = 0u; index < input::supersampling * input::supersampling; index++) {
+        let within = vec2u(index % input::supersampling, index / input::supersampling);
+        let color = textureLoad(read::picture, at * input::supersampling + within, 0);
+        if is_scene_pixel(color) {
+            scene_samples += 1.0;
+        } else {
+            sum += vec4f(color.rgb, 1.0) / (FIREFLY_LEVEL + color.g);
+        }
+    }
+    return Resolved(sum.rgb / max(sum.a, 1e-9), scene_samples / f32(input::supersampling * input::supersampling));
+}
+
+// The whole of that pixel, with the host's scene in its share.
+fn with_scene(resolved: Resolved, at: vec2u) -> vec3f {
+    if resolved.scene_share == 0.0 {
+        return resolved.color;
+    }
+    let scene = scene_color((vec2f(at) + 0.5) / vec2f(engine::viewport()));
+    return select(mix(resolved.color, scene, resolved.scene_share), scene, resolved.scene_share > 0.99);
+}
+
+// Along the camera's axis, to what a pixel of the viewport shows.
+fn distance_shown(at: vec2u) -> f32 {
+    let pixel = at * input::supersampling + input::supersampling / 2u;
+    let texel = textureLoad(read::picture, pixel, 0);
+    if is_scene_pixel(texel) {
+        return scene_distance(screen_of(pixel));
+    }
+    let ray = view_ray(pixel);
+    let stored = abs(texel.a);
+    let ahead = dot(ray.direction, camera().forward);
+    // The picture's range is a half float. Where it is that of the water or the sky, the depth buffer's is finer.
+    if abs(stored - min(ray.range, HALF_MAX)) > HALF_ROUNDING * stored {
+        return stored * ahead;
+    }
+    return select(ray.range * ahead, NO_SCENE, ray.is_sky);
+}
