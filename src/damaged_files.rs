@@ -9,7 +9,7 @@ use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::compile::{Compiler, Target};
-use crate::fault::{Result, Source};
+use crate::diagnostic::{Result, Source};
 use crate::formats::mesh::read_mesh;
 use crate::formats::particles::Particles;
 use crate::graph::Graph;
@@ -155,7 +155,7 @@ fn cache_answer(extension: &str, bytes: &[u8]) -> Result<usize, String> {
         "obj" | "stl" | "glb" => read_mesh(&path).map(|triangles| triangles.len()),
         _ => Particles::count_in(&path).and(Particles::read(&path)).map(|it| it.positions.len()),
     };
-    count.map_err(|fault| fault.to_string())
+    count.map_err(|diagnostic| diagnostic.to_string())
 }
 
 fn node_answer(manifest: &[u8], shader: &[u8]) -> String {

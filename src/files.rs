@@ -6,7 +6,7 @@ use std::io::{self, BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use crate::fault::{Fault, Source};
+use crate::diagnostic::{Diagnostic, Source};
 use crate::threads::lock;
 
 const MAX_TEXT_BYTES: u64 = 16 << 20;
@@ -14,7 +14,7 @@ const MAX_TEXT_BYTES: u64 = 16 << 20;
 /// The start of the name of a file that is being written.
 const DRAFT_PREFIX: &str = ".spume-draft-";
 
-pub(crate) fn read_source(path: &Path) -> Result<Arc<Source>, Fault> {
+pub(crate) fn read_source(path: &Path) -> Result<Arc<Source>, Diagnostic> {
     let read = || {
         let file = File::open(path)?;
         if file.metadata()?.len() > MAX_TEXT_BYTES {
@@ -23,15 +23,16 @@ pub(crate) fn read_source(path: &Path) -> Result<Arc<Source>, Fault> {
         let mut bytes = Vec::new();
         file.take(MAX_TEXT_BYTES).read_to_end(&mut bytes).map(|_| bytes)
     };
-    let bytes = read().map_err(|cause| Fault::new(format!("cannot read {}: {cause}", path.display())))?;
+    let bytes =
+        read().map_err(|cause| Diagnostic::new(format!("cannot read {}: {cause}", path.display())))?;
     let source = Source::new(path.display().to_string(), &String::from_utf8_lossy(&bytes));
     if str::from_utf8(&bytes).is_ok() {
         return Ok(source);
     }
     let mark = char::REPLACEMENT_CHARACTER;
-    let place = source.text.find(mark).map(|start| source.place(start..start + mark.len_utf8()));
-    let fault = Fault::new(format!("cannot read {}: it is not UTF-8 text", path.display()));
-    Err(fault.at(place).help("save it again with the encoding UTF-8"))
+    let location = source.text.find(mark).map(|start| source.location(start..start + mark.len_utf8()));
+    let diagnostic = Diagnostic::new(format!("cannot read {}: it is not UTF-8 text", path.display()));
+    Err(diagnostic.at(location).help("save it again with the encoding UTF-8"))
 }
 
 /// The folder that holds `path`; for a bare file name, the current one.
@@ -57,9 +58,9 @@ pub(crate) fn extension_of(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-pub(crate) fn refuse_to_replace(file: &Path) -> Result<(), Fault> {
+pub(crate) fn refuse_to_replace(file: &Path) -> Result<(), Diagnostic> {
     if file.exists() {
-        return Err(Fault::new(format!("{} already exists", file.display()))
+        return Err(Diagnostic::new(format!("{} already exists", file.display()))
             .help("choose another name, or remove it first"));
     }
     Ok(())
@@ -72,7 +73,7 @@ impl<T: Write + Seek> Sink for T {}
 pub(crate) fn write_atomically(
     path: &Path,
     fill: impl FnOnce(&mut dyn Sink) -> io::Result<()>,
-) -> Result<(), Fault> {
+) -> Result<(), Diagnostic> {
     let write = || -> io::Result<()> {
         // Through a link, it is the file behind that is replaced.
         let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
@@ -90,7 +91,7 @@ pub(crate) fn write_atomically(
         draft.persist(&target)?;
         Ok(())
     };
-    write().map_err(|cause| Fault::new(format!("cannot write {}: {cause}", path.display())))
+    write().map_err(|cause| Diagnostic::new(format!("cannot write {}: {cause}", path.display())))
 }
 
 /// A draft is locked for as long as it is being written. Where files cannot be locked, none is ever cleared.
@@ -129,12 +130,12 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("sea.ron");
         fs::write(&path, "old").unwrap();
-        let fault = write_atomically(&path, |sink| {
+        let diagnostic = write_atomically(&path, |sink| {
             sink.write_all(&[b'x'; 100_000])?;
             Err(io::ErrorKind::StorageFull.into())
         })
         .unwrap_err();
-        assert!(fault.message.contains("sea.ron"));
+        assert!(diagnostic.message.contains("sea.ron"));
         assert_eq!(fs::read_to_string(&path).unwrap(), "old");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
     }

@@ -10,9 +10,9 @@ mod cli;
 mod compile;
 #[cfg(test)]
 mod damaged_files;
+mod diagnostic;
 mod editor;
 mod engine;
-mod fault;
 mod files;
 mod formats;
 mod graph;
@@ -28,5 +28,5 @@ mod threads;
 // Only for the `spume` binary.
 #[doc(hidden)]
 pub use cli::run_command_line;
-pub use fault::Error;
+pub use diagnostic::Error;
 pub use ocean::{Ocean, Samples};

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::compile::{Compiler, Target};
+use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::engine::{Engine, MAX_SECONDS, tick_at};
-use crate::fault::{Error, Fault, Result};
 use crate::files::write_atomically;
 use crate::formats::images::{is_linear, write_picture};
 use crate::graph::Graph;
@@ -137,8 +137,8 @@ impl Ocean {
         };
     }
 
-    pub(crate) fn remarks(&mut self) -> Result<Vec<Fault>, Fault> {
-        self.engine.as_mut().map_or(Ok(Vec::new()), Engine::remarks)
+    pub(crate) fn warnings(&mut self) -> Result<Vec<Diagnostic>, Diagnostic> {
+        self.engine.as_mut().map_or(Ok(Vec::new()), Engine::warnings)
     }
 
     pub(crate) fn picture(
@@ -172,7 +172,7 @@ impl Ocean {
         progress: Progress,
     ) -> Result<Samples> {
         if let Some(point) = points.iter().find(|point| !point.iter().all(|number| number.is_finite())) {
-            return Err(Fault::new(format!("the point {point:?} is not finite")).into());
+            return Err(Diagnostic::new(format!("the point {point:?} is not finite")).into());
         }
         let middle = |axis: usize| {
             let along = || points.iter().map(|point| point[axis]);
@@ -195,7 +195,7 @@ impl Ocean {
             [seconds, self.start].iter().find(|time| !(-MAX_SECONDS..=MAX_SECONDS).contains(*time))
         {
             return Err(
-                Fault::new(format!("the time {time} is outside the limit of ±{MAX_SECONDS} s")).into()
+                Diagnostic::new(format!("the time {time} is outside the limit of ±{MAX_SECONDS} s")).into()
             );
         }
         if self.engine.take_if(|engine| engine.gpu.is_lost()).is_some() {
@@ -223,7 +223,7 @@ impl Ocean {
         if tick < first && engine.plan().stateful_passes().next().is_some() {
             let message =
                 format!("the time {seconds} s is before the start, {} s, and its warm-up", self.start);
-            return Err(Fault::new(message).help("start earlier").into());
+            return Err(Diagnostic::new(message).help("start earlier").into());
         }
         while !self.is_cancelled.load(Ordering::Relaxed) {
             if engine.advance(tick)? {
@@ -231,6 +231,6 @@ impl Ocean {
             }
             progress(engine.tick().abs_diff(first), tick.abs_diff(first));
         }
-        Err(Fault::new("cancelled").into())
+        Err(Diagnostic::new("cancelled").into())
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::fault::{Error, Fault, Result, Source};
+use crate::diagnostic::{Diagnostic, Error, Result, Source};
 use crate::files::{absolute, folder_of, read_source, refuse_to_replace, resolved, write_atomically};
 use crate::graph::{Graph, Value, split_reference};
 use crate::library::{Input, Library, Manifest, PortType, Role, SCENE_SETTINGS, Setting};
@@ -69,7 +69,7 @@ impl Project {
         }
     }
 
-    pub fn library(&self) -> Result<Arc<Library>, Fault> {
+    pub fn library(&self) -> Result<Arc<Library>, Diagnostic> {
         let file = if let Origin::File(path) = &self.origin { Some(path.as_path()) } else { None };
         Library::new(&self.libraries, file).map(Arc::new)
     }
@@ -83,24 +83,24 @@ impl Project {
         }
     }
 
-    pub fn source(&self, library: &Library) -> Result<Arc<Source>, Fault> {
+    pub fn source(&self, library: &Library) -> Result<Arc<Source>, Diagnostic> {
         match &self.origin {
             Origin::Blank => Ok(Source::new("untitled", &Graph::default().to_string())),
             Origin::File(path) => library.read_file(path),
             Origin::Shipped(name) => library.graph(name).unwrap_or_else(|| {
-                let fault = Fault::new(format!("`{name}` is neither a file nor a shipped graph"));
-                Err(fault.suggest(name, library.graph_names()))
+                let diagnostic = Diagnostic::new(format!("`{name}` is neither a file nor a shipped graph"));
+                Err(diagnostic.suggest(name, library.graph_names()))
             }),
         }
     }
 
     pub fn read(&self, library: &Library) -> Result<Graph> {
         let mut graph = Graph::parse(&self.source(library)?)?;
-        let faults = self
+        let diagnostics = self
             .settings
             .iter()
             .filter_map(|(name, value)| set_from_argument(&mut graph, library, name, value).err());
-        Error::unless_empty(faults.collect())?;
+        Error::unless_empty(diagnostics.collect())?;
         Ok(graph)
     }
 }
@@ -111,7 +111,7 @@ pub(crate) fn set_from_argument(
     library: &Library,
     name: &str,
     text: &str,
-) -> Result<(), Fault> {
+) -> Result<(), Diagnostic> {
     let port_type = split_reference(name).and_then(|(node, input)| {
         let manifest = library.manifest_of(graph, node)?;
         Some(manifest.input_named(input)?.port_type.clone())
@@ -145,7 +145,7 @@ pub(crate) fn copy_kind(
     kind: &str,
     folder: &Path,
     replaces: bool,
-) -> Result<Vec<PathBuf>, Fault> {
+) -> Result<Vec<PathBuf>, Diagnostic> {
     let Role::Group(group) = &original.role else {
         return library.write_copy(original, kind, folder, replaces);
     };
@@ -205,7 +205,7 @@ pub(crate) fn with_paths(graph: &Graph, library: &Library, new: impl Fn(&Path) -
 }
 
 /// Writes every value, so that a later change of a default cannot alter the look, and keeps its paths true.
-pub(crate) fn save(graph: &Graph, library: &Library, path: &Path) -> Result<(), Fault> {
+pub(crate) fn save(graph: &Graph, library: &Library, path: &Path) -> Result<(), Diagnostic> {
     let with_defaults = |inputs: &[Input], values: &BTreeMap<String, Value>| {
         // A default file belongs to its node's library, so its path would mean nothing here.
         let plain = inputs

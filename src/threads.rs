@@ -4,7 +4,7 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 
-use crate::fault::Fault;
+use crate::diagnostic::Diagnostic;
 
 /// For the deepest statement that `wgsl::depth` allows. A stack's pages cost nothing until they are touched.
 const SHADER_STACK_BYTES: usize = 64 << 20;
@@ -17,12 +17,15 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 /// Runs work that compiles a shader. The caller's own stack may be as small as 1 MiB.
-pub(crate) fn with_deep_stack<T: Send>(shader: &str, work: impl FnOnce() -> T + Send) -> Result<T, Fault> {
+pub(crate) fn with_deep_stack<T: Send>(
+    shader: &str,
+    work: impl FnOnce() -> T + Send,
+) -> Result<T, Diagnostic> {
     let builder =
         std::thread::Builder::new().stack_size(SHADER_STACK_BYTES + STACK_BYTES_A_LETTER * shader.len());
     std::thread::scope(|scope| match builder.spawn_scoped(scope, work) {
         Ok(thread) => Ok(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))),
-        Err(cause) => Err(Fault::new(format!("cannot start a thread to compile a shader: {cause}"))),
+        Err(cause) => Err(Diagnostic::new(format!("cannot start a thread to compile a shader: {cause}"))),
     })
 }
 

@@ -3,14 +3,14 @@
 use super::{Bake, job};
 use crate::compile::plan::{ResourceId, Shape, Texture};
 use crate::compile::{Compiler, Exporter};
-use crate::fault::{Error, Fault, Result};
+use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::graph::Graph;
 use crate::library::Export;
 use crate::library::passes::Format;
 
 impl Bake {
     /// Returns warnings. A graph need not have a bake node.
-    pub fn check(&self, compiler: &mut Compiler) -> Result<Vec<Fault>> {
+    pub fn check(&self, compiler: &mut Compiler) -> Result<Vec<Diagnostic>> {
         let exporters = compiler.exporters(&self.graph)?;
         check_exports(compiler, &self.graph, &exporters)?;
         if !exporters.iter().any(Exporter::is_job) {
@@ -24,13 +24,14 @@ impl Bake {
 /// Holds each manifest's `export` against what its node really makes.
 pub(super) fn check_exports(compiler: &mut Compiler, graph: &Graph, exporters: &[Exporter]) -> Result<()> {
     let errors = exporters.iter().filter_map(|exporter| check_export(compiler, graph, exporter).err());
-    Error::unless_empty(errors.flat_map(|error| error.faults).collect())
+    Error::unless_empty(errors.flat_map(|error| error.diagnostics).collect())
 }
 
 fn check_export(compiler: &mut Compiler, graph: &Graph, exporter: &Exporter) -> Result<()> {
     let refuse = |word: &str, what: &str| {
-        let fault = Fault::new(format!("`{word}` is exported, but {what}")).about_node(&exporter.name);
-        Err(exporter.manifest.blame(word, fault).into())
+        let diagnostic =
+            Diagnostic::new(format!("`{word}` is exported, but {what}")).about_node(&exporter.name);
+        Err(exporter.manifest.locate(word, diagnostic).into())
     };
     let (Some(export), Some(target)) = (&exporter.manifest.export, exporter.bake_target()) else {
         return Ok(());
@@ -53,7 +54,7 @@ fn check_export(compiler: &mut Compiler, graph: &Graph, exporter: &Exporter) -> 
     let id = |name: &String| ResourceId { node: exporter.name.clone(), name: name.as_str().into() };
     let plan = compiler.compile(graph, &target)?;
     for name in textures.iter().copied().chain(buffer) {
-        if !plan.passes.iter().any(|pass| pass.work.writes().any(|written| *written == id(name))) {
+        if !plan.passes.iter().any(|pass| pass.command.writes().any(|written| *written == id(name))) {
             return refuse(name, "is no texture or buffer that one of the node's steps writes");
         }
     }

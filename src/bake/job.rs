@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use super::{Bake, GameEngine};
 use crate::compile::Exporter;
-use crate::fault::{Error, Fault, Result};
+use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::formats::bake_json::{Item, Map, is_plain};
 use crate::graph::decimal;
 use crate::library::{Export, Setting, Varies};
@@ -23,7 +23,7 @@ pub(super) struct Job<'a> {
     pub item: Item,
     /// In Spume's axes.
     pub center: [f32; 2],
-    pub losses: Vec<Fault>,
+    pub losses: Vec<Diagnostic>,
 }
 
 impl Exporter {
@@ -50,30 +50,30 @@ impl Exporter {
 }
 
 pub(super) fn plan_jobs<'a>(bake: &Bake, exporters: &'a [Exporter]) -> Result<Vec<Job<'a>>> {
-    let (mut jobs, mut faults, mut owners) = (Vec::new(), Vec::new(), HashMap::new());
+    let (mut jobs, mut diagnostics, mut owners) = (Vec::new(), Vec::new(), HashMap::new());
     for exporter in exporters.iter().filter(|it| it.is_job()) {
         let job = Job::new(bake, exporter);
         // Some file systems ignore case.
         let names = job.item.maps.iter().flat_map(|map| &map.files).chain([&job.item.name]);
         let clash = names.filter_map(|name| owners.insert(name.to_lowercase(), &exporter.name)).last();
         let clash = clash.map(|other| {
-            Fault::new(format!("the name `{}` clashes with that of node `{other}`", job.item.name))
+            Diagnostic::new(format!("the name `{}` clashes with that of node `{other}`", job.item.name))
         });
-        let fault = job.check(bake).err().or(clash);
-        faults.extend(fault.map(|fault| fault.about_node(&exporter.name)));
+        let diagnostic = job.check(bake).err().or(clash);
+        diagnostics.extend(diagnostic.map(|diagnostic| diagnostic.about_node(&exporter.name)));
         jobs.push(job);
     }
     if jobs.is_empty() {
-        faults.push(
-            Fault::new("the graph has no bake node")
+        diagnostics.push(
+            Diagnostic::new("the graph has no bake node")
                 .help("add a Bake Waves, Bake Map or Bake Particles node"),
         );
     } else if let Some(range) =
         bake.range.as_ref().filter(|range| jobs.iter().all(|job| range.start >= job.item.frames as usize))
     {
-        faults.push(Fault::new(format!("--range starts at {}, past the last frame", range.start)));
+        diagnostics.push(Diagnostic::new(format!("--range starts at {}, past the last frame", range.start)));
     }
-    Error::unless_empty(faults).map(|()| jobs)
+    Error::unless_empty(diagnostics).map(|()| jobs)
 }
 
 fn channels_of(meaning: &str) -> Vec<String> {
@@ -151,10 +151,10 @@ impl<'a> Job<'a> {
         let subject = exporter.manifest.inputs.iter().find(|input| input.varies() != Varies::Static);
         let unwired = subject.filter(|input| exporter.settings.contains_key(&input.name));
         let mut losses = Vec::from_iter(
-            unwired.map(|input| Fault::warning(format!("nothing is wired to `{}`", input.name))),
+            unwired.map(|input| Diagnostic::warning(format!("nothing is wired to `{}`", input.name))),
         );
         if bake.engine.needs_grid() && frames > 1 && exporter.choice("layout") == "frames" {
-            losses.push(Fault::warning(format!(
+            losses.push(Diagnostic::warning(format!(
                 "{}'s import script reads only the `grid` layout",
                 bake.engine.name()
             )));
@@ -165,7 +165,7 @@ impl<'a> Job<'a> {
     }
 
     /// Windows takes such a name for a device's, whatever its extension (Microsoft, "Naming Files, Paths, and Namespaces").
-    pub fn reserved_name(&self) -> Option<Fault> {
+    pub fn reserved_name(&self) -> Option<Diagnostic> {
         let file = self.item.maps.iter().filter_map(|map| map.files.first()).find(|file| {
             let stem = file.split('.').next().unwrap_or_default().to_uppercase();
             let port_number = stem.strip_prefix("COM").or(stem.strip_prefix("LPT"));
@@ -173,7 +173,10 @@ impl<'a> Job<'a> {
                 || port_number
                     .is_some_and(|digit| digit.chars().count() == 1 && digit.starts_with(char::is_numeric))
         })?;
-        Some(Fault::warning(format!("Windows cannot have a file named `{file}`")).help("choose another name"))
+        Some(
+            Diagnostic::warning(format!("Windows cannot have a file named `{file}`"))
+                .help("choose another name"),
+        )
     }
 
     /// The frames outside the bake's range.
@@ -184,26 +187,26 @@ impl<'a> Job<'a> {
         files.filter(move |(frame, _)| !is_still && !bake.writes(*frame)).map(|(_, file)| file.as_str())
     }
 
-    fn check(&self, bake: &Bake) -> Result<(), Fault> {
+    fn check(&self, bake: &Bake) -> Result<(), Diagnostic> {
         let Item { name, frames, grid, resolution, maps, .. } = &self.item;
         if !is_plain(name) || name.len() > LONGEST_NAME || name.to_lowercase().starts_with("spume") {
-            let fault = Fault::new(format!("{name:?} will not do as a name"));
+            let diagnostic = Diagnostic::new(format!("{name:?} will not do as a name"));
             return Err(
-                fault.help("use up to 100 letters, digits, `_` and `-`, and do not begin with `spume`")
+                diagnostic.help("use up to 100 letters, digits, `_` and `-`, and do not begin with `spume`")
             );
         }
         let ([width, height], limit) =
             (grid.map(|count| u64::from(count) * u64::from(*resolution)), bake.engine.largest_texture());
         if width.max(height) > limit {
-            let fault = Fault::new(format!(
+            let diagnostic = Diagnostic::new(format!(
                 "its grid is {width} × {height}, over {}'s limit of {limit} a side",
                 bake.engine.name()
             ));
             let otherwise = if bake.engine.needs_grid() { "" } else { ", or set `layout` to `frames`" };
-            return Err(fault.help(format!("lower `resolution` or `frames`{otherwise}")));
+            return Err(diagnostic.help(format!("lower `resolution` or `frames`{otherwise}")));
         }
         if bake.engine == GameEngine::Godot && *frames > MOST_LAYERS && self.item.kind != "particles" {
-            return Err(Fault::new(format!(
+            return Err(Diagnostic::new(format!(
                 "{frames} frames are over godot's limit of {MOST_LAYERS} layers"
             )));
         }
@@ -211,7 +214,7 @@ impl<'a> Job<'a> {
             && *frames > 1
             && maps.iter().any(|map| map.files.len() == 1 || map.format == "png")
         {
-            return Err(Fault::new("--range needs `layout` at `frames` and `format` at `exr`"));
+            return Err(Diagnostic::new("--range needs `layout` at `frames` and `format` at `exr`"));
         }
         Ok(())
     }

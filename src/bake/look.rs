@@ -9,7 +9,7 @@ use super::folder::Staging;
 use super::{Bake, read};
 use crate::compile::plan::{ResourceId, Shape};
 use crate::compile::{Compiler, Exporter, Target, output_node};
-use crate::fault::Result;
+use crate::diagnostic::Result;
 use crate::formats::bake_json::Material;
 use crate::formats::images::write_exr_half;
 use crate::graph::Graph;

@@ -10,7 +10,7 @@ use super::folder::Staging;
 use super::job::Job;
 use super::seams::{Survey, change};
 use super::{Bake, GameEngine, read};
-use crate::fault::{Fault, Result};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::formats::bake_json::{Axes, Item, Map};
 use crate::formats::images::{write_exr_half, write_png_rgba16};
 use crate::graph::Value;
@@ -123,7 +123,7 @@ fn encode(
     file: usize,
     size: [u32; 2],
     words: &[[u16; 4]],
-) -> Result<(), Fault> {
+) -> Result<(), Diagnostic> {
     staging.write(&map.files[file], |sink| match map.format.as_str() {
         "png" => write_png_rgba16(sink, size, words),
         _ => write_exr_half(sink, size, bytemuck::cast_slice(words)),
@@ -137,7 +137,7 @@ fn consume(
     map: &Map,
     frames: impl Iterator<Item = Vec<f32>> + Send,
     staging: Option<&Staging>,
-) -> Result<Survey, Fault> {
+) -> Result<Survey, Diagnostic> {
     let (side, columns, axes) = (item.resolution as usize, item.grid[0] as usize, bake.engine.axes());
     let mut survey = Survey::new(side);
     let frames = frames.enumerate().filter_map(|(number, mut floats)| {
@@ -230,7 +230,9 @@ pub(super) fn bake(
     };
     if item.loops && !source.run_in(ocean)? {
         source.ahead = Some(bake.ocean(bake.graph.clone()));
-        losses.push(Fault::note("some of it does not loop by itself, so its first frames are cross-faded"));
+        losses.push(Diagnostic::note(
+            "some of it does not loop by itself, so its first frames are cross-faded",
+        ));
     }
     // A PNG needs its ranges before its first frame can be written.
     let is_png = item.maps.iter().any(|map| map.format == "png");
@@ -246,7 +248,7 @@ pub(super) fn bake(
     }
 
     let mut lose = |is_lost: bool, what: String, help: &str| {
-        losses.extend(is_lost.then(|| Fault::warning(what).help(help)))
+        losses.extend(is_lost.then(|| Diagnostic::warning(what).help(help)))
     };
     let should_tile = height.is_some() || bake.scene("tile_size")[0] > 0.0;
     let help = "set the scene's `tile_size`, leave `size` at 0, and use only what repeats with the tile";
@@ -278,7 +280,7 @@ pub(super) fn bake(
 }
 
 /// Holds the height that the maps keep against that of the same sea with no tile.
-fn lost_height(bake: &Bake, job: &Job, buffer: &str, ocean: &mut Ocean) -> Result<Option<Fault>> {
+fn lost_height(bake: &Bake, job: &Job, buffer: &str, ocean: &mut Ocean) -> Result<Option<Diagnostic>> {
     let mut open_sea = bake.graph.clone();
     open_sea.set_scene("tile_size", Value::Number(0.0));
     let mut heights = [0.0; 2];
@@ -287,8 +289,8 @@ fn lost_height(bake: &Bake, job: &Job, buffer: &str, ocean: &mut Ocean) -> Resul
         *height = read(ocean, &job.exporter.name, &[buffer], job.center, 0.0)?[0][0];
     }
     let [whole, kept] = heights;
-    let fault =
-        Fault::warning(format!("the tile holds {kept:.2} m of the sea's {whole:.2} m of wave height"));
+    let diagnostic =
+        Diagnostic::warning(format!("the tile holds {kept:.2} m of the sea's {whole:.2} m of wave height"));
     Ok((kept < LOST_HEIGHT * whole)
-        .then(|| fault.help("raise the scene's `tile_size` to several times the longest waves")))
+        .then(|| diagnostic.help("raise the scene's `tile_size` to several times the longest waves")))
 }

@@ -20,7 +20,7 @@ pub(crate) use folder::Conflicts;
 
 use crate::compile::plan::ResourceId;
 use crate::compile::{Compiler, Target};
-use crate::fault::{Fault, Result};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::formats::bake_json::{BakeJson, Camera, Material, VERSION};
 use crate::graph::Graph;
 use crate::library::{Export, Library, scene_numbers};
@@ -41,7 +41,7 @@ pub(crate) struct Bake {
 
 pub(crate) enum Baked {
     /// With what the artist should know of what was lost.
-    Written(Vec<Fault>),
+    Written(Vec<Diagnostic>),
     /// The folder is as it was.
     Refused(Conflicts),
 }
@@ -75,7 +75,7 @@ impl Bake {
         }
 
         ocean.replace(self.graph.clone(), self.library.clone());
-        let (mut remarks, count) = (Vec::new(), jobs.len() as f64);
+        let (mut warnings, count) = (Vec::new(), jobs.len() as f64);
         for (done, job) in jobs.iter_mut().enumerate() {
             let progress = &mut |share: f64| progress((done as f64 + share) / count);
             ocean.restart(0.0);
@@ -86,14 +86,16 @@ impl Bake {
                 _ => maps::bake(self, job, &mut ocean, &staging, progress)?,
             }
             let own = job.losses.drain(..).map(|loss| loss.about_node(&job.exporter.name));
-            remarks.extend(
-                own.chain(ocean.remarks()?).filter(|remark| !remarks.contains(remark)).collect::<Vec<_>>(),
+            warnings.extend(
+                own.chain(ocean.warnings()?)
+                    .filter(|warning| !warnings.contains(warning))
+                    .collect::<Vec<_>>(),
             );
         }
         // They now have their ranges and their channels.
         json.items = jobs.into_iter().map(|job| job.item).collect();
         let conflicts = staging.commit(json)?;
-        Ok(if conflicts.is_empty() { Baked::Written(remarks) } else { Baked::Refused(conflicts) })
+        Ok(if conflicts.is_empty() { Baked::Written(warnings) } else { Baked::Refused(conflicts) })
     }
 
     /// Its `files` are those of the maps and the material.

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::Bake;
 use super::folder::Staging;
 use super::job::Job;
-use crate::fault::{Fault, Result};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::formats::tables::Table;
 use crate::ocean::{Ocean, Samples};
 
@@ -43,7 +43,7 @@ pub(super) fn bake(
     std::thread::scope(|scope| -> Result<()> {
         let threads = rayon::current_num_threads();
         let (sender, frames) = sync_channel(threads);
-        let writer = scope.spawn(move || -> Result<(), Fault> {
+        let writer = scope.spawn(move || -> Result<(), Diagnostic> {
             // The pool's own threads must never wait for a frame, since the compiler needs them to make one.
             while let Ok(first) = frames.recv() {
                 let batch: Vec<_> = [first].into_iter().chain(frames.try_iter().take(threads)).collect();
@@ -62,7 +62,7 @@ pub(super) fn bake(
         Ok(writer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?)
     })?;
     if bake.scene("loop_seconds")[0] > 0.0 && files.len() > 1 {
-        job.losses.push(Fault::warning("particles do not loop, so they have a seam in time"));
+        job.losses.push(Diagnostic::warning("particles do not loop, so they have a seam in time"));
     }
     job.item.maps[0].channels = columns;
     Ok(())

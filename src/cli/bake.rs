@@ -11,7 +11,7 @@ use super::arguments::OneGraph;
 use super::frames::{ProgressBar, range};
 use super::{Outcome, print, say};
 use crate::bake::{self, Baked, GameEngine};
-use crate::fault::{Error, Fault};
+use crate::diagnostic::{Diagnostic, Error};
 use crate::formats::bake_json::FILE_NAME;
 
 #[derive(clap::Args)]
@@ -53,15 +53,15 @@ impl Bake {
         let baked = bake.run(&mut |share| bar.show(share));
         drop(bar);
         match baked? {
-            Baked::Written(remarks) => remarks.iter().for_each(say),
-            Baked::Refused(mut faults) => {
+            Baked::Written(warnings) => warnings.iter().for_each(say),
+            Baked::Refused(mut diagnostics) => {
                 let help =
                     "move these files away, bake into another folder, or give `--force` to let them go";
-                faults.insert(
+                diagnostics.insert(
                     0,
-                    Fault::new(format!("nothing was written into {}", bake.folder.display())).help(help),
+                    Diagnostic::new(format!("nothing was written into {}", bake.folder.display())).help(help),
                 );
-                return Err(Error { faults }.into());
+                return Err(Error { diagnostics }.into());
             }
         }
         print(bake.folder.join(FILE_NAME).display())

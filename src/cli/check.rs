@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use super::arguments::Sources;
 use super::{Outcome, print, say};
 use crate::bake::Bake;
-use crate::compile::plan::Work;
+use crate::compile::plan::Command;
 use crate::compile::{Compiler, Plan, Target};
+use crate::diagnostic::{Error, Result};
 use crate::engine::check_pipelines;
-use crate::fault::{Error, Result};
 use crate::graph::Graph;
 use crate::project::Project;
 
@@ -23,17 +23,17 @@ pub(super) struct Check {
 
 impl Check {
     pub fn run(self) -> Outcome {
-        let mut faults = Vec::new();
+        let mut diagnostics = Vec::new();
         for graph in &self.graphs {
             match check_all(&self.sources.project(graph)) {
                 Ok(()) => print(format_args!("{}: ok", graph.display()))?,
-                Err(error) if self.graphs.len() == 1 => faults.extend(error.faults),
-                Err(error) => {
-                    faults.extend(error.faults.into_iter().map(|fault| fault.about(graph.display())))
-                }
+                Err(error) if self.graphs.len() == 1 => diagnostics.extend(error.diagnostics),
+                Err(error) => diagnostics.extend(
+                    error.diagnostics.into_iter().map(|diagnostic| diagnostic.about(graph.display())),
+                ),
             }
         }
-        Ok(Error::unless_empty(faults)?)
+        Ok(Error::unless_empty(diagnostics)?)
     }
 }
 
@@ -45,8 +45,8 @@ fn check_all(project: &Project) -> Result<()> {
     let everything = compiler.compile_all_passes(&bake.graph)?;
     check_pipelines(&everything)?;
     for pass in &everything.passes {
-        if let Work::Fill(_, fill) = &pass.work {
-            fill.check_every_frame().map_err(|fault| fault.about_node(&pass.node))?;
+        if let Command::Fill(_, fill) = &pass.command {
+            fill.check_every_frame().map_err(|diagnostic| diagnostic.about_node(&pass.node))?;
         }
     }
     bake.check(&mut compiler)?.iter().for_each(say);

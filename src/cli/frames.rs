@@ -74,13 +74,15 @@ impl Frames {
             let outcome = project.read(&library).map_err(Failure::from).and_then(|graph| {
                 ocean.replace(graph, library.clone());
                 write(&mut ocean)?;
-                ocean.remarks()?.iter().for_each(say);
+                ocean.warnings()?.iter().for_each(say);
                 Ok(())
             });
             let Some(watcher) = &mut watcher else { return outcome };
             match outcome {
                 Ok(()) => say("written; watching for changes"),
-                Err(Failure::Fault(error)) => say(format_args!("{error}\nnot written; watching for changes")),
+                Err(Failure::Diagnostic(error)) => {
+                    say(format_args!("{error}\nnot written; watching for changes"))
+                }
                 Err(fatal) => return Err(fatal),
             }
             while !watcher.poll(&library) {}

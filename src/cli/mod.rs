@@ -17,7 +17,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::fault::{Error, Fault};
+use crate::diagnostic::{Diagnostic, Error};
 use arguments::Sources;
 
 /// Build oceans and their foam from node graphs. With no command, opens the editor.
@@ -56,14 +56,14 @@ enum Command {
 
 enum Failure {
     Usage(String),
-    Fault(Error),
+    Diagnostic(Error),
     /// Whoever was reading standard output has seen enough.
     ClosedPipe,
 }
 
 impl<T: Into<Error>> From<T> for Failure {
     fn from(error: T) -> Self {
-        Self::Fault(error.into())
+        Self::Diagnostic(error.into())
     }
 }
 
@@ -113,7 +113,7 @@ pub(crate) fn run(arguments: impl Iterator<Item = std::ffi::OsString>) -> ExitCo
                 .clone();
             asked.error(clap::error::ErrorKind::ValueValidation, message).exit()
         }
-        Err(Failure::Fault(error)) => {
+        Err(Failure::Diagnostic(error)) => {
             say(error);
             ExitCode::FAILURE
         }
@@ -142,7 +142,7 @@ fn to_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Outcome {
     let mut stdout = io::BufWriter::new(io::stdout().lock());
     write(&mut stdout).and_then(|()| stdout.flush()).map_err(|cause| match cause.kind() {
         io::ErrorKind::BrokenPipe => Failure::ClosedPipe,
-        _ => Fault::new(format!("cannot write to standard output: {cause}")).into(),
+        _ => Diagnostic::new(format!("cannot write to standard output: {cause}")).into(),
     })
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::arguments::Sources;
 use super::{Failure, Outcome, print, say};
-use crate::fault::Fault;
+use crate::diagnostic::Diagnostic;
 use crate::files::{extension_of, refuse_to_replace};
 use crate::library::Library;
 use crate::project;
@@ -53,8 +53,10 @@ impl New {
                 let there = sources.project(&file).library()?;
                 let kinds: BTreeSet<_> = graph.nodes.values().map(|node| &node.kind).collect();
                 for kind in kinds.into_iter().filter(|kind| there.manifest(kind).is_err()) {
-                    let warning =
-                        Fault::warning(format!("the kind `{kind}` is not found from {}", file.display()));
+                    let warning = Diagnostic::warning(format!(
+                        "the kind `{kind}` is not found from {}",
+                        file.display()
+                    ));
                     say(warning.help("put its library beside the copy, or name that with `--library`"));
                 }
                 print(file.display())
@@ -62,7 +64,8 @@ impl New {
             Self::Node { kind, from, into, mut libraries } => {
                 libraries.extend(into.is_dir().then(|| into.clone()));
                 let library = Library::new(&libraries, Some(Path::new("graph.ron")))?;
-                let kind = Library::new_kind(&kind).map_err(|fault| Failure::Usage(fault.message))?;
+                let kind =
+                    Library::new_kind(&kind).map_err(|diagnostic| Failure::Usage(diagnostic.message))?;
                 let files = project::copy_kind(&library, &*library.manifest(&from)?, &kind, &into, false)?;
                 files.iter().try_for_each(|file| print(file.display()))
             }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Outcome, print};
-use crate::fault::Error;
+use crate::diagnostic::Error;
 use crate::graph::Value;
 use crate::library::{Input, Library, Manifest, Output, PortType, Preset};
 use crate::text::columns;
@@ -31,12 +31,12 @@ impl Nodes {
     pub fn run(self) -> Outcome {
         // The kinds that a graph in the current folder could use.
         let library = Library::new(&self.libraries, Some(Path::new("graph.ron")))?;
-        let (mut manifests, mut faults) = (Vec::new(), Vec::new());
+        let (mut manifests, mut diagnostics) = (Vec::new(), Vec::new());
         match &self.kind {
             Some(kind) => manifests.push(library.manifest(kind)?),
             None => library.kinds().iter().for_each(|kind| match library.manifest(kind) {
                 Ok(manifest) => manifests.push(manifest),
-                Err(fault) => faults.push(fault),
+                Err(diagnostic) => diagnostics.push(diagnostic),
             }),
         }
         match (self.format, &self.kind) {
@@ -50,7 +50,7 @@ impl Nodes {
                 print(columns(&manifests.iter().map(|found| row(found)).collect::<Vec<_>>()).trim_end())?;
             }
         }
-        Ok(Error::unless_empty(faults)?)
+        Ok(Error::unless_empty(diagnostics)?)
     }
 }
 

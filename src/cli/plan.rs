@@ -5,7 +5,7 @@ use super::check::validated_plan;
 use super::{Outcome, print};
 use crate::compile::print::to_wgsl;
 use crate::compile::{self, Compiler, Exporter, Target};
-use crate::fault::Result;
+use crate::diagnostic::Result;
 use crate::project::Project;
 
 #[derive(clap::Args)]

@@ -25,7 +25,7 @@ pub(super) struct Render {
 
 impl Render {
     pub fn run(self) -> Outcome {
-        is_linear(&self.output).map_err(|fault| Failure::Usage(fault.message))?;
+        is_linear(&self.output).map_err(|diagnostic| Failure::Usage(diagnostic.message))?;
         let frames = self.frames.list(self.time.as_slice())?;
         require_numbered(&self.output, &frames)?;
         self.frames.run(&self.graph.project(), |ocean| {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::arguments::{OneGraph, finite, numbers, size};
 use super::frames::{Frame, Frames, ProgressBar, is_numbered, require_numbered};
 use super::{Failure, Outcome, say, to_stdout};
-use crate::fault::{Fault, Result};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{Sink, extension_of, write_atomically};
 use crate::formats::images::{split_channels, write_exr, write_png_16};
 use crate::formats::tables::Table;
@@ -184,7 +184,7 @@ fn write_frame(
         Format::Png(size) => {
             channels.truncate(colours);
             if !channels.iter().flatten().all(|value| (0.0..=1.0).contains(value)) {
-                say(Fault::warning(format!("{}: values outside 0 to 1 were clamped", path.display()))
+                say(Diagnostic::warning(format!("{}: values outside 0 to 1 were clamped", path.display()))
                     .help("an .exr keeps them"));
             }
             write_png_16(sink, size, &channels)

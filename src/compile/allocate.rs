@@ -8,7 +8,7 @@ use super::link::{Key, Linker, Step};
 use super::plan::{Resource, ResourceId, Shape, Texture};
 use super::schedule::Schedule;
 use super::shader::Shader;
-use crate::fault::{Fault, Result};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::library::{Formula, PortType};
 
 /// Bounds the recursion of constants that name those of the node before.
@@ -16,7 +16,7 @@ const MAX_WIRES_FOLLOWED: usize = 100;
 
 pub(super) fn allocate(linker: &mut Linker, schedule: &Schedule) -> Result<BTreeMap<ResourceId, Resource>> {
     let mut resources = BTreeMap::new();
-    for id in schedule.passes.iter().flat_map(|pass| pass.work.resources()) {
+    for id in schedule.passes.iter().flat_map(|pass| pass.command.resources()) {
         if let (false, Some(node)) = (resources.contains_key(id), linker.checked.index_of(&id.node)) {
             resources.insert(id.clone(), resource(linker, node, &id.name)?);
         }
@@ -25,7 +25,7 @@ pub(super) fn allocate(linker: &mut Linker, schedule: &Schedule) -> Result<BTree
 }
 
 /// A manifest's formula as a whole number from `least` up.
-pub(super) fn count(linker: &Linker, node: usize, formula: &Formula, least: u32) -> Result<u32, Fault> {
+pub(super) fn count(linker: &Linker, node: usize, formula: &Formula, least: u32) -> Result<u32, Diagnostic> {
     count_through(linker, node, formula, least, 0)
 }
 
@@ -36,7 +36,7 @@ fn count_through(
     formula: &Formula,
     least: u32,
     wires: usize,
-) -> Result<u32, Fault> {
+) -> Result<u32, Diagnostic> {
     let instance = linker.node(node);
     let measured = |name: &str| match name.split_once("::").unwrap_or((name, "")) {
         ("viewport_width", "") => Ok(linker.target.viewport()[0].into()),
@@ -53,20 +53,20 @@ fn count_through(
         }
         // A constant of the node that is wired in, such as how many particles it can hold.
         (input, constant)
-            if let Some(fed) = instance.manifest.input(input).map(|at| &instance.inputs[at])
-                && let PortType::Interface(_) = fed.port_type =>
+            if let Some(resolved) = instance.manifest.input(input).map(|at| &instance.inputs[at])
+                && let PortType::Interface(_) = resolved.port_type =>
         {
-            let source = fed.wire.and_then(|wire| {
+            let source = resolved.wire.and_then(|wire| {
                 Some((wire.node, linker.node(wire.node).manifest.passes.constants.0.get(constant)?))
             });
-            match (source, fed.wire) {
-                (Some(_), _) if wires == MAX_WIRES_FOLLOWED => Err(Fault::new(format!(
+            match (source, resolved.wire) {
+                (Some(_), _) if wires == MAX_WIRES_FOLLOWED => Err(Diagnostic::new(format!(
                     "`{constant}` is handed on through over the limit of {MAX_WIRES_FOLLOWED} nodes"
                 ))),
                 (Some((source, formula)), _) => {
                     count_through(linker, source, formula, 0, wires + 1).map(f64::from)
                 }
-                (None, Some(wire)) => Err(Fault::new(format!(
+                (None, Some(wire)) => Err(Diagnostic::new(format!(
                     "node `{}` must have a constant `{constant}`",
                     linker.node(wire.node).name
                 ))),
@@ -77,15 +77,15 @@ fn count_through(
     };
     let number = instance
         .evaluate_with(formula, &measured, 0)
-        .map_err(|fault| instance.blame(&formula.text, fault))?;
+        .map_err(|diagnostic| instance.locate(&formula.text, diagnostic))?;
     if (f64::from(least)..=f64::from(u32::MAX)).contains(&number.ceil()) {
         return Ok(number.ceil() as u32);
     }
     let message = format!("`{}` is {number}, but must be from {least} to {}", formula.text, u32::MAX);
-    Err(instance.blame(&formula.text, Fault::new(message)))
+    Err(instance.locate(&formula.text, Diagnostic::new(message)))
 }
 
-fn image_size(linker: &Linker, node: usize, texture: &str) -> Result<[u32; 2], Fault> {
+fn image_size(linker: &Linker, node: usize, texture: &str) -> Result<[u32; 2], Diagnostic> {
     Ok(super::images::image(linker, node, texture)?.map_or([1; 2], |image| image.picture.contents.size))
 }
 
@@ -105,18 +105,18 @@ pub(super) fn resource(linker: &mut Linker, node: usize, name: &str) -> Result<R
             "node `{}`: `{name}` is {mebibytes} MiB, over the limit of {limit} MiB a buffer",
             instance.name
         );
-        return Err(instance.blame(name, Fault::new(message)).into());
+        return Err(instance.locate(name, Diagnostic::new(message)).into());
     }
     Ok(Resource { shape: Shape::Buffer { bytes }, paired: buffer.paired })
 }
 
 /// `None` if the name is a buffer's.
-pub(super) fn texture(linker: &Linker, node: usize, name: &str) -> Result<Option<Texture>, Fault> {
+pub(super) fn texture(linker: &Linker, node: usize, name: &str) -> Result<Option<Texture>, Diagnostic> {
     let instance = linker.node(node);
     let Some(declared) = instance.manifest.passes.textures.0.get(name) else { return Ok(None) };
     let count = |formula| count(linker, node, formula, 1);
     let refuse = |what: String| {
-        Err(instance.blame(name, Fault::new(format!("node `{}`: `{name}` {what}", instance.name))))
+        Err(instance.locate(name, Diagnostic::new(format!("node `{}`: `{name}` {what}", instance.name))))
     };
     let size = match declared.size.as_slice() {
         [] => image_size(linker, node, name)?,
@@ -147,11 +147,12 @@ fn element_stride(linker: &mut Linker, node: usize, buffer: &str) -> Result<u64>
     linked.program.shader.validate()?;
     let (text, name) = (&linked.program.shader.text, &linked.names[&element]);
     let text = format!("{text}@group(1) @binding(0) var<storage, read_write> measured: array<{name}>;");
-    let blame =
-        |fault: Fault| linker.node(node).blame(buffer, fault.about(format_args!("the buffer `{buffer}`")));
-    let module = Shader { text, ..Shader::default() }.validate().map_err(blame)?;
+    let locate = |diagnostic: Diagnostic| {
+        linker.node(node).locate(buffer, diagnostic.about(format_args!("the buffer `{buffer}`")))
+    };
+    let module = Shader { text, ..Shader::default() }.validate().map_err(locate)?;
     match module.global_variables.iter().last().map(|(_, measured)| &module.types[measured.ty].inner) {
         Some(naga::TypeInner::Array { stride, .. }) => Ok(u64::from(*stride)),
-        _ => Err(blame(Fault::new("its element has no size")).into()),
+        _ => Err(locate(Diagnostic::new("its element has no size")).into()),
     }
 }

@@ -8,8 +8,8 @@ use petgraph::graph::DiGraph;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::flatten::{Flat, takes_no_wire};
-use super::instance::{Fed, Instance, Wire};
-use crate::fault::Fault;
+use super::instance::{Instance, ResolvedInput, Wire};
+use crate::diagnostic::Diagnostic;
 use crate::graph::{CAMERA_FOLLOW, Graph, Item, Node, split_reference};
 use crate::library::{Input, Manifest, PortType, Role, SCENE_SETTINGS, Setting, Varies};
 
@@ -30,30 +30,30 @@ pub(super) struct Checked {
 }
 
 /// Goes on past each fault with a default in its place, so that one run reports them all.
-pub(super) fn check(graph: &Graph, flat: &Flat, faults: &mut Vec<Fault>) -> Checked {
-    let mut checked = Checked { scene: check_scene(graph, faults), ..Checked::default() };
+pub(super) fn check(graph: &Graph, flat: &Flat, diagnostics: &mut Vec<Diagnostic>) -> Checked {
+    let mut checked = Checked { scene: check_scene(graph, diagnostics), ..Checked::default() };
     if let Some(output) = graph.output.as_ref().filter(|output| !graph.nodes.contains_key(*output)) {
-        faults.push(graph.no_such_node(output).about("output").at(graph.place(&Item::Output)));
+        diagnostics.push(graph.no_such_node(output).about("output").at(graph.location(&Item::Output)));
     }
     let is_bypassed = |name: &str| graph.nodes.get(name).is_some_and(|node| node.is_bypassed);
     let followed = graph.followed_position().filter(|_| !graph.followed().is_some_and(is_bypassed));
-    let mut order = in_wire_order(flat, faults);
+    let mut order = in_wire_order(flat, diagnostics);
     // Any node may read the camera, so what moves that comes first.
     let leading = followed.iter().filter_map(|reference| flat.resolve(reference).ok());
     let leading = leading.flat_map(|reference| behind_position(flat, &reference)).collect::<FxHashSet<_>>();
     order.sort_by_key(|(name, _)| !leading.contains(name.as_str()));
     // A loop's type depends on itself, so the nodes are gone through again until it holds.
-    let earlier = faults.len();
+    let earlier = diagnostics.len();
     for _ in 0..MAX_ROUNDS {
-        faults.truncate(earlier);
+        diagnostics.truncate(earlier);
         checked.nodes.clear();
         checked.by_name.clear();
         for &(name, node) in &order {
             if let Some(manifest) = flat.manifests.get(name) {
-                checked.add(&flat.graph, name, node, manifest.clone(), faults);
+                checked.add(&flat.graph, name, node, manifest.clone(), diagnostics);
             }
         }
-        if checked.close_loops(&flat.graph, faults) {
+        if checked.close_loops(&flat.graph, diagnostics) {
             break;
         }
     }
@@ -61,14 +61,14 @@ pub(super) fn check(graph: &Graph, flat: &Flat, faults: &mut Vec<Fault>) -> Chec
         let found = flat.resolve(&reference).and_then(|reference| {
             match checked.find_output(&flat.graph, &reference)? {
                 Some(wire) if *checked.type_of(wire) != PortType::Vec3 => {
-                    Err(Fault::new(format!("`{reference}` must be a Vec3")))
+                    Err(Diagnostic::new(format!("`{reference}` must be a Vec3")))
                 }
                 wire => Ok(wire),
             }
         });
-        let place = graph.place(&Item::Scene(CAMERA_FOLLOW.into()));
-        checked.followed = found.unwrap_or_else(|fault| {
-            faults.push(fault.about(format_args!("scene setting `{CAMERA_FOLLOW}`")).at(place));
+        let location = graph.location(&Item::Scene(CAMERA_FOLLOW.into()));
+        checked.followed = found.unwrap_or_else(|diagnostic| {
+            diagnostics.push(diagnostic.about(format_args!("scene setting `{CAMERA_FOLLOW}`")).at(location));
             None
         });
     }
@@ -97,23 +97,25 @@ fn behind_position<'a>(flat: &'a Flat, reference: &str) -> FxHashSet<&'a str> {
     behind
 }
 
-fn check_scene(graph: &Graph, faults: &mut Vec<Fault>) -> BTreeMap<&'static str, Setting> {
+fn check_scene(graph: &Graph, diagnostics: &mut Vec<Diagnostic>) -> BTreeMap<&'static str, Setting> {
     let mut scene: BTreeMap<_, _> =
         SCENE_SETTINGS.iter().map(|input| (input.name.as_str(), input.default_setting())).collect();
     for (name, value) in &graph.scene {
         let accepted = match SCENE_SETTINGS.iter().find(|input| input.name == *name) {
             Some(input) => input.accept(value).map(|setting| scene.insert(&input.name, setting)),
-            None => Err(Fault::new("there is no such setting").suggest(name, scene.keys())),
+            None => Err(Diagnostic::new("there is no such setting").suggest(name, scene.keys())),
         };
-        let place = graph.place(&Item::Scene(name.clone()));
-        faults.extend(
-            accepted.err().map(|fault| fault.about(format_args!("scene setting `{name}`")).at(place)),
+        let location = graph.location(&Item::Scene(name.clone()));
+        diagnostics.extend(
+            accepted
+                .err()
+                .map(|diagnostic| diagnostic.about(format_args!("scene setting `{name}`")).at(location)),
         );
     }
     scene
 }
 
-fn in_wire_order<'a>(flat: &'a Flat, faults: &mut Vec<Fault>) -> Vec<(&'a String, &'a Node)> {
+fn in_wire_order<'a>(flat: &'a Flat, diagnostics: &mut Vec<Diagnostic>) -> Vec<(&'a String, &'a Node)> {
     let graph = &flat.graph;
     // An edge runs from a node to one that it reads, and carries the input's name.
     let mut reads = DiGraph::new();
@@ -139,8 +141,8 @@ fn in_wire_order<'a>(flat: &'a Flat, faults: &mut Vec<Fault>) -> Vec<(&'a String
             continue;
         };
         let names: Vec<_> = members.iter().take(20).map(|&id| reads[id].0.as_str()).collect();
-        let place = graph.place(&Item::Wire(names[0].into(), reads[closing].clone()));
-        let fault = Fault::new(format!("the wires form a cycle through `{}`", names.join("`, `")));
+        let location = graph.location(&Item::Wire(names[0].into(), reads[closing].clone()));
+        let diagnostic = Diagnostic::new(format!("the wires form a cycle through `{}`", names.join("`, `")));
         let help = format!(
             "remove one of them, such as the wire into `{}.{}`, or put a Feedback node in the loop",
             names[0], reads[closing]
@@ -151,7 +153,7 @@ fn in_wire_order<'a>(flat: &'a Flat, faults: &mut Vec<Fault>) -> Vec<(&'a String
             let manifest = flat.manifests.get(name)?;
             Some(format!("`{name}.{input}`: {}", manifest.input_named(input)?.cycle_help.as_ref()?))
         });
-        faults.push(fault.help(advice.unwrap_or(help)).at(place).on_node(names[0]));
+        diagnostics.push(diagnostic.help(advice.unwrap_or(help)).at(location).on_node(names[0]));
     }
     components.into_iter().flatten().map(|id| reads[id]).collect()
 }
@@ -162,7 +164,7 @@ impl Checked {
     }
 
     /// Finds a `NODE.OUTPUT`. A faulty node, which has been reported, gives `None`, as does an empty port.
-    pub fn find_output(&self, graph: &Graph, reference: &str) -> Result<Option<Wire>, Fault> {
+    pub fn find_output(&self, graph: &Graph, reference: &str) -> Result<Option<Wire>, Diagnostic> {
         let whole_name = graph.nodes.contains_key(reference).then_some((reference, ""));
         let parts = split_reference(reference);
         let known = parts.filter(|(name, _)| graph.nodes.contains_key(*name)).or(whole_name);
@@ -179,28 +181,28 @@ impl Checked {
         manifest.output(port).map(through).ok_or_else(|| {
             let names = manifest.outputs.iter().map(|output| &output.name);
             match port {
-                "" => Fault::new(format!("`{reference}` names no output"))
+                "" => Diagnostic::new(format!("`{reference}` names no output"))
                     .suggest("", names.map(|output| format!("{name}.{output}"))),
-                _ => Fault::new(format!("node `{name}` has no output `{port}`")).suggest(port, names),
+                _ => Diagnostic::new(format!("node `{name}` has no output `{port}`")).suggest(port, names),
             }
         })
     }
 
     /// Wires the delayed inputs, and says whether their types were the ones assumed.
-    fn close_loops(&mut self, graph: &Graph, faults: &mut Vec<Fault>) -> bool {
+    fn close_loops(&mut self, graph: &Graph, diagnostics: &mut Vec<Diagnostic>) -> bool {
         let mut were_right = true;
         for node in 0..self.nodes.len() {
             let (name, manifest) = (self.nodes[node].name.clone(), self.nodes[node].manifest.clone());
             for (index, input) in manifest.inputs.iter().enumerate().filter(|(_, input)| input.delayed) {
                 let Some(source) = graph.nodes[&*name].wires.get(&input.name) else { continue };
-                let place = graph.place(&Item::Wire(name.to_string(), input.name.clone()));
-                let found = self
-                    .find_output(graph, source)
-                    .map_err(|fault| faults.push(fault.about_input(&name, &input.name).at(place)));
+                let location = graph.location(&Item::Wire(name.to_string(), input.name.clone()));
+                let found = self.find_output(graph, source).map_err(|diagnostic| {
+                    diagnostics.push(diagnostic.about_input(&name, &input.name).at(location))
+                });
                 let Ok(Some(wire)) = found else { continue };
                 let given = self.type_of(wire).clone();
-                let fed = &mut self.nodes[node].inputs[index];
-                fed.wire = Some(wire).filter(|_| fed.port_type.accepts(&given));
+                let resolved = &mut self.nodes[node].inputs[index];
+                resolved.wire = Some(wire).filter(|_| resolved.port_type.accepts(&given));
                 were_right &=
                     self.delayed_types.insert((node, index), given.clone()).unwrap_or_default() == given;
             }
@@ -218,15 +220,15 @@ impl Checked {
         name: &str,
         node: &Node,
         manifest: Arc<Manifest>,
-        faults: &mut Vec<Fault>,
+        diagnostics: &mut Vec<Diagnostic>,
     ) {
-        let mut report = |item: fn(String, String) -> Item, input: &str, fault: Fault| {
-            let place = graph.place(&item(name.into(), input.into()));
-            faults.push(fault.about_input(name, input).at(place));
+        let mut report = |item: fn(String, String) -> Item, input: &str, diagnostic: Diagnostic| {
+            let location = graph.location(&item(name.into(), input.into()));
+            diagnostics.push(diagnostic.about_input(name, input).at(location));
         };
         let find = |input: &str| manifest.find_input(input);
-        let mut inputs: Vec<Fed> = (manifest.inputs.iter())
-            .map(|input| Fed {
+        let mut inputs: Vec<ResolvedInput> = (manifest.inputs.iter())
+            .map(|input| ResolvedInput {
                 port_type: input.port_type.clone(),
                 setting: (input.follows.as_ref().and_then(|name| self.scene.get(name.as_str()).cloned()))
                     .unwrap_or_else(|| input.default_setting()),
@@ -238,7 +240,7 @@ impl Checked {
         for (input, value) in &node.values {
             match find(input).and_then(|index| Ok((index, manifest.inputs[index].accept(value)?))) {
                 Ok((index, setting)) => inputs[index].setting = setting,
-                Err(fault) => report(Item::Value, input, fault),
+                Err(diagnostic) => report(Item::Value, input, diagnostic),
             }
         }
         for (input, source) in &node.wires {
@@ -249,11 +251,14 @@ impl Checked {
             });
             match wired {
                 Ok((index, wire)) => inputs[index].wire = wire,
-                Err(fault) => report(Item::Wire, input, fault),
+                Err(diagnostic) => report(Item::Wire, input, diagnostic),
             }
         }
 
-        let given = |(index, (fed, input)): (usize, (&Fed, &Input))| match (fed.wire, &fed.setting) {
+        let given = |(index, (resolved, input)): (usize, (&ResolvedInput, &Input))| match (
+            resolved.wire,
+            &resolved.setting,
+        ) {
             _ if input.delayed && node.wires.contains_key(&input.name) => {
                 Some(self.delayed_types.get(&(self.nodes.len(), index)).cloned().unwrap_or_default())
             }
@@ -266,17 +271,17 @@ impl Checked {
             settle_relay(&mut inputs[0], given[0].clone());
         }
         let any = settle_any(&manifest, &mut inputs, &given);
-        for ((fed, input), given) in inputs.iter_mut().zip(&manifest.inputs).zip(given) {
-            if let Some(given) = given.filter(|given| !fed.port_type.accepts(given)) {
+        for ((resolved, input), given) in inputs.iter_mut().zip(&manifest.inputs).zip(given) {
+            if let Some(given) = given.filter(|given| !resolved.port_type.accepts(given)) {
                 let (item, what): (fn(_, _) -> _, _) = match node.wires.get(&input.name) {
                     Some(source) => (Item::Wire, format!("`{source}`")),
                     None => (Item::Value, "its value".to_owned()),
                 };
-                report(item, &input.name, PortType::mismatch(&what, &given, &fed.port_type));
-                fed.wire = None;
+                report(item, &input.name, PortType::mismatch(&what, &given, &resolved.port_type));
+                resolved.wire = None;
             }
-            if fed.port_type == PortType::Image {
-                fed.port_type = PortType::Color;
+            if resolved.port_type == PortType::Image {
+                resolved.port_type = PortType::Color;
             }
         }
 
@@ -308,22 +313,22 @@ impl Checked {
 }
 
 /// A graph's output has the type of its wire, or else of its numbers.
-fn settle_relay(fed: &mut Fed, given: Option<PortType>) {
-    let Setting::Unchecked(value) = &fed.setting else { return };
+fn settle_relay(resolved: &mut ResolvedInput, given: Option<PortType>) {
+    let Setting::Unchecked(value) = &resolved.setting else { return };
     let numbers = Input { port_type: PortType::Any, ..Input::default() }.accept(value);
-    fed.setting = numbers.unwrap_or(Setting::Numbers(vec![0.0]));
-    let width = if let Setting::Numbers(numbers) = &fed.setting { numbers.len() } else { 1 };
-    fed.port_type = given.unwrap_or_else(|| PortType::VECTORS[width - 1].clone());
+    resolved.setting = numbers.unwrap_or(Setting::Numbers(vec![0.0]));
+    let width = if let Setting::Numbers(numbers) = &resolved.setting { numbers.len() } else { 1 };
+    resolved.port_type = given.unwrap_or_else(|| PortType::VECTORS[width - 1].clone());
 }
 
 /// Gives each `Any` input its type, and returns the widest.
-fn settle_any(manifest: &Manifest, inputs: &mut [Fed], given: &[Option<PortType>]) -> PortType {
+fn settle_any(manifest: &Manifest, inputs: &mut [ResolvedInput], given: &[Option<PortType>]) -> PortType {
     let mut shared = Vec::new();
-    for ((fed, input), given) in inputs.iter_mut().zip(&manifest.inputs).zip(given) {
-        if fed.port_type == PortType::Any {
-            fed.port_type = given.clone().filter(PortType::is_numbers).unwrap_or_default();
+    for ((resolved, input), given) in inputs.iter_mut().zip(&manifest.inputs).zip(given) {
+        if resolved.port_type == PortType::Any {
+            resolved.port_type = given.clone().filter(PortType::is_numbers).unwrap_or_default();
             if !input.own_type {
-                shared.push(&mut fed.port_type);
+                shared.push(&mut resolved.port_type);
             }
         }
     }

@@ -16,7 +16,7 @@ pub(super) fn settle(checked: &mut Checked, library: &Library) {
         for (index, input) in instance.manifest.inputs.iter().enumerate() {
             if input.varies() == Varies::Uniform && instance.inputs[index].wire.is_some() {
                 let reader = linker.symbol(Key::Input(node, index));
-                // A fault behind it is for the audit to report.
+                // A fault behind it is for validation to report.
                 if linker.finish().is_ok() && linker.bindings_reached(&[reader]).next().is_none() {
                     constant.push((node, index));
                 }

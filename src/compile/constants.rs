@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 use super::check::Checked;
 use super::instance::{Instance, MAX_CONSTANT_DEPTH};
 use super::link::Linker;
-use super::{Target, audit};
+use super::{Target, validate};
 use crate::library::{Formula, Library, Setting};
 
 /// Where a whole constant is written as a float: a shader file's name, and an offset in it.
@@ -70,7 +70,7 @@ fn float_uses(
     node: usize,
     names: &BTreeMap<String, bool>,
 ) -> Arc<FloatUses> {
-    // A file that cannot be read is for the audit to report.
+    // A file that cannot be read is for validation to report.
     let modules = Linker::new(checked, library, &Target::FULL_HD).modules_of(node).unwrap_or_default();
     let mut all = FloatUses::new();
     for module in &modules {
@@ -86,16 +86,16 @@ fn float_uses(
 
     let mut compiles_with = |uses: &FloatUses| {
         checked.nodes[node].float_uses = Arc::new(uses.clone());
-        audit::is_sound(checked, library, node)
+        validate::is_sound(checked, library, node)
     };
     if all.is_empty() || compiles_with(&all) {
         return Arc::new(all);
     }
     let mut floats = FloatUses::new();
-    for place in all {
-        floats.insert(place.clone());
+    for location in all {
+        floats.insert(location.clone());
         if !compiles_with(&floats) {
-            floats.remove(&place);
+            floats.remove(&location);
         }
     }
     Arc::new(floats)

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::allocate::count;
 use super::link::Linker;
-use crate::fault::Fault;
+use crate::diagnostic::Diagnostic;
 use crate::formats::distance_field::distance_field;
 use crate::formats::flipbook::Flipbook;
 use crate::formats::lost_parts::lost_bulk_warning;
@@ -19,11 +19,11 @@ const MAX_FIELD_RESOLUTION: u32 = 256;
 /// A mesh, as the distances that a shader reads.
 pub(crate) struct MeshField {
     floats: Arc<Vec<f32>>,
-    warning: Option<Fault>,
+    warning: Option<Diagnostic>,
 }
 
 impl MeshField {
-    fn read(path: &Path, resolution: u32) -> Result<Self, Fault> {
+    fn read(path: &Path, resolution: u32) -> Result<Self, Diagnostic> {
         let mesh = read_mesh(path)?;
         Ok(Self {
             floats: Arc::new(distance_field(&mesh, resolution)),
@@ -51,7 +51,7 @@ impl Fill {
     }
 
     /// Reads the frames that are otherwise only read when their time comes.
-    pub fn check_every_frame(&self) -> Result<(), Fault> {
+    pub fn check_every_frame(&self) -> Result<(), Diagnostic> {
         match self {
             Self::Mesh(_) => Ok(()),
             Self::Frames(sequence, _) => sequence.contents.check_every_file(),
@@ -67,7 +67,7 @@ impl Fill {
         }
     }
 
-    pub fn floats(&self, frame: i64) -> Result<Arc<Vec<f32>>, Fault> {
+    pub fn floats(&self, frame: i64) -> Result<Arc<Vec<f32>>, Diagnostic> {
         match self {
             Self::Mesh(field) => Ok(field.contents.floats.clone()),
             Self::Frames(sequence, fps) => {
@@ -79,7 +79,7 @@ impl Fill {
 }
 
 /// `None` if the buffer has no file, or its input names none.
-pub(super) fn fill(linker: &Linker, node: usize, buffer: &str) -> Result<Option<Fill>, Fault> {
+pub(super) fn fill(linker: &Linker, node: usize, buffer: &str) -> Result<Option<Fill>, Diagnostic> {
     let instance = linker.node(node);
     let Some(source) = instance.manifest.passes.buffers.0.get(buffer).and_then(|it| it.file.as_ref()) else {
         return Ok(None);
@@ -91,9 +91,8 @@ pub(super) fn fill(linker: &Linker, node: usize, buffer: &str) -> Result<Option<
         Some(Setting::Path(path)) if path.is_empty() => return Ok(None),
         Some(Setting::Path(path)) => Path::new(path),
         _ => {
-            return Err(
-                instance.blame(input, Fault::new(format!("`{input}` must be an input of the type File")))
-            );
+            return Err(instance
+                .locate(input, Diagnostic::new(format!("`{input}` must be an input of the type File"))));
         }
     };
     let filled = match source {
@@ -115,12 +114,12 @@ pub(super) fn fill(linker: &Linker, node: usize, buffer: &str) -> Result<Option<
                 .map(|sequence| Fill::Frames(sequence, fps))
         }
     };
-    filled.map(Some).map_err(|fault| fault.about_input(&instance.name, input))
+    filled.map(Some).map_err(|diagnostic| diagnostic.about_input(&instance.name, input))
 }
 
 /// What the artist should know of how each mesh and cache was read.
-pub(super) fn remarks(linker: &Linker) -> Vec<Fault> {
-    let mut remarks = Vec::new();
+pub(super) fn warnings(linker: &Linker) -> Vec<Diagnostic> {
+    let mut warnings = Vec::new();
     for (node, instance) in linker.checked.nodes.iter().enumerate() {
         for (name, buffer) in &instance.manifest.passes.buffers.0 {
             let Some(FileSource::DistanceField { input, .. } | FileSource::Particles { input, .. }) =
@@ -134,8 +133,8 @@ pub(super) fn remarks(linker: &Linker) -> Vec<Fault> {
                 Ok(Some(Fill::Frames(sequence, _))) => sequence.contents.warning.clone(),
                 _ => None,
             };
-            remarks.extend(warning.map(|warning| warning.about_input(&instance.name, input)));
+            warnings.extend(warning.map(|warning| warning.about_input(&instance.name, input)));
         }
     }
-    remarks
+    warnings
 }

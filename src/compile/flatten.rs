@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::fault::{Fault, Place};
+use crate::diagnostic::{Diagnostic, Location};
 use crate::graph::{Graph, Item, Node, Value, split_reference};
 use crate::library::{Group, Input, Library, Manifest, PortType, Role, Setting, Varies};
 
@@ -26,14 +26,14 @@ pub(super) struct Flat {
 /// A wire or a value, and where it was written.
 #[derive(Clone)]
 enum Feed {
-    Wire(String, Option<Place>),
-    Value(Value, Option<Place>),
+    Wire(String, Option<Location>),
+    Value(Value, Option<Location>),
 }
 
 /// By input.
 type Feeds = FxHashMap<String, Feed>;
 
-pub(super) fn flatten(graph: &Graph, library: &Library, faults: &mut Vec<Fault>) -> Flat {
+pub(super) fn flatten(graph: &Graph, library: &Library, diagnostics: &mut Vec<Diagnostic>) -> Flat {
     let mut flat = Flat::default();
     let size = |node: &Node| match &library.manifest_from(graph.home, &node.kind) {
         Ok(manifest) if let Role::Group(group) = &manifest.role => group.size,
@@ -41,41 +41,44 @@ pub(super) fn flatten(graph: &Graph, library: &Library, faults: &mut Vec<Fault>)
     };
     let count = graph.nodes.values().map(size).fold(0, usize::saturating_add);
     if count > MAX_NODES {
-        faults.push(Fault::new(format!("{count} nodes, once flattened, are over the limit of 10,000")));
+        diagnostics
+            .push(Diagnostic::new(format!("{count} nodes, once flattened, are over the limit of 10,000")));
         return flat;
     }
-    Flattening { flat: &mut flat, library, faults }.add_graph(graph, "", FxHashMap::default());
+    Flattening { flat: &mut flat, library, diagnostics }.add_graph(graph, "", FxHashMap::default());
 
     let mut nodes = std::mem::take(&mut flat.graph.nodes);
     for (name, node) in &mut nodes {
         node.wires.retain(|input, source| {
-            let place = flat.graph.place(&Item::Wire(name.clone(), input.clone()));
+            let location = flat.graph.location(&Item::Wire(name.clone(), input.clone()));
             let resolved = flat.resolve(source).map(|resolved| *source = resolved);
-            resolved.map_err(|fault| faults.push(fault.about_input(name, input).at(place))).is_ok()
+            resolved
+                .map_err(|diagnostic| diagnostics.push(diagnostic.about_input(name, input).at(location)))
+                .is_ok()
         });
     }
     flat.graph.nodes = nodes;
     flat
 }
 
-pub(super) fn takes_no_wire() -> Fault {
-    Fault::new("a static input takes no wire").help("give it a value")
+pub(super) fn takes_no_wire() -> Diagnostic {
+    Diagnostic::new("a static input takes no wire").help("give it a value")
 }
 
 impl Flat {
     /// What a `NODE.OUTPUT` has become.
-    pub fn resolve(&self, reference: &str) -> Result<String, Fault> {
+    pub fn resolve(&self, reference: &str) -> Result<String, Diagnostic> {
         let (name, port) = split_reference(reference)
             .filter(|_| !self.groups.contains_key(reference))
             .unwrap_or((reference, ""));
         if self.bypassed.contains(name) {
-            return Err(Fault::new(format!("node `{name}` is bypassed")));
+            return Err(Diagnostic::new(format!("node `{name}` is bypassed")));
         }
         let Some(outputs) = self.groups.get(name) else { return Ok(reference.to_owned()) };
         let outlet =
             outputs.iter().find(|(output, _)| output == port).map(|(_, outlet)| format!("{outlet}.value"));
         outlet.ok_or_else(|| {
-            Fault::new(format!("node `{name}` has no output `{port}`"))
+            Diagnostic::new(format!("node `{name}` has no output `{port}`"))
                 .suggest(port, outputs.iter().map(|(name, _)| name))
         })
     }
@@ -84,7 +87,7 @@ impl Flat {
 struct Flattening<'a> {
     flat: &'a mut Flat,
     library: &'a Library,
-    faults: &'a mut Vec<Fault>,
+    diagnostics: &'a mut Vec<Diagnostic>,
 }
 
 impl Flattening<'_> {
@@ -98,9 +101,9 @@ impl Flattening<'_> {
             let whole_name = format!("{prefix}{name}");
             match self.library.manifest_from(graph.home, &node.kind) {
                 Ok(manifest) => drop(manifests.insert(name, manifest)),
-                Err(fault) => {
-                    let fault = fault.about_node(&whole_name);
-                    self.faults.push(fault.at(graph.place(&Item::Kind(name.clone()))));
+                Err(diagnostic) => {
+                    let diagnostic = diagnostic.about_node(&whole_name);
+                    self.diagnostics.push(diagnostic.at(graph.location(&Item::Kind(name.clone()))));
                     self.flat.graph.nodes.insert(whole_name, Node::default());
                 }
             }
@@ -121,8 +124,8 @@ impl Flattening<'_> {
         for (name, node) in &graph.nodes {
             let Some(manifest) = manifests.get(name) else { continue };
             let whole_name = format!("{prefix}{name}");
-            let place = |item: fn(String, String) -> Item, input: &String| {
-                graph.place(&item(name.clone(), input.clone()))
+            let location = |item: fn(String, String) -> Item, input: &String| {
+                graph.location(&item(name.clone(), input.clone()))
             };
             let mut feeds = Vec::new();
             for input in manifest.inputs.iter().filter(|input| !node.values.contains_key(&input.name)) {
@@ -138,11 +141,11 @@ impl Flattening<'_> {
                     .and_then(|at| whole_path(&manifest.inputs[at], value, &graph.folder));
                 feeds.push((
                     input.clone(),
-                    Feed::Value(path.unwrap_or_else(|| value.clone()), place(Item::Value, input)),
+                    Feed::Value(path.unwrap_or_else(|| value.clone()), location(Item::Value, input)),
                 ));
             }
             for (input, source) in &node.wires {
-                let wire = || Feed::Wire(format!("{prefix}{source}"), place(Item::Wire, input));
+                let wire = || Feed::Wire(format!("{prefix}{source}"), location(Item::Wire, input));
                 feeds.push((input.clone(), handed_on.get(source).cloned().unwrap_or_else(wire)));
             }
             match &manifest.role {
@@ -156,17 +159,17 @@ impl Flattening<'_> {
     fn add_node(&mut self, name: String, manifest: Arc<Manifest>, feeds: Vec<(String, Feed)>) {
         let mut node = Node::default();
         for (input, feed) in feeds {
-            let (item, place) = match feed {
-                Feed::Wire(source, place) => {
+            let (item, location) = match feed {
+                Feed::Wire(source, location) => {
                     node.wires.insert(input.clone(), source);
-                    (Item::Wire(name.clone(), input), place)
+                    (Item::Wire(name.clone(), input), location)
                 }
-                Feed::Value(value, place) => {
+                Feed::Value(value, location) => {
                     node.values.insert(input.clone(), value);
-                    (Item::Value(name.clone(), input), place)
+                    (Item::Value(name.clone(), input), location)
                 }
             };
-            self.flat.graph.set_place(item, place);
+            self.flat.graph.set_location(item, location);
         }
         self.flat.graph.nodes.insert(name.clone(), node);
         self.flat.manifests.insert(name, manifest);
@@ -182,13 +185,15 @@ impl Flattening<'_> {
         manifest: &Manifest,
     ) {
         for (input, value) in &node.values {
-            let fault = manifest.find_input(input).and_then(|at| manifest.inputs[at].accept(value)).err();
-            let place = graph.place(&Item::Value(name.into(), input.clone()));
-            self.faults.extend(fault.map(|fault| fault.about_input(whole_name, input).at(place)));
+            let diagnostic =
+                manifest.find_input(input).and_then(|at| manifest.inputs[at].accept(value)).err();
+            let location = graph.location(&Item::Value(name.into(), input.clone()));
+            self.diagnostics
+                .extend(diagnostic.map(|diagnostic| diagnostic.about_input(whole_name, input).at(location)));
         }
         for input in node.wires.keys() {
-            let place = graph.place(&Item::Wire(name.into(), input.clone()));
-            self.faults.push(takes_no_wire().about_input(whole_name, input).at(place));
+            let location = graph.location(&Item::Wire(name.into(), input.clone()));
+            self.diagnostics.push(takes_no_wire().about_input(whole_name, input).at(location));
         }
     }
 
@@ -203,8 +208,8 @@ impl Flattening<'_> {
     ) -> Option<Feed> {
         let port = match self.library.inlet_port(graph, name, manifest) {
             Ok(port) => port,
-            Err(fault) => {
-                self.faults.push(fault.on_node(whole_name));
+            Err(diagnostic) => {
+                self.diagnostics.push(diagnostic.on_node(whole_name));
                 self.flat.graph.nodes.insert(whole_name.to_owned(), Node::default());
                 return None;
             }
@@ -214,7 +219,7 @@ impl Flattening<'_> {
             .filter(|_| port.follows.is_none())
             .map(|value| whole_path(&port, &value, &graph.folder).unwrap_or(value));
         let feed = match given.or(default.map(|value| Feed::Value(value, None))) {
-            Some(Feed::Value(value, place)) => Some(Feed::Value(widened(&port, value), place)),
+            Some(Feed::Value(value, location)) => Some(Feed::Value(widened(&port, value), location)),
             other => other,
         };
         let carried = match &port.port_type {
@@ -259,8 +264,8 @@ impl Flattening<'_> {
             });
             match (accepted, feed) {
                 (Ok(at), feed) => drop(given.insert(group.inlets[at].clone(), feed)),
-                (Err(fault), Feed::Value(_, place) | Feed::Wire(_, place)) => {
-                    self.faults.push(fault.about_input(&whole_name, &input).at(place));
+                (Err(diagnostic), Feed::Value(_, location) | Feed::Wire(_, location)) => {
+                    self.diagnostics.push(diagnostic.about_input(&whole_name, &input).at(location));
                 }
             }
         }

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::instance::Instance;
 use super::link::Linker;
-use crate::fault::Fault;
-use crate::formats::picture::{Encoding, Picture, RawLayout, ReadOptions, Remark, Remedy, sidecar_paths};
+use crate::diagnostic::Diagnostic;
+use crate::formats::picture::{Encoding, Notice, Picture, RawLayout, ReadOptions, Remedy, sidecar_paths};
 use crate::library::passes::{Format, HeightInputs, ImageSource, Texture};
 use crate::library::{Asset, Formula, Setting};
 
@@ -41,7 +41,7 @@ enum Units {
 }
 
 /// `None` if the texture is no image, or its input names no file.
-pub(super) fn image(linker: &Linker, node: usize, texture: &str) -> Result<Option<Image>, Fault> {
+pub(super) fn image(linker: &Linker, node: usize, texture: &str) -> Result<Option<Image>, Diagnostic> {
     let instance = linker.node(node);
     let Some(source) = &instance.manifest.passes.textures.0[texture].image else { return Ok(None) };
     let path = match instance.setting(&source.input) {
@@ -57,7 +57,7 @@ pub(super) fn image(linker: &Linker, node: usize, texture: &str) -> Result<Optio
         }
     }
     let picture = linker.library.asset(path, (&options, sidecars), || Picture::read(path, &options));
-    let picture = picture.map_err(|fault| fault.about_input(&instance.name, &source.input))?;
+    let picture = picture.map_err(|diagnostic| diagnostic.about_input(&instance.name, &source.input))?;
 
     let holds = |formula: &Option<Formula>| match formula {
         Some(formula) => instance.constant(formula).map(|number| number != 0.0),
@@ -76,13 +76,13 @@ pub(super) fn image(linker: &Linker, node: usize, texture: &str) -> Result<Optio
 }
 
 /// A file that can't be read has no scale. Its fault is reported where the texture is filled.
-pub(super) fn texel_scale(linker: &Linker, node: usize, texture: &str) -> Result<TexelScale, Fault> {
+pub(super) fn texel_scale(linker: &Linker, node: usize, texture: &str) -> Result<TexelScale, Diagnostic> {
     let instance = linker.node(node);
     let textures = &instance.manifest.passes.textures.0;
     let Some(source) = textures.get(texture).and_then(|it| it.image.as_ref()) else {
         let from_files = textures.iter().filter(|(_, it)| it.image.is_some()).map(|(name, _)| name);
         return Err(
-            Fault::new(format!("`{texture}` is not a texture from a file")).suggest(texture, from_files)
+            Diagnostic::new(format!("`{texture}` is not a texture from a file")).suggest(texture, from_files)
         );
     };
     let Ok(Some(image)) = image(linker, node, texture) else {
@@ -142,89 +142,93 @@ fn units(instance: &Instance, inputs: &HeightInputs) -> Units {
 }
 
 /// What the artist should know of how each image was read.
-pub(super) fn remarks(linker: &Linker) -> Vec<Fault> {
-    let mut remarks = Vec::new();
+pub(super) fn warnings(linker: &Linker) -> Vec<Diagnostic> {
+    let mut warnings = Vec::new();
     for (node, instance) in linker.checked.nodes.iter().enumerate() {
         for (name, texture) in &instance.manifest.passes.textures.0 {
             let (Some(source), Ok(Some(image))) = (&texture.image, image(linker, node, name)) else {
                 continue;
             };
             let picture = &image.picture.contents;
-            let mut said: Vec<_> = picture.remarks().iter().map(|remark| with_help(remark, source)).collect();
-            said.extend(precision_remarks(picture, texture, source));
+            let mut said: Vec<_> =
+                picture.warnings().iter().map(|warning| with_help(warning, source)).collect();
+            said.extend(precision_warnings(picture, texture, source));
             if let Some(inputs) = &source.heights {
-                said.extend(unit_remarks(picture, instance, inputs));
+                said.extend(unit_warnings(picture, instance, inputs));
                 if image.is_bottom_up {
                     let text = format!(
                         "`{}` asks for the flip that puts it upright, so it is flipped once",
                         inputs.flip
                     );
-                    said.push(Fault::note(text));
+                    said.push(Diagnostic::note(text));
                 }
             }
-            remarks.extend(said.into_iter().map(|remark| remark.about_input(&instance.name, &source.input)));
+            warnings
+                .extend(said.into_iter().map(|warning| warning.about_input(&instance.name, &source.input)));
         }
     }
-    remarks
+    warnings
 }
 
-fn as_fault(remark: &Remark) -> Fault {
-    if remark.is_warning { Fault::warning(&remark.text) } else { Fault::note(&remark.text) }
+fn as_diagnostic(warning: &Notice) -> Diagnostic {
+    if warning.is_warning { Diagnostic::warning(&warning.text) } else { Diagnostic::note(&warning.text) }
 }
 
 /// Names the input that overrides what the remark describes, where the node has one.
-fn with_help(remark: &Remark, source: &ImageSource) -> Fault {
-    let help = match (remark.remedy, &source.layer, &source.heights) {
+fn with_help(warning: &Notice, source: &ImageSource) -> Diagnostic {
+    let help = match (warning.remedy, &source.layer, &source.heights) {
         (Some(Remedy::Layer), Some(layer), _) => format!("name a layer or a channel in `{layer}`"),
         (Some(Remedy::Encoding), _, Some(inputs)) => {
             format!("for a map tile, set `{}` to terrain_rgb (Mapbox) or terrarium (Mapzen)", inputs.encoding)
         }
         (Some(Remedy::Flip), _, Some(inputs)) => format!("if it is, set `{}`", inputs.flip),
-        _ => return as_fault(remark),
+        _ => return as_diagnostic(warning),
     };
-    as_fault(remark).help(help)
+    as_diagnostic(warning).help(help)
 }
 
-fn precision_remarks(picture: &Picture, texture: &Texture, source: &ImageSource) -> Vec<Fault> {
-    let mut remarks = Vec::new();
+fn precision_warnings(picture: &Picture, texture: &Texture, source: &ImageSource) -> Vec<Diagnostic> {
+    let mut warnings = Vec::new();
     // Only data that needs its precision is kept in 32 bits.
     if texture.format == Format::R32Float {
         if let Some(bits @ ..=8) = picture.whole_bits() {
-            let coarse = Fault::warning(format!("it has only {bits} bits, so slopes will show terraces"));
-            remarks.push(coarse.help("export it with 16 bits or as floats"));
+            let coarse =
+                Diagnostic::warning(format!("it has only {bits} bits, so slopes will show terraces"));
+            warnings.push(coarse.help("export it with 16 bits or as floats"));
         }
-        return remarks;
+        return warnings;
     }
     let range = &picture.range;
     if range.not_finite > 0 {
-        remarks.push(Fault::warning(format!(
+        warnings.push(Diagnostic::warning(format!(
             "it holds values that are not finite, {} in all: NaN is read as 0, and infinity as the greatest value",
             range.not_finite
         )));
     }
     if !source.scaled && (range.exponent > 0 || range.too_large > 0) {
-        remarks.push(Fault::warning("its values past 65,504 are clamped, since it is kept in half floats"));
+        warnings
+            .push(Diagnostic::warning("its values past 65,504 are clamped, since it is kept in half floats"));
     } else if range.too_large > 0 {
-        remarks.push(Fault::warning(format!(
+        warnings.push(Diagnostic::warning(format!(
             "its values past 4 billion, {} in all, are clamped",
             range.too_large
         )));
     }
-    remarks
+    warnings
 }
 
-fn unit_remarks(picture: &Picture, instance: &Instance, inputs: &HeightInputs) -> Vec<Fault> {
+fn unit_warnings(picture: &Picture, instance: &Instance, inputs: &HeightInputs) -> Vec<Diagnostic> {
     let HeightInputs { low, high, units: units_input, .. } = inputs;
     let calibration = &picture.calibration;
     let units = units(instance, inputs);
-    let mut remarks = Vec::new();
+    let mut warnings = Vec::new();
     if units == Units::Unsaid {
         let help = format!(
             "set `{units_input}` to metres to take its numbers as heights, or to stored for 0 at `{low}` and white or 1 at `{high}`"
         );
-        remarks.extend(calibration.guesses.iter().map(|guess| as_fault(guess).help(&help)));
+        warnings.extend(calibration.guesses.iter().map(|guess| as_diagnostic(guess).help(&help)));
     }
-    let Some(stated) = &calibration.stated else { return remarks };
+    let Some(stated) = &calibration.stated else { return warnings };
     let is_near = |input: &str, metres: f64| {
         (number(instance, input) - metres).abs() <= MATCHING_TOLERANCE * calibration.scale.abs()
     };
@@ -232,17 +236,17 @@ fn unit_remarks(picture: &Picture, instance: &Instance, inputs: &HeightInputs) -
         is_near(low, calibration.offset) && is_near(high, calibration.offset + calibration.scale);
     match units {
         Units::Unsaid | Units::Metres => {
-            remarks.push(Fault::note(format!("{stated}, and the node gives metres")))
+            warnings.push(Diagnostic::note(format!("{stated}, and the node gives metres")))
         }
         Units::OwnRange if !matches_the_file => {
-            let ignored = Fault::warning(format!(
+            let ignored = Diagnostic::warning(format!(
                 "{stated}, but `{low}` and `{high}` are set, and apply in place of that"
             ));
-            remarks.push(ignored.help(format!(
+            warnings.push(ignored.help(format!(
                 "set `{units_input}` to metres to apply them after the file's own scale, or to stored to keep this"
             )));
         }
         Units::OwnRange | Units::Stored => {}
     }
-    remarks
+    warnings
 }

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::plan::{Binding, MAX_UNIFORM_VALUES, Pass, Plan, ResourceId, Shape, Work};
-use crate::fault::{Error, Fault, Result};
+use super::plan::{Binding, Command, MAX_UNIFORM_VALUES, Pass, Plan, ResourceId, Shape};
+use crate::diagnostic::{Diagnostic, Error, Result};
 
 pub(crate) struct Limits {
     pub sampled_textures: u32,
@@ -38,10 +38,10 @@ pub(super) fn check(plan: &Plan) -> Result<()> {
     Error::unless_empty(plan.passes.iter().filter_map(|pass| check_pass(pass, &is_buffer).err()).collect())
 }
 
-fn check_pass(pass: &Pass, is_buffer: IsBuffer) -> Result<(), Fault> {
-    let Some(program) = pass.work.program() else { return Ok(()) };
+fn check_pass(pass: &Pass, is_buffer: IsBuffer) -> Result<(), Diagnostic> {
+    let Some(program) = pass.command.program() else { return Ok(()) };
     let values_buffers = usize::from(program.values.len() > MAX_UNIFORM_VALUES);
-    check_bindings(&program.bindings, values_buffers, is_buffer).map_err(|fault| pass.blame(fault))
+    check_bindings(&program.bindings, values_buffers, is_buffer).map_err(|diagnostic| pass.locate(diagnostic))
 }
 
 /// `other_buffers` counts those that the pass binds besides. The one for its alarms is not held against it.
@@ -49,7 +49,7 @@ pub(super) fn check_bindings<'a>(
     bindings: impl IntoIterator<Item = &'a Binding>,
     other_buffers: usize,
     is_buffer: IsBuffer,
-) -> Result<(), Fault> {
+) -> Result<(), Diagnostic> {
     let (mut sampled, mut stored, mut buffers) = (Vec::new(), Vec::new(), Vec::new());
     for binding in bindings {
         match binding {
@@ -66,9 +66,9 @@ pub(super) fn check_bindings<'a>(
     ] {
         let count = owners.len() + others;
         if count > limit as usize {
-            let fault = Fault::new(format!("it binds {count} {what}, over the limit of {limit}"));
+            let diagnostic = Diagnostic::new(format!("it binds {count} {what}, over the limit of {limit}"));
             let owners: Vec<_> = BTreeSet::from_iter(owners).into_iter().collect();
-            return Err(fault.help(format!("they belong to `{}`", owners.join("`, `"))));
+            return Err(diagnostic.help(format!("they belong to `{}`", owners.join("`, `"))));
         }
     }
     Ok(())
@@ -83,21 +83,21 @@ fn workgroup_bytes(module: &naga::Module) -> u32 {
 
 impl Pass {
     /// Holds the pass against its shader as naga read it, and returns the size of a workgroup.
-    pub fn check_entries(&self, module: &naga::Module) -> Result<[u32; 3], Fault> {
+    pub fn check_entries(&self, module: &naga::Module) -> Result<[u32; 3], Diagnostic> {
         use naga::ShaderStage::{Compute, Fragment, Vertex};
-        let (stages, attributes) = match self.work {
-            Work::Draw { .. } => (&[Vertex, Fragment][..], "`@vertex` and `@fragment`"),
+        let (stages, attributes) = match self.command {
+            Command::Draw { .. } => (&[Vertex, Fragment][..], "`@vertex` and `@fragment`"),
             _ => (&[Compute][..], "`@compute @workgroup_size(…)`"),
         };
-        let names = self.work.program().into_iter().flat_map(|program| &program.shader.entries);
+        let names = self.command.program().into_iter().flat_map(|program| &program.shader.entries);
         let mut size = [0; 3];
         for (name, stage) in names.zip(stages) {
             let entry = module.entry_points.iter().find(|entry| entry.name == *name && entry.stage == *stage);
             size = entry
-                .ok_or_else(|| self.blame(Fault::new(format!("its entry needs {attributes}"))))?
+                .ok_or_else(|| self.locate(Diagnostic::new(format!("its entry needs {attributes}"))))?
                 .workgroup_size;
         }
-        let refuse = |what: String| Err(self.blame(Fault::new(format!("its workgroup {what}"))));
+        let refuse = |what: String| Err(self.locate(Diagnostic::new(format!("its workgroup {what}"))));
         if size.map(u64::from).iter().product::<u64>() > u64::from(MAX_INVOCATIONS) {
             return refuse(format!("is over the limit of {MAX_INVOCATIONS} invocations"));
         }
@@ -115,13 +115,13 @@ impl Pass {
     }
 
     /// How many workgroups of a given size cover a dispatch's threads.
-    pub fn workgroups(&self, size: [u32; 3]) -> Result<[u32; 3], Fault> {
-        let Work::Dispatch { threads, .. } = self.work else { return Ok([0; 3]) };
+    pub fn workgroups(&self, size: [u32; 3]) -> Result<[u32; 3], Diagnostic> {
+        let Command::Dispatch { threads, .. } = self.command else { return Ok([0; 3]) };
         let groups: [u32; 3] = std::array::from_fn(|axis| threads[axis].div_ceil(size[axis].max(1)));
         if groups.iter().any(|&count| count > MAX_WORKGROUPS) {
             let message =
                 format!("it needs {groups:?} workgroups, over the limit of {MAX_WORKGROUPS} along an axis");
-            return Err(self.blame(Fault::new(message)));
+            return Err(self.locate(Diagnostic::new(message)));
         }
         Ok(groups)
     }

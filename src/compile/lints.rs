@@ -3,17 +3,17 @@
 use rustc_hash::FxHashSet;
 
 use super::check::Checked;
-use crate::fault::Fault;
+use crate::diagnostic::Diagnostic;
 use crate::library::passes::{Passes, Step};
 
 /// Each kind is warned of once, on its first node.
-pub(super) fn warnings(checked: &Checked) -> Vec<Fault> {
+pub(super) fn warnings(checked: &Checked) -> Vec<Diagnostic> {
     let mut seen = FxHashSet::default();
     let mut warnings = Vec::new();
     for instance in checked.nodes.iter().filter(|it| seen.insert((it.manifest.root, &it.manifest.kind))) {
         for (resource, what) in unmatched_resources(&instance.manifest.passes) {
-            let warning = Fault::warning(format!("`{resource}` {what}")).about_node(&instance.name);
-            warnings.push(instance.blame(resource, warning));
+            let warning = Diagnostic::warning(format!("`{resource}` {what}")).about_node(&instance.name);
+            warnings.push(instance.locate(resource, warning));
         }
     }
     warnings

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::limits;
 use super::link::{Key, Linker, SymbolId};
 use super::plan::{Binding, ResourceId};
-use crate::fault::{Error, Fault, Result};
+use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::library::PortType;
 
 /// `sample` binds its points and its results.
@@ -14,10 +14,10 @@ const PROBE_BUFFERS: usize = 2;
 pub(super) fn check(linker: &mut Linker) -> Result<()> {
     let nodes = &linker.checked.nodes;
     let read: FxHashSet<_> =
-        nodes.iter().flat_map(|node| &node.inputs).filter_map(|fed| Some(fed.wire?.node)).collect();
+        nodes.iter().flat_map(|node| &node.inputs).filter_map(|resolved| Some(resolved.wire?.node)).collect();
     let loose = (0..nodes.len()).filter(|node| !read.contains(node) && !nodes[*node].relays_interface());
     let errors = loose.filter_map(|node| check_outputs(linker, node).err());
-    Error::unless_empty(errors.flat_map(|error| error.faults).collect())
+    Error::unless_empty(errors.flat_map(|error| error.diagnostics).collect())
 }
 
 fn check_outputs(linker: &mut Linker, node: usize) -> Result<()> {
@@ -26,14 +26,15 @@ fn check_outputs(linker: &mut Linker, node: usize) -> Result<()> {
     for roots in suppliers {
         linker.check_evaluations(&roots)?;
         let bindings: Vec<&Binding> = linker.bindings_reached(&roots).collect();
-        limits::check_bindings(bindings, PROBE_BUFFERS, &|id| is_buffer(linker, id))
-            .map_err(|fault| fault.about("when it is sampled").about_node(&linker.node(node).name))?;
+        limits::check_bindings(bindings, PROBE_BUFFERS, &|id| is_buffer(linker, id)).map_err(
+            |diagnostic| diagnostic.about("when it is sampled").about_node(&linker.node(node).name),
+        )?;
     }
     Ok(())
 }
 
 /// The functions that each way of reading the node starts from.
-fn suppliers_of(linker: &mut Linker, node: usize) -> Result<Vec<Vec<SymbolId>>, Fault> {
+fn suppliers_of(linker: &mut Linker, node: usize) -> Result<Vec<Vec<SymbolId>>, Diagnostic> {
     let mut suppliers = Vec::new();
     if let Some(evaluate) = linker.supplier(node, None, None)? {
         suppliers.push(vec![evaluate, linker.symbol(Key::AllInputs(node))]);

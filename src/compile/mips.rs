@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::plan::{Binding, Program, ResourceId, Texture, Work};
+use super::plan::{Binding, Command, Program, ResourceId, Texture};
 use super::shader::Shader;
 
 /// A 16 × 16 workgroup halves a 32 × 32 tile five times.
 const LEVELS_A_DISPATCH: u32 = 5;
 
-pub(super) fn dispatches(id: &ResourceId, texture: &Texture) -> Vec<Work> {
+pub(super) fn dispatches(id: &ResourceId, texture: &Texture) -> Vec<Command> {
     let level = |level, is_written| Binding::Level { texture: id.clone(), level, is_written };
     let is_odd = |level: u32| texture.size_at(level).iter().any(|&side| side > 1 && side % 2 == 1);
     let dispatch = |&(source, count): &(u32, u32)| {
@@ -29,7 +29,7 @@ pub(super) fn dispatches(id: &ResourceId, texture: &Texture) -> Vec<Work> {
             moves: false,
         };
         let [width, height] = texture.size_at(source + 1 + u32::from(count > LEVELS_A_DISPATCH));
-        Work::Dispatch {
+        Command::Dispatch {
             program,
             threads: [width, height, texture.layers.unwrap_or(1)],
             groups: None,

@@ -1,7 +1,6 @@
 //! From a graph and a library to a `Plan`. Nothing here needs a GPU.
 
 mod allocate;
-mod audit;
 mod bake_targets;
 mod bypass;
 mod check;
@@ -24,6 +23,7 @@ mod schedule;
 pub(crate) mod shader;
 mod steps;
 mod target;
+mod validate;
 mod values;
 
 use std::collections::BTreeMap;
@@ -40,7 +40,7 @@ pub(crate) use plan::Plan;
 pub(crate) use target::{Target, output_node, picture_output};
 pub(crate) use values::{Laid, NO_VALUE, Values};
 
-use crate::fault::{Error, Fault, Result};
+use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::graph::Graph;
 use crate::library::{Library, Manifest, PortType, Setting};
 use check::Checked;
@@ -59,7 +59,7 @@ pub(crate) struct Exporter {
 pub(crate) struct Compiler {
     library: Arc<Library>,
     /// The shapes of node whose shaders have been found sound, so that an edit does not check them again.
-    audited: FxHashSet<u64>,
+    validated: FxHashSet<u64>,
     /// By shape too.
     float_uses: FxHashMap<u64, Arc<constants::FloatUses>>,
     /// Where the artist is stirring the water: X, Z and a radius, which is 0 when they are not.
@@ -68,7 +68,7 @@ pub(crate) struct Compiler {
 
 impl Compiler {
     pub fn new(library: Arc<Library>) -> Self {
-        Self { library, audited: FxHashSet::default(), float_uses: FxHashMap::default(), pointer: [0.0; 3] }
+        Self { library, validated: FxHashSet::default(), float_uses: FxHashMap::default(), pointer: [0.0; 3] }
     }
 
     /// What has been found sound stays so while the files are the same.
@@ -109,56 +109,59 @@ impl Compiler {
     pub fn exporters(&mut self, graph: &Graph) -> Result<Vec<Exporter>> {
         let nodes = self.checked(graph)?.nodes.into_iter().filter(|node| node.manifest.export.is_some());
         let exporter = |node: instance::Instance| {
-            let unwired =
-                node.inputs.into_iter().zip(&node.manifest.inputs).filter(|(fed, _)| fed.wire.is_none());
-            let settings = unwired.map(|(fed, input)| (input.name.clone(), fed.setting)).collect();
+            let unwired = node
+                .inputs
+                .into_iter()
+                .zip(&node.manifest.inputs)
+                .filter(|(resolved, _)| resolved.wire.is_none());
+            let settings = unwired.map(|(resolved, input)| (input.name.clone(), resolved.setting)).collect();
             Exporter { name: node.name, settings, manifest: node.manifest }
         };
         Ok(nodes.map(exporter).collect())
     }
 
-    fn wired(&mut self, graph: &Graph) -> (Flat, Checked, Vec<Fault>) {
-        let mut faults = Vec::new();
-        let flat = flatten::flatten(graph, &self.library, &mut faults);
-        let mut checked = check::check(graph, &flat, &mut faults);
+    fn wired(&mut self, graph: &Graph) -> (Flat, Checked, Vec<Diagnostic>) {
+        let mut diagnostics = Vec::new();
+        let flat = flatten::flatten(graph, &self.library, &mut diagnostics);
+        let mut checked = check::check(graph, &flat, &mut diagnostics);
         checked.pointer = self.pointer;
         // A cycle has no value to look behind.
-        if faults.is_empty() {
+        if diagnostics.is_empty() {
             constant_wires::settle(&mut checked, &self.library);
         }
         constants::settle(&mut checked, &self.library, &mut self.float_uses);
-        (flat, checked, faults)
+        (flat, checked, diagnostics)
     }
 
     fn checked(&mut self, graph: &Graph) -> Result<Checked> {
-        let (_, checked, mut faults) = self.wired(graph);
-        faults.extend(audit::audit(&checked, &self.library, &mut self.audited));
-        Error::unless_empty(faults).map(|()| checked)
+        let (_, checked, mut diagnostics) = self.wired(graph);
+        diagnostics.extend(validate::validate(&checked, &self.library, &mut self.validated));
+        Error::unless_empty(diagnostics).map(|()| checked)
     }
 
     pub fn compile(&mut self, graph: &Graph, target: &Target) -> Result<Plan> {
         self.compile_ahead(graph, target, |_| {})
     }
 
-    /// The audit runs on other threads, and `prepare` sees the plan before it has passed.
+    /// Validation runs on other threads, and `prepare` sees the plan before it has passed.
     pub fn compile_ahead(
         &mut self,
         graph: &Graph,
         target: &Target,
         prepare: impl FnOnce(&Plan),
     ) -> Result<Plan> {
-        let (flat, mut checked, mut faults) = self.wired(graph);
-        let (library, audited) = (&*self.library, &mut self.audited);
-        let probes = Error::unless_empty(faults.clone()).and_then(|()| {
+        let (flat, mut checked, mut diagnostics) = self.wired(graph);
+        let (library, validated) = (&*self.library, &mut self.validated);
+        let probes = Error::unless_empty(diagnostics.clone()).and_then(|()| {
             let probe = target::attach_probe(&mut checked, graph, &flat, library, target)?;
             Ok((probe, values::attach(&mut checked, graph, &flat, library, target)?))
         });
         let plan = rayon::in_place_scope(|scope| {
-            scope.spawn(|_| faults.extend(audit::audit(&checked, library, audited)));
+            scope.spawn(|_| diagnostics.extend(validate::validate(&checked, library, validated)));
             let (probe, values) = probes?;
             plan_for(Linker::new(&checked, library, target), &flat, probe, values).inspect(prepare)
         });
-        Error::unless_empty(faults).and(plan)
+        Error::unless_empty(diagnostics).and(plan)
     }
 }
 
@@ -172,8 +175,8 @@ fn plan_for(
     let warnings = [
         linker.warnings(&flat.graph)?,
         lints::warnings(linker.checked),
-        images::remarks(&linker),
-        fills::remarks(&linker),
+        images::warnings(&linker),
+        fills::warnings(&linker),
     ]
     .concat();
     let results = match linker.target {

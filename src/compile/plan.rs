@@ -9,7 +9,7 @@ use super::images::Image;
 use super::link::Linker;
 use super::schedule::Schedule;
 use super::shader::Shader;
-use crate::fault::{Fault, Result, Severity};
+use crate::diagnostic::{Diagnostic, Result, Severity};
 use crate::graph::decimal;
 use crate::hash::hash_of;
 use crate::library::passes::Format;
@@ -31,7 +31,7 @@ pub(crate) struct Plan {
     pub reports: Vec<Report>,
     pub warm_up_seconds: f64,
     pub loop_seconds: f64,
-    pub warnings: Vec<Fault>,
+    pub warnings: Vec<Diagnostic>,
     pub reads_pointer: bool,
 }
 
@@ -41,7 +41,7 @@ pub(crate) struct Report {
     pub severity: Severity,
     pub is_plot: bool,
     /// The derived passes behind it, in order.
-    pub needs: Vec<usize>,
+    pub prerequisites: Vec<usize>,
 }
 
 pub(crate) struct Probe {
@@ -105,16 +105,16 @@ pub(crate) struct Pass {
     pub name: String,
     pub stage: Stage,
     pub rate: Rate,
-    pub work: Work,
+    pub command: Command,
     /// The derived passes behind it, in order. Those that write one resource are behind each other
     /// and themselves, so they go stale together.
-    pub needs: Vec<usize>,
+    pub prerequisites: Vec<usize>,
     /// For a derived pass: all that its result follows from.
-    pub causes: Causes,
+    pub dependencies: Dependencies,
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct Causes {
+pub(crate) struct Dependencies {
     /// Covers the code, values and sizes of this pass and of every derived pass behind it.
     pub fingerprint: u64,
     pub reads_clock: bool,
@@ -123,7 +123,7 @@ pub(crate) struct Causes {
 }
 
 #[derive(Hash)]
-pub(crate) enum Work {
+pub(crate) enum Command {
     Dispatch {
         program: Program,
         threads: [u32; 3],
@@ -186,16 +186,17 @@ impl Plan {
         schedule: Schedule,
         resources: BTreeMap<ResourceId, Resource>,
         probe: Option<Probe>,
-        warnings: Vec<Fault>,
+        warnings: Vec<Diagnostic>,
     ) -> Self {
         let checked = linker.checked;
         let mut passes = schedule.passes;
-        let hash_pass = |Pass { work, .. }: &Pass| {
-            hash_of((work, Vec::from_iter(work.resources().map(|id| resources[id]))))
+        let hash_pass = |Pass { command, .. }: &Pass| {
+            hash_of((command, Vec::from_iter(command.resources().map(|id| resources[id]))))
         };
         let hashes: Vec<_> = passes.iter().map(hash_pass).collect();
         for pass in &mut passes {
-            pass.causes.fingerprint = hash_of(Vec::from_iter(pass.needs.iter().map(|&index| hashes[index])));
+            pass.dependencies.fingerprint =
+                hash_of(Vec::from_iter(pass.prerequisites.iter().map(|&index| hashes[index])));
         }
         // By way of its decimal, so that 0.1 s is six ticks and not a hair more.
         let seconds = |name: &str| decimal(checked.scene[name].numbers()[0]);
@@ -242,16 +243,17 @@ impl Plan {
 
     /// Whether any state depends on where the camera or the sampled points are.
     pub fn state_follows_view(&self) -> bool {
-        let behind = |pass: &Pass| pass.needs.iter().any(|&index| self.passes[index].work.reads_view());
-        self.stateful_passes().any(|pass| pass.work.reads_view() || behind(pass))
+        let behind =
+            |pass: &Pass| pass.prerequisites.iter().any(|&index| self.passes[index].command.reads_view());
+        self.stateful_passes().any(|pass| pass.command.reads_view() || behind(pass))
     }
 
     /// Puts every linked shader through naga, as the engine would before building it.
     pub fn validate(&self) -> Result<()> {
         let mut seen = BTreeSet::new();
-        let distinct = self.passes.iter().filter(|pass| seen.insert(hash_of(&pass.work)));
-        let faults = distinct.filter_map(|pass| pass.validate().err());
-        crate::fault::Error::unless_empty(faults.collect())
+        let distinct = self.passes.iter().filter(|pass| seen.insert(hash_of(&pass.command)));
+        let diagnostics = distinct.filter_map(|pass| pass.validate().err());
+        crate::diagnostic::Error::unless_empty(diagnostics.collect())
     }
 }
 
@@ -281,7 +283,7 @@ impl Texture {
     }
 }
 
-impl Work {
+impl Command {
     pub fn program(&self) -> Option<&Program> {
         match self {
             Self::Dispatch { program, .. } | Self::Draw { program, .. } => Some(program),
@@ -337,13 +339,13 @@ impl Work {
 }
 
 impl Pass {
-    pub fn validate(&self) -> Result<(), Fault> {
-        let Some(program) = self.work.program() else { return Ok(()) };
+    pub fn validate(&self) -> Result<(), Diagnostic> {
+        let Some(program) = self.command.program() else { return Ok(()) };
         self.check_entries(&program.shader.validate()?).map(drop)
     }
 
-    pub fn blame(&self, fault: Fault) -> Fault {
-        fault.about(format_args!("node `{}`, pass `{}`", self.node, self.name)).on_node(&self.node)
+    pub fn locate(&self, diagnostic: Diagnostic) -> Diagnostic {
+        diagnostic.about(format_args!("node `{}`, pass `{}`", self.node, self.name)).on_node(&self.node)
     }
 }
 

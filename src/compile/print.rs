@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value, json};
 
-use super::plan::{Pass, Plan, Rate, Resource, ResourceId, Shape, Stage, Work};
+use super::plan::{Command, Pass, Plan, Rate, Resource, ResourceId, Shape, Stage};
 use super::shader::Shader;
 use crate::text::{columns, megabytes};
 
@@ -20,11 +20,16 @@ impl Plan {
             .passes_of(Stage::Init)
             .chain(self.passes_of(Stage::Tick))
             .chain(self.passes_of(Stage::AfterTick));
-        let stateful = stateful.flat_map(|(index, pass)| pass.needs.iter().copied().chain([index]));
+        let stateful = stateful.flat_map(|(index, pass)| pass.prerequisites.iter().copied().chain([index]));
         let mut seen = FxHashSet::default();
         let order = fixed
             .chain(stateful)
-            .chain(self.present.iter().chain(self.reports.iter().flat_map(|report| &report.needs)).copied())
+            .chain(
+                self.present
+                    .iter()
+                    .chain(self.reports.iter().flat_map(|report| &report.prerequisites))
+                    .copied(),
+            )
             .filter(|&index| seen.insert(index));
         order.map(|index| &self.passes[index]).collect()
     }
@@ -37,8 +42,8 @@ impl Plan {
                 rate,
                 pass.node.to_string(),
                 pass.name.clone(),
-                extent_of(&pass.work),
-                names(pass.work.writes()).join(", "),
+                extent_of(&pass.command),
+                names(pass.command.writes()).join(", "),
             ]
         }));
         let mut resources = vec![["resource", "shape", "memory"].map(String::from)];
@@ -53,7 +58,7 @@ impl Plan {
 
     pub fn to_json(&self) -> Value {
         let pass = |pass: &Pass| {
-            let (reads, writes) = (names(pass.work.reads()), names(pass.work.writes()));
+            let (reads, writes) = (names(pass.command.reads()), names(pass.command.writes()));
             json!({"node": pass.node, "name": pass.name, "rate": pass.rate, "reads": reads, "writes": writes})
         };
         let resource = |(id, resource): (&ResourceId, &Resource)| {
@@ -75,10 +80,10 @@ impl Plan {
             let label = quote(&format!("{}: {} ({:?})", pass.node, pass.name, pass.rate));
             dot += &format!("    pass_{index} [shape=box, label={label}];\n");
             dot.extend(
-                names(pass.work.reads()).iter().map(|id| format!("    {} -> pass_{index};\n", quote(id))),
+                names(pass.command.reads()).iter().map(|id| format!("    {} -> pass_{index};\n", quote(id))),
             );
             dot.extend(
-                names(pass.work.writes()).iter().map(|id| format!("    pass_{index} -> {};\n", quote(id))),
+                names(pass.command.writes()).iter().map(|id| format!("    pass_{index} -> {};\n", quote(id))),
             );
         }
         dot.extend(
@@ -96,7 +101,7 @@ pub(crate) fn to_wgsl(plans: &[(&str, Plan)]) -> String {
     let mut positions = FxHashMap::default();
     for (purpose, plan) in plans {
         for pass in plan.in_running_order() {
-            let Some(program) = pass.work.program() else { continue };
+            let Some(program) = pass.command.program() else { continue };
             let shader = &*program.shader;
             let position = *positions.entry((&shader.text, &shader.entries)).or_insert(listings.len());
             if position == listings.len() {
@@ -122,12 +127,12 @@ fn names<'a>(ids: impl Iterator<Item = &'a ResourceId>) -> Vec<String> {
     ids.map(ToString::to_string).collect::<BTreeSet<_>>().into_iter().collect()
 }
 
-pub(crate) fn extent_of(work: &Work) -> String {
-    match work {
-        Work::Dispatch { groups: Some(id), .. } => format!("as {id} says"),
-        Work::Dispatch { threads: [x, y, z], .. } => format!("{x} x {y} x {z} threads"),
-        Work::Draw { vertices, instances, .. } => format!("{instances} strips of {vertices}"),
-        Work::Clear(_) | Work::Swap(_) | Work::Upload(..) | Work::Fill(..) => String::new(),
+pub(crate) fn extent_of(command: &Command) -> String {
+    match command {
+        Command::Dispatch { groups: Some(id), .. } => format!("as {id} says"),
+        Command::Dispatch { threads: [x, y, z], .. } => format!("{x} x {y} x {z} threads"),
+        Command::Draw { vertices, instances, .. } => format!("{instances} strips of {vertices}"),
+        Command::Clear(_) | Command::Swap(_) | Command::Upload(..) | Command::Fill(..) => String::new(),
     }
 }
 

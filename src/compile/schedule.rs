@@ -8,9 +8,9 @@ use petgraph::visit::{Dfs, Walker};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::link::Linker;
-use super::plan::{Causes, Pass, Rate, Report, ResourceId, Stage, Work};
-use super::steps::{self, Draft};
-use crate::fault::Result;
+use super::plan::{Command, Dependencies, Pass, Rate, Report, ResourceId, Stage};
+use super::steps::{self, UnscheduledPass};
+use crate::diagnostic::Result;
 
 #[derive(Default)]
 pub(super) struct Schedule {
@@ -23,59 +23,66 @@ pub(super) struct Schedule {
 pub(super) fn schedule(linker: &mut Linker, results: &[ResourceId]) -> Result<Schedule> {
     let Schedule { mut passes, culled, mut reports, .. } = cull(linker, results)?;
     let sources = Sources::new(&passes);
-    reports.iter_mut().for_each(|report| report.needs = sources.behind([&report.buffer]));
+    reports.iter_mut().for_each(|report| report.prerequisites = sources.behind([&report.buffer]));
     let present = sources.behind(results);
-    let behind: Vec<_> = passes.iter().map(|pass| sources.behind(pass.work.resources())).collect();
+    let behind: Vec<_> = passes.iter().map(|pass| sources.behind(pass.command.resources())).collect();
 
-    let causes = behind.iter().map(|behind| Causes {
+    let dependencies = behind.iter().map(|behind| Dependencies {
         fingerprint: 0,
-        reads_clock: behind.iter().any(|&index| passes[index].work.moves()),
-        state: (behind.iter().flat_map(|&index| passes[index].work.reads()))
+        reads_clock: behind.iter().any(|&index| passes[index].command.moves()),
+        state: (behind.iter().flat_map(|&index| passes[index].command.reads()))
             .filter(|id| !sources.resources.contains_key(*id))
             .cloned()
             .collect(),
     });
-    let causes: Vec<_> = causes.collect();
-    let rates = rates(&passes, &behind, &causes, &present);
+    let dependencies: Vec<_> = dependencies.collect();
+    let rates = rates(&passes, &behind, &dependencies, &present);
 
-    for (((pass, needs), causes), rate) in passes.iter_mut().zip(behind).zip(causes).zip(rates) {
-        (pass.needs, pass.causes, pass.rate) = (needs, causes, rate);
+    for (((pass, prerequisites), dependencies), rate) in
+        passes.iter_mut().zip(behind).zip(dependencies).zip(rates)
+    {
+        (pass.prerequisites, pass.dependencies, pass.rate) = (prerequisites, dependencies, rate);
     }
     Ok(Schedule { passes, present, culled, reports })
 }
 
 /// Works back from the result: a pass lives if it writes what a living pass uses.
 fn cull(linker: &mut Linker, results: &[ResourceId]) -> Result<Schedule> {
-    let mut drafts: BTreeMap<usize, Vec<Draft>> = BTreeMap::new();
+    let mut expanded: BTreeMap<usize, Vec<UnscheduledPass>> = BTreeMap::new();
     let mut needed = FxHashSet::from_iter(results.iter().cloned());
     let mut pending = results.to_vec();
     while let Some(id) = pending.pop() {
         let Some(node) = linker.checked.index_of(&id.node) else { continue };
-        if let Entry::Vacant(entry) = drafts.entry(node) {
+        if let Entry::Vacant(entry) = expanded.entry(node) {
             entry.insert(steps::expand(linker, node)?);
         }
-        for draft in
-            drafts[&node].iter().filter(|draft| draft.pass.work.writes().any(|written| *written == id))
+        for unscheduled in expanded[&node]
+            .iter()
+            .filter(|unscheduled| unscheduled.pass.command.writes().any(|written| *written == id))
         {
-            pending.extend(draft.pass.work.resources().filter(|&used| needed.insert(used.clone())).cloned());
+            pending.extend(
+                unscheduled.pass.command.resources().filter(|&used| needed.insert(used.clone())).cloned(),
+            );
         }
     }
 
-    let reports = add_reports(linker, &mut drafts, &mut needed)?;
+    let reports = add_reports(linker, &mut expanded, &mut needed)?;
 
     // A texture that is only written along with others needs no mips.
-    let readers = drafts.values().flatten().map(|draft| &draft.pass.work);
-    let readers = readers.filter(|work| !work.makes_mips() && work.writes().any(|id| needed.contains(id)));
-    let read: FxHashSet<_> = readers.flat_map(Work::reads).cloned().collect();
+    let readers = expanded.values().flatten().map(|unscheduled| &unscheduled.pass.command);
+    let readers =
+        readers.filter(|command| !command.makes_mips() && command.writes().any(|id| needed.contains(id)));
+    let read: FxHashSet<_> = readers.flat_map(Command::reads).cloned().collect();
 
     let (mut passes, mut culled, mut counted) = (Vec::new(), BTreeSet::new(), FxHashSet::default());
     for (node, instance) in linker.checked.nodes.iter().enumerate() {
-        if !drafts.contains_key(&node) && instance.manifest.passes.resource_names().next().is_some() {
+        if !expanded.contains_key(&node) && instance.manifest.passes.resource_names().next().is_some() {
             culled.insert(format!("{}: every step", instance.name));
         }
-        for Draft { pass, entries } in drafts.remove(&node).unwrap_or_default() {
-            let wanted = if pass.work.makes_mips() && pass.stage == Stage::Derive { &read } else { &needed };
-            if pass.work.writes().any(|id| wanted.contains(id)) {
+        for UnscheduledPass { pass, entries } in expanded.remove(&node).unwrap_or_default() {
+            let wanted =
+                if pass.command.makes_mips() && pass.stage == Stage::Derive { &read } else { &needed };
+            if pass.command.writes().any(|id| wanted.contains(id)) {
                 if counted.insert(entries.clone()) {
                     linker.check_evaluations(&entries)?;
                 }
@@ -91,12 +98,14 @@ fn cull(linker: &mut Linker, results: &[ResourceId]) -> Result<Schedule> {
 /// A node that is in use reports what it can from the passes that run anyway. It wakes nothing else.
 fn add_reports(
     linker: &mut Linker,
-    drafts: &mut BTreeMap<usize, Vec<Draft>>,
+    expanded: &mut BTreeMap<usize, Vec<UnscheduledPass>>,
     needed: &mut FxHashSet<ResourceId>,
 ) -> Result<Vec<Report>> {
-    let living =
-        drafts.values().flatten().filter(|draft| draft.pass.work.writes().any(|id| needed.contains(id)));
-    let entries: Vec<_> = living.flat_map(|draft| draft.entries.iter().copied()).collect();
+    let living = expanded
+        .values()
+        .flatten()
+        .filter(|unscheduled| unscheduled.pass.command.writes().any(|id| needed.contains(id)));
+    let entries: Vec<_> = living.flat_map(|unscheduled| unscheduled.entries.iter().copied()).collect();
     let mut reports = Vec::new();
     for node in BTreeSet::from_iter(linker.nodes_reached(&entries)) {
         // Plots are for the editor, which never samples.
@@ -104,16 +113,16 @@ fn add_reports(
         for declared in linker.node(node).manifest.passes.reports.iter().filter(|it| is_seen || !it.is_plot) {
             let buffer = linker.resource_id(node, &declared.buffer)?;
             if !needed.contains(&buffer) {
-                let own = match drafts.entry(node) {
+                let own = match expanded.entry(node) {
                     Entry::Occupied(entry) => entry.into_mut(),
                     Entry::Vacant(entry) => entry.insert(steps::expand(linker, node)?),
                 };
-                let passes = own.iter_mut().map(|draft| &mut draft.pass);
+                let passes = own.iter_mut().map(|unscheduled| &mut unscheduled.pass);
                 let writers: Vec<_> =
-                    passes.filter(|pass| pass.work.writes().any(|id| *id == buffer)).collect();
+                    passes.filter(|pass| pass.command.writes().any(|id| *id == buffer)).collect();
                 let is_free = |pass: &&mut Pass| {
                     pass.stage == Stage::Derive
-                        && pass.work.resources().all(|id| *id == buffer || needed.contains(id))
+                        && pass.command.resources().all(|id| *id == buffer || needed.contains(id))
                 };
                 if writers.is_empty() || !writers.iter().all(is_free) {
                     continue;
@@ -126,7 +135,7 @@ fn add_reports(
                 text: declared.text.clone(),
                 severity: declared.severity,
                 is_plot: declared.is_plot,
-                needs: Vec::new(),
+                prerequisites: Vec::new(),
             });
         }
     }
@@ -145,15 +154,15 @@ impl Sources {
         let mut resources = FxHashMap::default();
         let derived = passes.iter().enumerate().filter(|(_, pass)| pass.stage == Stage::Derive);
         let derived: Vec<_> =
-            derived.map(|(index, pass)| (graph.add_node(Some(index)), &pass.work)).collect();
-        for &(pass, work) in &derived {
-            for id in work.writes() {
+            derived.map(|(index, pass)| (graph.add_node(Some(index)), &pass.command)).collect();
+        for &(pass, command) in &derived {
+            for id in command.writes() {
                 let resource = *resources.entry(id.clone()).or_insert_with(|| graph.add_node(None));
                 graph.add_edge(resource, pass, ());
             }
         }
-        for &(pass, work) in &derived {
-            graph.extend_with_edges(work.resources().filter_map(|id| Some((pass, *resources.get(id)?))));
+        for &(pass, command) in &derived {
+            graph.extend_with_edges(command.resources().filter_map(|id| Some((pass, *resources.get(id)?))));
         }
         Self { graph, resources }
     }
@@ -169,13 +178,18 @@ impl Sources {
 }
 
 /// A derived pass that reads something that moves runs as often as its most frequent reader.
-fn rates(passes: &[Pass], behind: &[Vec<usize>], causes: &[Causes], present: &[usize]) -> Vec<Rate> {
+fn rates(
+    passes: &[Pass],
+    behind: &[Vec<usize>],
+    dependencies: &[Dependencies],
+    present: &[usize],
+) -> Vec<Rate> {
     let ticking =
         passes.iter().zip(behind).filter(|(pass, _)| matches!(pass.stage, Stage::Tick | Stage::AfterTick));
     let read_by_ticks: FxHashSet<_> = ticking.flat_map(|(_, behind)| behind).collect();
     let rate = |(index, pass): (usize, &Pass)| {
-        let moves = causes[index].reads_clock || !causes[index].state.is_empty();
-        let reads_view = behind[index].iter().any(|&at| passes[at].work.reads_view());
+        let moves = dependencies[index].reads_clock || !dependencies[index].state.is_empty();
+        let reads_view = behind[index].iter().any(|&at| passes[at].command.reads_view());
         match pass.stage {
             Stage::Init => Rate::Init,
             Stage::Tick | Stage::AfterTick => Rate::Tick,

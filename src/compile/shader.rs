@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
-use crate::fault::{Fault, Place};
+use crate::diagnostic::{Diagnostic, Location};
 use crate::hash::hash_of;
 use crate::threads::with_deep_stack;
 
@@ -22,17 +22,17 @@ pub(crate) struct Shader {
     pub(super) segments: Vec<Segment>,
     pub(super) fingerprint: OnceLock<u64>,
     /// The textures that no sampler may read, by binding, each with what to say if one does.
-    pub(super) unfilterable: Vec<(u32, Fault)>,
+    pub(super) unfilterable: Vec<(u32, Diagnostic)>,
     /// For each word of `Binding::Alarms`, the input of the pass's node that it tells of.
     pub guarded_inputs: Vec<String>,
     /// The first loop of each function that is not built in, with its node if it is one node's alone.
-    pub user_loops: Vec<(Option<Arc<str>>, Place)>,
+    pub user_loops: Vec<(Option<Arc<str>>, Location)>,
 }
 
 pub(super) struct Segment {
     pub start: usize,
-    pub place: Option<Place>,
-    /// Whether the text is `place`'s own, byte for byte.
+    pub location: Option<Location>,
+    /// Whether the text is `location`'s own, byte for byte.
     pub is_verbatim: bool,
     pub node: Option<Arc<str>>,
 }
@@ -44,21 +44,21 @@ impl Hash for Shader {
 }
 
 impl Shader {
-    pub fn validate(&self) -> Result<naga::Module, Fault> {
-        self.validate_located().map_err(|(fault, _)| fault)
+    pub fn validate(&self) -> Result<naga::Module, Diagnostic> {
+        self.validate_located().map_err(|(diagnostic, _)| diagnostic)
     }
 
     /// A fault comes with its offset in the linked text.
-    pub(super) fn validate_located(&self) -> Result<naga::Module, (Fault, Option<usize>)> {
-        with_deep_stack(&self.text, || self.parse_and_validate()).map_err(|fault| (fault, None))?
+    pub(super) fn validate_located(&self) -> Result<naga::Module, (Diagnostic, Option<usize>)> {
+        with_deep_stack(&self.text, || self.parse_and_validate()).map_err(|diagnostic| (diagnostic, None))?
     }
 
-    fn parse_and_validate(&self) -> Result<naga::Module, (Fault, Option<usize>)> {
+    fn parse_and_validate(&self) -> Result<naga::Module, (Diagnostic, Option<usize>)> {
         let module = naga::front::wgsl::parse_str(&self.text).map_err(|error| {
             let labels =
                 error.labels().map(|(_, label)| label).filter(|label| !error.message().contains(label));
             let notes: Vec<_> = labels.chain(error.notes()).collect();
-            self.fault(
+            self.diagnostic(
                 error.message(),
                 &notes.join("; "),
                 error.labels().find_map(|(span, _)| span.to_range()),
@@ -66,7 +66,7 @@ impl Shader {
         })?;
         let capabilities = Capabilities::default() | Capabilities::SHADER_FLOAT16_IN_FLOAT32;
         match Validator::new(ValidationFlags::all(), capabilities).validate(&module) {
-            Ok(_) if let Some(span) = constant_with_empty_vector(&module) => Err(self.fault(
+            Ok(_) if let Some(span) = constant_with_empty_vector(&module) => Err(self.diagnostic(
                 "naga cannot compile a constant vector that holds part of an empty structure, array or matrix",
                 "write that part's zero out, as in `vec3f(0.0)`",
                 span.to_range(),
@@ -79,7 +79,7 @@ impl Shader {
                     .filter_map(|key| Some(module.global_variables[key.image].binding?.binding))
                     .collect();
                 match self.unfilterable.iter().find(|(binding, _)| sampled.contains(binding)) {
-                    Some((_, fault)) => Err((fault.clone(), None)),
+                    Some((_, diagnostic)) => Err((diagnostic.clone(), None)),
                     None => Ok(module),
                 }
             }
@@ -90,44 +90,49 @@ impl Shader {
                 let mut links: Vec<_> = chain.map(ToString::to_string).collect();
                 let cause = links.pop().unwrap_or_default();
                 let span = error.spans().filter_map(|(span, _)| span.to_range()).last();
-                Err(self.fault(&cause, &links[links.len().min(1)..].join(": "), span))
+                Err(self.diagnostic(&cause, &links[links.len().min(1)..].join(": "), span))
             }
         }
     }
 
-    fn fault(&self, message: &str, notes: &str, span: Option<Range<usize>>) -> (Fault, Option<usize>) {
-        let mut fault = Fault::new(plain_names(message));
-        fault.help = Some(plain_names(notes)).filter(|notes| !notes.is_empty());
+    fn diagnostic(
+        &self,
+        message: &str,
+        notes: &str,
+        span: Option<Range<usize>>,
+    ) -> (Diagnostic, Option<usize>) {
+        let mut diagnostic = Diagnostic::new(plain_names(message));
+        diagnostic.help = Some(plain_names(notes)).filter(|notes| !notes.is_empty());
         if let Some(span) = &span {
-            fault.place = self.place_of(span);
-            fault.node =
+            diagnostic.location = self.location_of(span);
+            diagnostic.node =
                 self.segment_at(span.start).and_then(|segment| segment.node.as_deref()).map(str::to_owned);
         }
-        (fault, span.map(|span| span.start))
+        (diagnostic, span.map(|span| span.start))
     }
 
     fn segment_at(&self, offset: usize) -> Option<&Segment> {
         self.segments[..self.segments.partition_point(|segment| segment.start <= offset)].last()
     }
 
-    fn place_of(&self, span: &Range<usize>) -> Option<Place> {
+    fn location_of(&self, span: &Range<usize>) -> Option<Location> {
         let trace = |offset: usize| {
             let segment = self.segment_at(offset)?;
-            let mut place = segment.place.clone()?;
+            let mut location = segment.location.clone()?;
             if segment.is_verbatim {
-                let at = place.span.start + offset - segment.start;
-                let text = &place.source.text;
-                place.span = text.floor_char_boundary(at)..text.ceil_char_boundary(at + 1);
+                let at = location.span.start + offset - segment.start;
+                let text = &location.source.text;
+                location.span = text.floor_char_boundary(at)..text.ceil_char_boundary(at + 1);
             }
-            Some(place)
+            Some(location)
         };
-        let mut place = trace(span.start)?;
+        let mut location = trace(span.start)?;
         if let Some(last) =
-            trace(span.end.saturating_sub(1)).filter(|last| Arc::ptr_eq(&last.source, &place.source))
+            trace(span.end.saturating_sub(1)).filter(|last| Arc::ptr_eq(&last.source, &location.source))
         {
-            place.span.end = place.span.end.max(last.span.end);
+            location.span.end = location.span.end.max(last.span.end);
         }
-        Some(place)
+        Some(location)
     }
 }
 

@@ -3,27 +3,27 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::link::{self, Linker, SymbolId};
-use super::plan::{Binding, Causes, Pass, Program, Rate, ResourceId, Shape, Stage, Work};
+use super::plan::{Binding, Command, Dependencies, Pass, Program, Rate, ResourceId, Shape, Stage};
 use super::{allocate, fills, images, mips};
-use crate::fault::{Fault, Result};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::library::Formula;
 use crate::library::passes::{Format, Step};
 
 const MAX_STEPS_A_NODE: usize = 2048;
 
 /// A pass that has yet to be scheduled, and the entry points that it was linked from.
-pub(super) struct Draft {
+pub(super) struct UnscheduledPass {
     pub pass: Pass,
     pub entries: Vec<SymbolId>,
 }
 
-pub(super) fn expand(linker: &mut Linker, node: usize) -> Result<Vec<Draft>> {
+pub(super) fn expand(linker: &mut Linker, node: usize) -> Result<Vec<UnscheduledPass>> {
     let passes = &linker.node(node).manifest.passes;
     let mut expansion = Expansion {
         linker,
         node,
         stage: Stage::Derive,
-        drafts: Vec::new(),
+        expanded: Vec::new(),
         visited: 0,
         programs: FxHashMap::default(),
     };
@@ -31,14 +31,18 @@ pub(super) fn expand(linker: &mut Linker, node: usize) -> Result<Vec<Draft>> {
         if let Some(image) = images::image(expansion.linker, node, name)? {
             expansion.push(
                 format!("load {name}"),
-                Work::Upload(expansion.resource(name)?, image),
+                Command::Upload(expansion.resource(name)?, image),
                 Vec::new(),
             );
         }
     }
     for name in passes.buffers.0.keys() {
         if let Some(fill) = fills::fill(expansion.linker, node, name)? {
-            expansion.push(format!("load {name}"), Work::Fill(expansion.resource(name)?, fill), Vec::new());
+            expansion.push(
+                format!("load {name}"),
+                Command::Fill(expansion.resource(name)?, fill),
+                Vec::new(),
+            );
         }
     }
     for (stage, steps) in [
@@ -51,32 +55,32 @@ pub(super) fn expand(linker: &mut Linker, node: usize) -> Result<Vec<Draft>> {
         expansion.add_all(steps, 0)?;
     }
     expansion.check_writers()?;
-    Ok(expansion.drafts)
+    Ok(expansion.expanded)
 }
 
 struct Expansion<'a, 'b> {
     linker: &'a mut Linker<'b>,
     node: usize,
     stage: Stage,
-    drafts: Vec<Draft>,
+    expanded: Vec<UnscheduledPass>,
     visited: usize,
     /// So that a repeated step is written out once.
     programs: FxHashMap<(Vec<SymbolId>, link::Step), Program>,
 }
 
 impl Expansion<'_, '_> {
-    fn blame(&self, word: &str, message: String) -> Fault {
-        self.linker.node(self.node).blame(word, Fault::new(message))
+    fn locate(&self, word: &str, message: String) -> Diagnostic {
+        self.linker.node(self.node).locate(word, Diagnostic::new(message))
     }
 
-    fn count(&self, formula: &Formula) -> Result<u32, Fault> {
+    fn count(&self, formula: &Formula) -> Result<u32, Diagnostic> {
         allocate::count(self.linker, self.node, formula, 0)
     }
 
-    fn resource(&self, name: &str) -> Result<ResourceId, Fault> {
+    fn resource(&self, name: &str) -> Result<ResourceId, Diagnostic> {
         self.linker
             .resource_id(self.node, name)
-            .map_err(|fault| self.linker.node(self.node).blame(name, fault))
+            .map_err(|diagnostic| self.linker.node(self.node).locate(name, diagnostic))
     }
 
     fn program(&mut self, entries: &[SymbolId], index: u32, size: [u32; 3]) -> Program {
@@ -95,18 +99,18 @@ impl Expansion<'_, '_> {
             || passes.buffers.0.get(name).is_some_and(|buffer| buffer.paired)
     }
 
-    fn push(&mut self, name: String, work: Work, entries: Vec<SymbolId>) {
+    fn push(&mut self, name: String, command: Command, entries: Vec<SymbolId>) {
         let (node, stage) = (self.linker.node(self.node).name.clone(), self.stage);
         let pass = Pass {
             node,
             name,
             stage,
             rate: Rate::Change,
-            work,
-            needs: Vec::new(),
-            causes: Causes::default(),
+            command,
+            prerequisites: Vec::new(),
+            dependencies: Dependencies::default(),
         };
-        self.drafts.push(Draft { pass, entries });
+        self.expanded.push(UnscheduledPass { pass, entries });
     }
 
     fn add_all(&mut self, steps: &[Step], index: u32) -> Result<()> {
@@ -114,7 +118,7 @@ impl Expansion<'_, '_> {
         if self.visited > MAX_STEPS_A_NODE {
             let name = &self.linker.node(self.node).name;
             let message = format!("node `{name}` is over the limit of {MAX_STEPS_A_NODE} steps");
-            return Err(Fault::new(message).on_node(name).into());
+            return Err(Diagnostic::new(message).on_node(name).into());
         }
         steps.iter().try_for_each(|step| self.add(step, index))
     }
@@ -130,7 +134,7 @@ impl Expansion<'_, '_> {
                 let program = self.program(&entries, index, size);
                 self.push_program(
                     entry,
-                    Work::Dispatch { program, threads: size, groups: None, is_in_range: true },
+                    Command::Dispatch { program, threads: size, groups: None, is_in_range: true },
                     entries,
                 )?;
             }
@@ -144,11 +148,16 @@ impl Expansion<'_, '_> {
                     let message = format!(
                         "`{groups}` must be a buffer of three `u32`, and paired if `{entry}` writes it"
                     );
-                    return Err(self.blame(groups, message).into());
+                    return Err(self.locate(groups, message).into());
                 }
                 self.push_program(
                     entry,
-                    Work::Dispatch { program, threads: [0; 3], groups: Some(id), is_in_range: *is_in_range },
+                    Command::Dispatch {
+                        program,
+                        threads: [0; 3],
+                        groups: Some(id),
+                        is_in_range: *is_in_range,
+                    },
                     entries,
                 )?;
             }
@@ -162,21 +171,21 @@ impl Expansion<'_, '_> {
                 let program = self.program(&entries, index, [vertices, instances, 1]);
                 self.push_program(
                     vertex,
-                    Work::Draw { program, vertices, instances, targets, depth },
+                    Command::Draw { program, vertices, instances, targets, depth },
                     entries,
                 )?;
             }
             Step::Clear(name) => {
-                self.push(format!("clear {name}"), Work::Clear(self.resource(name)?), Vec::new())
+                self.push(format!("clear {name}"), Command::Clear(self.resource(name)?), Vec::new())
             }
             Step::Swap(name) => {
                 let id = self.resource(name)?;
                 if !self.is_paired(name) {
                     return Err(self
-                        .blame(name, format!("`{name}` needs `paired: true` to be swapped"))
+                        .locate(name, format!("`{name}` needs `paired: true` to be swapped"))
                         .into());
                 }
-                self.push(format!("swap {name}"), Work::Swap(id), Vec::new());
+                self.push(format!("swap {name}"), Command::Swap(id), Vec::new());
             }
             Step::Mips(name) => {
                 let id = self.resource(name)?;
@@ -184,9 +193,9 @@ impl Expansion<'_, '_> {
                 let texture = texture
                     .filter(|texture| !matches!(texture.format, Format::R32Uint | Format::Depth32Float));
                 let texture = texture
-                    .ok_or_else(|| self.blame(name, format!("`{name}` is not a texture of floats")))?;
-                for work in mips::dispatches(&id, &texture) {
-                    self.push(format!("mips of {name}"), work, Vec::new());
+                    .ok_or_else(|| self.locate(name, format!("`{name}` is not a texture of floats")))?;
+                for command in mips::dispatches(&id, &texture) {
+                    self.push(format!("mips of {name}"), command, Vec::new());
                 }
             }
             Step::Repeat(count, steps) => {
@@ -203,21 +212,21 @@ impl Expansion<'_, '_> {
         let mut entries = Vec::new();
         for name in names {
             let entry = self.linker.require(&module, name, Some(self.node));
-            entries.push(entry.map_err(|fault| instance.blame(name, fault))?);
+            entries.push(entry.map_err(|diagnostic| instance.locate(name, diagnostic))?);
         }
         self.linker.finish().map(|()| entries)
     }
 
     /// What a draw writes must be different textures of one size.
-    fn check_attachments(&self, names: Vec<&String>, entry: &str) -> Result<(), Fault> {
+    fn check_attachments(&self, names: Vec<&String>, entry: &str) -> Result<(), Diagnostic> {
         let size_of =
-            |name| Ok::<_, Fault>(allocate::texture(self.linker, self.node, name)?.map(|it| it.size));
+            |name| Ok::<_, Diagnostic>(allocate::texture(self.linker, self.node, name)?.map(|it| it.size));
         for (index, name) in names.iter().enumerate() {
             if names[..index].contains(name) {
-                return Err(self.blame(entry, format!("`{entry}` draws into `{name}` twice")));
+                return Err(self.locate(entry, format!("`{entry}` draws into `{name}` twice")));
             }
             if size_of(name)?.zip(size_of(names[0])?).is_some_and(|(own, first)| own != first) {
-                return Err(self.blame(
+                return Err(self.locate(
                     entry,
                     format!("`{entry}` draws into `{}` and `{name}`, whose sizes differ", names[0]),
                 ));
@@ -226,7 +235,7 @@ impl Expansion<'_, '_> {
         Ok(())
     }
 
-    fn target(&self, name: &str, is_depth: bool) -> Result<ResourceId, Fault> {
+    fn target(&self, name: &str, is_depth: bool) -> Result<ResourceId, Diagnostic> {
         let id = self.resource(name)?;
         match self.linker.node(self.node).manifest.passes.textures.0.get(name) {
             Some(texture)
@@ -236,7 +245,7 @@ impl Expansion<'_, '_> {
             }
             _ => {
                 let kind = if is_depth { "depth" } else { "colour" };
-                Err(self.blame(
+                Err(self.locate(
                     name,
                     format!("to be drawn into, `{name}` must be a {kind} texture without layers"),
                 ))
@@ -244,46 +253,54 @@ impl Expansion<'_, '_> {
         }
     }
 
-    fn push_program(&mut self, entry: &str, work: Work, entries: Vec<SymbolId>) -> Result<(), Fault> {
+    fn push_program(
+        &mut self,
+        entry: &str,
+        command: Command,
+        entries: Vec<SymbolId>,
+    ) -> Result<(), Diagnostic> {
         let own = &self.linker.node(self.node).name;
         if let Some(input) =
             self.linker.delayed_input_read(&entries, self.node).filter(|_| self.stage != Stage::AfterTick)
         {
-            return Err(self.blame(
+            return Err(self.locate(
                 entry,
                 format!("`{entry}` reads the delayed input `{input}`, as only `after_tick` steps may"),
             ));
         }
-        for id in work.writes() {
+        for id in command.writes() {
             if id.node != *own {
-                return Err(self.blame(
+                return Err(self.locate(
                     entry,
                     format!("`{entry}` reaches code that writes `{id}`, which is another node's"),
                 ));
             }
-            let is_read =
-                work.program().is_some_and(|program| program.bindings.contains(&Binding::Read(id.clone())));
+            let is_read = command
+                .program()
+                .is_some_and(|program| program.bindings.contains(&Binding::Read(id.clone())));
             if is_read && !self.is_paired(&id.name) {
-                let fault = self.blame(entry, format!("`{entry}` both reads and writes `{}`", id.name));
-                return Err(fault.help(
+                let diagnostic = self.locate(entry, format!("`{entry}` both reads and writes `{}`", id.name));
+                return Err(diagnostic.help(
                     "mark it `paired` and Swap it afterwards, or read a buffer through `write::` too",
                 ));
             }
         }
-        self.push(entry.to_owned(), work, entries);
+        self.push(entry.to_owned(), command, entries);
         Ok(())
     }
 
     /// A derived resource can be made again at any time, which would wipe out state kept in it.
-    fn check_writers(&self) -> Result<(), Fault> {
+    fn check_writers(&self) -> Result<(), Diagnostic> {
         let written = |is_derived: bool| {
-            let drafts =
-                self.drafts.iter().filter(move |draft| (draft.pass.stage == Stage::Derive) == is_derived);
-            drafts.flat_map(|draft| draft.pass.work.writes())
+            let expanded = self
+                .expanded
+                .iter()
+                .filter(move |unscheduled| (unscheduled.pass.stage == Stage::Derive) == is_derived);
+            expanded.flat_map(|unscheduled| unscheduled.pass.command.writes())
         };
         let derived: FxHashSet<_> = written(true).collect();
         written(false).find(|id| derived.contains(id)).map_or(Ok(()), |id| {
-            Err(self.blame(
+            Err(self.locate(
                 &id.name,
                 format!("`{}` is written both by `derive` steps and by `init` or `tick` steps", id.name),
             ))

@@ -6,7 +6,7 @@ use super::check::Checked;
 use super::flatten::Flat;
 use super::instance::Wire;
 use super::plan::{Probe, ResourceId};
-use crate::fault::{Error, Fault, Result};
+use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::graph::{Graph, Item, Node, Value};
 use crate::library::{Library, Manifest, Output, PortType, Role};
 
@@ -84,7 +84,7 @@ pub(super) fn attach_probe(
     let find = |reference: &str| find(checked, flat, reference);
     let port_type = checked.type_of(find(&source)?).clone();
     let (shader, columns) =
-        reader_of(&port_type, library).map_err(|fault| fault.about(format_args!("`{source}`")))?;
+        reader_of(&port_type, library).map_err(|diagnostic| diagnostic.about(format_args!("`{source}`")))?;
 
     let is_list =
         kind == "samples" && library.interface(&port_type.to_string()).is_ok_and(|found| found.is_list);
@@ -95,9 +95,10 @@ pub(super) fn attach_probe(
     node.values.insert("width".into(), Value::Number(port_type.width().unwrap_or(0) as f64));
     if let Target::Samples { on, capacity, .. } = target {
         if columns.is_empty() {
-            return Err(
-                Fault::new(format!("`{source}`: the type {port_type} has no columns to sample")).into()
-            );
+            return Err(Diagnostic::new(format!(
+                "`{source}`: the type {port_type} has no columns to sample"
+            ))
+            .into());
         }
         if !is_list {
             node.values.insert("capacity".into(), Value::Number(f64::from(*capacity)));
@@ -106,7 +107,9 @@ pub(super) fn attach_probe(
         if let Some(on) = on {
             let (given, takes) = (checked.type_of(find(on)?), &manifest.inputs[1].port_type);
             if given != takes {
-                return Err(Fault::new(format!("points can ride on {takes}, but `{on}` is {given}")).into());
+                return Err(
+                    Diagnostic::new(format!("points can ride on {takes}, but `{on}` is {given}")).into()
+                );
             }
             node.wires.insert(manifest.inputs[1].name.clone(), flat.resolve(on)?);
         }
@@ -117,9 +120,9 @@ pub(super) fn attach_probe(
     Ok(Some(Probe { result: resource(result), points: resource("points"), columns, is_list }))
 }
 
-pub(super) fn find(checked: &Checked, flat: &Flat, reference: &str) -> Result<Wire, Fault> {
+pub(super) fn find(checked: &Checked, flat: &Flat, reference: &str) -> Result<Wire, Diagnostic> {
     let wire = checked.find_output(&flat.graph, &flat.resolve(reference)?)?;
-    wire.ok_or_else(|| Fault::new(format!("nothing is wired behind `{reference}`")))
+    wire.ok_or_else(|| Diagnostic::new(format!("nothing is wired behind `{reference}`")))
 }
 
 /// Returns its name.
@@ -134,9 +137,9 @@ pub(super) fn add_probe(
     while checked.index_of(&name).is_some() {
         name.push('_');
     }
-    let mut faults = Vec::new();
-    checked.add(&flat.graph, &name, node, Arc::new(manifest), &mut faults);
-    Error::unless_empty(faults)?;
+    let mut diagnostics = Vec::new();
+    checked.add(&flat.graph, &name, node, Arc::new(manifest), &mut diagnostics);
+    Error::unless_empty(diagnostics)?;
     if let Some(probe) = checked.nodes.last_mut() {
         probe.probe_shader = Some(shader);
     }
@@ -151,10 +154,10 @@ pub(crate) fn picture_output(graph: &Graph, library: &Library) -> Option<String>
 }
 
 /// The node's picture if it has one, or else its first output.
-fn shown_output(graph: &Graph, library: &Library, name: &str) -> Result<String, Fault> {
+fn shown_output(graph: &Graph, library: &Library, name: &str) -> Result<String, Diagnostic> {
     let manifest = library.manifest(&graph.nodes[name].kind)?;
     let output = picture_of(&manifest, library).or(manifest.outputs.first()).ok_or_else(|| {
-        Fault::new(format!("node `{name}` has no outputs to show")).at(graph.place(&Item::Output))
+        Diagnostic::new(format!("node `{name}` has no outputs to show")).at(graph.location(&Item::Output))
     })?;
     Ok(format!("{name}.{}", output.name))
 }
@@ -162,14 +165,16 @@ fn shown_output(graph: &Graph, library: &Library, name: &str) -> Result<String, 
 pub(super) type Reader = ((crate::library::RootId, String), Vec<String>);
 
 /// The shader that reads a type out, and the columns that it gives.
-pub(super) fn reader_of(port_type: &PortType, library: &Library) -> Result<Reader, Fault> {
+pub(super) fn reader_of(port_type: &PortType, library: &Library) -> Result<Reader, Diagnostic> {
     let columns = match port_type.width() {
         Some(1) => vec!["value".to_owned()],
         Some(width) => (0..width).map(|index| format!("value_{index}")).collect(),
         None => {
             let interface = library.interface(&port_type.to_string())?;
             let missing = || {
-                Fault::new(format!("the type {port_type} has no `probe`, so it cannot be shown or sampled"))
+                Diagnostic::new(format!(
+                    "the type {port_type} has no `probe`, so it cannot be shown or sampled"
+                ))
             };
             return Ok((
                 (interface.root, interface.probe.clone().ok_or_else(missing)?),

@@ -35,7 +35,7 @@ fn diamonds_in_a_row_cost_the_same_each() {
         let plan = plan_of(&diamonds(count), &format!("d{count}.value")).unwrap();
         plan.validate().unwrap();
         assert_eq!(plan.passes.len(), 1);
-        let text = &plan.passes[0].work.program().unwrap().shader.text;
+        let text = &plan.passes[0].command.program().unwrap().shader.text;
         assert_eq!(text.matches("= evaluate__").count(), 3 * count + 1, "each node is called once");
         text.len() as f64
     };
@@ -72,7 +72,7 @@ fn moving_a_foam_wire_changes_one_shader() {
         );
         plan_of(&format!("{SEA}{water}"), "").unwrap()
     });
-    let text = |pass: &plan::Pass| pass.work.program().map(|program| program.shader.text.clone());
+    let text = |pass: &plan::Pass| pass.command.program().map(|program| program.shader.text.clone());
     let changed = before.passes.iter().zip(&after.passes).filter(|(old, new)| text(old) != text(new));
     assert_eq!(Vec::from_iter(changed.map(|(pass, _)| &*pass.name)), ["gather_foam"]);
 }

@@ -4,7 +4,7 @@ use super::check::Checked;
 use super::flatten::Flat;
 use super::plan::ResourceId;
 use super::target::{Target, add_probe, find, picture_output, reader_of};
-use crate::fault::Result;
+use crate::diagnostic::Result;
 use crate::graph::{Graph, Node, Value};
 use crate::library::{Library, PortType};
 

@@ -10,9 +10,9 @@ use super::dialogs::{Answer, Dialog};
 use super::exports::Export;
 use super::panels::{self, Pane};
 use super::preview::{Viewed, main_output};
-use super::work::Work;
+use super::session::Session;
 use super::{Editor, edits};
-use crate::fault::{Fault, Result};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::files::absolute;
 use crate::graph::Node;
 use crate::library::{Manifest, Role};
@@ -25,7 +25,7 @@ impl Editor {
     /// The selected node, if there is just one.
     fn chosen(&self) -> Option<(String, Option<std::sync::Arc<Manifest>>)> {
         let name = self.canvas.selection.first().filter(|_| self.canvas.selection.len() == 1)?;
-        Some((name.clone(), self.work.manifest(name).ok()))
+        Some((name.clone(), self.session.manifest(name).ok()))
     }
 
     pub(super) fn can(&self, command: &Command) -> bool {
@@ -34,15 +34,15 @@ impl Editor {
             (!self.canvas.selection.is_empty(), self.canvas.selected_frame.is_some());
         let manifest = || self.chosen().and_then(|(_, manifest)| manifest);
         match command {
-            Undo => self.work.document().can_undo(),
-            Redo => self.work.document().can_redo(),
+            Undo => self.session.document().can_undo(),
+            Redo => self.session.document().can_redo(),
             Cut | Copy | Duplicate | Bypass | Collapse | AddFrame | Group => has_nodes,
             Delete => has_nodes || has_frame,
             Rename => self.chosen().is_some() || has_frame,
             Enter => manifest().is_some_and(|it| matches!(it.role, Role::Group(_))),
-            Leave => self.work.is_inside(),
-            SaveToLibrary => manifest().map_or(self.work.is_inside(), |it| {
-                self.work.is_inside() || !self.work.library.is_built_in(&it)
+            Leave => self.session.is_inside(),
+            SaveToLibrary => manifest().map_or(self.session.is_inside(), |it| {
+                self.session.is_inside() || !self.session.library.is_built_in(&it)
             }),
             EditShader | ViewSelected => manifest().is_some(),
             _ => true,
@@ -51,16 +51,18 @@ impl Editor {
 
     /// The kind that `SaveToLibrary` is about.
     fn kind_to_keep(&self) -> String {
-        let own =
-            self.chosen().and_then(|(_, manifest)| manifest).filter(|it| !self.work.library.is_built_in(it));
+        let own = self
+            .chosen()
+            .and_then(|(_, manifest)| manifest)
+            .filter(|it| !self.session.library.is_built_in(it));
         own.map(|it| it.kind.clone())
-            .or_else(|| Some(self.work.document().entered.clone()?.kind))
+            .or_else(|| Some(self.session.document().entered.clone()?.kind))
             .unwrap_or_default()
     }
 
     /// What a command would destroy, other than unsaved edits, and the button that lets it.
     fn doubt_about(&self, command: &Command) -> Option<(String, &'static str)> {
-        let mut documents = self.work.documents.iter();
+        let mut documents = self.session.documents.iter();
         match command {
             Command::Save if documents.clone().any(|it| it.has_conflict() || it.file_error.is_some()) => {
                 Some(("The file has changed on disk since it was read".into(), "Overwrite it"))
@@ -68,8 +70,8 @@ impl Editor {
             Command::Save => {
                 let kind =
                     documents.find_map(|it| it.entered.as_ref().filter(|_| it.is_modified))?.kind.clone();
-                let is_shared = self.work.file().is_none()
-                    && self.work.files.is_built_in(&*self.work.files.manifest(&kind).ok()?);
+                let is_shared = self.session.file().is_none()
+                    && self.session.files.is_built_in(&*self.session.files.manifest(&kind).ok()?);
                 is_shared.then(|| {
                     (
                         format!("This would override the built-in `{kind}` in all of your graphs"),
@@ -78,7 +80,7 @@ impl Editor {
                 })
             }
             Command::SaveToLibrary => {
-                let kinds = Some(self.work.replaced_in_library(&self.kind_to_keep()))
+                let kinds = Some(self.session.replaced_in_library(&self.kind_to_keep()))
                     .filter(|kinds| !kinds.is_empty())?;
                 Some((format!("Your library has another `{}`", kinds.join("`, `")), "Replace it"))
             }
@@ -92,10 +94,10 @@ impl Editor {
     /// Asks first if anything would be lost.
     pub(super) fn request(&mut self, command: Command, context: &egui::Context) -> Result<()> {
         self.finish_renaming()?;
-        self.work.settle(false);
+        self.session.settle(false);
         let drops_edits = match command {
-            Command::New | Command::Open(_) | Command::Quit => self.work.is_modified(),
-            Command::Leave => self.work.is_inside() && self.work.document().is_modified,
+            Command::New | Command::Open(_) | Command::Quit => self.session.is_modified(),
+            Command::Leave => self.session.is_inside() && self.session.document().is_modified,
             _ => false,
         };
         if drops_edits {
@@ -108,7 +110,7 @@ impl Editor {
     /// For when the unsaved edits have been seen to.
     fn proceed(&mut self, command: Command, context: &egui::Context) -> Result<()> {
         if command == Command::Save {
-            self.work.catch_up();
+            self.session.catch_up();
         }
         if let Some((doubt, verb)) = self.doubt_about(&command) {
             self.dialog = Some(Dialog::Confirm(doubt, verb, Answer::Insist(command)));
@@ -122,7 +124,7 @@ impl Editor {
         use Command::*;
         let (selection, chosen) =
             (self.canvas.selection.clone(), self.chosen().map(|(name, _)| name).unwrap_or_default());
-        let (graph, library) = self.work.editing();
+        let (graph, library) = self.session.editing();
         let mut toggle = |flag: fn(&mut Node) -> &mut bool| {
             let selected = graph.nodes.iter_mut().filter(|(name, _)| selection.contains(*name));
             let flags: Vec<_> = selected.map(|(_, node)| flag(node)).collect();
@@ -130,21 +132,21 @@ impl Editor {
             flags.into_iter().for_each(|flag| *flag = is_on);
         };
         match command {
-            New => self.open(self.work.project.blank())?,
+            New => self.open(self.session.project.blank())?,
             AskToOpen => self.dialog = Some(Dialog::open()),
-            Open(path) => self.open(self.work.project.with_graph(&path))?,
-            Gallery => self.dialog = Some(Dialog::gallery(context, &self.work.files)),
+            Open(path) => self.open(self.session.project.with_graph(&path))?,
+            Gallery => self.dialog = Some(Dialog::gallery(context, &self.session.files)),
             Save => self.save(None, context)?,
-            SaveAs => self.dialog = Some(Dialog::save_as(&self.work, None)),
-            SavePicture => self.exports.open(Export::Picture, &self.work),
-            Bake => self.exports.open(Export::Bake, &self.work),
+            SaveAs => self.dialog = Some(Dialog::save_as(&self.session, None)),
+            SavePicture => self.exports.open(Export::Picture, &self.session),
+            Bake => self.exports.open(Export::Bake, &self.session),
             Quit => {
                 self.may_close = true;
                 self.autosave.forget();
                 context.send_viewport_cmd(ViewportCommand::Close);
             }
-            Undo => self.work.document_mut().undo(),
-            Redo => self.work.document_mut().redo(),
+            Undo => self.session.document_mut().undo(),
+            Redo => self.session.document_mut().redo(),
             Copy => context.copy_text(edits::copy(graph, library, &selection)),
             Cut => [Copy, Delete].into_iter().try_for_each(|command| self.carry_out(command, context))?,
             AskToPaste => context.send_viewport_cmd(ViewportCommand::RequestPaste),
@@ -178,34 +180,37 @@ impl Editor {
                 self.rename();
             }
             Arrange => self.canvas.arrange(graph, library),
-            Group => self.dialog = Some(Dialog::group(self.work.free_kind("group"))),
+            Group => self.dialog = Some(Dialog::group(self.session.free_kind("group"))),
             Enter => self.enter(&chosen)?,
             Leave => {
-                let left = self.work.leave();
+                let left = self.session.leave();
                 (self.canvas, self.preview.viewed) = (self.outer_canvases.pop().unwrap_or_default(), None);
                 self.canvas.select(left);
             }
             SaveToLibrary => {
                 let kind = self.kind_to_keep();
-                self.work.save_to_library(&kind)?;
+                self.session.save_to_library(&kind)?;
                 self.tell(
-                    Fault::note(format!("`{kind}` is now in your library, {}", self.work.home.display())),
+                    Diagnostic::note(format!(
+                        "`{kind}` is now in your library, {}",
+                        self.session.home.display()
+                    )),
                     context,
                 );
             }
             EditShader => {
-                let manifest = self.work.own_kind(&chosen)?;
+                let manifest = self.session.own_kind(&chosen)?;
                 match manifest.role {
                     Role::Group(_) => self.enter(&chosen)?,
                     _ => self.open_text(
-                        Path::new(&self.work.library.module(manifest.root, &manifest.shader)?.source.name),
+                        Path::new(&self.session.library.module(manifest.root, &manifest.shader)?.source.name),
                         context,
                     ),
                 }
             }
             OpenInTextEditor(path) => self.open_text(&path, context),
             ViewSelected => {
-                let viewed = main_output(&self.work, &chosen).map(|output| Viewed {
+                let viewed = main_output(&self.session, &chosen).map(|output| Viewed {
                     output,
                     is_on_water: true,
                     column: None,
@@ -216,7 +221,7 @@ impl Editor {
             FrameSelection => self.canvas.frame_selection(),
             Play => self.preview.toggle_play(),
             Step => self.preview.step(),
-            Reset => self.preview.wishes.resets += 1,
+            Reset => self.preview.settings.resets += 1,
             Reveal(pane) => panels::reveal(&mut self.settings.panels, pane),
             ResetPanels => self.settings.panels = panels::usual(),
         }
@@ -229,18 +234,18 @@ impl Editor {
     }
 
     fn open(&mut self, project: Project) -> Result<()> {
-        self.begin(Work::open(project, self.work.home.clone())?);
+        self.begin(Session::open(project, self.session.home.clone())?);
         Ok(())
     }
 
-    fn begin(&mut self, work: Work) {
-        (self.work, self.canvas, self.outer_canvases) = (work, Canvas::default(), Vec::new());
-        self.settings.remember(self.work.file());
+    fn begin(&mut self, session: Session) {
+        (self.session, self.canvas, self.outer_canvases) = (session, Canvas::default(), Vec::new());
+        self.settings.remember(self.session.file());
         self.preview.start_over();
     }
 
     fn enter(&mut self, node: &str) -> Result<()> {
-        self.work.enter(node)?;
+        self.session.enter(node)?;
         self.outer_canvases.push(std::mem::take(&mut self.canvas));
         self.preview.viewed = None;
         Ok(())
@@ -248,18 +253,18 @@ impl Editor {
 
     /// Saves all that is open, and then does what was waiting for that.
     fn save(&mut self, then: Option<Command>, context: &egui::Context) -> Result<()> {
-        for level in 1..self.work.documents.len() {
-            if self.work.documents[level].is_modified {
-                self.work.save_subgraph(level)?;
+        for level in 1..self.session.documents.len() {
+            if self.session.documents[level].is_modified {
+                self.session.save_subgraph(level)?;
             }
         }
         // Leaving a subgraph drops nothing of the graph round it.
         if then != Some(Command::Leave) {
-            let Some(path) = self.work.file() else {
-                self.dialog = Some(Dialog::save_as(&self.work, then));
+            let Some(path) = self.session.file() else {
+                self.dialog = Some(Dialog::save_as(&self.session, then));
                 return Ok(());
             };
-            self.work.save_as(&path)?;
+            self.session.save_as(&path)?;
         }
         then.map_or(Ok(()), |command| self.proceed(command, context))
     }
@@ -268,7 +273,7 @@ impl Editor {
         let file = absolute(file);
         self.text_editor.open(&file, &self.settings.text_editor, context);
         self.tell(
-            Fault::note(format!("the file is {}; each save of it shows here", file.display())),
+            Diagnostic::note(format!("the file is {}; each save of it shows here", file.display())),
             context,
         );
     }
@@ -279,7 +284,7 @@ impl Editor {
             return self.request(Command::Open(file.to_owned()), context);
         }
         let at = self.canvas.place_for_new(context).map(|side| side + nth as f32 * DUPLICATE_OFFSET);
-        let (graph, library) = self.work.editing();
+        let (graph, library) = self.session.editing();
         self.canvas.select([edits::add_file(graph, library, file, at)?]);
         Ok(())
     }
@@ -302,7 +307,7 @@ impl Editor {
             Answer::Discard(then) => self.proceed(then, context)?,
             Answer::Insist(command) => self.carry_out(command, context)?,
             Answer::Save(then) => {
-                self.work.catch_up();
+                self.session.catch_up();
                 match self.doubt_about(&Command::Save) {
                     Some((doubt, verb)) => {
                         self.dialog = Some(Dialog::Confirm(doubt, verb, Answer::InsistOnSaving(then)))
@@ -312,17 +317,17 @@ impl Editor {
             }
             Answer::InsistOnSaving(then) => self.save(Some(then), context)?,
             Answer::SaveAs(path, then) => {
-                self.work.save_as(&path)?;
+                self.session.save_as(&path)?;
                 self.settings.remember(Some(path));
                 then.map_or(Ok(()), |command| self.proceed(command, context))?;
             }
-            Answer::Group(kind) => self.canvas.select([self.work.group(&self.canvas.selection, &kind)?]),
+            Answer::Group(kind) => self.canvas.select([self.session.group(&self.canvas.selection, &kind)?]),
             Answer::Forget(abandoned) => abandoned.discard(),
             Answer::Recover(abandoned) => {
-                self.begin(abandoned.recover(&self.work.home)?);
+                self.begin(abandoned.recover(&self.session.home)?);
                 self.autosave.adopt(&abandoned);
                 self.preview.hold(
-                    Fault::warning("recovered, and paused in case its shader was what hung")
+                    Diagnostic::warning("recovered, and paused in case its shader was what hung")
                         .help("press Play to run it"),
                 );
             }

@@ -8,9 +8,9 @@ use egui::{Key, Modal, TextEdit, Ui};
 
 use super::commands::Command;
 use super::gallery::Gallery;
+use super::session::{Abandoned, Session};
 use super::widgets::{self, Picking};
-use super::work::{Abandoned, Work};
-use crate::fault::{Error, Result};
+use crate::diagnostic::{Error, Result};
 use crate::files::{absolute, extension_of};
 use crate::library::Library;
 
@@ -77,8 +77,8 @@ impl Dialog {
         Self::text(Purpose::Open, String::new())
     }
 
-    pub fn save_as(work: &Work, then: Option<Command>) -> Self {
-        let path = work.file().unwrap_or_else(|| format!("{}.ron", work.project.title()).into());
+    pub fn save_as(session: &Session, then: Option<Command>) -> Self {
+        let path = session.file().unwrap_or_else(|| format!("{}.ron", session.project.title()).into());
         Self::text(Purpose::SaveAs(then), absolute(&path).display().to_string())
     }
 
@@ -177,9 +177,9 @@ impl TextDialog {
             is_cancelled = ui.button("Cancel").clicked();
         });
         if let Some(error) = &self.error {
-            egui::ScrollArea::both()
-                .max_height(240.0)
-                .show(ui, |ui| error.faults.iter().for_each(|fault| widgets::fault(ui, fault)));
+            egui::ScrollArea::both().max_height(240.0).show(ui, |ui| {
+                error.diagnostics.iter().for_each(|diagnostic| widgets::diagnostic(ui, diagnostic))
+            });
         }
         let answer = chosen.map(|path| match &self.purpose {
             Purpose::Open => Answer::Request(Command::Open(path)),

@@ -9,13 +9,13 @@ use clap::ValueEnum;
 use egui::{DragValue, Ui};
 
 use super::preview::Preview;
+use super::session::Session;
 use super::theme;
 use super::widgets::{self, Picking};
-use super::work::Work;
 use crate::bake::{Bake, Baked, GameEngine};
 use crate::compile::LIMITS;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::seconds_at;
-use crate::fault::{Fault, Result};
 use crate::files::{absolute, folder_of};
 use crate::ocean::Ocean;
 use crate::threads::lock;
@@ -33,7 +33,7 @@ pub(super) struct Exports {
     size: [u32; 2],
     job: Option<Job>,
     /// What the last job had to say.
-    said: Vec<Fault>,
+    said: Vec<Diagnostic>,
     /// The folder and the target of a bake that was refused, since it would have lost the files in `said`.
     refused: Option<(String, GameEngine)>,
 }
@@ -61,10 +61,11 @@ impl Default for Exports {
 
 impl Exports {
     /// While a job runs, it is that which is shown.
-    pub fn open(&mut self, export: Export, work: &Work) {
+    pub fn open(&mut self, export: Export, session: &Session) {
         if self.job.is_none() {
-            let name = work.project.title() + if export == Export::Bake { "_bake" } else { ".png" };
-            let path = work.file().map_or_else(|| PathBuf::from(&name), |file| folder_of(&file).join(&name));
+            let name = session.project.title() + if export == Export::Bake { "_bake" } else { ".png" };
+            let path =
+                session.file().map_or_else(|| PathBuf::from(&name), |file| folder_of(&file).join(&name));
             (self.path, self.said) = (absolute(&path).display().to_string(), Vec::new());
             self.refused = None;
         }
@@ -75,18 +76,18 @@ impl Exports {
         self.job.is_some()
     }
 
-    pub fn show(&mut self, context: &egui::Context, work: &Work, preview: &Preview) {
+    pub fn show(&mut self, context: &egui::Context, session: &Session, preview: &Preview) {
         if let Some(job) = self.job.take_if(|job| job.thread.is_finished()) {
             self.said = match job.thread.join() {
-                Ok(Ok(Baked::Written(remarks))) => {
-                    [vec![Fault::note(format!("written to {}", self.path))], remarks].concat()
+                Ok(Ok(Baked::Written(warnings))) => {
+                    [vec![Diagnostic::note(format!("written to {}", self.path))], warnings].concat()
                 }
                 Ok(Ok(Baked::Refused(conflicts))) => {
                     self.refused = Some((self.path.clone(), self.engine));
                     conflicts
                 }
-                Ok(Err(error)) => error.faults,
-                Err(_) => vec![Fault::new("the work stopped unexpectedly")],
+                Ok(Err(error)) => error.diagnostics,
+                Err(_) => vec![Diagnostic::new("the work stopped unexpectedly")],
             };
             self.shown = Some(job.export);
         }
@@ -101,11 +102,11 @@ impl Exports {
             .open(&mut is_open)
             .default_width(520.0)
             .default_pos([80.0, 100.0])
-            .show(context, |ui| self.contents(ui, export, work, preview));
+            .show(context, |ui| self.contents(ui, export, session, preview));
         self.shown.take_if(|_| !is_open);
     }
 
-    fn contents(&mut self, ui: &mut Ui, export: Export, work: &Work, preview: &Preview) {
+    fn contents(&mut self, ui: &mut Ui, export: Export, session: &Session, preview: &Preview) {
         if let Some(job) = &self.job {
             ui.add(egui::ProgressBar::new(*lock(&job.done) as f32).show_percentage());
             job.is_cancelled.fetch_or(ui.button("Cancel").clicked(), Ordering::Relaxed);
@@ -135,7 +136,7 @@ impl Exports {
                 Export::Picture => ("Save the picture", Picking::NewFile),
             };
             if ui.add_enabled(!self.path.trim().is_empty(), egui::Button::new(verb)).clicked() {
-                self.start(export, work, preview, seconds, false);
+                self.start(export, session, preview, seconds, false);
             }
             widgets::browse(ui, &mut self.path, picking);
         });
@@ -147,21 +148,24 @@ impl Exports {
                     self.said.clear();
                 }
                 if ui.button("Bake, and let them go").clicked() {
-                    self.start(export, work, preview, seconds, true);
+                    self.start(export, session, preview, seconds, true);
                 }
             });
         }
         egui::ScrollArea::both()
             .max_height(260.0)
-            .show(ui, |ui| self.said.iter().for_each(|fault| widgets::fault(ui, fault)));
+            .show(ui, |ui| self.said.iter().for_each(|diagnostic| widgets::diagnostic(ui, diagnostic)));
     }
 
-    fn start(&mut self, export: Export, work: &Work, preview: &Preview, seconds: f64, is_forced: bool) {
+    fn start(&mut self, export: Export, session: &Session, preview: &Preview, seconds: f64, is_forced: bool) {
         self.refused = None;
-        let graph =
-            if export == Export::Bake { work.documents[0].graph.clone() } else { preview.framed_graph(work) };
+        let graph = if export == Export::Bake {
+            session.documents[0].graph.clone()
+        } else {
+            preview.framed_graph(session)
+        };
         let (library, path, engine, size) =
-            (work.library.clone(), widgets::typed_path(&self.path), self.engine, self.size);
+            (session.library.clone(), widgets::typed_path(&self.path), self.engine, self.size);
         let (done, is_cancelled) = (Arc::new(Mutex::new(0.0)), Arc::<AtomicBool>::default());
         let (share, stop) = (done.clone(), is_cancelled.clone());
         let thread = std::thread::spawn(move || {

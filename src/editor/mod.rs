@@ -14,34 +14,35 @@ mod passes;
 mod platform;
 mod preview;
 mod runner;
+mod session;
 mod settings;
 mod text_editor;
 mod theme;
 mod widgets;
-mod work;
 
 use egui::{Align, Layout, Panel, Rect, Ui, ViewportCommand};
 
+use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::Gpu;
-use crate::fault::{Fault, Result};
 use crate::library::user_folder;
 use crate::project::Project;
 use canvas::Canvas;
 use commands::Command;
 use dialogs::Dialog;
 use preview::Preview;
+use session::{Abandoned, Autosave, Reloader, Session};
 use settings::Settings;
-use work::{Abandoned, Autosave, Reloader, Work};
 
 pub(crate) fn run(project: Project) -> Result<()> {
-    let home = user_folder().ok_or_else(|| Fault::new("there is no home folder to keep unsaved work in"))?;
-    let work = Work::open(project, home)?;
+    let home =
+        user_folder().ok_or_else(|| Diagnostic::new("there is no home folder to keep unsaved work in"))?;
+    let session = Session::open(project, home)?;
     let viewport = egui::ViewportBuilder::default().with_inner_size([1500.0, 950.0]).with_app_id("spume");
     let options = eframe::NativeOptions { viewport, ..Default::default() };
     let create = Box::new(|creation: &eframe::CreationContext| {
         #[cfg(windows)]
         platform::close_own_console();
-        let mut editor = Editor::new(&creation.egui_ctx, creation.storage, work);
+        let mut editor = Editor::new(&creation.egui_ctx, creation.storage, session);
         editor.system = Some(platform::Requests::listen(&creation.egui_ctx));
         Ok(Box::new(editor) as _)
     });
@@ -50,7 +51,7 @@ pub(crate) fn run(project: Project) -> Result<()> {
         // A missing GPU fails the window too, but with less advice.
         Gpu::new()
             .err()
-            .unwrap_or_else(|| Fault::new(format!("cannot open a window: {cause}")).help(help))
+            .unwrap_or_else(|| Diagnostic::new(format!("cannot open a window: {cause}")).help(help))
             .into()
     })
 }
@@ -58,7 +59,7 @@ pub(crate) fn run(project: Project) -> Result<()> {
 struct Editor {
     /// First, so that it writes before anything else is dropped.
     autosave: Autosave,
-    work: Work,
+    session: Session,
     reloader: Reloader,
     settings: Settings,
     canvas: Canvas,
@@ -72,9 +73,9 @@ struct Editor {
     dialog: Option<Dialog>,
     /// What has been asked for during this frame.
     commands: Vec<Command>,
-    faults: Vec<Fault>,
+    diagnostics: Vec<Diagnostic>,
     /// Each with the time at which it goes.
-    notices: Vec<(Fault, f64)>,
+    notices: Vec<(Diagnostic, f64)>,
     text_editor: text_editor::TextEditor,
     title: String,
     system: Option<&'static platform::Requests>,
@@ -82,16 +83,16 @@ struct Editor {
 }
 
 impl Editor {
-    fn new(context: &egui::Context, storage: Option<&dyn eframe::Storage>, work: Work) -> Self {
+    fn new(context: &egui::Context, storage: Option<&dyn eframe::Storage>, session: Session) -> Self {
         theme::apply(context);
         let mut settings: Settings =
             storage.and_then(|it| eframe::get_value(it, eframe::APP_KEY)).unwrap_or_default();
-        settings.remember(work.file());
+        settings.remember(session.file());
         Self {
-            autosave: Autosave::new(&work.home),
-            reloader: Reloader::new(context.clone(), work.files.clone()),
-            dialog: Abandoned::find(&work.home).map(Dialog::Recover),
-            work,
+            autosave: Autosave::new(&session.home),
+            reloader: Reloader::new(context.clone(), session.files.clone()),
+            dialog: Abandoned::find(&session.home).map(Dialog::Recover),
+            session,
             settings,
             canvas: Canvas::default(),
             outer_canvases: Vec::new(),
@@ -101,7 +102,7 @@ impl Editor {
             pass_in_code: String::new(),
             exports: Default::default(),
             commands: Vec::new(),
-            faults: Vec::new(),
+            diagnostics: Vec::new(),
             notices: Vec::new(),
             text_editor: Default::default(),
             title: String::new(),
@@ -111,8 +112,8 @@ impl Editor {
     }
 
     fn take_input(&mut self, context: &egui::Context) {
-        if let Some(files) = self.reloader.newer_than(&self.work.files) {
-            self.work.reload(files);
+        if let Some(files) = self.reloader.newer_than(&self.session.files) {
+            self.session.reload(files);
         }
         for failure in self.text_editor.failures() {
             self.tell(failure, context);
@@ -144,22 +145,22 @@ impl Editor {
         let is_editing = self.canvas.is_busy()
             || context.input(|input| input.pointer.any_down())
             || context.text_edit_focused();
-        self.work.settle(!is_editing);
+        self.session.settle(!is_editing);
         if !self.may_close {
-            self.autosave.follow(&self.work);
+            self.autosave.follow(&self.session);
         }
         if let Some(system) = self.system {
-            system.set_has_work_to_lose(self.work.is_modified() || self.exports.is_running());
+            system.set_has_work_to_lose(self.session.is_modified() || self.exports.is_running());
         }
-        self.reloader.follow(&self.work.files);
+        self.reloader.follow(&self.session.files);
         // The graph behind a question about recovery may be the one that hung.
         if !matches!(self.dialog, Some(Dialog::Recover(_))) {
-            self.preview.send(context, &self.work, &self.canvas, self.settings.has_thumbnails);
+            self.preview.send(context, &self.session, &self.canvas, self.settings.has_thumbnails);
         }
         let title = format!(
             "{}{} - Spume",
-            self.work.project.title(),
-            if self.work.is_modified() { "*" } else { "" }
+            self.session.project.title(),
+            if self.session.is_modified() { "*" } else { "" }
         );
         if title != self.title {
             context.send_viewport_cmd(ViewportCommand::Title(title.clone()));
@@ -200,7 +201,7 @@ impl eframe::App for Editor {
         self.take_input(context);
         self.preview.receive(context);
         self.gather_faults();
-        (self.preview.wishes.is_timing, self.picture_rect) = (false, None);
+        (self.preview.settings.is_timing, self.picture_rect) = (false, None);
 
         Panel::top("menus").show(ui, |ui| egui::MenuBar::new().ui(ui, |ui| self.menu_bar(ui)));
         let mut panels = std::mem::replace(&mut self.settings.panels, egui_tiles::Tree::empty("panels"));
@@ -208,7 +209,7 @@ impl eframe::App for Editor {
         panels.ui(self, ui);
         self.settings.panels = panels;
         self.show_notices(context, self.picture_rect.unwrap_or(context.content_rect()));
-        self.exports.show(context, &self.work, &self.preview);
+        self.exports.show(context, &self.session, &self.preview);
         let outcome = self.show_dialog(context);
         self.tell_of(outcome, context);
 

@@ -3,33 +3,37 @@
 use egui::{Align2, Area, Frame, Rect, ScrollArea};
 
 use super::{Editor, theme, widgets};
-use crate::fault::{Fault, Result, Severity};
+use crate::diagnostic::{Diagnostic, Result, Severity};
 
 /// How long the answer to a command stays, in seconds.
 const NOTICE_SECONDS: f64 = 8.0;
 const MOST_SHOWN: usize = 20;
 
 impl Editor {
-    pub(super) fn tell(&mut self, fault: Fault, context: &egui::Context) {
-        self.notices.retain(|(known, _)| *known != fault);
-        self.notices.push((fault, context.input(|input| input.time) + NOTICE_SECONDS));
+    pub(super) fn tell(&mut self, diagnostic: Diagnostic, context: &egui::Context) {
+        self.notices.retain(|(known, _)| *known != diagnostic);
+        self.notices.push((diagnostic, context.input(|input| input.time) + NOTICE_SECONDS));
         context.request_repaint();
     }
 
     pub(super) fn tell_of(&mut self, outcome: Result<()>, context: &egui::Context) {
-        outcome.err().into_iter().flat_map(|error| error.faults).for_each(|fault| self.tell(fault, context));
+        outcome
+            .err()
+            .into_iter()
+            .flat_map(|error| error.diagnostics)
+            .for_each(|diagnostic| self.tell(diagnostic, context));
     }
 
     pub(super) fn gather_faults(&mut self) {
         let files = self
-            .work
+            .session
             .documents
             .iter()
             .filter_map(|document| document.file_error.clone())
-            .flat_map(|error| error.faults);
+            .flat_map(|error| error.diagnostics);
         let own = files.chain(self.autosave.failure()).chain(self.preview.held.clone());
         let status = self.preview.status();
-        self.faults = own.chain(status.stall.iter().chain(&status.faults).cloned()).collect();
+        self.diagnostics = own.chain(status.stall.iter().chain(&status.diagnostics).cloned()).collect();
     }
 
     pub(super) fn show_notices(&mut self, context: &egui::Context, over: Rect) {
@@ -38,11 +42,11 @@ impl Editor {
         if let Some((_, until)) = self.notices.first() {
             context.request_repaint_after_secs((until - now) as f32);
         }
-        let lasting = self.faults.iter().filter(|fault| fault.severity != Severity::Note);
-        let faults: Vec<_> =
-            self.notices.iter().map(|(fault, _)| fault).chain(lasting).take(MOST_SHOWN).collect();
-        let conflict = self.work.documents.iter_mut().find(|document| document.has_conflict());
-        if faults.is_empty() && conflict.is_none() {
+        let lasting = self.diagnostics.iter().filter(|diagnostic| diagnostic.severity != Severity::Note);
+        let diagnostics: Vec<_> =
+            self.notices.iter().map(|(diagnostic, _)| diagnostic).chain(lasting).take(MOST_SHOWN).collect();
+        let conflict = self.session.documents.iter_mut().find(|document| document.has_conflict());
+        if diagnostics.is_empty() && conflict.is_none() {
             return;
         }
         Area::new("notices".into()).pivot(Align2::LEFT_BOTTOM).fixed_pos(over.left_bottom()).show(
@@ -67,7 +71,9 @@ impl Editor {
                         .max_height(170.0)
                         .min_scrolled_height(170.0)
                         .auto_shrink([false, true]);
-                    list.show(ui, |ui| faults.iter().for_each(|fault| widgets::fault(ui, fault)));
+                    list.show(ui, |ui| {
+                        diagnostics.iter().for_each(|diagnostic| widgets::diagnostic(ui, diagnostic))
+                    });
                 });
             },
         );

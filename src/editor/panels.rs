@@ -7,12 +7,12 @@ use egui_tiles::{
     Behavior, Linear, LinearDir, SimplificationOptions, TabState, Tile, TileId, Tiles, Tree, UiResponse,
 };
 
-use super::canvas::Surroundings;
+use super::canvas::CanvasContext;
 use super::commands::Command;
 use super::preview::Preview;
 use super::{Editor, passes, theme};
 use crate::compile::picture_output;
-use crate::fault::Result;
+use crate::diagnostic::Result;
 use crate::graph::split_reference;
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
@@ -43,47 +43,49 @@ pub(super) fn reveal(panels: &mut Tree<Pane>, pane: Pane) {
 
 impl Editor {
     fn show_graph(&mut self, ui: &mut Ui) -> Result<()> {
-        if self.work.is_inside() {
+        if self.session.is_inside() {
             Frame::NONE.inner_margin(4).show(ui, |ui| {
                 ui.horizontal(|ui| {
                     Command::Leave.button(ui, &mut self.commands);
                     ui.strong(format!(
                         "{}/{}",
-                        self.work.project.title(),
-                        self.work.prefix().trim_end_matches('/')
+                        self.session.project.title(),
+                        self.session.prefix().trim_end_matches('/')
                     ));
                     ui.weak("Edits here change every use of this group.");
                 })
             });
         }
-        let (work, preview) = (&self.work, &self.preview);
-        let mut faults = HashMap::<_, Vec<_>>::new();
-        for (fault, flat) in self.faults.iter().filter_map(|fault| Some((fault, fault.node.as_ref()?))) {
-            if let Some(node) = work.owner_of(flat) {
-                faults
+        let (session, preview) = (&self.session, &self.preview);
+        let mut diagnostics = HashMap::<_, Vec<_>>::new();
+        for (diagnostic, flat) in
+            self.diagnostics.iter().filter_map(|diagnostic| Some((diagnostic, diagnostic.node.as_ref()?)))
+        {
+            if let Some(node) = session.owner_of(flat) {
+                diagnostics
                     .entry(node.to_owned())
                     .or_default()
-                    .push((fault.severity, fault.without_node().to_owned()));
+                    .push((diagnostic.severity, diagnostic.without_node().to_owned()));
             }
         }
-        let pictured = picture_output(work.graph(), &work.library);
+        let pictured = picture_output(session.graph(), &session.library);
         let node_of = |output: &String| split_reference(output).map(|(node, _)| node.to_owned());
         let painter = pictured.as_ref().and_then(node_of);
         let thumbnail_of = |node: &String| {
-            let own = || preview.thumbnail(&Preview::thumbnail_of(work, node)?.output);
+            let own = || preview.thumbnail(&Preview::thumbnail_of(session, node)?.output);
             Some((
                 node.clone(),
                 if painter.as_ref() == Some(node) { preview.picture().map(Some) } else { own() }?.cloned(),
             ))
         };
         let thumbnails = self.canvas.in_view.iter().filter_map(thumbnail_of).collect();
-        let around = Surroundings {
-            faults,
+        let around = CanvasContext {
+            diagnostics,
             shown: preview.viewed.as_ref().and_then(|viewed| node_of(&viewed.output)),
             scrolling: self.settings.scrolling,
             thumbnails,
         };
-        Ok(self.canvas.show(ui, &mut self.work, &around, &mut self.commands)?)
+        Ok(self.canvas.show(ui, &mut self.session, &around, &mut self.commands)?)
     }
 
     fn show_pane(&mut self, ui: &mut Ui, pane: Pane) -> Result<()> {
@@ -91,18 +93,18 @@ impl Editor {
         let padded = Frame::NONE.inner_margin(8);
         match pane {
             Pane::Preview => {
-                self.picture_rect = Some(self.preview.show(ui, &mut self.work, &mut self.commands))
+                self.picture_rect = Some(self.preview.show(ui, &mut self.session, &mut self.commands))
             }
             Pane::Graph => self.show_graph(ui)?,
             Pane::Inspector => padded.show(ui, |ui| self.show_inspector(ui)).inner?,
             Pane::Passes => {
-                self.preview.wishes.is_timing = true;
+                self.preview.settings.is_timing = true;
                 let (plan, timings) = {
                     let status = self.preview.status();
                     (status.plan.clone(), status.timings.clone())
                 };
                 let asked = padded.show(ui, |ui| {
-                    passes::show_list(ui, &plan, timings.as_ref(), &self.work, &mut self.commands)
+                    passes::show_list(ui, &plan, timings.as_ref(), &self.session, &mut self.commands)
                 });
                 if let Some(pass) = asked.inner {
                     self.pass_in_code = pass;

@@ -3,8 +3,8 @@
 use egui::{Align, ComboBox, Label, Layout, RichText, ScrollArea, TextStyle, Ui};
 
 use super::commands::Command;
+use super::session::Session;
 use super::theme;
-use super::work::Work;
 use crate::compile::Plan;
 use crate::compile::plan::Pass;
 use crate::compile::print::extent_of;
@@ -20,7 +20,7 @@ pub(super) fn show_list(
     ui: &mut Ui,
     plan: &Plan,
     timings: Option<&Timings>,
-    work: &Work,
+    session: &Session,
     commands: &mut Vec<Command>,
 ) -> Option<String> {
     let time = |microseconds: Option<&f64>| {
@@ -55,18 +55,22 @@ pub(super) fn show_list(
                     let pass = steps[0];
                     ui.horizontal(|ui| {
                         if ui
-                            .add_enabled(pass.work.program().is_some(), egui::Link::new(&pass.name))
+                            .add_enabled(pass.command.program().is_some(), egui::Link::new(&pass.name))
                             .clicked()
                         {
                             asked = Some(label_of(pass));
                         }
-                        let about = format!("each {:?}, {}", pass.rate, extent_of(&pass.work)).to_lowercase();
+                        let about =
+                            format!("each {:?}, {}", pass.rate, extent_of(&pass.command)).to_lowercase();
                         ui.colored_label(theme::FAINT_TEXT, about.trim_end_matches([',', ' ']));
                     });
                 }
             });
             commands.extend(
-                work.owner_of(node).filter(|_| toggle.clicked()).map(|name| Command::Select(name.to_owned())),
+                session
+                    .owner_of(node)
+                    .filter(|_| toggle.clicked())
+                    .map(|name| Command::Select(name.to_owned())),
             );
         }
         ui.collapsing(format!("{} culled", plan.culled.len()), |ui| {
@@ -78,7 +82,7 @@ pub(super) fn show_list(
 
 pub(super) fn show_code(ui: &mut Ui, plan: &Plan, chosen: &mut String) {
     let programs =
-        plan.passes.iter().filter_map(|pass| Some((label_of(pass), &pass.work.program()?.shader.text)));
+        plan.passes.iter().filter_map(|pass| Some((label_of(pass), &pass.command.program()?.shader.text)));
     let programs: std::collections::BTreeMap<_, _> = programs.collect();
     let Some((label, text)) =
         programs.get_key_value(chosen).or_else(|| programs.iter().max_by_key(|(_, text)| text.len()))

@@ -4,12 +4,12 @@ use std::path::Path;
 use std::process::Stdio;
 use std::sync::{Arc, Mutex};
 
-use crate::fault::Fault;
+use crate::diagnostic::Diagnostic;
 use crate::threads::lock;
 
 #[derive(Default)]
 pub(super) struct TextEditor {
-    failures: Arc<Mutex<Vec<Fault>>>,
+    failures: Arc<Mutex<Vec<Diagnostic>>>,
 }
 
 impl TextEditor {
@@ -35,14 +35,15 @@ impl TextEditor {
                     Err(_) => continue,
                 }
             }
-            let fault = Fault::new(format!("no program opened {}", file.display()));
-            lock(&failures).push(fault.help("open it yourself, or name your text editor in the inspector"));
+            let diagnostic = Diagnostic::new(format!("no program opened {}", file.display()));
+            lock(&failures)
+                .push(diagnostic.help("open it yourself, or name your text editor in the inspector"));
             context.request_repaint();
         });
     }
 
     /// Those since it was last asked.
-    pub fn failures(&self) -> Vec<Fault> {
+    pub fn failures(&self) -> Vec<Diagnostic> {
         std::mem::take(&mut lock(&self.failures))
     }
 }

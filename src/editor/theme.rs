@@ -2,7 +2,7 @@
 
 use egui::Color32;
 
-use crate::fault::Severity;
+use crate::diagnostic::Severity;
 use crate::library::{Library, PortType};
 
 pub(super) const CANVAS: Color32 = Color32::from_rgb(25, 26, 29);

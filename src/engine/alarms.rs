@@ -2,8 +2,8 @@
 
 use super::{Engine, Gpu};
 use crate::compile::MAX_WORKGROUPS;
-use crate::compile::plan::{Pass, Work};
-use crate::fault::Fault;
+use crate::compile::plan::{Command, Pass};
+use crate::diagnostic::Diagnostic;
 use crate::hash::hash_of;
 
 #[derive(Clone)]
@@ -15,16 +15,16 @@ pub(super) struct Alarms {
 }
 
 /// Those of its guarded inputs, and last that of `indirect.wgsl`.
-fn warnings_of(pass: &Pass) -> Vec<Fault> {
-    let inputs = pass.work.program().into_iter().flat_map(|program| &program.shader.guarded_inputs);
+fn warnings_of(pass: &Pass) -> Vec<Diagnostic> {
+    let inputs = pass.command.program().into_iter().flat_map(|program| &program.shader.guarded_inputs);
     let not_finite = |input: &String| {
-        Fault::warning("it was given a value that is not finite (NaN or infinity), which has been kept out of the node's state")
+        Diagnostic::warning("it was given a value that is not finite (NaN or infinity), which has been kept out of the node's state")
             .help("look behind it for a division by 0, or the root or logarithm of a negative number")
             .about_input(&pass.node, input)
     };
     let mut warnings: Vec<_> = inputs.map(not_finite).collect();
-    if let Work::Dispatch { groups: Some(id), is_in_range: false, .. } = &pass.work {
-        warnings.push(pass.blame(Fault::warning(format!(
+    if let Command::Dispatch { groups: Some(id), is_in_range: false, .. } = &pass.command {
+        warnings.push(pass.locate(Diagnostic::warning(format!(
             "it was skipped, since `{}` asked for over the limit of {MAX_WORKGROUPS} workgroups along an axis",
             id.name
         ))));
@@ -39,7 +39,7 @@ impl Alarms {
         if count == 0 {
             return None;
         }
-        let key = hash_of((&pass.node, &pass.work, pass.causes.fingerprint));
+        let key = hash_of((&pass.node, &pass.command, pass.dependencies.fingerprint));
         let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC | wgpu::BufferUsages::COPY_DST;
         known(key)
             .or_else(|| Some(Self { key, buffer: gpu.buffer((count * size_of::<u32>()) as u64, usage) }))
@@ -48,7 +48,7 @@ impl Alarms {
 
 impl Engine {
     /// The warnings whose alarms have been raised, each once.
-    pub(super) fn raised_alarms(&self) -> Result<Vec<Fault>, Fault> {
+    pub(super) fn raised_alarms(&self) -> Result<Vec<Diagnostic>, Diagnostic> {
         let passes = self.plan.passes.iter().zip(&self.bound);
         let alarmed: Vec<_> = passes
             .filter_map(|(pass, bound)| Some((pass, &bound.as_ref()?.alarms.as_ref()?.buffer)))

@@ -10,7 +10,7 @@ use super::pipelines::{Kind, Pipeline, view_of};
 use super::resources::{Object, Resources};
 use crate::compile::Plan;
 use crate::compile::plan::{Binding, Pass, Program};
-use crate::fault::Fault;
+use crate::diagnostic::Diagnostic;
 
 /// Each time that one submit visits has a slot of its own, since all buffer writes land before it starts.
 pub(super) const CLOCK_SLOTS: u32 = 4096;
@@ -63,7 +63,7 @@ impl Bound {
         program: &Program,
         pipeline: Pipeline,
         alarms: Option<Alarms>,
-    ) -> Result<Self, Fault> {
+    ) -> Result<Self, Diagnostic> {
         let workgroups = match pipeline.kind {
             Kind::Compute { workgroup_size, .. } => pass.workgroups(workgroup_size)?,
             Kind::Render(_) => [0; 3],

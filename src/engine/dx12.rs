@@ -6,11 +6,11 @@ use std::sync::OnceLock;
 
 use wgpu::{Backend, Backends, Dx12Compiler};
 
-use crate::fault::Fault;
+use crate::diagnostic::Diagnostic;
 
 /// The warning for an adapter of this backend, if it needs one. It is logged the first time that it is given.
-pub(super) fn warn_of_slow_compiler(backend: Backend) -> Option<Fault> {
-    static WARNING: OnceLock<Option<Fault>> = OnceLock::new();
+pub(super) fn warn_of_slow_compiler(backend: Backend) -> Option<Diagnostic> {
+    static WARNING: OnceLock<Option<Diagnostic>> = OnceLock::new();
     let warning = WARNING.get_or_init(|| {
         let warning = slow_compiler_warning(backend, &Dx12Compiler::default().with_env(), can_load_dxc)?;
         log::warn!("{}: {}", warning.message, warning.help.as_deref().unwrap_or_default());
@@ -23,7 +23,7 @@ fn slow_compiler_warning(
     backend: Backend,
     requested: &Dx12Compiler,
     can_load_dxc: impl FnOnce() -> bool,
-) -> Option<Fault> {
+) -> Option<Diagnostic> {
     if backend != Backend::Dx12 {
         return None;
     }
@@ -33,7 +33,7 @@ fn slow_compiler_warning(
         Dx12Compiler::Auto | Dx12Compiler::DynamicDxc { .. } | Dx12Compiler::StaticDxc => return None,
     };
     let warning =
-        Fault::warning("shaders will build slowly, because DirectX 12 is using its old compiler, FXC");
+        Diagnostic::warning("shaders will build slowly, because DirectX 12 is using its old compiler, FXC");
     Some(warning.help(format!(
         "{remedy} dxcompiler.dll beside spume.exe or in a folder on PATH; \
          it comes from https://github.com/microsoft/DirectXShaderCompiler/releases"

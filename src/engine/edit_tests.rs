@@ -109,7 +109,7 @@ impl Session {
     fn look_at_thumbnail(&mut self, node: &str) {
         let of = Values { output: format!("{node}.value"), column: None, laid: Laid::Alone };
         if let Ok(plan) = self.compiler.compile(&self.graph, &Target::Values { size: [4, 4], of }) {
-            self.engine.glance(&Arc::new(plan)).unwrap();
+            self.engine.thumbnail_values(&Arc::new(plan)).unwrap();
         }
     }
 }

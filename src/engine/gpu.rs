@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use super::watchdog::Watchdog;
 use crate::compile::LIMITS;
-use crate::fault::Fault;
+use crate::diagnostic::Diagnostic;
 use crate::threads::lock;
 
 pub(crate) struct Gpu {
@@ -15,7 +15,7 @@ pub(crate) struct Gpu {
     pub is_software: bool,
     pub watchdog: Watchdog,
     /// What the user should know before the first shaders are built.
-    pub warning: Option<Fault>,
+    pub warning: Option<Diagnostic>,
     /// The first error that no scope caught.
     failure: Arc<Mutex<Option<String>>>,
     is_lost: Arc<AtomicBool>,
@@ -43,7 +43,7 @@ fn cause_of(error: &wgpu::Error) -> String {
     Vec::from_iter(text.lines().map(str::trim).filter(is_cause)).join(": ")
 }
 
-fn find_adapter(backends: wgpu::Backends, flags: wgpu::InstanceFlags) -> Result<wgpu::Adapter, Fault> {
+fn find_adapter(backends: wgpu::Backends, flags: wgpu::InstanceFlags) -> Result<wgpu::Adapter, Diagnostic> {
     let descriptor = wgpu::InstanceDescriptor {
         backends,
         flags,
@@ -58,7 +58,7 @@ fn find_adapter(backends: wgpu::Backends, flags: wgpu::InstanceFlags) -> Result<
         ..Default::default()
     };
     pollster::block_on(instance.request_adapter(&options)).map_err(|_| {
-        Fault::new("no GPU was found: Spume needs Vulkan, Metal or DirectX 12").help(
+        Diagnostic::new("no GPU was found: Spume needs Vulkan, Metal or DirectX 12").help(
             "install your card's driver, or a software one: on Debian or Ubuntu, \
              `sudo apt-get install mesa-vulkan-drivers libvulkan1`",
         )
@@ -66,7 +66,7 @@ fn find_adapter(backends: wgpu::Backends, flags: wgpu::InstanceFlags) -> Result<
 }
 
 impl Gpu {
-    pub fn new() -> Result<Self, Fault> {
+    pub fn new() -> Result<Self, Diagnostic> {
         let mut adapter = find_adapter(wgpu::Backends::PRIMARY, wgpu::InstanceFlags::empty())?;
         // There, it is wgpu's check of an indirect dispatch that gives the shader its `num_workgroups`.
         if adapter.get_info().backend == wgpu::Backend::Dx12 {
@@ -80,7 +80,7 @@ impl Gpu {
             required_limits: wanted_limits().or_worse_values_from(&adapter.limits()),
             ..Default::default()
         }))
-        .map_err(|cause| Fault::new(format!("cannot use the GPU, {}: {cause}", info.name)))?;
+        .map_err(|cause| Diagnostic::new(format!("cannot use the GPU, {}: {cause}", info.name)))?;
         Ok(Self::of(device, queue))
     }
 
@@ -130,19 +130,19 @@ impl Gpu {
     }
 
     /// Runs `make`, and fails if wgpu objects to anything that it did.
-    pub(super) fn checked<T>(&self, make: impl FnOnce() -> T) -> Result<T, Fault> {
+    pub(super) fn checked<T>(&self, make: impl FnOnce() -> T) -> Result<T, Diagnostic> {
         use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
         let scopes = [Validation, Internal, OutOfMemory].map(|filter| self.device.push_error_scope(filter));
         let made = make();
         let errors: Vec<_> =
             scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
-        errors.first().map_or(Ok(made), |error| Err(Fault::new(cause_of(error))))
+        errors.first().map_or(Ok(made), |error| Err(Diagnostic::new(cause_of(error))))
     }
 
-    pub(super) fn wait(&self) -> Result<(), Fault> {
+    pub(super) fn wait(&self) -> Result<(), Diagnostic> {
         let polled = self.device.poll(wgpu::PollType::wait_indefinitely());
         match lock(&self.failure).take().or(polled.err().map(|cause| cause.to_string())) {
-            Some(cause) => Err(Fault::new(format!("the GPU failed: {}", cause.trim()))),
+            Some(cause) => Err(Diagnostic::new(format!("the GPU failed: {}", cause.trim()))),
             None => Ok(()),
         }
     }
@@ -169,7 +169,7 @@ impl Gpu {
         size: u64,
         copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
         read: impl FnOnce(&[u8]),
-    ) -> Result<(), Fault> {
+    ) -> Result<(), Diagnostic> {
         let staging = self.buffer(size, wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST);
         let mut encoder = self.device.create_command_encoder(&Default::default());
         copy(&mut encoder, &staging);
@@ -179,7 +179,7 @@ impl Gpu {
         read(
             &staging
                 .get_mapped_range(..)
-                .map_err(|cause| Fault::new(format!("cannot read from the GPU: {cause}")))?,
+                .map_err(|cause| Diagnostic::new(format!("cannot read from the GPU: {cause}")))?,
         );
         Ok(())
     }

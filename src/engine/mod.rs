@@ -4,7 +4,6 @@ mod alarms;
 mod bind;
 mod clock;
 mod dx12;
-mod glance;
 mod gpu;
 mod indirect;
 mod pipelines;
@@ -12,6 +11,7 @@ mod record;
 mod renames;
 mod reports;
 mod resources;
+mod thumbnail;
 mod timing;
 mod watchdog;
 
@@ -28,7 +28,7 @@ pub(crate) use watchdog::has_left_work_running;
 
 use crate::compile::Plan;
 use crate::compile::plan::{Pass, Probe, ResourceId, Stage};
-use crate::fault::{Fault, Result};
+use crate::diagnostic::{Diagnostic, Result};
 use alarms::Alarms;
 use bind::{Bound, Common};
 use pipelines::Pipelines;
@@ -57,11 +57,11 @@ pub(crate) struct Engine {
     revisions: u64,
     passes_run: u64,
     /// The first file that could not be streamed in since this was last looked at.
-    unreadable: Option<Fault>,
+    unreadable: Option<Diagnostic>,
 }
 
 impl Engine {
-    pub fn new() -> Result<Self, Fault> {
+    pub fn new() -> Result<Self, Diagnostic> {
         let gpu = Gpu::new()?;
         Ok(Self {
             common: Common::new(&gpu),
@@ -92,7 +92,7 @@ impl Engine {
     /// Builds a plan's pipelines ahead of `load`, which is what reports their faults.
     pub fn prepare(&mut self, plan: &Plan) {
         let passes: Vec<_> =
-            plan.passes.iter().filter_map(|pass| Some((pass, pass.work.program()?))).collect();
+            plan.passes.iter().filter_map(|pass| Some((pass, pass.command.program()?))).collect();
         drop(self.pipelines.get(&self.gpu, plan, &passes));
     }
 
@@ -107,7 +107,7 @@ impl Engine {
         let keys: HashMap<_, _> =
             self.plan.reset_keys.iter().map(|(node, key)| (renames.node(node), key)).collect();
         let starts_afresh = plan.stateful_passes().filter(|pass| {
-            pass.work.writes().any(|id| fresh.contains(id))
+            pass.command.writes().any(|id| fresh.contains(id))
                 || keys.get(&pass.node).copied() != plan.reset_keys.get(&pass.node)
         });
         let waiting = self.uninitialised.iter().map(|node| renames.node(node));
@@ -126,7 +126,7 @@ impl Engine {
     ) -> Result<Vec<Option<Bound>>> {
         let numbered = plan.passes.iter().enumerate().filter(|(index, _)| wanted(*index));
         let (numbers, passes): (Vec<_>, Vec<_>) =
-            numbered.filter_map(|(index, pass)| Some((index, (pass, pass.work.program()?)))).unzip();
+            numbered.filter_map(|(index, pass)| Some((index, (pass, pass.command.program()?)))).unzip();
         let pipelines = self.pipelines.get(&self.gpu, plan, &passes)?;
         let mut all: Vec<_> = plan.passes.iter().map(|_| None).collect();
         let in_use = self.bound.iter().flatten().filter_map(|bound| bound.alarms.clone());
@@ -137,16 +137,16 @@ impl Engine {
             let bound = all[index].insert(Bound::new(&self.gpu, pass, program, pipeline, alarms)?);
             self.gpu
                 .checked(|| bound.group(&self.gpu, &self.common, plan, resources, program))
-                .map_err(|fault| pass.blame(fault))?;
+                .map_err(|diagnostic| pass.locate(diagnostic))?;
         }
         Ok(all)
     }
 
     /// A derived pass that another plan has too is up to date there if it is here, unless it writes what is `fresh`.
     fn stamps_for(&self, plan: &Plan, fresh: &[ResourceId]) -> Vec<Option<u64>> {
-        let identity = |pass: &Pass| (pass.node.clone(), pass.name.clone(), pass.causes.fingerprint);
+        let identity = |pass: &Pass| (pass.node.clone(), pass.name.clone(), pass.dependencies.fingerprint);
         let stamps: HashMap<_, _> = self.plan.passes.iter().map(identity).zip(&self.stamps).collect();
-        let is_kept = |pass: &Pass| !pass.work.writes().any(|id| fresh.contains(id));
+        let is_kept = |pass: &Pass| !pass.command.writes().any(|id| fresh.contains(id));
         plan.passes.iter().map(|pass| stamps.get(&identity(pass))?.filter(|_| is_kept(pass))).collect()
     }
 
@@ -162,7 +162,7 @@ impl Engine {
     }
 
     /// Moves the state towards a tick by one slice of work, and says whether it is there.
-    pub fn advance(&mut self, tick: i64) -> Result<bool, Fault> {
+    pub fn advance(&mut self, tick: i64) -> Result<bool, Diagnostic> {
         let mut recording = Recording::new(&self.gpu);
         let is_first = self.has_new_state();
         if is_first {
@@ -184,32 +184,41 @@ impl Engine {
     }
 
     /// The probe's result for a time within the current tick, as raw bytes.
-    pub fn result(&mut self, seconds: f64) -> Result<Vec<u8>, Fault> {
+    pub fn result(&mut self, seconds: f64) -> Result<Vec<u8>, Diagnostic> {
         let id = self.probe()?.result.clone();
         self.resource(&id, seconds)
     }
 
     /// The same for any resource that the plan was made for.
-    pub fn resource(&mut self, id: &ResourceId, seconds: f64) -> Result<Vec<u8>, Fault> {
+    pub fn resource(&mut self, id: &ResourceId, seconds: f64) -> Result<Vec<u8>, Diagnostic> {
         let plan = self.plan.clone();
-        let writer = plan.passes.iter().rfind(|pass| pass.work.writes().any(|written| written == id));
-        self.read(id, &writer.ok_or_else(|| Fault::new(format!("no step writes `{id}`")))?.needs, seconds)
+        let writer = plan.passes.iter().rfind(|pass| pass.command.writes().any(|written| written == id));
+        self.read(
+            id,
+            &writer.ok_or_else(|| Diagnostic::new(format!("no step writes `{id}`")))?.prerequisites,
+            seconds,
+        )
     }
 
-    fn read(&mut self, id: &ResourceId, needs: &[usize], seconds: f64) -> Result<Vec<u8>, Fault> {
+    fn read(
+        &mut self,
+        id: &ResourceId,
+        prerequisites: &[usize],
+        seconds: f64,
+    ) -> Result<Vec<u8>, Diagnostic> {
         self.advance(self.tick)?;
         let mut recording = Recording::new(&self.gpu);
-        self.record_derived(&mut recording, needs, seconds);
+        self.record_derived(&mut recording, prerequisites, seconds);
         recording.submit(&self.gpu)?;
         self.unreadable.take().map_or_else(|| self.resources[id].download(&self.gpu), Err)
     }
 
     /// The sampled columns at each point, row by row.
-    pub fn sample(&mut self, seconds: f64, points: &[[f32; 2]]) -> Result<Vec<f32>, Fault> {
+    pub fn sample(&mut self, seconds: f64, points: &[[f32; 2]]) -> Result<Vec<f32>, Diagnostic> {
         let (id, columns) = self.probe().map(|probe| (probe.points.clone(), probe.columns.len()))?;
         let Some(Object::Buffer(buffer)) = self.resources.get(&id).map(|stored| stored.object(false).clone())
         else {
-            return Err(Fault::new("this plan samples nothing"));
+            return Err(Diagnostic::new("this plan samples nothing"));
         };
         if self.probe()?.is_list {
             return self.list(seconds, (&id, &buffer), columns);
@@ -230,7 +239,7 @@ impl Engine {
         seconds: f64,
         (id, start): (&ResourceId, &wgpu::Buffer),
         columns: usize,
-    ) -> Result<Vec<f32>, Fault> {
+    ) -> Result<Vec<f32>, Diagnostic> {
         let (mut values, mut length) = (Vec::new(), usize::MAX);
         while values.len() < length {
             self.gpu.queue.write_buffer(start, 0, bytemuck::bytes_of(&((values.len() / columns) as u32)));
@@ -246,9 +255,9 @@ impl Engine {
         Ok(rows.concat())
     }
 
-    pub fn probe(&self) -> Result<&Probe, Fault> {
+    pub fn probe(&self) -> Result<&Probe, Diagnostic> {
         self.plan.probe.as_ref().ok_or_else(|| {
-            Fault::new("the graph has nothing to show")
+            Diagnostic::new("the graph has nothing to show")
                 .help("add a Material node, or name a node as the graph's `output`")
         })
     }

@@ -8,8 +8,8 @@ use rayon::prelude::*;
 use super::Gpu;
 use super::resources::texture_format;
 use crate::compile::Plan;
-use crate::compile::plan::{Binding, MAX_UNIFORM_VALUES, Pass, Program, ResourceId, Shape, Work};
-use crate::fault::{Error, Fault, Result};
+use crate::compile::plan::{Binding, Command, MAX_UNIFORM_VALUES, Pass, Program, ResourceId, Shape};
+use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::hash::hash_of;
 use crate::library::passes::Format;
 use crate::threads::with_deep_stack;
@@ -54,16 +54,16 @@ impl Pipelines {
             recipes.iter().filter(|it| !self.known.contains_key(&it.key) && seen.insert(it.key)).collect();
         let built: Vec<_> =
             missing.into_par_iter().with_max_len(1).map(|recipe| (recipe.key, recipe.build(gpu))).collect();
-        let mut faults = Vec::new();
+        let mut diagnostics = Vec::new();
         for (key, pipeline) in built {
             match pipeline {
                 Ok(pipeline) => {
                     self.built += usize::from(self.known.insert(key, (pipeline, self.plans)).is_none())
                 }
-                Err(fault) => faults.push(fault),
+                Err(diagnostic) => diagnostics.push(diagnostic),
             }
         }
-        Error::unless_empty(faults)?;
+        Error::unless_empty(diagnostics)?;
         let take = |recipe: &Recipe| {
             let (pipeline, used) = self.known.get_mut(&recipe.key)?;
             *used = self.plans;
@@ -75,7 +75,8 @@ impl Pipelines {
 
 /// Finds, with no GPU, what would keep a plan's pipelines from being built.
 pub(crate) fn check_pipelines(plan: &Plan) -> Result<()> {
-    let passes: Vec<_> = plan.passes.iter().filter_map(|pass| Some((pass, pass.work.program()?))).collect();
+    let passes: Vec<_> =
+        plan.passes.iter().filter_map(|pass| Some((pass, pass.command.program()?))).collect();
     Pipelines::default().get(&Gpu::stand_in(), plan, &passes)?;
     // Passes that share a pipeline may differ in their counts of workgroups.
     plan.validate()
@@ -97,8 +98,8 @@ impl<'a> Recipe<'a> {
             Shape::Texture(texture) => Some(texture_format(texture.format)),
             Shape::Buffer { .. } => None,
         };
-        let attachments = match &pass.work {
-            Work::Draw { targets, depth, .. } => {
+        let attachments = match &pass.command {
+            Command::Draw { targets, depth, .. } => {
                 Some((targets.iter().map(format).collect(), depth.as_ref().and_then(format)))
             }
             _ => None,
@@ -106,10 +107,10 @@ impl<'a> Recipe<'a> {
         Self { key: hash_of((&program.shader, &entries, &attachments)), pass, program, entries, attachments }
     }
 
-    fn build(&self, gpu: &Gpu) -> Result<Pipeline, Fault> {
+    fn build(&self, gpu: &Gpu) -> Result<Pipeline, Diagnostic> {
         let Self { pass, program, entries, .. } = self;
         let started = Instant::now();
-        let module = program.shader.validate().map_err(|fault| fault.on_node(&pass.node))?;
+        let module = program.shader.validate().map_err(|diagnostic| diagnostic.on_node(&pass.node))?;
         let workgroup_size = pass.check_entries(&module)?;
         let built = with_deep_stack(&program.shader.text, || {
             gpu.checked(|| {
@@ -117,7 +118,7 @@ impl<'a> Recipe<'a> {
             })
         });
         log::debug!("built {}: {} in {:.1?}", pass.node, pass.name, started.elapsed());
-        built.flatten().map_err(|fault| pass.blame(fault))
+        built.flatten().map_err(|diagnostic| pass.locate(diagnostic))
     }
 }
 
@@ -238,9 +239,9 @@ fn layout_entry(
             wgpu::BindingType::Texture { sample_type, view_dimension, multisampled: false }
         }
     };
-    let visibility = match (&pass.work, binding) {
-        (Work::Draw { .. }, Binding::Write(_)) => wgpu::ShaderStages::FRAGMENT,
-        (Work::Draw { .. }, _) => wgpu::ShaderStages::VERTEX_FRAGMENT,
+    let visibility = match (&pass.command, binding) {
+        (Command::Draw { .. }, Binding::Write(_)) => wgpu::ShaderStages::FRAGMENT,
+        (Command::Draw { .. }, _) => wgpu::ShaderStages::VERTEX_FRAGMENT,
         _ => wgpu::ShaderStages::COMPUTE,
     };
     wgpu::BindGroupLayoutEntry { binding: number, visibility, ty, count: None }

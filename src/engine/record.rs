@@ -10,8 +10,8 @@ use super::resources::Object;
 use super::timing::{Spans, Stopwatch};
 use super::watchdog::stall_warnings;
 use super::{Engine, Gpu};
-use crate::compile::plan::{Pass, ResourceId, Stage, Work};
-use crate::fault::Fault;
+use crate::compile::plan::{Command, Pass, ResourceId, Stage};
+use crate::diagnostic::Diagnostic;
 use crate::hash::hash_of;
 
 pub(super) struct Recording {
@@ -19,7 +19,7 @@ pub(super) struct Recording {
     compute: Option<(wgpu::ComputePass<'static>, Arc<str>)>,
     encoder: wgpu::CommandEncoder,
     /// What came before the encoder's commands, with what to say of each part that may never end.
-    earlier: Vec<(wgpu::CommandBuffer, Vec<Fault>)>,
+    earlier: Vec<(wgpu::CommandBuffer, Vec<Diagnostic>)>,
     clock: [u32; 4],
     seconds: f64,
     stopwatch: Option<Stopwatch>,
@@ -38,18 +38,18 @@ impl Recording {
     }
 
     /// Ends the commands so far, which become a submit of their own.
-    pub fn cut(&mut self, gpu: &Gpu, stall_warnings: Vec<Fault>) {
+    pub fn cut(&mut self, gpu: &Gpu, stall_warnings: Vec<Diagnostic>) {
         self.compute = None;
         let next = gpu.device.create_command_encoder(&Default::default());
         self.earlier.push((std::mem::replace(&mut self.encoder, next).finish(), stall_warnings));
     }
 
-    pub fn submit(mut self, gpu: &Gpu) -> Result<(), Fault> {
+    pub fn submit(mut self, gpu: &Gpu) -> Result<(), Diagnostic> {
         self.compute = None;
         self.earlier.push((self.encoder.finish(), Vec::new()));
         for (commands, stall_warnings) in self.earlier {
             if gpu.watchdog.has_given_up() {
-                return Err(Fault::new("cancelled"));
+                return Err(Diagnostic::new("cancelled"));
             } else if stall_warnings.is_empty() {
                 gpu.queue.submit([commands]);
             } else {
@@ -127,7 +127,7 @@ impl Engine {
     pub(super) fn record_init(&mut self, recording: &mut Recording) {
         let (plan, nodes) = (self.plan.clone(), std::mem::take(&mut self.uninitialised));
         let stateful = plan.stateful_passes().filter(|pass| nodes.contains(&pass.node));
-        for id in stateful.flat_map(|pass| pass.work.writes()) {
+        for id in stateful.flat_map(|pass| pass.command.writes()) {
             self.resources[id].clear(recording.encoder());
             self.touch(id);
         }
@@ -180,17 +180,17 @@ impl Engine {
 
     fn record_stateful(&mut self, recording: &mut Recording, index: usize) {
         let plan = self.plan.clone();
-        for &needed in &plan.passes[index].needs {
+        for &needed in &plan.passes[index].prerequisites {
             self.record_if_stale(recording, needed);
         }
         self.record(recording, index);
-        plan.passes[index].work.writes().for_each(|id| self.touch(id));
+        plan.passes[index].command.writes().for_each(|id| self.touch(id));
     }
 
     fn record_if_stale(&mut self, recording: &mut Recording, index: usize) {
-        let causes = &self.plan.passes[index].causes;
-        let revisions: Vec<_> = causes.state.iter().map(|id| self.resources[id].revision).collect();
-        let stamp = Some(hash_of((causes.reads_clock.then_some(recording.clock), revisions)));
+        let dependencies = &self.plan.passes[index].dependencies;
+        let revisions: Vec<_> = dependencies.state.iter().map(|id| self.resources[id].revision).collect();
+        let stamp = Some(hash_of((dependencies.reads_clock.then_some(recording.clock), revisions)));
         if std::mem::replace(&mut self.stamps[index], stamp) != stamp {
             self.record(recording, index);
         }
@@ -201,7 +201,7 @@ impl Engine {
         let has_run =
             self.bound[index].as_mut().is_some_and(|bound| std::mem::replace(&mut bound.has_run, true));
         let may_not_end =
-            self.plan.passes[index].work.program().is_some_and(|it| !it.shader.user_loops.is_empty());
+            self.plan.passes[index].command.program().is_some_and(|it| !it.shader.user_loops.is_empty());
         if may_not_end && (self.gpu.is_software || !has_run) {
             recording.cut(&self.gpu, Vec::new());
             self.record_work(recording, index);
@@ -212,23 +212,23 @@ impl Engine {
     }
 
     fn record_work(&mut self, recording: &mut Recording, index: usize) {
-        let Pass { work, node, .. } = &self.plan.passes[index];
+        let Pass { command, node, .. } = &self.plan.passes[index];
         self.passes_run += 1;
         let span = &match recording.stopwatch.as_ref().map(|stopwatch| stopwatch.by) {
             Some(Spans::Pass) => format!("{node}: {}", self.plan.passes[index].name).into(),
             Some(Spans::Batch) => Arc::default(),
             _ => node.clone(),
         };
-        let (Some(program), Some(bound)) = (work.program(), &mut self.bound[index]) else {
-            for id in work.writes() {
-                match (work, self.resources.get_mut(id)) {
-                    (Work::Swap(_), Some(stored)) => stored.swap(),
-                    (Work::Upload(_, image), Some(stored)) => stored.upload(&self.gpu, image),
-                    (Work::Fill(_, fill), Some(stored)) => {
+        let (Some(program), Some(bound)) = (command.program(), &mut self.bound[index]) else {
+            for id in command.writes() {
+                match (command, self.resources.get_mut(id)) {
+                    (Command::Swap(_), Some(stored)) => stored.swap(),
+                    (Command::Upload(_, image), Some(stored)) => stored.upload(&self.gpu, image),
+                    (Command::Fill(_, fill), Some(stored)) => {
                         let seconds = recording.seconds;
-                        if let Err(fault) = stored.fill(&self.gpu, recording.encoder(), fill, seconds) {
+                        if let Err(diagnostic) = stored.fill(&self.gpu, recording.encoder(), fill, seconds) {
                             self.stamps[index] = None;
-                            self.unreadable.get_or_insert(fault.about_node(node));
+                            self.unreadable.get_or_insert(diagnostic.about_node(node));
                         }
                     }
                     (_, Some(stored)) => stored.clear(recording.encoder()),
@@ -238,9 +238,9 @@ impl Engine {
             return;
         };
         let group = bound.group(&self.gpu, &self.common, &self.plan, &self.resources, program);
-        let clock_offset = work.reads_clock().then_some(self.clock_slot * CLOCK_STRIDE);
-        match (&bound.pipeline.kind, work) {
-            (Kind::Render(pipeline), Work::Draw { vertices, instances, targets, depth, .. }) => {
+        let clock_offset = command.reads_clock().then_some(self.clock_slot * CLOCK_STRIDE);
+        match (&bound.pipeline.kind, command) {
+            (Kind::Render(pipeline), Command::Draw { vertices, instances, targets, depth, .. }) => {
                 let top_level =
                     wgpu::TextureViewDescriptor { mip_level_count: Some(1), ..Default::default() };
                 let view = |id: &ResourceId| match self.resources[id].object(true) {
@@ -256,7 +256,7 @@ impl Engine {
             (Kind::Compute { pipeline, .. }, _) => {
                 let (pass, [x, y, z]) = (recording.compute(span), bound.workgroups);
                 let mut counts = None;
-                if let Work::Dispatch { groups: Some(id), is_in_range, .. } = work
+                if let Command::Dispatch { groups: Some(id), is_in_range, .. } = command
                     && let Object::Buffer(asked) = self.resources[id].object(false)
                 {
                     counts = Some(match &bound.alarms {

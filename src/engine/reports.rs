@@ -1,7 +1,7 @@
 //! What nodes have to say about their own running.
 
 use super::{Engine, seconds_at};
-use crate::fault::Fault;
+use crate::diagnostic::Diagnostic;
 use crate::text::rounded;
 
 #[derive(Clone, PartialEq)]
@@ -12,10 +12,10 @@ pub(crate) struct Plot {
 }
 
 impl Engine {
-    pub fn plots(&mut self) -> Result<Vec<Plot>, Fault> {
+    pub fn plots(&mut self) -> Result<Vec<Plot>, Diagnostic> {
         let plan = self.plan.clone();
         let plots = plan.reports.iter().filter(|report| report.is_plot).map(|report| {
-            let bytes = self.read(&report.buffer, &report.needs, seconds_at(self.tick))?;
+            let bytes = self.read(&report.buffer, &report.prerequisites, seconds_at(self.tick))?;
             let floats: Vec<f32> = bytemuck::pod_collect_to_vec(&bytes);
             let points = floats.as_chunks().0.to_vec();
             Ok(Plot { node: report.buffer.node.clone(), caption: report.text.clone(), points })
@@ -24,11 +24,11 @@ impl Engine {
     }
 
     /// The plan's warnings, and each report that has something to say at the current tick.
-    pub fn remarks(&mut self) -> Result<Vec<Fault>, Fault> {
+    pub fn warnings(&mut self) -> Result<Vec<Diagnostic>, Diagnostic> {
         let plan = self.plan.clone();
-        let mut remarks = plan.warnings.clone();
+        let mut warnings = plan.warnings.clone();
         for report in plan.reports.iter().filter(|report| !report.is_plot) {
-            let bytes = self.read(&report.buffer, &report.needs, seconds_at(self.tick))?;
+            let bytes = self.read(&report.buffer, &report.prerequisites, seconds_at(self.tick))?;
             let numbers: Vec<f32> = bytemuck::pod_collect_to_vec(&bytes);
             if numbers[0] == 0.0 {
                 continue;
@@ -36,11 +36,11 @@ impl Engine {
             let fill = |text: String, (index, &number): (usize, &f32)| {
                 text.replace(&format!("{{{index}}}"), &rounded(number))
             };
-            let note = Fault::note(numbers.iter().take(16).enumerate().fold(report.text.clone(), fill));
+            let note = Diagnostic::note(numbers.iter().take(16).enumerate().fold(report.text.clone(), fill));
             let node = &report.buffer.node;
-            remarks.push(Fault { severity: report.severity, ..note }.about_node(node));
+            warnings.push(Diagnostic { severity: report.severity, ..note }.about_node(node));
         }
-        remarks.extend(self.raised_alarms()?);
-        Ok(remarks)
+        warnings.extend(self.raised_alarms()?);
+        Ok(warnings)
     }
 }

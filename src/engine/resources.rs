@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use half::f16;
 
 use super::Gpu;
-use crate::compile::plan::{Resource, ResourceId, Shape, Texture, Work};
+use crate::compile::plan::{Command, Resource, ResourceId, Shape, Texture};
 use crate::compile::{Fill, Image, Plan};
-use crate::fault::Fault;
+use crate::diagnostic::Diagnostic;
 use crate::hash::hash_of;
 use crate::library::linear_from_srgb;
 use crate::library::passes::Format;
@@ -54,11 +54,11 @@ pub(super) fn allocate(
     gpu: &Gpu,
     plan: &Plan,
     old: &Resources,
-) -> Result<(Resources, Vec<ResourceId>), Fault> {
+) -> Result<(Resources, Vec<ResourceId>), Diagnostic> {
     let (mut resources, mut fresh) = (Resources::new(), Vec::new());
     for (id, &resource) in &plan.resources {
-        let mut draws = plan.passes.iter().filter(|pass| matches!(pass.work, Work::Draw { .. }));
-        let is_drawn = draws.any(|pass| pass.work.writes().any(|written| written == id));
+        let mut draws = plan.passes.iter().filter(|pass| matches!(pass.command, Command::Draw { .. }));
+        let is_drawn = draws.any(|pass| pass.command.writes().any(|written| written == id));
         let stored = match old.get(id) {
             Some(kept) if (kept.resource, kept.is_drawn) == (resource, is_drawn) => kept.clone(),
             _ => {
@@ -74,7 +74,7 @@ pub(super) fn allocate(
     Ok((resources, fresh))
 }
 
-fn does_not_fit(plan: &Plan, id: &ResourceId, cause: Fault) -> Fault {
+fn does_not_fit(plan: &Plan, id: &ResourceId, cause: Diagnostic) -> Diagnostic {
     let (node, bytes) = plan.memory_by_node().into_iter().max_by_key(|&(_, bytes)| bytes).unwrap_or_default();
     let help = format!(
         "the graph needs {}; the largest node is `{node}`, with {}",
@@ -174,7 +174,7 @@ impl Stored {
         encoder: &mut wgpu::CommandEncoder,
         fill: &Fill,
         seconds: f64,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), Diagnostic> {
         let frame = fill.frame_at(seconds);
         let wanted = Some(hash_of((fill, frame)));
         if let (Object::Buffer(buffer), false) = (self.object(false), self.filled_with == wanted) {
@@ -187,7 +187,7 @@ impl Stored {
     }
 
     /// A buffer's bytes, or a texture's top level in rows without padding.
-    pub fn download(&self, gpu: &Gpu) -> Result<Vec<u8>, Fault> {
+    pub fn download(&self, gpu: &Gpu) -> Result<Vec<u8>, Diagnostic> {
         let mut bytes = Vec::new();
         let texture = match self.object(false) {
             Object::Texture(texture) => texture,

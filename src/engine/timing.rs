@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::bind::CLOCK_SLOTS;
 use super::record::Recording;
 use super::{Engine, Gpu, seconds_at};
-use crate::fault::Fault;
+use crate::diagnostic::Diagnostic;
 
 /// A card idles at a fifth of its speed, and needs about half a second of unbroken work to wake.
 const WARMING: Duration = Duration::from_millis(800);
@@ -71,7 +71,7 @@ impl Stopwatch {
     }
 
     /// The laps that there was room to time to their ends.
-    fn read(&self, gpu: &Gpu) -> Result<Vec<Lap>, Fault> {
+    fn read(&self, gpu: &Gpu) -> Result<Vec<Lap>, Diagnostic> {
         let mut counts: Vec<[u64; 2]> = Vec::new();
         for (set, spans) in self.sets.iter().zip(self.spans.chunks(SPANS_A_SET)) {
             let queries = 2 * spans.len() as u32;
@@ -104,9 +104,9 @@ fn length_of(lap: &Lap) -> f64 {
 }
 
 impl Engine {
-    fn require_timestamps(&self) -> Result<(), Fault> {
+    fn require_timestamps(&self) -> Result<(), Diagnostic> {
         if !self.gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY) {
-            return Err(Fault::new(format!(
+            return Err(Diagnostic::new(format!(
                 "{} cannot time its work: it has no timestamp queries",
                 self.gpu.name
             )));
@@ -115,7 +115,7 @@ impl Engine {
     }
 
     /// Times frames of one tick and one picture, queued straight behind enough work to warm the card.
-    pub fn bench(&mut self, by: Spans) -> Result<Timings, Fault> {
+    pub fn bench(&mut self, by: Spans) -> Result<Timings, Diagnostic> {
         self.require_timestamps()?;
         // The first frame also does what is done only once.
         self.run_frames(1, 0, by, 0)?;
@@ -140,12 +140,12 @@ impl Engine {
         timed: usize,
         by: Spans,
         batches: usize,
-    ) -> Result<Timings, Fault> {
+    ) -> Result<Timings, Diagnostic> {
         self.require_timestamps()?;
         let [frames, batches] = self.run_frames(untimed, timed, by, batches)?.1;
         let (frames, batches) = (frames.read(&self.gpu)?, batches.read(&self.gpu)?);
         if frames.is_empty() {
-            return Err(Fault::new(format!(
+            return Err(Diagnostic::new(format!(
                 "a frame is over the limit of {} timed passes",
                 MAX_SETS * SPANS_A_SET
             )));
@@ -175,7 +175,7 @@ impl Engine {
         timed: usize,
         by: Spans,
         batches: usize,
-    ) -> Result<(Duration, [Stopwatch; 2]), Fault> {
+    ) -> Result<(Duration, [Stopwatch; 2]), Diagnostic> {
         let mut recording = Recording::new(&self.gpu);
         let mut of_frames = Stopwatch::new(&self.gpu, by);
         for frame in 0..untimed + timed {

@@ -12,7 +12,7 @@ use wgpu::{PollError, PollType};
 
 use super::Gpu;
 use crate::compile::plan::Pass;
-use crate::fault::Fault;
+use crate::diagnostic::Diagnostic;
 
 /// A pass that has run this long is reported. It is still waited for, since it may only be slow.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -28,26 +28,26 @@ pub(crate) fn has_left_work_running() -> bool {
 }
 
 /// What to say of a pass if it does not end: of its own node, and of each other node that has a loop in it.
-pub(super) fn stall_warnings(pass: &Pass) -> Vec<Fault> {
+pub(super) fn stall_warnings(pass: &Pass) -> Vec<Diagnostic> {
     let stalled = format!("has run for over {} s, and may never end", PATIENCE.as_secs());
-    let mut own = pass.blame(Fault::warning(format!("it {stalled}")));
-    let mut others: Vec<Fault> = Vec::new();
-    for (node, place) in pass.work.program().iter().flat_map(|program| &program.shader.user_loops) {
+    let mut own = pass.locate(Diagnostic::warning(format!("it {stalled}")));
+    let mut others: Vec<Diagnostic> = Vec::new();
+    for (node, location) in pass.command.program().iter().flat_map(|program| &program.shader.user_loops) {
         match node.as_deref() {
             Some(node) if others.iter().any(|other| other.node.as_deref() == Some(node)) => {}
             Some(node) if node != &*pass.node => {
                 let message =
                     format!("it has a loop in the pass `{}` of `{}`, which {stalled}", pass.name, pass.node);
-                others.push(Fault::warning(message).about_node(node).at(place.clone()));
+                others.push(Diagnostic::warning(message).about_node(node).at(location.clone()));
             }
-            _ => own = own.at(place.clone()),
+            _ => own = own.at(location.clone()),
         }
     }
     [vec![own], others].concat()
 }
 
 /// It is given the warnings of a pass that has stalled, and then none if that ends after all.
-pub(crate) type StallHandler = Box<dyn Fn(&[Fault]) + Send + Sync>;
+pub(crate) type StallHandler = Box<dyn Fn(&[Diagnostic]) + Send + Sync>;
 
 #[derive(Default)]
 pub(crate) struct Watchdog {
@@ -69,8 +69,8 @@ impl Watchdog {
         &self,
         gpu: &Gpu,
         pass: wgpu::CommandBuffer,
-        stall_warnings: &[Fault],
-    ) -> Result<(), Fault> {
+        stall_warnings: &[Diagnostic],
+    ) -> Result<(), Diagnostic> {
         drop(gpu.device.poll(PollType::wait_indefinitely()));
         let wait = PollType::Wait { submission_index: Some(gpu.queue.submit([pass])), timeout: Some(POLL) };
         let started = Instant::now();
@@ -79,7 +79,7 @@ impl Watchdog {
             if started.elapsed() > GRACE && self.is_cancelled.load(Ordering::Relaxed) {
                 self.has_given_up.store(true, Ordering::Relaxed);
                 HAS_LEFT_WORK_RUNNING.store(true, Ordering::Relaxed);
-                return Err(Fault::new("cancelled"));
+                return Err(Diagnostic::new("cancelled"));
             }
             if started.elapsed() > PATIENCE && !is_reported {
                 is_reported = true;
@@ -93,7 +93,7 @@ impl Watchdog {
         Ok(())
     }
 
-    fn tell(&self, warnings: &[Fault]) {
+    fn tell(&self, warnings: &[Diagnostic]) {
         if let Some(on_stall) = &self.on_stall {
             on_stall(warnings);
         }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::fault::Fault;
+use crate::diagnostic::Diagnostic;
 use crate::files::read_source;
 
 pub(crate) const VERSION: u32 = 1;
@@ -90,10 +90,10 @@ pub(crate) struct Material {
 }
 
 impl BakeJson {
-    pub fn read(path: &Path) -> Result<Self, Fault> {
+    pub fn read(path: &Path) -> Result<Self, Diagnostic> {
         let source = read_source(path)?;
         let refuse = |cause: &dyn std::fmt::Display| {
-            Fault::new(format!("cannot read the bake {}: {cause}", path.display()))
+            Diagnostic::new(format!("cannot read the bake {}: {cause}", path.display()))
         };
         let json: serde_json::Value = serde_json::from_str(&source.text).map_err(|cause| refuse(&cause))?;
         match json["version"].as_u64() {

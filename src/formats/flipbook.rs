@@ -7,7 +7,7 @@ use half::f16;
 
 use super::bake_json::{Axes, BakeJson, Item};
 use super::picture::{Picture, ReadOptions};
-use crate::fault::Fault;
+use crate::diagnostic::Diagnostic;
 use crate::files::folder_of;
 
 const HEADER_FLOATS: usize = 8;
@@ -22,11 +22,11 @@ pub(crate) struct Flipbook {
 
 impl Flipbook {
     /// A blank name is the bake's first waves.
-    pub fn open(path: &Path, name: &str) -> Result<Self, Fault> {
+    pub fn open(path: &Path, name: &str) -> Result<Self, Diagnostic> {
         let bake = BakeJson::read(path)?;
         let waves = || bake.items.iter().filter(|item| item.kind == "waves");
         let missing = || {
-            Fault::new(format!("{} has no waves named `{name}`", path.display()))
+            Diagnostic::new(format!("{} has no waves named `{name}`", path.display()))
                 .suggest(name, waves().map(|item| &item.name))
         };
         let item = waves().find(|item| name.is_empty() || item.name == name).ok_or_else(missing)?.clone();
@@ -40,7 +40,7 @@ impl Flipbook {
             || item.resolution == 0
             || bake.axes.matrix().determinant() == 0.0
         {
-            return Err(Fault::new(format!("{} does not describe whole waves", path.display())));
+            return Err(Diagnostic::new(format!("{} does not describe whole waves", path.display())));
         }
         let mut flipbook =
             Self { item, axes: bake.axes, folder: folder_of(path).to_owned(), grids: Vec::new() };
@@ -51,16 +51,16 @@ impl Flipbook {
         Ok(flipbook)
     }
 
-    fn read(&self, map: usize, file: usize) -> Result<Picture, Fault> {
+    fn read(&self, map: usize, file: usize) -> Result<Picture, Diagnostic> {
         let path = self.folder.join(&self.item.maps[map].files[file]);
         let picture = Picture::read(&path, &ReadOptions::default())?;
         if picture.size != self.item.grid.map(|count| count.saturating_mul(self.item.resolution)) {
-            return Err(Fault::new(format!("{} is not the size that its bake says", path.display())));
+            return Err(Diagnostic::new(format!("{} is not the size that its bake says", path.display())));
         }
         Ok(picture)
     }
 
-    pub fn check_every_file(&self) -> Result<(), Fault> {
+    pub fn check_every_file(&self) -> Result<(), Diagnostic> {
         for (map, described) in self.item.maps.iter().enumerate() {
             (1..described.files.len()).try_for_each(|file| self.read(map, file).map(drop))?;
         }
@@ -78,7 +78,7 @@ impl Flipbook {
 
     /// The header is the centre and size, the frame's time, the frame rate and the resolution. Each texel then
     /// has the displacement and the surface as half floats, at this frame and at the next.
-    pub fn floats(&self, frame: i64) -> Result<Vec<f32>, Fault> {
+    pub fn floats(&self, frame: i64) -> Result<Vec<f32>, Diagnostic> {
         let (item, side) = (&self.item, self.item.resolution as usize);
         let (scale, level, back) =
             (self.axes.units_a_metre(), self.axes.level(), self.axes.matrix().inverse());

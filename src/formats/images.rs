@@ -8,15 +8,15 @@ use half::f16;
 use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
 
-use crate::fault::Fault;
+use crate::diagnostic::Diagnostic;
 use crate::files::{Sink, extension_of};
 
 /// Whether a picture's file holds linear light, or else what a screen shows.
-pub(crate) fn is_linear(path: &Path) -> Result<bool, Fault> {
+pub(crate) fn is_linear(path: &Path) -> Result<bool, Diagnostic> {
     match extension_of(path).as_str() {
         "png" => Ok(false),
         "exr" => Ok(true),
-        _ => Err(Fault::new(format!("{} must end in .png or .exr", path.display()))),
+        _ => Err(Diagnostic::new(format!("{} must end in .png or .exr", path.display()))),
     }
 }
 

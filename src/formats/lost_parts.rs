@@ -9,7 +9,7 @@ use glam::Vec3;
 use petgraph::unionfind::UnionFind;
 
 use super::triangles::{Triangle, area_vector};
-use crate::fault::Fault;
+use crate::diagnostic::Diagnostic;
 use crate::text::rounded;
 
 /// A part that spans fewer cells than this has no shape left.
@@ -53,7 +53,7 @@ impl Part {
 }
 
 /// A warning, if the bulk of the mesh is lost in a grid with `resolution` cells along its longest side.
-pub(crate) fn lost_bulk_warning(mesh: &[Triangle], resolution: u32) -> Option<Fault> {
+pub(crate) fn lost_bulk_warning(mesh: &[Triangle], resolution: u32) -> Option<Diagnostic> {
     let whole = mesh.iter().map(Part::of).fold(Part::EMPTY, Part::join);
     let cell = whole.size().max_element() / resolution as f32;
     let is_small = |part: &Part| part.size().max_element() < MIN_PART_CELLS * cell;
@@ -106,7 +106,7 @@ pub(crate) fn lost_bulk_warning(mesh: &[Triangle], resolution: u32) -> Option<Fa
         rounded(cell),
         rounded(longest_lost),
     );
-    Some(Fault::warning(message).help(
+    Some(Diagnostic::warning(message).help(
         "delete what lies far from the model, give each part a node of its own, or raise the resolution",
     ))
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::triangles::Triangle;
 use super::{Reading, gltf, obj, ply, stl, unread_formats};
-use crate::fault::Fault;
+use crate::diagnostic::Diagnostic;
 use crate::files::{extension_of, folder_of};
 
 /// Enough to recognise a format that we do not read.
@@ -16,8 +16,8 @@ const MIN_SIZE: f32 = 1e-12;
 const WHAT_TO_EXPORT: &str = "export it as glTF (.glb or .gltf), OBJ, STL or PLY";
 
 /// At least one triangle, and none without area.
-pub(crate) fn read_mesh(path: &Path) -> Result<Vec<Triangle>, Fault> {
-    read(path).map_err(|cause| Fault::new(format!("cannot read the mesh {}: {cause}", path.display())))
+pub(crate) fn read_mesh(path: &Path) -> Result<Vec<Triangle>, Diagnostic> {
+    read(path).map_err(|cause| Diagnostic::new(format!("cannot read the mesh {}: {cause}", path.display())))
 }
 
 fn read(path: &Path) -> Reading<Vec<Triangle>> {

@@ -55,7 +55,7 @@ fn fixture(name: &str) -> PathBuf {
 
 fn read(name: &str, contents: impl AsRef<[u8]>) -> Result<Vec<Triangle>, String> {
     let folder = Folder::new();
-    read_mesh(&folder.write(name, contents)).map_err(|fault| fault.message)
+    read_mesh(&folder.write(name, contents)).map_err(|diagnostic| diagnostic.message)
 }
 
 #[test]

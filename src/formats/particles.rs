@@ -9,7 +9,7 @@ use super::cursor::without_byte_order_mark;
 use super::particle_columns::Columns;
 pub(crate) use super::particle_columns::Particles;
 use super::{Reading, bgeo, ply, unread_formats, vtk, vtk_xml};
-use crate::fault::Fault;
+use crate::diagnostic::Diagnostic;
 
 /// Enough to tell a file's format, and to hold nearly any header.
 const HEAD_BYTES: u64 = 16 << 10;
@@ -83,12 +83,12 @@ fn explain_early_end(cause: std::io::Error) -> Box<dyn Error> {
     }
 }
 
-fn cannot_read(path: &Path, cause: Box<dyn Error>) -> Fault {
-    Fault::new(format!("cannot read the particles in {}: {cause}", path.display()))
+fn cannot_read(path: &Path, cause: Box<dyn Error>) -> Diagnostic {
+    Diagnostic::new(format!("cannot read the particles in {}: {cause}", path.display()))
 }
 
 impl Particles {
-    pub fn read(path: &Path) -> Result<Self, Fault> {
+    pub fn read(path: &Path) -> Result<Self, Diagnostic> {
         let read = || {
             let mut file = OpenFile::open(path)?;
             file.read_rest()?;
@@ -98,7 +98,7 @@ impl Particles {
     }
 
     /// How many `read` will give, if it succeeds. Only the head of the file is read, where that is enough.
-    pub fn count_in(path: &Path) -> Result<usize, Fault> {
+    pub fn count_in(path: &Path) -> Result<usize, Diagnostic> {
         let count = || {
             let mut file = OpenFile::open(path)?;
             if let Ok(count) = (file.reader.count)(&file.bytes) {

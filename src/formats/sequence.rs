@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::particles::Particles;
-use crate::fault::Fault;
+use crate::diagnostic::Diagnostic;
 use crate::files::folder_of;
 
 /// The floats in a frame's header, and in each of its particles.
@@ -19,7 +19,7 @@ pub(crate) struct Sequence {
     /// The most particles in any frame.
     pub capacity: usize,
     /// About the first frame.
-    pub warning: Option<Fault>,
+    pub warning: Option<Diagnostic>,
 }
 
 /// The files that match a name in which `#`s stand for a number of any length.
@@ -82,7 +82,7 @@ fn finite(number: f64) -> Option<f32> {
 }
 
 /// These attributes have defaults, and a liquid does not use them, so a bad value does not refuse the file.
-fn non_finite_warning(particles: &Particles, file: &Path) -> Option<Fault> {
+fn non_finite_warning(particles: &Particles, file: &Path) -> Option<Diagnostic> {
     let attributes = [
         ("id", &particles.ids),
         ("tier", &particles.tiers),
@@ -92,7 +92,7 @@ fn non_finite_warning(particles: &Particles, file: &Path) -> Option<Fault> {
     for (name, values) in attributes {
         if let Some(index) = values.iter().flatten().position(|&value| finite(value).is_none()) {
             let file = file.display();
-            return Some(Fault::warning(format!(
+            return Some(Diagnostic::warning(format!(
                 "the {name} of particle {index} in {file} is not finite, so it is read as if the file had none"
             )));
         }
@@ -102,14 +102,14 @@ fn non_finite_warning(particles: &Particles, file: &Path) -> Option<Fault> {
 
 impl Sequence {
     /// Every frame must be there, from `first`, or else from the lowest, to the highest.
-    pub fn open(pattern: &Path, first: Option<u64>) -> Result<Self, Fault> {
+    pub fn open(pattern: &Path, first: Option<u64>) -> Result<Self, Diagnostic> {
         let files = match numbered_files(pattern) {
             None => vec![pattern.to_owned()],
             Some(found) => {
                 let first = first.or(found.keys().next().copied()).unwrap_or(0);
                 let last = found.keys().next_back().map_or(first, |&last| last.max(first));
                 let missing = |number| {
-                    Fault::new(format!("the frame {} is missing", numbered(pattern, number).display()))
+                    Diagnostic::new(format!("the frame {} is missing", numbered(pattern, number).display()))
                 };
                 (first..=last)
                     .map(|number| found.get(&number).cloned().ok_or_else(|| missing(number)))
@@ -123,7 +123,7 @@ impl Sequence {
         Ok(Self { files, capacity, warning })
     }
 
-    pub fn check_every_file(&self) -> Result<(), Fault> {
+    pub fn check_every_file(&self) -> Result<(), Diagnostic> {
         self.files[1..].par_iter().find_map_first(|file| Particles::read(file).err()).map_or(Ok(()), Err)
     }
 
@@ -134,10 +134,13 @@ impl Sequence {
 
     /// The header is the count, the frame's time, how long it lasts, and 1 if it has no velocities.
     /// A particle is its position and size, its velocity and age, and its tier and id.
-    pub fn floats(&self, frame: usize, fps: f64) -> Result<Vec<f32>, Fault> {
+    pub fn floats(&self, frame: usize, fps: f64) -> Result<Vec<f32>, Diagnostic> {
         let mut particles = Particles::read(&self.files[frame])?;
         if particles.positions.len() > self.capacity {
-            return Err(Fault::new(format!("{} has grown since it was opened", self.files[frame].display())));
+            return Err(Diagnostic::new(format!(
+                "{} has grown since it was opened",
+                self.files[frame].display()
+            )));
         }
         if particles.velocities.is_none() {
             particles.velocities = self.derived_velocities(&particles, frame, fps)?;
@@ -180,7 +183,7 @@ impl Sequence {
         now: &Particles,
         frame: usize,
         fps: f64,
-    ) -> Result<Option<Vec<[f32; 3]>>, Fault> {
+    ) -> Result<Option<Vec<[f32; 3]>>, Diagnostic> {
         let (Some(ids), 2..) = (&now.ids, self.files.len()) else { return Ok(None) };
         let (other, rate) = if frame + 1 < self.files.len() { (frame + 1, fps) } else { (frame - 1, -fps) };
         let other = Particles::read(&self.files[other])?;

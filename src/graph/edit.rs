@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::{Graph, Item, Node, Value, split_reference};
-use crate::fault::Fault;
+use crate::diagnostic::Diagnostic;
 
 pub(crate) const CAMERA_FOLLOW: &str = "camera_follow";
 
@@ -17,7 +17,7 @@ pub(crate) fn free_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String
 
 impl Graph {
     /// Sets `NODE.INPUT`, in place of any wire to it, or a scene setting.
-    pub fn set(&mut self, name: &str, value: Value) -> Result<(), Fault> {
+    pub fn set(&mut self, name: &str, value: Value) -> Result<(), Diagnostic> {
         let Some((node, input)) = split_reference(name) else {
             self.set_scene(name, value);
             return Ok(());
@@ -30,17 +30,17 @@ impl Graph {
         Ok(())
     }
 
-    pub fn no_such_node(&self, name: &str) -> Fault {
-        Fault::new(format!("there is no node `{name}`")).suggest(name, self.nodes.keys())
+    pub fn no_such_node(&self, name: &str) -> Diagnostic {
+        Diagnostic::new(format!("there is no node `{name}`")).suggest(name, self.nodes.keys())
     }
 
     pub fn set_scene(&mut self, name: &str, value: Value) {
-        self.forget_place(&Item::Scene(name.into()));
+        self.forget_location(&Item::Scene(name.into()));
         self.scene.insert(name.into(), value);
     }
 
     pub fn set_value(&mut self, node: &str, input: &str, value: Value) {
-        self.forget_place(&Item::Value(node.into(), input.into()));
+        self.forget_location(&Item::Value(node.into(), input.into()));
         if let Some(node) = self.nodes.get_mut(node) {
             node.values.insert(input.into(), value);
         }
@@ -49,7 +49,7 @@ impl Graph {
     /// Adds a node named after its kind, and returns that name.
     pub fn add_node(&mut self, kind: &str, at: [f32; 2]) -> String {
         let name = self.free_name(kind);
-        self.forget_place(&Item::Kind(name.clone()));
+        self.forget_location(&Item::Kind(name.clone()));
         self.nodes.insert(name.clone(), Node { kind: kind.into(), at: Some(at), ..Node::default() });
         name
     }
@@ -59,9 +59,9 @@ impl Graph {
         free_name(wanted, |name| self.nodes.contains_key(name))
     }
 
-    pub fn rename_node(&mut self, old: &str, new: &str) -> Result<(), Fault> {
+    pub fn rename_node(&mut self, old: &str, new: &str) -> Result<(), Diagnostic> {
         if new.is_empty() || (new != old && self.nodes.contains_key(new)) {
-            return Err(Fault::new(format!("a node needs a name of its own, which `{new}` is not")));
+            return Err(Diagnostic::new(format!("a node needs a name of its own, which `{new}` is not")));
         }
         let node = self.nodes.remove(old).ok_or_else(|| self.no_such_node(old))?;
         self.nodes.insert(new.to_owned(), node);
@@ -77,7 +77,7 @@ impl Graph {
 
     /// Moves each wire for whose node and output `to` has another source.
     pub fn redirect(&mut self, to: impl Fn(&str, &str) -> Option<String>) {
-        std::sync::Arc::make_mut(&mut self.places).retain(|item, _| !matches!(item, Item::Wire(..)));
+        std::sync::Arc::make_mut(&mut self.locations).retain(|item, _| !matches!(item, Item::Wire(..)));
         for source in self.nodes.values_mut().flat_map(|node| node.wires.values_mut()) {
             if let Some(moved) = split_reference(source).and_then(|(node, output)| to(node, output)) {
                 *source = moved;
@@ -116,11 +116,12 @@ impl Graph {
         node: &str,
         input: &str,
         is_delayed: impl Fn(&Node, &str) -> bool,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), Diagnostic> {
         let waits = self.nodes.get(node).is_some_and(|node| is_delayed(node, input));
         if !waits && split_reference(source).is_some_and(|(from, _)| self.reads(from, node, is_delayed)) {
-            let fault = Fault::new(format!("wiring `{source}` to `{node}.{input}` would make a cycle"));
-            return Err(fault.help("a Feedback node in the loop would read the last tick's value"));
+            let diagnostic =
+                Diagnostic::new(format!("wiring `{source}` to `{node}.{input}` would make a cycle"));
+            return Err(diagnostic.help("a Feedback node in the loop would read the last tick's value"));
         }
         Ok(())
     }
@@ -133,7 +134,7 @@ impl Graph {
     }
 
     pub fn disconnect(&mut self, node: &str, input: &str) {
-        self.forget_place(&Item::Wire(node.into(), input.into()));
+        self.forget_location(&Item::Wire(node.into(), input.into()));
         if let Some(node) = self.nodes.get_mut(node) {
             node.wires.remove(input);
         }

@@ -12,8 +12,8 @@ impl Graph {
     }
 
     pub fn top_left(&self) -> [f32; 2] {
-        let places = self.nodes.values().filter_map(|node| node.at);
-        places.reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1])]).unwrap_or_default()
+        let locations = self.nodes.values().filter_map(|node| node.at);
+        locations.reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1])]).unwrap_or_default()
     }
 
     /// Adds the nodes under free names, which it returns. A wire from outside them is kept if its source is here.

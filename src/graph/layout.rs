@@ -69,11 +69,11 @@ impl Graph {
         wires.retain(|wire| columns[wire.source] > columns[wire.reader]);
         let mut tops = tops(&columns, &wires, &footprints);
         for mut ports in [inlets, outlets] {
-            let mut places: Vec<_> = ports.iter().map(|&node| tops[node]).collect();
+            let mut locations: Vec<_> = ports.iter().map(|&node| tops[node]).collect();
             let before = |node: usize| self.nodes[names[node]].at.map_or(f32::MAX, |[_, y]| y);
-            places.sort_by(f32::total_cmp);
+            locations.sort_by(f32::total_cmp);
             ports.sort_by(|&a, &b| before(a).total_cmp(&before(b)));
-            ports.into_iter().zip(places).for_each(|(node, top)| tops[node] = top);
+            ports.into_iter().zip(locations).for_each(|(node, top)| tops[node] = top);
         }
         let (last, highest) =
             (columns.iter().max().unwrap_or(&0), tops.iter().copied().fold(f32::MAX, f32::min));

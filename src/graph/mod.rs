@@ -18,7 +18,7 @@ pub(crate) use edit::{CAMERA_FOLLOW, free_name};
 pub(crate) use layout::Footprint;
 pub(crate) use value::{Value, decimal};
 
-use crate::fault::Place;
+use crate::diagnostic::Location;
 
 pub(crate) const FORMAT_VERSION: u32 = 1;
 
@@ -33,7 +33,7 @@ pub(crate) struct Graph {
     pub scene: BTreeMap<String, Value>,
     pub nodes: BTreeMap<String, Node>,
     pub frames: Vec<Frame>,
-    places: Arc<FxHashMap<Item, Place>>,
+    locations: Arc<FxHashMap<Item, Location>>,
 }
 
 /// A labelled box behind some nodes. It means nothing to the compiler.
@@ -80,17 +80,17 @@ impl Graph {
     }
 
     /// Where the item stands in the file, unless it has been edited since.
-    pub fn place(&self, item: &Item) -> Option<Place> {
-        self.places.get(item).cloned()
+    pub fn location(&self, item: &Item) -> Option<Location> {
+        self.locations.get(item).cloned()
     }
 
-    pub fn set_place(&mut self, item: Item, place: Option<Place>) {
-        Arc::make_mut(&mut self.places).extend(place.map(|place| (item, place)));
+    pub fn set_location(&mut self, item: Item, location: Option<Location>) {
+        Arc::make_mut(&mut self.locations).extend(location.map(|location| (item, location)));
     }
 
-    fn forget_place(&mut self, item: &Item) {
-        if self.places.contains_key(item) {
-            Arc::make_mut(&mut self.places).remove(item);
+    fn forget_location(&mut self, item: &Item) {
+        if self.locations.contains_key(item) {
+            Arc::make_mut(&mut self.locations).remove(item);
         }
     }
 

@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::ron_text::{self, Pair, Table};
 use super::{About, Frame, Graph, Item, Node, Value};
-use crate::fault::{Fault, Place, Source};
+use crate::diagnostic::{Diagnostic, Location, Source};
 
 /// The file's shape. It is read twice: for its contents, and with raw leaves for their places.
 #[derive(Deserialize)]
@@ -54,7 +54,7 @@ struct NodeEntry<Text, Leaf> {
 }
 
 impl Graph {
-    pub fn parse(source: &Arc<Source>) -> Result<Self, Fault> {
+    pub fn parse(source: &Arc<Source>) -> Result<Self, Diagnostic> {
         let file: GraphFile<String, Value> = ron_text::parse_versioned(source)?;
         let point = |Pair(x, y)| [x as f32, y as f32];
         let frame = |FrameEntry { label, at, size }| Frame { label, at: point(at), size: point(size) };
@@ -81,12 +81,12 @@ impl Graph {
             scene: file.scene.0,
             nodes: nodes.collect(),
             frames: file.frames.into_iter().map(frame).collect(),
-            places: Arc::new(places(source)?),
+            locations: Arc::new(locations(source)?),
         })
     }
 }
 
-fn places(source: &Arc<Source>) -> Result<FxHashMap<Item, Place>, Fault> {
+fn locations(source: &Arc<Source>) -> Result<FxHashMap<Item, Location>, Diagnostic> {
     let file: GraphFile<&RawValue, &RawValue> = ron_text::parse(source)?;
     let mut items: Vec<_> = file.output.map(|raw| (Item::Output, raw)).into_iter().collect();
     items.extend(file.scene.0.into_iter().map(|(name, raw)| (Item::Scene(name), raw)));
@@ -95,5 +95,5 @@ fn places(source: &Arc<Source>) -> Result<FxHashMap<Item, Place>, Fault> {
         items.extend(entry.wires.0.into_iter().map(|(input, raw)| (Item::Wire(node.clone(), input), raw)));
         items.push((Item::Kind(node), entry.kind));
     }
-    Ok(items.into_iter().map(|(item, raw)| (item, ron_text::place_of(source, raw))).collect())
+    Ok(items.into_iter().map(|(item, raw)| (item, ron_text::location_of(source, raw))).collect())
 }

@@ -9,9 +9,9 @@ use std::sync::Arc;
 use serde::de::{self, Deserialize, Deserializer, MapAccess, Visitor};
 
 use super::{FORMAT_VERSION, Value};
-use crate::fault::{Fault, Source};
+use crate::diagnostic::{Diagnostic, Source};
 
-pub(crate) fn parse<'a, T: Deserialize<'a>>(source: &'a Arc<Source>) -> Result<T, Fault> {
+pub(crate) fn parse<'a, T: Deserialize<'a>>(source: &'a Arc<Source>) -> Result<T, Diagnostic> {
     let options = ron::Options::default().with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME);
     options.from_str(&source.text).map_err(|error| {
         let offset = |at: ron::error::Position| {
@@ -19,16 +19,20 @@ pub(crate) fn parse<'a, T: Deserialize<'a>>(source: &'a Arc<Source>) -> Result<T
             line + source.text[line..].chars().take(at.col - 1).map(char::len_utf8).sum::<usize>()
         };
         let (start, end) = (offset(error.span.start), offset(error.span.end));
-        let fault = Fault::new(error.code.to_string()).at(source.place(start.min(end)..end));
+        let diagnostic = Diagnostic::new(error.code.to_string()).at(source.location(start.min(end)..end));
         match error.code {
             _ if let Some(number) = decimal_comma_near(&source.text, start.min(end)) => {
                 let message = format!("`{}` has a decimal comma", &source.text[number.clone()]);
-                Fault::new(message).at(source.place(number)).help("write a number with a point, as in `1.5`")
+                Diagnostic::new(message)
+                    .at(source.location(number))
+                    .help("write a number with a point, as in `1.5`")
             }
-            ron::Error::InvalidEscape(_) => fault.help(r"write a backslash as `\\`, or use `/` in a path"),
+            ron::Error::InvalidEscape(_) => {
+                diagnostic.help(r"write a backslash as `\\`, or use `/` in a path")
+            }
             ron::Error::NoSuchStructField { expected, found, .. }
-            | ron::Error::NoSuchEnumVariant { expected, found, .. } => fault.suggest(&found, expected),
-            _ => fault,
+            | ron::Error::NoSuchEnumVariant { expected, found, .. } => diagnostic.suggest(&found, expected),
+            _ => diagnostic,
         }
     })
 }
@@ -46,29 +50,29 @@ fn decimal_comma_near(text: &str, stopped: usize) -> Option<Range<usize>> {
 }
 
 /// Reads the version alone first, so that a newer file is not blamed for what it adds.
-pub(crate) fn parse_versioned<'a, T: Deserialize<'a>>(source: &'a Arc<Source>) -> Result<T, Fault> {
+pub(crate) fn parse_versioned<'a, T: Deserialize<'a>>(source: &'a Arc<Source>) -> Result<T, Diagnostic> {
     #[derive(serde::Deserialize)]
     struct Header<'a> {
         #[serde(borrow)]
         version: &'a ron::value::RawValue,
     }
     let Ok(Header { version }) = parse(source) else { return parse(source) };
-    let fault = match version.into_rust::<f64>() {
+    let diagnostic = match version.into_rust::<f64>() {
         Ok(number) if number == f64::from(FORMAT_VERSION) => return parse(source),
-        Ok(number) if number > f64::from(FORMAT_VERSION) => Fault::new(format!(
+        Ok(number) if number > f64::from(FORMAT_VERSION) => Diagnostic::new(format!(
             "this file has version {number}, newer than the {FORMAT_VERSION} that this Spume reads"
         ))
         .help("update Spume"),
-        _ => Fault::new(format!("the version must be {FORMAT_VERSION}")),
+        _ => Diagnostic::new(format!("the version must be {FORMAT_VERSION}")),
     };
-    Err(fault.at(place_of(source, version)))
+    Err(diagnostic.at(location_of(source, version)))
 }
 
 /// Where a value that was borrowed from `source` stands in it.
-pub(super) fn place_of(source: &Arc<Source>, raw: &ron::value::RawValue) -> crate::fault::Place {
+pub(super) fn location_of(source: &Arc<Source>, raw: &ron::value::RawValue) -> crate::diagnostic::Location {
     let text = raw.trim().get_ron();
     let start = text.as_ptr() as usize - source.text.as_ptr() as usize;
-    source.place(start..start + text.len())
+    source.location(start..start + text.len())
 }
 
 pub(crate) fn quote(text: &str) -> String {

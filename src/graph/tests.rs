@@ -1,8 +1,8 @@
 use super::*;
-use crate::fault::Source;
+use crate::diagnostic::Source;
 
 fn parse(text: &str) -> Graph {
-    Graph::parse(&Source::new("test.ron", text)).unwrap_or_else(|fault| panic!("{fault}"))
+    Graph::parse(&Source::new("test.ron", text)).unwrap_or_else(|diagnostic| panic!("{diagnostic}"))
 }
 
 #[test]

@@ -8,19 +8,19 @@ use super::manifest::is_identifier;
 use super::wgsl::Module;
 use super::wgsl::lexer::{text_at, tokenize};
 use super::{Library, Manifest};
-use crate::fault::Fault;
+use crate::diagnostic::Diagnostic;
 use crate::files::{read_source, refuse_to_replace, write_atomically};
 use crate::graph::ron_text::quote;
 use crate::text::in_words;
 
 impl Library {
     /// The kind that a typed name makes. It must do as a file's name and as a WGSL path.
-    pub fn new_kind(name: &str) -> Result<String, Fault> {
+    pub fn new_kind(name: &str) -> Result<String, Diagnostic> {
         let kind = name.trim().to_lowercase().replace([' ', '-'], "_");
         if is_identifier(&kind) && kind != "spume" {
             return Ok(kind);
         }
-        Err(Fault::new(format!(
+        Err(Diagnostic::new(format!(
             "the kind `{name}` must be a letter, then letters, digits or `_`, and not `spume`"
         )))
     }
@@ -32,7 +32,7 @@ impl Library {
         kind: &str,
         library: &Path,
         replaces: bool,
-    ) -> Result<Vec<PathBuf>, Fault> {
+    ) -> Result<Vec<PathBuf>, Diagnostic> {
         let files = self.copy_of(original, kind)?;
         for (file, text) in files.iter().filter(|_| !replaces) {
             // Nodes that keep their names may share a file.
@@ -50,7 +50,7 @@ impl Library {
     }
 
     /// Each file's path in a library, and its text. The manifest comes last, so a watcher sees a whole node.
-    fn copy_of(&self, original: &Manifest, kind: &str) -> Result<Vec<(String, String)>, Fault> {
+    fn copy_of(&self, original: &Manifest, kind: &str) -> Result<Vec<(String, String)>, Diagnostic> {
         let title = format!("title: {}", quote(&in_words(kind)));
         let mut manifest =
             original.source.text.replacen(&format!("title: {}", quote(&original.title)), &title, 1);
@@ -95,7 +95,7 @@ impl Library {
     }
 
     /// Every file that a node's shaders reach, other than the `spume::` ones, by path.
-    pub fn own_modules(&self, manifest: &Manifest) -> Result<BTreeMap<String, Arc<Module>>, Fault> {
+    pub fn own_modules(&self, manifest: &Manifest) -> Result<BTreeMap<String, Arc<Module>>, Diagnostic> {
         let mut modules = BTreeMap::new();
         let mut pending: Vec<_> =
             manifest.passes.shaders().into_iter().chain([&*manifest.shader]).map(str::to_owned).collect();

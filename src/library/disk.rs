@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
 
-use crate::fault::{Fault, Source};
+use crate::diagnostic::{Diagnostic, Source};
 use crate::files;
 use crate::formats::sequence::numbered_files;
 use crate::threads::lock;
@@ -26,7 +26,7 @@ impl<T> std::hash::Hash for Asset<T> {
 
 /// Such files are known by their lengths and the times that they were written.
 type Stamp = Vec<(u64, SystemTime)>;
-type Made = Result<(Arc<dyn Any + Send + Sync>, u64), Fault>;
+type Made = Result<(Arc<dyn Any + Send + Sync>, u64), Diagnostic>;
 /// By path and way of reading.
 type Assets = BTreeMap<(PathBuf, String), (Stamp, Made)>;
 
@@ -37,7 +37,7 @@ fn stamp(path: &Path) -> Stamp {
 
 #[derive(Default)]
 pub(super) struct Disk {
-    files: Mutex<BTreeMap<PathBuf, Result<Arc<Source>, Fault>>>,
+    files: Mutex<BTreeMap<PathBuf, Result<Arc<Source>, Diagnostic>>>,
     listings: Mutex<BTreeMap<PathBuf, Vec<String>>>,
     assets: Mutex<Assets>,
     /// What the last snapshot decoded, so that saving a shader does not decode it all again.
@@ -53,8 +53,8 @@ impl Disk {
         &self,
         path: &Path,
         way: impl std::fmt::Debug,
-        make: impl FnOnce() -> Result<T, Fault>,
-    ) -> Result<Asset<T>, Fault> {
+        make: impl FnOnce() -> Result<T, Diagnostic>,
+    ) -> Result<Asset<T>, Diagnostic> {
         static MAKINGS: AtomicU64 = AtomicU64::new(0);
         let key = (path.to_owned(), format!("{} {way:?}", std::any::type_name::<T>()));
         let known = lock(&self.assets).get(&key).map(|(_, made)| made.clone());
@@ -69,7 +69,7 @@ impl Disk {
     }
 
     /// The file as it was when first read.
-    pub fn read(&self, path: &Path) -> Result<Arc<Source>, Fault> {
+    pub fn read(&self, path: &Path) -> Result<Arc<Source>, Diagnostic> {
         lock(&self.files).entry(path.to_owned()).or_insert_with(|| files::read_source(path)).clone()
     }
 

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use super::wgsl::lexer::{self, Token, text_at};
-use crate::fault::{Fault, Source};
+use crate::diagnostic::{Diagnostic, Source};
 use crate::graph::Value;
 
 /// Bounds the depth of recursion too.
@@ -62,10 +62,10 @@ enum Term {
     Apply(&'static str, Operation, Vec<Term>),
 }
 
-pub(crate) type Lookup<'a> = &'a dyn Fn(&str) -> Result<f64, Fault>;
+pub(crate) type Lookup<'a> = &'a dyn Fn(&str) -> Result<f64, Diagnostic>;
 
 impl Formula {
-    pub fn evaluate(&self, lookup: Lookup) -> Result<f64, Fault> {
+    pub fn evaluate(&self, lookup: Lookup) -> Result<f64, Diagnostic> {
         self.term.evaluate(lookup)
     }
 
@@ -95,7 +95,7 @@ impl Term {
         }
     }
 
-    fn evaluate(&self, lookup: Lookup) -> Result<f64, Fault> {
+    fn evaluate(&self, lookup: Lookup) -> Result<f64, Diagnostic> {
         match self {
             Self::Number(number) | Self::Float(number) => Ok(*number),
             Self::Name(name) => lookup(name),
@@ -113,7 +113,7 @@ impl FromStr for Formula {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let source = Source::new("", text);
-        let tokens = lexer::tokenize(&source).map_err(|fault| fault.message)?;
+        let tokens = lexer::tokenize(&source).map_err(|diagnostic| diagnostic.message)?;
         if tokens.len() > MAX_TOKENS {
             return Err(format!("this formula is over the limit of {MAX_TOKENS} tokens"));
         }

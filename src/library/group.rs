@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::kinds::Within;
 use super::manifest::Role;
 use super::{Input, Library, Manifest, Output, PortType, RootId, Setting, Varies};
-use crate::fault::{Fault, Source};
+use crate::diagnostic::{Diagnostic, Source};
 use crate::graph::ron_text::Pair;
 use crate::graph::{Graph, Item, Node, Value, split_reference};
 
@@ -50,20 +50,21 @@ impl Library {
         source: Arc<Source>,
         graph: Graph,
         within: Within,
-    ) -> Result<Manifest, Fault> {
+    ) -> Result<Manifest, Diagnostic> {
         let within = [within, &[(root, kind)]].concat();
         let (mut size, mut depth, mut ports) = (0usize, 1, Vec::new());
         for (name, node) in &graph.nodes {
-            let blame = |message: String| Err(Fault::new(message).at(graph.place(&Item::Kind(name.clone()))));
+            let locate =
+                |message: String| Err(Diagnostic::new(message).at(graph.location(&Item::Kind(name.clone()))));
             let too_deep =
-                || blame(format!("graphs are nested over the limit of {MAX_DEPTH} deep, at `{kind}`"));
+                || locate(format!("graphs are nested over the limit of {MAX_DEPTH} deep, at `{kind}`"));
             let inner_kind = node.kind.to_lowercase();
             let group_root = || self.group_root(graph.home, &inner_kind);
             let is_inner =
                 |&(root, outer): &(RootId, &str)| outer == inner_kind && group_root() == Some(Ok(root));
             if let Some(start) = within.iter().position(is_inner) {
                 let chain = Vec::from_iter(within[start..].iter().map(|(_, outer)| *outer)).join("` uses `");
-                return blame(format!(
+                return locate(format!(
                     "the graph `{inner_kind}` includes itself: `{chain}` uses `{inner_kind}`"
                 ));
             }
@@ -74,7 +75,7 @@ impl Library {
             size = size.saturating_add(1);
             // Any other faulty node is reported where the graph is flattened.
             match self.manifest_within(graph.home, &inner_kind, &within) {
-                Err(fault) if is_group() => return Err(fault),
+                Err(diagnostic) if is_group() => return Err(diagnostic),
                 Ok(ref manifest) if let Role::Group(inner) = &manifest.role => {
                     (size, depth) = (size.saturating_add(inner.size - 1), depth.max(inner.depth + 1));
                 }
@@ -95,12 +96,14 @@ impl Library {
         for (name, node, manifest) in ports {
             let (port, is_inlet) =
                 (or_else(text(node, &manifest, "name"), name), matches!(manifest.role, Role::Inlet));
-            let place = graph.place(&Item::Kind(name.clone()));
+            let location = graph.location(&Item::Kind(name.clone()));
             if port.contains('.') {
-                return Err(Fault::new(format!("the port name `{port}` cannot hold a dot")).at(place));
+                return Err(Diagnostic::new(format!("the port name `{port}` cannot hold a dot")).at(location));
             }
             if let Some(other) = taken.insert((port.clone(), is_inlet), name) {
-                return Err(Fault::new(format!("`{other}` and `{name}` both make a port `{port}`")).at(place));
+                return Err(
+                    Diagnostic::new(format!("`{other}` and `{name}` both make a port `{port}`")).at(location)
+                );
             }
             if is_inlet {
                 inputs.push(self.inlet_port(&graph, name, &manifest)?);
@@ -140,18 +143,19 @@ impl Library {
     }
 
     /// The input that an inlet stands for. Whatever it leaves blank, it takes from an input that it feeds.
-    pub fn inlet_port(&self, graph: &Graph, name: &str, manifest: &Manifest) -> Result<Input, Fault> {
+    pub fn inlet_port(&self, graph: &Graph, name: &str, manifest: &Manifest) -> Result<Input, Diagnostic> {
         let node = &graph.nodes[name];
-        let blame = |input: &str, fault: Fault| {
-            let place = graph.place(&Item::Value(name.into(), input.into()));
-            fault.about_input(name, input).at(place)
+        let locate = |input: &str, diagnostic: Diagnostic| {
+            let location = graph.location(&Item::Value(name.into(), input.into()));
+            diagnostic.about_input(name, input).at(location)
         };
         let mut port = self
             .strictest_reader(graph, name)
             .unwrap_or(Input { port_type: PortType::Any, ..Input::default() });
         let declared = text(node, manifest, "port_type");
         if !declared.is_empty() {
-            let port_type = self.spelled(declared.into()).map_err(|fault| blame("port_type", fault))?;
+            let port_type =
+                self.spelled(declared.into()).map_err(|diagnostic| locate("port_type", diagnostic))?;
             if port.port_type == PortType::Any && port_type.is_numbers() {
                 port.port_type = port_type;
                 port.default = port.default.clone().filter(|value| port.accept(value).is_ok());
@@ -163,7 +167,7 @@ impl Library {
         port.default = given.cloned().or(port.default);
         port.follows.take_if(|_| given.is_some());
         if let Some(default) = port.default_value() {
-            port.accept(&default).map_err(|fault| blame("value", fault))?;
+            port.accept(&default).map_err(|diagnostic| locate("value", diagnostic))?;
         }
         let range = node.values.get("range").and_then(|range| Pair::try_from(range.clone()).ok());
         Ok(Input {

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{Library, Manifest, PortType, RootId, cached, stem};
-use crate::fault::{Fault, Source};
+use crate::diagnostic::{Diagnostic, Source};
 use crate::graph::Graph;
 use crate::threads::lock;
 
@@ -44,12 +44,12 @@ impl Library {
     }
 
     /// As the outermost graph finds it.
-    pub fn manifest(&self, kind: &str) -> Result<Arc<Manifest>, Fault> {
+    pub fn manifest(&self, kind: &str) -> Result<Arc<Manifest>, Diagnostic> {
         self.manifest_from(None, kind)
     }
 
     /// As a graph with this `home` finds it.
-    pub fn manifest_from(&self, home: Option<RootId>, kind: &str) -> Result<Arc<Manifest>, Fault> {
+    pub fn manifest_from(&self, home: Option<RootId>, kind: &str) -> Result<Arc<Manifest>, Diagnostic> {
         let kind = kind.to_lowercase();
         cached(&self.manifests, (home, kind.clone()), || self.manifest_within(home, &kind, &[]))
     }
@@ -64,7 +64,7 @@ impl Library {
         home: Option<RootId>,
         kind: &str,
         within: Within,
-    ) -> Result<Arc<Manifest>, Fault> {
+    ) -> Result<Arc<Manifest>, Diagnostic> {
         let key = (home, kind.to_owned());
         if let Some(Ok(known)) = lock(&self.manifests).get(&key) {
             return Ok(known.clone());
@@ -80,12 +80,12 @@ impl Library {
         lock(&self.manifests).entry(key).or_insert(Ok(manifest)).clone()
     }
 
-    fn no_such_kind(&self, kind: &str) -> Fault {
-        let fault = Fault::new(format!("there is no node kind `{kind}`"));
+    fn no_such_kind(&self, kind: &str) -> Diagnostic {
+        let diagnostic = Diagnostic::new(format!("there is no node kind `{kind}`"));
         if self.kind_files().contains_key(kind) {
-            return fault.help("a graph of that name needs a `graph_output` node to be used as a node");
+            return diagnostic.help("a graph of that name needs a `graph_output` node to be used as a node");
         }
-        fault.suggest(kind, self.kinds())
+        diagnostic.suggest(kind, self.kinds())
     }
 
     pub fn manifests(&self) -> impl Iterator<Item = Arc<Manifest>> {
@@ -102,31 +102,31 @@ impl Library {
     }
 
     /// The hidden node that reads a graph's result out.
-    pub fn probe(&self, name: &str) -> Result<Arc<Manifest>, Fault> {
+    pub fn probe(&self, name: &str) -> Result<Arc<Manifest>, Diagnostic> {
         self.load_manifest(&format!("probes/{name}"), self.built_in_root(), &format!("probes/{name}.ron"))
     }
 
     /// The first node file of that name. Graphs are not looked at.
-    pub(super) fn node_manifest(&self, kind: &str) -> Option<Result<Arc<Manifest>, Fault>> {
+    pub(super) fn node_manifest(&self, kind: &str) -> Option<Result<Arc<Manifest>, Diagnostic>> {
         let file = self.kind_files().get(kind)?.iter().find(|file| file.is_node())?;
         Some(self.load_manifest(kind, file.root, &file.name))
     }
 
-    fn load_manifest(&self, kind: &str, root: RootId, file: &str) -> Result<Arc<Manifest>, Fault> {
+    fn load_manifest(&self, kind: &str, root: RootId, file: &str) -> Result<Arc<Manifest>, Diagnostic> {
         cached(&self.node_files, (root, kind.to_owned()), || {
             let mut manifest = Manifest::parse(kind, root, self.read(root, "nodes", file)?)?;
             let inputs = manifest.inputs.iter_mut().map(|input| &mut input.port_type);
             for port_type in inputs.chain(manifest.outputs.iter_mut().map(|output| &mut output.port_type)) {
                 let spelled = self.spelled(port_type.clone());
-                *port_type =
-                    spelled.map_err(|fault| fault.at(manifest.source.quoted(&port_type.to_string())))?;
+                *port_type = spelled
+                    .map_err(|diagnostic| diagnostic.at(manifest.source.quoted(&port_type.to_string())))?;
             }
             Ok(Arc::new(manifest))
         })
     }
 
     /// Types are compared by name, so each takes its file's spelling.
-    pub(super) fn spelled(&self, port_type: PortType) -> Result<PortType, Fault> {
+    pub(super) fn spelled(&self, port_type: PortType) -> Result<PortType, Diagnostic> {
         let PortType::Interface(name) = port_type else { return Ok(port_type) };
         self.interface(&name)?;
         Ok(PortType::Interface(stem(&self.type_index()[&name.to_lowercase()].1).to_owned()))
@@ -153,7 +153,7 @@ impl Library {
     }
 
     /// The first file of that name that is a node, or a graph with outlets.
-    fn definition(&self, home: Option<RootId>, kind: &str) -> Option<Result<Definition<'_>, Fault>> {
+    fn definition(&self, home: Option<RootId>, kind: &str) -> Option<Result<Definition<'_>, Diagnostic>> {
         let mut files: Vec<_> = self.kind_files().get(kind)?.iter().collect();
         let is_project =
             |root: RootId| self.graph_root.is_some_and(|folder| root == folder || root == folder + 1);
@@ -169,7 +169,7 @@ impl Library {
                     return Some(Ok(Definition::Group(file.root, source, Box::new(graph))));
                 }
                 // It may be no node at all, so it must not hide a namesake that is.
-                Err(fault) if !files.iter().any(|file| file.is_node()) => return Some(Err(fault)),
+                Err(diagnostic) if !files.iter().any(|file| file.is_node()) => return Some(Err(diagnostic)),
                 _ => {}
             }
         }
@@ -177,11 +177,11 @@ impl Library {
     }
 
     /// The library of the graph that a kind names. `None` for a node, or for no kind at all.
-    pub(super) fn group_root(&self, home: Option<RootId>, kind: &str) -> Option<Result<RootId, Fault>> {
+    pub(super) fn group_root(&self, home: Option<RootId>, kind: &str) -> Option<Result<RootId, Diagnostic>> {
         match self.definition(home, kind)? {
             Ok(Definition::Node(_)) => None,
             Ok(Definition::Group(root, ..)) => Some(Ok(root)),
-            Err(fault) => Some(Err(fault)),
+            Err(diagnostic) => Some(Err(diagnostic)),
         }
     }
 }

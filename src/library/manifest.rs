@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::passes::{Buffer, Format, Passes, Report, Step, Texture};
 use super::{Export, Formula, Group, Input, Output, PortType, RootId, Varies};
-use crate::fault::{Fault, Source};
+use crate::diagnostic::{Diagnostic, Source};
 use crate::graph::Value;
 use crate::graph::ron_text::{self, Pair, Table};
 
@@ -112,7 +112,7 @@ enum Body {
 }
 
 impl Manifest {
-    pub(super) fn parse(kind: &str, root: RootId, source: Arc<Source>) -> Result<Self, Fault> {
+    pub(super) fn parse(kind: &str, root: RootId, source: Arc<Source>) -> Result<Self, Diagnostic> {
         let file: ManifestFile = ron_text::parse_versioned(&source)?;
         let (role, shader, passes) = match file.body {
             Body::Function(shader) => (Role::Shader, shader, Passes::default()),
@@ -208,11 +208,11 @@ impl Manifest {
     }
 
     /// Points a fault at the first place where this file quotes `word`.
-    pub fn blame(&self, word: &str, fault: Fault) -> Fault {
-        fault.at(self.source.quoted(word))
+    pub fn locate(&self, word: &str, diagnostic: Diagnostic) -> Diagnostic {
+        diagnostic.at(self.source.quoted(word))
     }
 
-    fn check(&self) -> Result<(), Fault> {
+    fn check(&self) -> Result<(), Diagnostic> {
         // A choice may be for the bake alone, so it may have a name that no shader could use.
         let is_for_bake = |input: &&Input| self.export.is_some() && input.is_hidden_from_shaders();
         self.check_names(
@@ -224,35 +224,38 @@ impl Manifest {
         self.check_names("constant", self.passes.constants.0.keys())?;
         for input in &self.inputs {
             let about = format!("input `{}`", input.name);
-            check_input(input).map_err(|fault| self.blame(&input.name, fault.about(about)))?;
+            check_input(input).map_err(|diagnostic| self.locate(&input.name, diagnostic.about(about)))?;
         }
         for output in &self.outputs {
             let about = format!("output `{}`", output.name);
-            self.check_output(output).map_err(|fault| self.blame(&output.name, fault.about(about)))?;
+            self.check_output(output)
+                .map_err(|diagnostic| self.locate(&output.name, diagnostic.about(about)))?;
         }
         for Preset { name, values } in &self.presets {
             for (input, value) in &values.0 {
                 let accepted = self.find_input(input).and_then(|index| self.inputs[index].accept(value));
-                accepted.map_err(|fault| {
-                    self.blame(name, fault.about(format_args!("preset `{name}`, input `{input}`")))
+                accepted.map_err(|diagnostic| {
+                    self.locate(name, diagnostic.about(format_args!("preset `{name}`, input `{input}`")))
                 })?;
             }
         }
         for (input, _) in self.legend.iter().flat_map(|legend| legend.colors.iter().chain([&legend.when])) {
-            self.find_input(input).map_err(|fault| self.blame(input, fault.about("its legend")))?;
+            self.find_input(input)
+                .map_err(|diagnostic| self.locate(input, diagnostic.about("its legend")))?;
         }
         self.check_passes()
     }
 
-    pub fn find_input(&self, name: &str) -> Result<usize, Fault> {
+    pub fn find_input(&self, name: &str) -> Result<usize, Diagnostic> {
         self.input(name).ok_or_else(|| {
-            Fault::new(format!("`{}` has no input `{name}`", self.kind))
+            Diagnostic::new(format!("`{}` has no input `{name}`", self.kind))
                 .suggest(name, self.inputs.iter().map(|input| &input.name))
         })
     }
 
-    fn check_passes(&self) -> Result<(), Fault> {
-        let refuse = |word: &str, what: &str| Err(self.blame(word, Fault::new(format!("`{word}` {what}"))));
+    fn check_passes(&self) -> Result<(), Diagnostic> {
+        let refuse =
+            |word: &str, what: &str| Err(self.locate(word, Diagnostic::new(format!("`{word}` {what}"))));
         if let Some(report) =
             self.passes.reports.iter().find(|it| !self.passes.buffers.0.contains_key(&it.buffer))
         {
@@ -263,7 +266,8 @@ impl Manifest {
                 return refuse(name, "needs either a `size` or an `image`");
             }
             let Some(image) = &texture.image else { continue };
-            let find = |input: &str| self.find_input(input).map_err(|fault| self.blame(input, fault));
+            let find =
+                |input: &str| self.find_input(input).map_err(|diagnostic| self.locate(input, diagnostic));
             if self.inputs[find(&image.input)?].port_type != PortType::Image {
                 return refuse(&image.input, "must have the type Image");
             }
@@ -303,38 +307,41 @@ impl Manifest {
             }
         }
         if self.is_relay() && (self.input("value"), self.output("value")) != (Some(0), Some(0)) {
-            return Err(
-                self.blame(&self.shader, Fault::new("a port's first input and output are named `value`"))
-            );
+            return Err(self
+                .locate(&self.shader, Diagnostic::new("a port's first input and output are named `value`")));
         }
         Ok(())
     }
 
     /// These names all reach WGSL.
-    fn check_names<'a>(&self, what: &str, names: impl Iterator<Item = &'a String>) -> Result<(), Fault> {
+    fn check_names<'a>(&self, what: &str, names: impl Iterator<Item = &'a String>) -> Result<(), Diagnostic> {
         let mut seen = HashSet::new();
         for name in names {
-            let fault = if !is_identifier(name) {
-                Fault::new(format!("the {what} name `{name}` must be a letter, then letters, digits or `_`"))
+            let diagnostic = if !is_identifier(name) {
+                Diagnostic::new(format!(
+                    "the {what} name `{name}` must be a letter, then letters, digits or `_`"
+                ))
             } else if naga::keywords::wgsl::RESERVED.contains(&name.as_str()) {
-                Fault::new(format!("the {what} name `{name}` is a word that WGSL reserves"))
+                Diagnostic::new(format!("the {what} name `{name}` is a word that WGSL reserves"))
                     .help(format!("try `{name}_value`"))
             } else if !seen.insert(name) {
-                Fault::new(format!("the {what} `{name}` is declared twice"))
+                Diagnostic::new(format!("the {what} `{name}` is declared twice"))
             } else {
                 continue;
             };
-            return Err(self.blame(name, fault));
+            return Err(self.locate(name, diagnostic));
         }
         Ok(())
     }
 
-    fn check_output(&self, output: &Output) -> Result<(), Fault> {
+    fn check_output(&self, output: &Output) -> Result<(), Diagnostic> {
         if !self.is_relay()
             && !output.port_type.is_numbers()
             && !matches!(output.port_type, PortType::Interface(_))
         {
-            return Err(Fault::new(format!("a wire cannot carry {}", output.port_type)).help("use `Float`"));
+            return Err(
+                Diagnostic::new(format!("a wire cannot carry {}", output.port_type)).help("use `Float`")
+            );
         }
         let Some(name) = &output.type_from else { return Ok(()) };
         let names_types = |input: &Input| {
@@ -344,7 +351,9 @@ impl Manifest {
         if output.port_type == PortType::Any && self.input_named(name).is_some_and(names_types) {
             return Ok(());
         }
-        Err(Fault::new("`type_from` goes on an `Any`, and names a `Choice` of float, vec2, vec3 and color"))
+        Err(Diagnostic::new(
+            "`type_from` goes on an `Any`, and names a `Choice` of float, vec2, vec3 and color",
+        ))
     }
 }
 
@@ -353,7 +362,7 @@ pub(super) fn is_identifier(name: &str) -> bool {
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }
 
-fn check_input(input: &Input) -> Result<(), Fault> {
+fn check_input(input: &Input) -> Result<(), Diagnostic> {
     let may_vary = match input.port_type {
         _ if input.delayed => input.port_type.is_numbers() && input.varies() == Varies::Field,
         _ if input.port_type.is_value_only() => input.varies() == Varies::Static,
@@ -364,27 +373,29 @@ fn check_input(input: &Input) -> Result<(), Fault> {
     };
     if !may_vary {
         let delayed = if input.delayed { " and delayed" } else { "" };
-        return Err(Fault::new(format!(
+        return Err(Diagnostic::new(format!(
             "the type {} cannot be {:?}{delayed}",
             input.port_type,
             input.varies()
         )));
     }
     if [input.range, input.limits].iter().flatten().any(|Pair(low, high)| low > high) {
-        return Err(Fault::new("a range or limit must give its lower end first"));
+        return Err(Diagnostic::new("a range or limit must give its lower end first"));
     }
     let like_it = super::SCENE_SETTINGS.iter().filter(|setting| setting.port_type == input.port_type);
     let like_it: Vec<_> = like_it.map(|setting| &setting.name).collect();
     if let Some(name) = input.follows.as_ref().filter(|name| !like_it.contains(name)) {
-        return Err(Fault::new(format!("the scene has no {} `{name}` to follow", input.port_type))
+        return Err(Diagnostic::new(format!("the scene has no {} `{name}` to follow", input.port_type))
             .suggest(name, like_it));
     }
     let choices = input.choice_names();
     if input.port_type == PortType::Choice
         && (choices.is_empty() || !choices.iter().all(|name| is_identifier(name)))
     {
-        return Err(Fault::new("a Choice needs `choices`, each a letter and then letters, digits or `_`"));
+        return Err(Diagnostic::new(
+            "a Choice needs `choices`, each a letter and then letters, digits or `_`",
+        ));
     }
     let default = input.default_value().map(|value| input.accept(&value)).transpose();
-    default.map(drop).map_err(|fault| fault.about("its default"))
+    default.map(drop).map_err(|diagnostic| diagnostic.about("its default"))
 }

@@ -37,7 +37,7 @@ pub(crate) use port_type::PortType;
 pub(crate) use setting::{Setting, linear_from_hex, linear_from_srgb};
 pub(crate) use watch::Watcher;
 
-use crate::fault::{Fault, Source};
+use crate::diagnostic::{Diagnostic, Source};
 use crate::files;
 use crate::graph::{Graph, ron_text};
 use crate::threads::lock;
@@ -68,7 +68,7 @@ pub(crate) fn scene_numbers(graph: &Graph, name: &str) -> [f32; 4] {
 /// Which of a library's folders a file came from.
 pub(crate) type RootId = usize;
 
-type Cache<Key, T> = Mutex<FxHashMap<Key, Result<Arc<T>, Fault>>>;
+type Cache<Key, T> = Mutex<FxHashMap<Key, Result<Arc<T>, Diagnostic>>>;
 
 /// The files of one kind, by stem in lower case: the first root that has it, and its name there.
 type Index = BTreeMap<String, (RootId, String)>;
@@ -97,9 +97,9 @@ pub(crate) struct Library {
 
 impl Library {
     /// Looks in `folders`, the graph's folder, its parent, the user's own library and the built-in one.
-    pub fn new(folders: &[PathBuf], graph_file: Option<&Path>) -> Result<Self, Fault> {
+    pub fn new(folders: &[PathBuf], graph_file: Option<&Path>) -> Result<Self, Diagnostic> {
         if let Some(missing) = folders.iter().find(|folder| !folder.is_dir()) {
-            return Err(Fault::new(format!("the library {} is not a folder", missing.display())));
+            return Err(Diagnostic::new(format!("the library {} is not a folder", missing.display())));
         }
         let mut roots = folders.to_vec();
         if let Some(folder) = graph_file.map(files::folder_of) {
@@ -198,7 +198,7 @@ impl Library {
     }
 
     /// Reads a file outside the library, which then counts towards `has_changed`.
-    pub fn read_file(&self, path: &Path) -> Result<Arc<Source>, Fault> {
+    pub fn read_file(&self, path: &Path) -> Result<Arc<Source>, Diagnostic> {
         self.disk.read(path)
     }
 
@@ -207,8 +207,8 @@ impl Library {
         &self,
         path: &Path,
         way: impl std::fmt::Debug,
-        make: impl FnOnce() -> Result<T, Fault>,
-    ) -> Result<Asset<T>, Fault> {
+        make: impl FnOnce() -> Result<T, Diagnostic>,
+    ) -> Result<Asset<T>, Diagnostic> {
         self.disk.asset(path, way, make)
     }
 
@@ -217,30 +217,30 @@ impl Library {
         self.asset(path, (), || Ok(())).map_or(0, |asset| asset.identity)
     }
 
-    pub fn interface(&self, name: &str) -> Result<Arc<Interface>, Fault> {
+    pub fn interface(&self, name: &str) -> Result<Arc<Interface>, Diagnostic> {
         let Some((root, file)) = self.type_index().get(&name.to_lowercase()) else {
             let built_in = PortType::VECTORS.into_iter().chain(PortType::OTHERS).map(String::from);
             let known = built_in.chain(self.type_index().values().map(|(_, file)| stem(file).to_owned()));
-            return Err(Fault::new(format!("there is no type `{name}`")).suggest(name, known));
+            return Err(Diagnostic::new(format!("there is no type `{name}`")).suggest(name, known));
         };
         cached(&self.interfaces, file.clone(), || {
             let source = self.read(*root, "nodes", &format!("types/{file}"))?;
             let mut interface: Interface = ron_text::parse_versioned(&source)?;
             interface.root = *root;
             let module = self.module(*root, &interface.shader);
-            let module = module.map_err(|fault| fault.at(source.quoted(&interface.shader)))?;
+            let module = module.map_err(|diagnostic| diagnostic.at(source.quoted(&interface.shader)))?;
             if let Some(missing) =
                 interface.functions.iter().find(|function| module.named(function).is_empty())
             {
                 let message = format!("{} has no default function `{missing}`", module.source.name);
-                return Err(Fault::new(message).at(source.quoted(missing)));
+                return Err(Diagnostic::new(message).at(source.quoted(missing)));
             }
             Ok(Arc::new(interface))
         })
     }
 
     /// A file under a root's `shaders/`. Those in `spume/` are the built-in ones, whoever asks.
-    pub fn module(&self, root: RootId, path: &str) -> Result<Arc<Module>, Fault> {
+    pub fn module(&self, root: RootId, path: &str) -> Result<Arc<Module>, Diagnostic> {
         let path = path.replace('\\', "/");
         let is_standard = path.starts_with("spume/");
         let root = if is_standard { self.built_in_root() } else { root };
@@ -257,7 +257,7 @@ impl Library {
         self.index("graphs").into_keys().collect()
     }
 
-    pub fn graph(&self, name: &str) -> Option<Result<Arc<Source>, Fault>> {
+    pub fn graph(&self, name: &str) -> Option<Result<Arc<Source>, Diagnostic>> {
         self.index("graphs").remove(&name.to_lowercase()).map(|(root, file)| self.read(root, "graphs", &file))
     }
 
@@ -288,14 +288,14 @@ impl Library {
         }
     }
 
-    fn read(&self, root: RootId, folder: &str, file: &str) -> Result<Arc<Source>, Fault> {
+    fn read(&self, root: RootId, folder: &str, file: &str) -> Result<Arc<Source>, Diagnostic> {
         if let Some(path) = &self.roots[root] {
             return self.disk.read(&path.join(folder).join(file));
         }
         let name = format!("(built in)/{folder}/{file}");
         match built_in_folder(folder).and_then(|folder| folder.get_file(file)?.contents_utf8()) {
             Some(text) => Ok(Source::new(name, text)),
-            None => Err(Fault::new(format!("there is no file {name}"))),
+            None => Err(Diagnostic::new(format!("there is no file {name}"))),
         }
     }
 }
@@ -329,8 +329,8 @@ fn stem(file: &str) -> &str {
 fn cached<Key: Hash + Eq, T>(
     cache: &Cache<Key, T>,
     key: Key,
-    load: impl FnOnce() -> Result<Arc<T>, Fault>,
-) -> Result<Arc<T>, Fault> {
+    load: impl FnOnce() -> Result<Arc<T>, Diagnostic>,
+) -> Result<Arc<T>, Diagnostic> {
     if let Some(known) = lock(cache).get(&key) {
         return known.clone();
     }

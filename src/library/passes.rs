@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Formula;
-use crate::fault::Severity;
+use crate::diagnostic::Severity;
 use crate::formats::picture::Encoding;
 use crate::graph::ron_text::Table;
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::fault::Fault;
+use crate::diagnostic::Diagnostic;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Deserialize, Serialize)]
 #[serde(from = "String", into = "String")]
@@ -93,10 +93,10 @@ impl PortType {
     }
 
     /// For when `what`, of the type `given`, is offered to an input that `takes` another.
-    pub fn mismatch(what: &str, given: &Self, takes: &Self) -> Fault {
+    pub fn mismatch(what: &str, given: &Self, takes: &Self) -> Diagnostic {
         let help = (given.is_numbers() && takes.is_numbers())
             .then(|| "only a Float widens by itself: split the vector, or pack one".into());
-        Fault { help, ..Fault::new(format!("this input takes {takes}, but {what} is {given}")) }
+        Diagnostic { help, ..Diagnostic::new(format!("this input takes {takes}, but {what} is {given}")) }
     }
 }
 

@@ -1,7 +1,7 @@
 //! The values that an input accepts.
 
 use super::{Input, PortType};
-use crate::fault::Fault;
+use crate::diagnostic::Diagnostic;
 use crate::graph::Value;
 use crate::graph::ron_text::Pair;
 
@@ -54,8 +54,8 @@ impl Setting {
 }
 
 impl Input {
-    pub fn accept(&self, value: &Value) -> Result<Setting, Fault> {
-        let expected = |what: &str| Fault::new(format!("expected {what}, found {value}"));
+    pub fn accept(&self, value: &Value) -> Result<Setting, Diagnostic> {
+        let expected = |what: &str| Diagnostic::new(format!("expected {what}, found {value}"));
         match (&self.port_type, value) {
             (PortType::Interface(name), _) => Err(expected(&format!("a wire of type {name}"))),
             (PortType::Bool, Value::Bool(on)) => Ok(Setting::Bool(*on)),
@@ -83,7 +83,7 @@ impl Input {
             }
             (PortType::Int, Value::Number(number)) if f64::from(*number as i32) == *number => {
                 if !self.choices.is_empty() && !self.choices.contains(value) {
-                    return Err(Fault::new(format!(
+                    return Err(Diagnostic::new(format!(
                         "{number} is not one of {}",
                         self.choice_names().join(", ")
                     )));
@@ -113,28 +113,28 @@ impl Input {
         }
     }
 
-    fn check_limits(&self, number: f64) -> Result<(), Fault> {
+    fn check_limits(&self, number: f64) -> Result<(), Diagnostic> {
         match self.limits {
             Some(Pair(low, high)) if !(low..=high).contains(&number) => {
                 let message = format!("{number} is outside the limits, {low} to {high} {}", self.unit);
-                Err(Fault::new(message.trim_end()))
+                Err(Diagnostic::new(message.trim_end()))
             }
             _ => Ok(()),
         }
     }
 }
 
-fn rows(list: &PortType, value: &Value) -> Result<Vec<Vec<f32>>, Fault> {
+fn rows(list: &PortType, value: &Value) -> Result<Vec<Vec<f32>>, Diagnostic> {
     let shape = match list {
         PortType::Curve => "(x, y)",
         PortType::Ramp => "(x, colour)",
         _ => "(x, z) or (x, y, z)",
     };
     let Value::List(items) = value else {
-        return Err(Fault::new(format!("expected a list of {shape}, found {value}")));
+        return Err(Diagnostic::new(format!("expected a list of {shape}, found {value}")));
     };
     if items.len() > MAX_ROWS {
-        return Err(Fault::new(format!("{} points are over the limit of {MAX_ROWS}", items.len())));
+        return Err(Diagnostic::new(format!("{} points are over the limit of {MAX_ROWS}", items.len())));
     }
     let row = |item: &Value| match (list, item.numbers().as_deref(), item) {
         (PortType::Curve, Some(&[x, y]), _) => Some(vec![x as f32, y as f32]),
@@ -146,7 +146,7 @@ fn rows(list: &PortType, value: &Value) -> Result<Vec<Vec<f32>>, Fault> {
         }
         _ => None,
     };
-    let row = |item| row(item).ok_or_else(|| Fault::new(format!("expected {shape}, found {item}")));
+    let row = |item| row(item).ok_or_else(|| Diagnostic::new(format!("expected {shape}, found {item}")));
     let mut rows = items.iter().map(row).collect::<Result<Vec<_>, _>>()?;
     if *list != PortType::Points {
         rows.sort_by(|a, b| a[0].total_cmp(&b[0]));

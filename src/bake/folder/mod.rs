@@ -15,7 +15,7 @@ use std::sync::Mutex;
 
 use same_file::Handle;
 
-use crate::fault::Fault;
+use crate::diagnostic::Diagnostic;
 use crate::files::{Sink, extension_of};
 use crate::formats::bake_json::{BakeJson, FILE_NAME};
 use crate::text::megabytes;
@@ -31,7 +31,7 @@ const RANDOM_LETTERS: usize = 6;
 const LOCK: &str = ".baking.lock";
 
 /// The files that a bake would replace or remove, and may not. Each fault names one.
-pub(crate) type Conflicts = Vec<Fault>;
+pub(crate) type Conflicts = Vec<Diagnostic>;
 
 pub(super) struct Staging {
     switch: Switch,
@@ -42,7 +42,7 @@ pub(super) struct Staging {
 }
 
 impl Staging {
-    pub fn begin(folder: &Path, raw_bytes: u64, is_forced: bool) -> Result<Self, Fault> {
+    pub fn begin(folder: &Path, raw_bytes: u64, is_forced: bool) -> Result<Self, Diagnostic> {
         let begin = || -> io::Result<_> {
             fs::create_dir_all(folder)?;
             let _turn = Turn::take(folder)?;
@@ -67,12 +67,18 @@ impl Staging {
                 folder.display(),
                 megabytes(free)
             );
-            return Err(Fault::new(message).help(format!("the bake needs up to {}", megabytes(raw_bytes))));
+            return Err(
+                Diagnostic::new(message).help(format!("the bake needs up to {}", megabytes(raw_bytes)))
+            );
         }
         Ok(staging)
     }
 
-    pub fn write(&self, name: &str, fill: impl FnOnce(&mut dyn Sink) -> io::Result<()>) -> Result<(), Fault> {
+    pub fn write(
+        &self,
+        name: &str,
+        fill: impl FnOnce(&mut dyn Sink) -> io::Result<()>,
+    ) -> Result<(), Diagnostic> {
         let path = self.switch.new_file(name);
         let write = || {
             let mut sink = io::BufWriter::new(File::create(&path)?);
@@ -82,13 +88,17 @@ impl Staging {
         };
         let shown = self.switch.folder.join(name);
         let hash =
-            write().map_err(|cause| Fault::new(format!("cannot write {}: {cause}", shown.display())))?;
+            write().map_err(|cause| Diagnostic::new(format!("cannot write {}: {cause}", shown.display())))?;
         lock(&self.hashes).insert(name.to_owned(), hash);
         Ok(())
     }
 
     /// What stands in the way of a bake that lists these files, and will write those that `is_written` holds for.
-    pub fn conflicts(&self, files: &[String], is_written: impl Fn(&str) -> bool) -> Result<Conflicts, Fault> {
+    pub fn conflicts(
+        &self,
+        files: &[String],
+        is_written: impl Fn(&str) -> bool,
+    ) -> Result<Conflicts, Diagnostic> {
         let record = Record::read(&self.switch.folder);
         self.conflicts_of(&record, &self.touched(&record, files, is_written))
     }
@@ -103,18 +113,18 @@ impl Staging {
         written.chain(stale).cloned().chain([FILE_NAME.to_owned()]).collect()
     }
 
-    fn conflicts_of(&self, record: &Record, touched: &[String]) -> Result<Conflicts, Fault> {
+    fn conflicts_of(&self, record: &Record, touched: &[String]) -> Result<Conflicts, Diagnostic> {
         if let Some(path) =
             touched.iter().map(|name| self.switch.folder.join(name)).find(|path| path.is_dir())
         {
-            return Err(Fault::new(format!("cannot write {}: it is a folder", path.display())));
+            return Err(Diagnostic::new(format!("cannot write {}: it is a folder", path.display())));
         }
         Ok(if self.is_forced { Vec::new() } else { record.conflicts(touched) })
     }
 
     /// Moves the bake in, and removes what the last one wrote and this one does not list.
     /// If it returns any conflict, it has done nothing.
-    pub fn commit(self, mut json: BakeJson) -> Result<Conflicts, Fault> {
+    pub fn commit(self, mut json: BakeJson) -> Result<Conflicts, Diagnostic> {
         let folder = &self.switch.folder;
         let _turn = Turn::take(folder).map_err(|cause| cannot_write_into(folder, cause))?;
         let record = Record::read(folder);
@@ -144,8 +154,8 @@ impl Drop for Staging {
     }
 }
 
-fn cannot_write_into(folder: &Path, cause: io::Error) -> Fault {
-    Fault::new(format!("cannot write into {}: {cause}", folder.display()))
+fn cannot_write_into(folder: &Path, cause: io::Error) -> Diagnostic {
+    Diagnostic::new(format!("cannot write into {}: {cause}", folder.display()))
 }
 
 /// While one is held, no other process changes the folder.

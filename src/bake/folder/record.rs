@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 
 use super::Conflicts;
-use crate::fault::Fault;
+use crate::diagnostic::Diagnostic;
 use crate::files::{extension_of, read_source};
 use crate::formats::bake_json::{BakeJson, FILE_NAME, is_plain};
 
@@ -115,7 +115,7 @@ impl Record {
                 }
                 Some(_) => return None,
             };
-            Some(Fault::new(format!("{} would be lost: {cause}", path.display())))
+            Some(Diagnostic::new(format!("{} would be lost: {cause}", path.display())))
         };
         names.par_iter().filter_map(conflict).collect()
     }

@@ -9,7 +9,7 @@ use super::symbol::{Piece, Role, Slot};
 use super::{Key, Linker, SymbolId};
 use crate::compile::plan::{Binding, MAX_UNIFORM_VALUES, Program};
 use crate::compile::shader::{NAME_SEPARATOR, Segment, Shader};
-use crate::fault::Fault;
+use crate::diagnostic::Diagnostic;
 
 /// What a shader can learn of the step that runs it.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -104,16 +104,16 @@ impl Linker<'_> {
         false
     }
 
-    fn refusal_to_filter(&self, binding: &Binding, node: Option<usize>) -> Option<Fault> {
+    fn refusal_to_filter(&self, binding: &Binding, node: Option<usize>) -> Option<Diagnostic> {
         let (Binding::Read(id), instance) = (binding, self.node(node?)) else { return None };
         let format = Some(instance.manifest.passes.textures.0.get(&*id.name)?.format)
             .filter(|it| !it.is_filterable())?;
-        let fault = Fault::new(format!(
+        let diagnostic = Diagnostic::new(format!(
             "a sampler reads `{}`, but not every GPU can filter {}",
             id.name,
             format.name()
         ));
-        Some(instance.blame(&id.name, fault.help("make it rgba16float, or read it with `textureLoad`")))
+        Some(instance.locate(&id.name, diagnostic.help("make it rgba16float, or read it with `textureLoad`")))
     }
 
     /// The symbols that must be declared, with their names, and the text that stands for each symbol.
@@ -158,20 +158,20 @@ impl Linker<'_> {
             let symbol = &self.symbols[id.0];
             let node = symbol.node.map(|node| &self.node(node).name);
             starts.push((shader.text.len(), id));
-            user_loops.extend(symbol.user_loop.clone().map(|place| (node.cloned(), place)));
+            user_loops.extend(symbol.user_loop.clone().map(|location| (node.cloned(), location)));
             let mut is_in_run = false;
-            let mut write = |text: &str, place: Option<&_>, is_verbatim| {
+            let mut write = |text: &str, location: Option<&_>, is_verbatim| {
                 if text.is_empty() {
                     return;
                 }
                 // A run of generated text needs only one segment.
-                if std::mem::replace(&mut is_in_run, place.is_none()) && place.is_none() {
+                if std::mem::replace(&mut is_in_run, location.is_none()) && location.is_none() {
                     return shader.text += text;
                 }
-                let place = place.or(symbol.place.as_ref()).cloned();
+                let location = location.or(symbol.location.as_ref()).cloned();
                 shader.segments.push(Segment {
                     start: shader.text.len(),
-                    place,
+                    location,
                     is_verbatim,
                     node: node.cloned(),
                 });
@@ -183,7 +183,7 @@ impl Linker<'_> {
                     write(&format!("@group(0) @binding({}) ", bindings.len()), None, false);
                     unfilterable.extend(
                         self.refusal_to_filter(binding, symbol.node)
-                            .map(|fault| (bindings.len() as u32, fault)),
+                            .map(|diagnostic| (bindings.len() as u32, diagnostic)),
                     );
                     bindings.push(binding.clone());
                 }
@@ -200,11 +200,13 @@ impl Linker<'_> {
             for piece in &symbol.pieces {
                 match piece {
                     Piece::Text(text) => write(text, None, false),
-                    Piece::Verbatim(place) => {
-                        write(&place.source.text[place.span.clone()], Some(place), true)
+                    Piece::Verbatim(location) => {
+                        write(&location.source.text[location.span.clone()], Some(location), true)
                     }
-                    Piece::Name(named, place) if *named == id => write(&own_name, place.as_ref(), false),
-                    Piece::Name(id, place) => write(&names[id], place.as_ref(), false),
+                    Piece::Name(named, location) if *named == id => {
+                        write(&own_name, location.as_ref(), false)
+                    }
+                    Piece::Name(id, location) => write(&names[id], location.as_ref(), false),
                     Piece::NoArguments(id) => write(zero_argument(&names[id]), None, false),
                     Piece::Alarm(input) if let (Some(node), false) = (step.node, step.is_draw) => {
                         write(

@@ -4,14 +4,14 @@ use rustc_hash::FxHashMap;
 
 use super::symbol::Role;
 use super::{Linker, SymbolId};
-use crate::fault::Fault;
+use crate::diagnostic::Diagnostic;
 
 /// Drivers inline every call, so past this a shader takes minutes to build.
 const MAX_EVALUATIONS: u64 = 256;
 
 impl Linker<'_> {
     /// Counts how often each node would be evaluated once every call is inlined.
-    pub fn check_evaluations(&self, roots: &[SymbolId]) -> Result<(), Fault> {
+    pub fn check_evaluations(&self, roots: &[SymbolId]) -> Result<(), Diagnostic> {
         let mut counts: FxHashMap<SymbolId, u64> = roots.iter().map(|&id| (id, 1)).collect();
         let mut readers: FxHashMap<SymbolId, usize> = FxHashMap::default();
         for id in self.reachable(roots).into_iter().rev() {
@@ -34,21 +34,21 @@ impl Linker<'_> {
         Ok(())
     }
 
-    fn too_many_evaluations(&self, node: usize, reader: Option<usize>, count: u64) -> Fault {
+    fn too_many_evaluations(&self, node: usize, reader: Option<usize>, count: u64) -> Diagnostic {
         let source = self.node(node);
         // A Cache would be evaluated as often as this node is, so it must come after the node's reader.
         let cached = reader.filter(|&reader| reader != node).unwrap_or(node);
         let wire = self.checked.nodes.iter().find_map(|next| {
-            let (fed, input) = (next.inputs.iter().zip(&next.manifest.inputs))
-                .find(|(fed, _)| fed.wire.is_some_and(|wire| wire.node == cached))?;
+            let (resolved, input) = (next.inputs.iter().zip(&next.manifest.inputs))
+                .find(|(resolved, _)| resolved.wire.is_some_and(|wire| wire.node == cached))?;
             let (name, output) =
-                (&self.node(cached).name, &self.node(cached).manifest.outputs[fed.wire?.output].name);
+                (&self.node(cached).name, &self.node(cached).manifest.outputs[resolved.wire?.output].name);
             Some(format!("the wire from `{name}.{output}` to `{}.{}` needs a Cache", next.name, input.name))
         });
         let message = format!(
             "node `{}` would be evaluated {count} times in one pass, over the limit of {MAX_EVALUATIONS}",
             source.name
         );
-        Fault { help: wire, ..Fault::new(message).on_node(&source.name) }
+        Diagnostic { help: wire, ..Diagnostic::new(message).on_node(&source.name) }
     }
 }

@@ -9,7 +9,7 @@ use super::guards::is_not_finite;
 use super::symbol::{Role, Symbol};
 use super::{Key, Linker, SymbolId};
 use crate::compile::instance::Wire;
-use crate::fault::{Fault, Result};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::graph::ron_text::Pair;
 use crate::graph::{Graph, Item};
 use crate::library::{PortType, Varies};
@@ -47,7 +47,7 @@ impl<'a> Linker<'a> {
     }
 
     /// The outputs that are members of `Outputs`: the fields with no `out_` function.
-    pub fn evaluated_outputs(&self, node: usize) -> Result<Vec<usize>, Fault> {
+    pub fn evaluated_outputs(&self, node: usize) -> Result<Vec<usize>, Diagnostic> {
         let mut outputs = Vec::new();
         for (output, port_type) in self.node(node).outputs.iter().enumerate() {
             if port_type.is_numbers() && self.call_for(Wire { node, output })?.1.is_none() {
@@ -57,14 +57,19 @@ impl<'a> Linker<'a> {
         Ok(outputs)
     }
 
-    fn call_for(&self, Wire { node, output }: Wire) -> Result<Call, Fault> {
+    fn call_for(&self, Wire { node, output }: Wire) -> Result<Call, Diagnostic> {
         let name = self.supplier_name(node, Some(output), None);
         let own = self.declaration_of(&*self.module_of(node, None)?, &name, Some(node))?;
         Ok((node, own.map(|_| output)))
     }
 
     /// `input::NAME(p)` for a field, and `input::NAME()` for a uniform.
-    pub(super) fn one_input(&mut self, this: SymbolId, node: usize, index: usize) -> Result<Symbol, Fault> {
+    pub(super) fn one_input(
+        &mut self,
+        this: SymbolId,
+        node: usize,
+        index: usize,
+    ) -> Result<Symbol, Diagnostic> {
         let input = &self.node(node).manifest.inputs[index];
         let result = wgsl_type(&self.node(node).inputs[index].port_type);
         let wire = self.wire_into(node, index);
@@ -86,10 +91,10 @@ impl<'a> Linker<'a> {
     pub(super) fn moved_along(
         &mut self,
         this: SymbolId,
-        place: SymbolId,
+        location: SymbolId,
         result: &str,
         shift: &str,
-    ) -> Result<Symbol, Fault> {
+    ) -> Result<Symbol, Diagnostic> {
         let (body, locals) = self.evaluate_behind(self.checked.followed.into_iter().collect())?;
         let at =
             self.checked.followed.map_or(Ok("vec3f()".to_owned()), |wire| self.local_of(wire, &locals))?;
@@ -97,19 +102,19 @@ impl<'a> Linker<'a> {
         // Windows of state centre on it.
         let at = format!("select({at}, vec3f(0.0), {})", is_not_finite(&at, 3));
         let text = format!(
-            "fn {this}() -> {result} {{\n{origin}{body}    let at = {at};\n    return {place}() + {shift};\n}}"
+            "fn {this}() -> {result} {{\n{origin}{body}    let at = {at};\n    return {location}() + {shift};\n}}"
         );
         Ok(Symbol::generated("following", &text).with_role(Role::AtOrigin))
     }
 
-    fn local_of(&self, wire: Wire, locals: &Locals) -> Result<String, Fault> {
+    fn local_of(&self, wire: Wire, locals: &Locals) -> Result<String, Diagnostic> {
         let call = self.call_for(wire)?;
         let member =
             call.1.is_none().then(|| format!(".{}", self.node(wire.node).manifest.outputs[wire.output].name));
         Ok(format!("node_{}{}", locals[&call], member.unwrap_or_default()))
     }
 
-    pub(super) fn all_inputs(&mut self, this: SymbolId, node: usize) -> Result<Symbol, Fault> {
+    pub(super) fn all_inputs(&mut self, this: SymbolId, node: usize) -> Result<Symbol, Diagnostic> {
         let wires = self.field_wires(node)?;
         let (body, locals) = self.evaluate_behind(wires)?;
         let (point, result) = (self.prelude("Point")?, self.symbol(Key::InputsType(node)));
@@ -121,7 +126,7 @@ impl<'a> Linker<'a> {
     }
 
     /// The wires into those fields of `Inputs` that the node reads.
-    fn field_wires(&mut self, node: usize) -> Result<Vec<Wire>, Fault> {
+    fn field_wires(&mut self, node: usize) -> Result<Vec<Wire>, Diagnostic> {
         let (read, inputs) = (self.members_read(node)?, &self.node(node).manifest.inputs);
         let is_read_field =
             |&index: &usize| inputs[index].varies() == Varies::Field && read.contains(&inputs[index].name);
@@ -133,7 +138,7 @@ impl<'a> Linker<'a> {
     }
 
     /// Statements that evaluate, at `p`, all that the wires lead back to.
-    fn evaluate_behind(&mut self, mut wires: Vec<Wire>) -> Result<(String, Locals), Fault> {
+    fn evaluate_behind(&mut self, mut wires: Vec<Wire>) -> Result<(String, Locals), Diagnostic> {
         let mut calls = BTreeSet::new();
         while let Some(wire) = wires.pop() {
             let call = self.call_for(wire)?;
@@ -146,8 +151,9 @@ impl<'a> Linker<'a> {
         let mut body = String::new();
         for (&(node, output), local) in &locals {
             let function = self.supplier(node, output, None)?;
-            let function = function
-                .ok_or_else(|| Fault::new(format!("node `{}` has no `evaluate`", self.node(node).name)))?;
+            let function = function.ok_or_else(|| {
+                Diagnostic::new(format!("node `{}` has no `evaluate`", self.node(node).name))
+            })?;
             let inputs = if output.is_none() {
                 format!(", {}", self.construct_inputs(node, &locals)?)
             } else {
@@ -158,7 +164,7 @@ impl<'a> Linker<'a> {
         Ok((body, locals))
     }
 
-    fn construct_inputs(&mut self, node: usize, locals: &Locals) -> Result<String, Fault> {
+    fn construct_inputs(&mut self, node: usize, locals: &Locals) -> Result<String, Diagnostic> {
         let (instance, read) = (self.node(node), self.members_read(node)?);
         let mut members = Vec::new();
         for index in self.struct_inputs(node) {
@@ -176,7 +182,7 @@ impl<'a> Linker<'a> {
     }
 
     /// An input's value, or the local at the far end of its wire, in the input's type and limits.
-    fn read_here(&mut self, node: usize, index: usize, locals: &Locals) -> Result<String, Fault> {
+    fn read_here(&mut self, node: usize, index: usize, locals: &Locals) -> Result<String, Diagnostic> {
         let Some(wire) = self.wire_into(node, index) else {
             return Ok(format!("{}()", self.symbol(Key::Value(node, index))));
         };
@@ -198,7 +204,7 @@ impl<'a> Linker<'a> {
     }
 
     /// Warns of each uniform input whose wire varies over the water.
-    pub fn warnings(&mut self, graph: &Graph) -> Result<Vec<Fault>> {
+    pub fn warnings(&mut self, graph: &Graph) -> Result<Vec<Diagnostic>> {
         let mut warnings = Vec::new();
         for (node, instance) in self.checked.nodes.iter().enumerate() {
             for (index, input) in instance.manifest.inputs.iter().enumerate() {
@@ -209,11 +215,11 @@ impl<'a> Linker<'a> {
                 self.finish()?;
                 if self.reads_point_behind(reader) {
                     let (name, input) = (&*instance.name, &input.name);
-                    let warning = Fault::warning(
+                    let warning = Diagnostic::warning(
                         "it is uniform, so its wire, which varies over the water, is read at the origin",
                     );
-                    let place = graph.place(&Item::Wire(name.into(), input.clone()));
-                    warnings.push(warning.about_input(name, input).at(place));
+                    let location = graph.location(&Item::Wire(name.into(), input.clone()));
+                    warnings.push(warning.about_input(name, input).at(location));
                 }
             }
         }

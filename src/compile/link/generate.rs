@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::symbol::{Piece, Role, Slot, Symbol, pieces_of};
 use super::{Key, Linker, SymbolId};
 use crate::compile::plan::{Binding, ResourceId};
-use crate::fault::{Fault, Source};
+use crate::diagnostic::{Diagnostic, Source};
 use crate::library::passes::Format;
 use crate::library::wgsl::{Mentions, Module};
 use crate::library::{PortType, Setting, Varies};
@@ -23,7 +23,7 @@ pub(super) fn wgsl_type(port_type: &PortType) -> &'static str {
 }
 
 impl Linker<'_> {
-    pub(super) fn define(&mut self, this: SymbolId, key: Key) -> Result<Symbol, Fault> {
+    pub(super) fn define(&mut self, this: SymbolId, key: Key) -> Result<Symbol, Diagnostic> {
         let bound = |name: &str, text: String, binding| {
             Symbol::generated(name, &text).with_role(Role::Bound(binding))
         };
@@ -35,9 +35,9 @@ impl Linker<'_> {
                 self.function_guard(this, node, input, &function, supplier)?
             }
             Key::Value(node, input) => {
-                let (instance, fed) = (self.node(node), &self.node(node).inputs[input]);
-                let slot = Slot::Fixed { words: fed.setting.words(), is_view: false };
-                slot_reader(this, &instance.manifest.inputs[input].name, wgsl_type(&fed.port_type), slot)
+                let (instance, resolved) = (self.node(node), &self.node(node).inputs[input]);
+                let slot = Slot::Fixed { words: resolved.setting.words(), is_view: false };
+                slot_reader(this, &instance.manifest.inputs[input].name, wgsl_type(&resolved.port_type), slot)
             }
             Key::AllInputs(node) => self.all_inputs(this, node)?,
             Key::InputsType(node) => {
@@ -77,7 +77,9 @@ impl Linker<'_> {
             Key::Setting(name, wgsl_type, words, is_view) => {
                 slot_reader(this, &name, wgsl_type, Slot::Fixed { words, is_view })
             }
-            Key::Following { place, wgsl_type, shift } => self.moved_along(this, place, wgsl_type, shift)?,
+            Key::Following { location, wgsl_type, shift } => {
+                self.moved_along(this, location, wgsl_type, shift)?
+            }
             Key::Row { node, input, is_color } => self.row(this, node, input, is_color),
             Key::IsStateful => slot_reader(this, "is_simulating", "bool", Slot::IsStateful),
             Key::StepIndex => slot_reader(this, "step_index", "u32", Slot::StepIndex),
@@ -101,20 +103,20 @@ impl Linker<'_> {
         let declaration = &module.declarations[index];
         let (source, span, name_span) = (&module.source, &declaration.span, &declaration.name_span);
         let uses = &declaration.mentions.uses;
-        let place = source.place(name_span.clone());
+        let location = source.location(name_span.clone());
         if let Some(aliased) = &declaration.aliased {
             let inside = uses.iter().filter(|used| aliased.contains(&used.span.start));
             let aliased = self.splice(source, aliased.clone(), inside, module, node);
-            return Symbol { place: Some(place), ..Symbol::alias(this, &declaration.name, aliased) };
+            return Symbol { location: Some(location), ..Symbol::alias(this, &declaration.name, aliased) };
         }
 
         let (before, after) = uses.split_at(uses.partition_point(|used| used.span.start < name_span.start));
         let mut pieces = self.splice(source, span.start..name_span.start, before.iter(), module, node);
         let is_named = !declaration.name.is_empty();
         pieces.push(if is_named {
-            Piece::Name(this, Some(place.clone()))
+            Piece::Name(this, Some(location.clone()))
         } else {
-            Piece::Verbatim(place.clone())
+            Piece::Verbatim(location.clone())
         });
         pieces.extend(self.splice(source, name_span.end..span.end, after.iter(), module, node));
 
@@ -123,24 +125,24 @@ impl Linker<'_> {
         let reads_point = declaration.mentions.reads_first_parameter;
         let role = if supplies { Role::Supplier { reads_point } } else { Role::Plain };
         let user_loop = match &declaration.mentions.first_loop {
-            Some(span) if module.root != self.library.built_in_root() => Some(source.place(span.clone())),
+            Some(span) if module.root != self.library.built_in_root() => Some(source.location(span.clone())),
             _ => None,
         };
-        Symbol { name: declaration.name.clone(), pieces, role, node, place: Some(place), user_loop }
+        Symbol { name: declaration.name.clone(), pieces, role, node, location: Some(location), user_loop }
     }
 
-    fn input(&mut self, this: SymbolId, node: usize, index: usize) -> Result<Symbol, Fault> {
-        let (input, fed) = (&self.node(node).manifest.inputs[index], &self.node(node).inputs[index]);
-        let wgsl_type = wgsl_type(&fed.port_type);
-        let value = match (input.varies(), &fed.setting) {
+    fn input(&mut self, this: SymbolId, node: usize, index: usize) -> Result<Symbol, Diagnostic> {
+        let (input, resolved) = (&self.node(node).manifest.inputs[index], &self.node(node).inputs[index]);
+        let wgsl_type = wgsl_type(&resolved.port_type);
+        let value = match (input.varies(), &resolved.setting) {
             (Varies::Field | Varies::Uniform, _) => return self.one_input(this, node, index),
             (_, Setting::Code(_)) => return self.code(this, node, index),
             (_, Setting::Text(_) | Setting::Path(_) | Setting::Unchecked(_)) => {
-                let fault = Fault::new(format!(
+                let diagnostic = Diagnostic::new(format!(
                     "a shader cannot read `{}`, which is {}",
                     input.name, input.port_type
                 ));
-                return Err(self.node(node).blame(&input.name, fault));
+                return Err(self.node(node).locate(&input.name, diagnostic));
             }
             (_, Setting::Numbers(numbers)) => {
                 let numbers: Vec<_> = numbers.iter().map(|number| format!("{number:?}")).collect();
@@ -156,8 +158,8 @@ impl Linker<'_> {
 
     /// The rows are among the pass's values, so moving a point compiles nothing.
     fn row(&self, this: SymbolId, node: usize, input: usize, is_color: bool) -> Symbol {
-        let (fed, name) = (&self.node(node).inputs[input], &self.node(node).manifest.inputs[input].name);
-        let (result, swizzle) = match fed.port_type {
+        let (resolved, name) = (&self.node(node).inputs[input], &self.node(node).manifest.inputs[input].name);
+        let (result, swizzle) = match resolved.port_type {
             PortType::Curve => ("vec2f", "xy"),
             PortType::Points => ("vec3f", "xyz"),
             _ if is_color => ("vec4f", "xyzw"),
@@ -166,7 +168,7 @@ impl Linker<'_> {
         let words = |row: &Vec<f32>| {
             std::array::from_fn(|at| row.get(at + usize::from(is_color)).map_or(0, |x| x.to_bits()))
         };
-        let mut rows: Vec<_> = if let Setting::Rows(rows) = &fed.setting {
+        let mut rows: Vec<_> = if let Setting::Rows(rows) = &resolved.setting {
             rows.iter().map(words).collect()
         } else {
             Vec::new()
@@ -193,11 +195,12 @@ impl Linker<'_> {
     }
 
     /// `fn(p: Point, in: Inputs)`, which gives the node's first output with the other inputs in scope by name.
-    fn code(&mut self, this: SymbolId, node: usize, index: usize) -> Result<Symbol, Fault> {
+    fn code(&mut self, this: SymbolId, node: usize, index: usize) -> Result<Symbol, Diagnostic> {
         let instance = self.node(node);
         let source = self.code_source(node, index);
-        let whole = source.place(0..source.text.len());
-        let mentions = Mentions::of_expression(&source).map_err(|fault| fault.about(&source.name))?;
+        let whole = source.location(0..source.text.len());
+        let mentions =
+            Mentions::of_expression(&source).map_err(|diagnostic| diagnostic.about(&source.name))?;
         let names: Vec<_> =
             self.struct_inputs(node).map(|input| &instance.manifest.inputs[input].name).collect();
         let locals: String = names.iter().map(|name| format!("    let {name} = in.{name};\n")).collect();
@@ -226,19 +229,19 @@ impl Linker<'_> {
             pieces,
             role,
             node: Some(node),
-            place: Some(whole),
+            location: Some(whole),
             user_loop: None,
         })
     }
 
-    pub fn resource_id(&self, node: usize, name: &str) -> Result<ResourceId, Fault> {
+    pub fn resource_id(&self, node: usize, name: &str) -> Result<ResourceId, Diagnostic> {
         let instance = self.node(node);
         let passes = &instance.manifest.passes;
         if passes.resource_names().any(|known| known == name) {
             return Ok(ResourceId { node: instance.name.clone(), name: name.into() });
         }
         let message = format!("`{}` declares no texture or buffer `{name}`", instance.manifest.kind);
-        Err(Fault::new(message).suggest(name, passes.resource_names()))
+        Err(Diagnostic::new(message).suggest(name, passes.resource_names()))
     }
 
     fn resource(
@@ -247,7 +250,7 @@ impl Linker<'_> {
         node: usize,
         name: &str,
         is_written: bool,
-    ) -> Result<String, Fault> {
+    ) -> Result<String, Diagnostic> {
         let passes = &self.node(node).manifest.passes;
         let Some(texture) = passes.textures.0.get(name) else {
             let element = self.symbol(Key::Element(node, name.to_owned()));
@@ -259,8 +262,9 @@ impl Linker<'_> {
         let shape = if texture.layers.is_some() { "2d_array" } else { "2d" };
         Ok(match (texture.format, is_written) {
             (Format::Depth32Float, true) => {
-                let fault = Fault::new(format!("only a Draw step can write the depth texture `{name}`"));
-                return Err(self.node(node).blame(name, fault));
+                let diagnostic =
+                    Diagnostic::new(format!("only a Draw step can write the depth texture `{name}`"));
+                return Err(self.node(node).locate(name, diagnostic));
             }
             (format, true) => format!("var {this}: texture_storage_{shape}<{}, write>;", format.name()),
             (Format::R32Uint, false) => format!("var {this}: texture_{shape}<u32>;"),
@@ -268,15 +272,16 @@ impl Linker<'_> {
         })
     }
 
-    fn element(&mut self, this: SymbolId, node: usize, buffer: &str) -> Result<Symbol, Fault> {
+    fn element(&mut self, this: SymbolId, node: usize, buffer: &str) -> Result<Symbol, Diagnostic> {
         let instance = self.node(node);
         let text = &instance.manifest.passes.buffers.0[buffer].element;
         let source = Source::new(format!("{}, element of `{buffer}`", instance.manifest.source.name), text);
-        let mentions = Mentions::of_expression(&source).map_err(|fault| instance.blame(text, fault))?;
+        let mentions =
+            Mentions::of_expression(&source).map_err(|diagnostic| instance.locate(text, diagnostic))?;
         let scope = self.module_of(node, None)?;
         let aliased = self.splice(&source, mentions.span.clone(), mentions.uses.iter(), &scope, Some(node));
-        let place = Some(instance.manifest.source.quoted(text));
-        Ok(Symbol { place, ..Symbol::alias(this, &format!("{buffer}_element"), aliased) })
+        let location = Some(instance.manifest.source.quoted(text));
+        Ok(Symbol { location, ..Symbol::alias(this, &format!("{buffer}_element"), aliased) })
     }
 }
 

@@ -11,7 +11,7 @@ use naga::{Scalar, TypeInner};
 use super::generate::wgsl_type;
 use super::symbol::{Piece, Role, Symbol, pieces_of};
 use super::{Key, Linker, Step, SymbolId};
-use crate::fault::{Fault, Result};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::library::{PortType, Signature};
 
 /// An f32's bits without its sign are these if it is infinite, and greater if it is NaN (IEEE 754).
@@ -86,11 +86,12 @@ impl Linker<'_> {
         input: usize,
         function: &str,
         supplier: SymbolId,
-    ) -> Result<Symbol, Fault> {
+    ) -> Result<Symbol, Diagnostic> {
         let type_name = self.node(node).inputs[input].port_type.to_string();
         let interface = self.library.interface(&type_name)?;
         if interface.signatures.get().is_none() {
-            let signatures = self.signatures_of(&type_name).map_err(|mut error| error.faults.remove(0))?;
+            let signatures =
+                self.signatures_of(&type_name).map_err(|mut error| error.diagnostics.remove(0))?;
             interface.signatures.get_or_init(|| signatures);
         }
         let signature = interface.signatures.get().and_then(|signatures| signatures.get(function));

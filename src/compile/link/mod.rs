@@ -25,7 +25,7 @@ pub(super) use symbol::{Key, SymbolId};
 use super::Target;
 use super::check::Checked;
 use super::instance::Instance;
-use crate::fault::{Error, Fault, Result};
+use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::library::Library;
 use crate::library::wgsl::Module;
 use symbol::Symbol;
@@ -40,7 +40,7 @@ pub(super) struct Linker<'a> {
     ids: FxHashMap<Key, SymbolId>,
     /// Symbols that have been referred to but not yet written. A list, since chains are too deep to recurse.
     pending: Vec<(SymbolId, Key)>,
-    faults: Vec<Fault>,
+    diagnostics: Vec<Diagnostic>,
     referring: FxHashMap<Arc<Module>, bool>,
     members_read: FxHashMap<usize, Rc<BTreeSet<String>>>,
     /// The same, shared by nodes of one shape.
@@ -59,7 +59,7 @@ impl<'a> Linker<'a> {
             symbols: Vec::new(),
             ids: FxHashMap::default(),
             pending: Vec::new(),
-            faults: Vec::new(),
+            diagnostics: Vec::new(),
             referring: FxHashMap::default(),
             members_read: FxHashMap::default(),
             members_by_shape: FxHashMap::default(),
@@ -93,16 +93,16 @@ impl<'a> Linker<'a> {
             let node = key.node();
             match self.define(id, key) {
                 Ok(symbol) => self.symbols[id.0] = Symbol { node, ..symbol },
-                Err(fault) => self.report(node, fault),
+                Err(diagnostic) => self.report(node, diagnostic),
             }
         }
-        Error::unless_empty(std::mem::take(&mut self.faults))
+        Error::unless_empty(std::mem::take(&mut self.diagnostics))
     }
 
-    fn report(&mut self, node: Option<usize>, fault: Fault) {
-        self.faults.push(match node {
-            Some(node) => fault.on_node(&self.node(node).name),
-            None => fault,
+    fn report(&mut self, node: Option<usize>, diagnostic: Diagnostic) {
+        self.diagnostics.push(match node {
+            Some(node) => diagnostic.on_node(&self.node(node).name),
+            None => diagnostic,
         });
     }
 }

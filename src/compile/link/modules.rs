@@ -6,31 +6,35 @@ use std::sync::Arc;
 
 use super::resolve::{NODE_NAMES, NODE_PATHS};
 use super::{Key, Linker, SymbolId};
-use crate::fault::Fault;
+use crate::diagnostic::Diagnostic;
 use crate::library::wgsl::{Declaration, Mentions, Module};
 use crate::library::{RootId, Setting};
 
 impl Linker<'_> {
     /// The file that a `package::…` or `spume::…` path names.
-    pub(super) fn module_at(&self, root: RootId, path: &[&str]) -> Result<Arc<Module>, Fault> {
+    pub(super) fn module_at(&self, root: RootId, path: &[&str]) -> Result<Arc<Module>, Diagnostic> {
         match path {
             ["package", rest @ ..] if !rest.is_empty() => {
                 self.library.module(root, &(rest.join("/") + ".wgsl"))
             }
             ["spume", _, ..] => self.library.module(root, &(path.join("/") + ".wgsl")),
-            _ => Err(Fault::new("a path to another file is `package::FILE::NAME` or `spume::FILE::NAME`")),
+            _ => {
+                Err(Diagnostic::new("a path to another file is `package::FILE::NAME` or `spume::FILE::NAME`"))
+            }
         }
     }
 
     /// One of the node's own files; by default the one that supplies its outputs.
-    pub fn module_of(&self, node: usize, shader: Option<&str>) -> Result<Arc<Module>, Fault> {
+    pub fn module_of(&self, node: usize, shader: Option<&str>) -> Result<Arc<Module>, Diagnostic> {
         let instance = self.node(node);
         let shader = shader.unwrap_or(&instance.manifest.shader);
-        self.library.module(instance.manifest.root, shader).map_err(|fault| instance.blame(shader, fault))
+        self.library
+            .module(instance.manifest.root, shader)
+            .map_err(|diagnostic| instance.locate(shader, diagnostic))
     }
 
     /// Every file behind a node, other than those that only declarations with a false `@if` lead to.
-    pub fn modules_of(&self, node: usize) -> Result<Vec<Arc<Module>>, Fault> {
+    pub fn modules_of(&self, node: usize) -> Result<Vec<Arc<Module>>, Diagnostic> {
         let step_shaders = self.node(node).manifest.passes.shaders().into_iter().map(Some);
         let mut pending = std::iter::once(None)
             .chain(step_shaders)
@@ -93,10 +97,12 @@ impl Linker<'_> {
         module: &Module,
         declaration: &Declaration,
         node: Option<usize>,
-    ) -> Result<bool, Fault> {
+    ) -> Result<bool, Diagnostic> {
         let (Some(condition), Some(node)) = (&declaration.condition, node) else { return Ok(true) };
         let value = self.node(node).evaluate(condition);
-        Ok(value.map_err(|fault| fault.at(module.source.place(declaration.name_span.clone())))? != 0.0)
+        Ok(value
+            .map_err(|diagnostic| diagnostic.at(module.source.location(declaration.name_span.clone())))?
+            != 0.0)
     }
 
     /// The declaration of `name` that holds for this node.
@@ -105,7 +111,7 @@ impl Linker<'_> {
         module: &Module,
         name: &str,
         node: Option<usize>,
-    ) -> Result<Option<usize>, Fault> {
+    ) -> Result<Option<usize>, Diagnostic> {
         for &index in module.named(name) {
             if self.is_active(module, &module.declarations[index], node)? {
                 return Ok(Some(index));
@@ -124,7 +130,7 @@ impl Linker<'_> {
         module: &Arc<Module>,
         name: &str,
         node: Option<usize>,
-    ) -> Result<Option<SymbolId>, Fault> {
+    ) -> Result<Option<SymbolId>, Diagnostic> {
         Ok(self.declaration_of(module, name, node)?.map(|index| self.declared(module, index, node)))
     }
 
@@ -133,41 +139,43 @@ impl Linker<'_> {
         module: &Arc<Module>,
         name: &str,
         node: Option<usize>,
-    ) -> Result<SymbolId, Fault> {
+    ) -> Result<SymbolId, Diagnostic> {
         self.find(module, name, node)?.ok_or_else(|| {
-            let fault = Fault::new(format!("{} has no `{name}`", module.source.name));
+            let diagnostic = Diagnostic::new(format!("{} has no `{name}`", module.source.name));
             if module.named(name).is_empty() {
-                fault.suggest(name, module.declarations.iter().map(|declaration| &declaration.name))
+                diagnostic.suggest(name, module.declarations.iter().map(|declaration| &declaration.name))
             } else {
-                fault.help("its `@if` is false for this node")
+                diagnostic.help("its `@if` is false for this node")
             }
         })
     }
 
     /// Fails for an import that leads nowhere, used or not.
-    pub fn check_imports(&self, module: &Module) -> Vec<Fault> {
+    pub fn check_imports(&self, module: &Module) -> Vec<Diagnostic> {
         let check = |path: &[&str]| {
             let Err(not_a_file) = self.module_at(module.root, path) else { return Ok(()) };
             let (name, file) = (path[path.len() - 1], &path[..path.len() - 1]);
-            if file.len() < 2 || not_a_file.place.is_some() {
+            if file.len() < 2 || not_a_file.location.is_some() {
                 return Err(not_a_file);
             }
             let other = self.module_at(module.root, file)?;
             if other.named(name).is_empty() {
                 let names = other.declarations.iter().map(|declaration| &declaration.name);
-                return Err(Fault::new(format!("{} has no `{name}`", other.source.name)).suggest(name, names));
+                return Err(
+                    Diagnostic::new(format!("{} has no `{name}`", other.source.name)).suggest(name, names)
+                );
             }
             Ok(())
         };
-        let faults = module.imports.iter().filter_map(|import| {
+        let diagnostics = module.imports.iter().filter_map(|import| {
             let path: Vec<_> = import.path.iter().map(String::as_str).collect();
-            Some(check(&path).err()?.at(module.source.place(import.span.clone())))
+            Some(check(&path).err()?.at(module.source.location(import.span.clone())))
         });
-        faults.collect()
+        diagnostics.collect()
     }
 
     /// The names that could be members of `Inputs` which the node's code reads.
-    pub(super) fn members_read(&mut self, node: usize) -> Result<Rc<BTreeSet<String>>, Fault> {
+    pub(super) fn members_read(&mut self, node: usize) -> Result<Rc<BTreeSet<String>>, Diagnostic> {
         if let Some(known) = self.members_read.get(&node) {
             return Ok(known.clone());
         }
@@ -185,8 +193,8 @@ impl Linker<'_> {
                 }
             }
         }
-        for (input, fed) in self.node(node).inputs.iter().enumerate() {
-            if let Setting::Code(_) = fed.setting {
+        for (input, resolved) in self.node(node).inputs.iter().enumerate() {
+            if let Setting::Code(_) = resolved.setting {
                 let mentions = Mentions::of_expression(&self.code_source(node, input))?;
                 names.extend(
                     mentions.uses.into_iter().map(|used| used.path.join("::")).chain(mentions.members),

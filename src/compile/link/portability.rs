@@ -22,7 +22,7 @@ pub(super) fn spelled_out(aliased: &[Piece], names: &FxHashMap<SymbolId, String>
     for piece in aliased {
         text += match piece {
             Piece::Text(text) => text,
-            Piece::Verbatim(place) => &place.source.text[place.span.clone()],
+            Piece::Verbatim(location) => &location.source.text[location.span.clone()],
             Piece::Name(id, _) => names.get(id)?,
             Piece::NoArguments(id) => zero_argument(names.get(id)?),
             Piece::Slot | Piece::Alarm(_) => return None,

@@ -8,7 +8,7 @@ use super::portability::zero_argument;
 use super::symbol::Piece;
 use super::{Key, Linker, SymbolId};
 use crate::compile::Target;
-use crate::fault::{Fault, Place, Source};
+use crate::diagnostic::{Diagnostic, Location, Source};
 use crate::library::wgsl::{Module, Use};
 use crate::library::{PortType, SCENE_SETTINGS, Setting};
 
@@ -53,16 +53,16 @@ impl Linker<'_> {
     ) -> Vec<Piece> {
         let mut edits = Vec::new();
         for used in uses {
-            let place = source.place(used.span.clone());
-            let symbol = match self.resolve(&scope.expand(&used.path), &place, scope, node) {
+            let location = source.location(used.span.clone());
+            let symbol = match self.resolve(&scope.expand(&used.path), &location, scope, node) {
                 Ok(symbol) => symbol,
-                Err(fault) => {
-                    self.report(node, fault.at(place));
+                Err(diagnostic) => {
+                    self.report(node, diagnostic.at(location));
                     continue;
                 }
             };
             if let Some(id) = symbol {
-                edits.push((used.span.clone(), Piece::Name(id, Some(place))));
+                edits.push((used.span.clone(), Piece::Name(id, Some(location))));
             }
             if let Some(end) = used.empty_call_end {
                 let arguments = match symbol {
@@ -77,19 +77,19 @@ impl Linker<'_> {
         let mut pieces = Vec::new();
         let mut from = span.start;
         for (replaced, piece) in edits {
-            pieces.extend([Piece::Verbatim(source.place(from..replaced.start)), piece]);
+            pieces.extend([Piece::Verbatim(source.location(from..replaced.start)), piece]);
             from = replaced.end;
         }
-        pieces.push(Piece::Verbatim(source.place(from..span.end)));
+        pieces.push(Piece::Verbatim(source.location(from..span.end)));
         pieces
     }
 
-    pub(super) fn prelude(&mut self, name: &str) -> Result<SymbolId, Fault> {
+    pub(super) fn prelude(&mut self, name: &str) -> Result<SymbolId, Diagnostic> {
         let prelude = self.prelude_module()?;
         self.require(&prelude, name, None)
     }
 
-    fn prelude_module(&mut self) -> Result<Arc<Module>, Fault> {
+    fn prelude_module(&mut self) -> Result<Arc<Module>, Diagnostic> {
         match &self.prelude {
             Some(known) => Ok(known.clone()),
             None => Ok(self.prelude.insert(self.library.module(0, PRELUDE)?).clone()),
@@ -100,10 +100,10 @@ impl Linker<'_> {
     fn resolve(
         &mut self,
         path: &[&str],
-        place: &Place,
+        location: &Location,
         scope: &Arc<Module>,
         node: Option<usize>,
-    ) -> Result<Option<SymbolId>, Fault> {
+    ) -> Result<Option<SymbolId>, Diagnostic> {
         match (path, node) {
             ([name], _) => return self.resolve_name(name, scope, node),
             (["package" | "spume", .., name], _) => {
@@ -132,15 +132,15 @@ impl Linker<'_> {
                 let name = format!("{texture}_{part}");
                 Ok(self.symbol(Key::Setting(name, "f32", [number.to_bits(); 4], false)))
             }
-            (["node", name], Some(node)) => self.node_constant(node, name, place),
+            (["node", name], Some(node)) => self.node_constant(node, name, location),
             (["probe", name], Some(node)) => match &self.node(node).probe_shader {
                 Some((root, shader)) => self.require(&self.library.module(*root, shader)?, name, Some(node)),
-                None => Err(Fault::new("only Spume's own probes have a `probe::`")),
+                None => Err(Diagnostic::new("only Spume's own probes have a `probe::`")),
             },
-            ([head, ..], None) if NODE_PATHS.contains(head) => Err(Fault::new(format!(
+            ([head, ..], None) if NODE_PATHS.contains(head) => Err(Diagnostic::new(format!(
                 "a type's default functions belong to no node, so they have no `{head}::`"
             ))),
-            _ => Err(Fault::new(format!("`{}` leads nowhere", path.join("::")))
+            _ => Err(Diagnostic::new(format!("`{}` leads nowhere", path.join("::")))
                 .suggest(path[0], NODE_PATHS.iter().chain(&OTHER_PATHS))),
         }
         .map(Some)
@@ -151,15 +151,18 @@ impl Linker<'_> {
         name: &str,
         scope: &Arc<Module>,
         node: Option<usize>,
-    ) -> Result<Option<SymbolId>, Fault> {
+    ) -> Result<Option<SymbolId>, Diagnostic> {
         if !scope.named(name).is_empty() {
             return self.require(scope, name, node).map(Some);
         }
         let key = match (name, node) {
             (_, Some(node)) if needs_neighbours(name) && !self.node(node).manifest.passes.draws() => {
-                let fault =
-                    Fault::new(format!("`{name}` works only in a fragment shader, and nodes run in compute"));
-                return Err(fault.help("use `p.footprint` for the size of a pixel, and `textureSampleLevel`"));
+                let diagnostic = Diagnostic::new(format!(
+                    "`{name}` works only in a fragment shader, and nodes run in compute"
+                ));
+                return Err(
+                    diagnostic.help("use `p.footprint` for the size of a pixel, and `textureSampleLevel`")
+                );
             }
             ("Inputs", Some(node)) => Key::InputsType(node),
             ("Outputs", Some(node)) => Key::OutputsType(node),
@@ -174,28 +177,36 @@ impl Linker<'_> {
         self.symbol(Key::Literal(name.to_owned(), value.to_string()))
     }
 
-    fn node_constant(&mut self, node: usize, name: &str, place: &Place) -> Result<SymbolId, Fault> {
+    fn node_constant(
+        &mut self,
+        node: usize,
+        name: &str,
+        location: &Location,
+    ) -> Result<SymbolId, Diagnostic> {
         let instance = self.node(node);
         let constants = &instance.manifest.passes.constants.0;
-        let missing =
-            || Fault::new(format!("the manifest has no constant `{name}`")).suggest(name, constants.keys());
-        let is_float = instance.float_uses.contains(&(place.source.name.clone(), place.span.start));
+        let missing = || {
+            Diagnostic::new(format!("the manifest has no constant `{name}`")).suggest(name, constants.keys())
+        };
+        let is_float = instance.float_uses.contains(&(location.source.name.clone(), location.span.start));
         match instance.constant(constants.get(name).ok_or_else(missing)?)? {
             number if is_float => Ok(self.constant(name, format!("{number:?}"))),
             number if number.is_finite() => Ok(self.constant(name, number)),
-            number => Err(Fault::new(format!("the constant `{name}` is {number}"))),
+            number => Err(Diagnostic::new(format!("the constant `{name}` is {number}"))),
         }
     }
 
-    fn scene_setting(&mut self, name: &str) -> Result<SymbolId, Fault> {
+    fn scene_setting(&mut self, name: &str) -> Result<SymbolId, Diagnostic> {
         let Some(input) = SCENE_SETTINGS.iter().find(|input| input.name == name) else {
-            return Err(
-                Fault::new(format!("the scene has no `{name}`")).suggest(name, self.checked.scene.keys())
-            );
+            return Err(Diagnostic::new(format!("the scene has no `{name}`"))
+                .suggest(name, self.checked.scene.keys()));
         };
         let (words, is_view) = (self.checked.scene[name].words(), input.is_camera());
         if !input.port_type.is_numbers() {
-            return Err(Fault::new(format!("a shader cannot read `{name}`, which is {}", input.port_type)));
+            return Err(Diagnostic::new(format!(
+                "a shader cannot read `{name}`, which is {}",
+                input.port_type
+            )));
         }
         let setting = self.symbol(Key::Setting(name.into(), wgsl_type(&input.port_type), words, is_view));
         Ok(if is_view && input.port_type == PortType::Vec3 {
@@ -206,15 +217,15 @@ impl Linker<'_> {
     }
 
     /// A place that is measured from whatever the camera follows. `shift` is the part of that, `at`, to add.
-    fn following(&mut self, place: SymbolId, wgsl_type: &'static str, shift: &'static str) -> SymbolId {
+    fn following(&mut self, location: SymbolId, wgsl_type: &'static str, shift: &'static str) -> SymbolId {
         if self.checked.followed.is_none() || self.is_isolated {
-            place
+            location
         } else {
-            self.symbol(Key::Following { place, wgsl_type, shift })
+            self.symbol(Key::Following { location, wgsl_type, shift })
         }
     }
 
-    fn engine_name(&mut self, name: &str) -> Result<SymbolId, Fault> {
+    fn engine_name(&mut self, name: &str) -> Result<SymbolId, Diagnostic> {
         let view = |wgsl_type, [x, y]: [u32; 2]| Key::Setting(name.into(), wgsl_type, [x, y, 0, 0], true);
         let key = match (name, self.target) {
             ("clock", _) => Key::Clock,
@@ -240,18 +251,20 @@ impl Linker<'_> {
             ("step_index", _) => Key::StepIndex,
             ("step_size", _) => Key::StepSize,
             ("repeat_sampler" | "clamp_sampler", _) => Key::Sampler { repeats: name == "repeat_sampler" },
-            _ => return Err(Fault::new(format!("the engine has no `{name}`")).suggest(name, ENGINE_NAMES)),
+            _ => {
+                return Err(Diagnostic::new(format!("the engine has no `{name}`")).suggest(name, ENGINE_NAMES));
+            }
         };
         Ok(self.symbol(key))
     }
 
-    fn input_named(&mut self, node: usize, name: &str, member: &[&str]) -> Result<SymbolId, Fault> {
+    fn input_named(&mut self, node: usize, name: &str, member: &[&str]) -> Result<SymbolId, Diagnostic> {
         let index = self.node(node).manifest.find_input(name)?;
         let input = &self.node(node).manifest.inputs[index];
         let wanted = member.join("::");
         let missing = |known: &[String]| {
             let known = known.iter().map(|member| format!("input::{name}::{member}"));
-            Fault::new(format!("the input `{name}` has no member `{wanted}`"))
+            Diagnostic::new(format!("the input `{name}` has no member `{wanted}`"))
                 .suggest(&format!("input::{name}::{wanted}"), known)
         };
         match &input.port_type {
@@ -288,7 +301,7 @@ impl Linker<'_> {
         }
     }
 
-    pub fn default_function(&mut self, type_name: &str, function: &str) -> Result<SymbolId, Fault> {
+    pub fn default_function(&mut self, type_name: &str, function: &str) -> Result<SymbolId, Diagnostic> {
         let interface = self.library.interface(type_name)?;
         self.require(&self.library.module(interface.root, &interface.shader)?, function, None)
     }
@@ -306,7 +319,7 @@ impl Linker<'_> {
         node: usize,
         output: Option<usize>,
         function: Option<&str>,
-    ) -> Result<Option<SymbolId>, Fault> {
+    ) -> Result<Option<SymbolId>, Diagnostic> {
         let module = self.module_of(node, None)?;
         let index = self.declaration_of(&module, &self.supplier_name(node, output, function), Some(node))?;
         Ok(index.map(|index| self.symbol(Key::Declared { module, index, node: Some(node) })))

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::compile::plan::Binding;
-use crate::fault::Place;
+use crate::diagnostic::Location;
 use crate::library::wgsl::Module;
 
 /// Brackets a symbol's number in generated text. Users' text never passes through such text.
@@ -68,7 +68,7 @@ pub(in crate::compile) enum Key {
     Setting(String, &'static str, [u32; 4], bool),
     /// A setting that is a place, moved along with what the camera follows.
     Following {
-        place: SymbolId,
+        location: SymbolId,
         wgsl_type: &'static str,
         shift: &'static str,
     },
@@ -107,16 +107,16 @@ pub(super) struct Symbol {
     pub role: Role,
     pub node: Option<usize>,
     /// Where to send a fault in its generated text.
-    pub place: Option<Place>,
+    pub location: Option<Location>,
     /// Its first loop, unless it is built in. Those of built-in nodes are known to end.
-    pub user_loop: Option<Place>,
+    pub user_loop: Option<Location>,
 }
 
 pub(super) enum Piece {
     Text(String),
-    Verbatim(Place),
+    Verbatim(Location),
     /// A symbol's name, and the words that it replaces.
-    Name(SymbolId, Option<Place>),
+    Name(SymbolId, Option<Location>),
     /// The first entry of the pass's values that is kept for this symbol, short of its closing bracket.
     Slot,
     /// The inside of `NAME()`, for a name that may turn out to be an alias of a vector.

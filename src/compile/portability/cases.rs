@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use crate::compile::plan::{Binding, ResourceId};
 use crate::compile::{Compiler, Laid, MAX_WORKGROUPS, Target, Values, shader};
-use crate::fault::Result;
+use crate::diagnostic::Result;
 use crate::graph::{Graph, Value};
 use crate::hash::hash_of;
 use crate::library::{Input, Library, Manifest, PortType, Role, Varies};
@@ -172,7 +172,7 @@ fn shaders_of(compiler: &mut Compiler, case: &Case) -> Result<Vec<Shader>> {
     for target in &targets {
         let plan = compiler.compile(graph, target)?;
         for pass in &plan.passes {
-            if let Some(program) = pass.work.program() {
+            if let Some(program) = pass.command.program() {
                 let clock = program.bindings.iter().position(|binding| *binding == Binding::Clock);
                 shaders.push(Shader {
                     origin: format!("{name}: node `{}`, pass `{}`", pass.node, pass.name),

@@ -29,7 +29,7 @@ struct Parsed<'a> {
 impl<'a> Parsed<'a> {
     fn new(shader: &'a Shader) -> Self {
         let origin = &shader.origin;
-        let module = shader.source.validate().unwrap_or_else(|fault| panic!("{origin}: {fault}"));
+        let module = shader.source.validate().unwrap_or_else(|diagnostic| panic!("{origin}: {diagnostic}"));
         let info =
             Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module).expect(origin);
         Self { shader, origin, module, info }

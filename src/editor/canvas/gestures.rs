@@ -7,9 +7,9 @@ use egui::{Align2, Pos2, Rect, Stroke, StrokeKind, Ui, vec2};
 use super::Canvas;
 use super::finder::{Choice, Finder};
 use super::looks::{TITLE, WIDTH};
+use crate::diagnostic::Diagnostic;
 use crate::editor::edits::{self, End};
 use crate::editor::theme;
-use crate::fault::Fault;
 use crate::graph::Graph;
 use crate::library::Library;
 
@@ -58,7 +58,7 @@ impl Canvas {
         ui: &Ui,
         graph: &mut Graph,
         library: &Library,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), Diagnostic> {
         self.insertion = None;
         let Some((gesture, pointer)) = self.gesture.take().zip(ui.ctx().pointer_latest_pos()) else {
             return Ok(());
@@ -139,10 +139,10 @@ impl Canvas {
             .map(|end| (edits::check_wire(graph, library, held, &end), end))
         {
             Some((Ok(()), end)) => tip = self.looks.socket_of(&end).map_or(tip, |(socket, _)| socket),
-            Some((Err(fault), _)) => {
+            Some((Err(diagnostic), _)) => {
                 color = theme::ERROR;
                 let text =
-                    ui.painter().layout_no_wrap(fault.message, egui::FontId::proportional(13.0), color);
+                    ui.painter().layout_no_wrap(diagnostic.message, egui::FontId::proportional(13.0), color);
                 let rect = Align2::CENTER_BOTTOM.anchor_size(pointer - vec2(0.0, 16.0), text.size());
                 ui.painter().rect_filled(rect.expand(5.0), 4.0, theme::PANEL);
                 ui.painter().galley(rect.min, text, color);
@@ -159,7 +159,7 @@ impl Canvas {
         was_detached: bool,
         graph: &mut Graph,
         library: &Library,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), Diagnostic> {
         if let Some(end) = self.port_at(pointer, held) {
             return if end == *held { Ok(()) } else { edits::join(graph, library, held, &end) };
         }
@@ -174,7 +174,7 @@ impl Canvas {
                     .collect();
                 match ports.as_slice() {
                     [] => {
-                        return Err(Fault::new(format!(
+                        return Err(Diagnostic::new(format!(
                             "`{name}` has no port for a wire of type {port_type}"
                         )));
                     }
@@ -199,7 +199,7 @@ impl Canvas {
         context: &egui::Context,
         graph: &mut Graph,
         library: &Library,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), Diagnostic> {
         let Some(choice) = self.finder.as_mut().and_then(|finder| finder.show(context)) else {
             return Ok(());
         };

@@ -18,9 +18,9 @@ pub(super) use view::Scrolling;
 
 use super::commands::{Command, node_menu};
 use super::edits::End;
+use super::session::Session;
 use super::theme;
-use super::work::Work;
-use crate::fault::{Fault, Severity};
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::graph::Graph;
 use crate::library::Library;
 use finder::Finder;
@@ -49,8 +49,8 @@ pub(super) struct Canvas {
 }
 
 /// What the preview knows of the nodes.
-pub(super) struct Surroundings {
-    pub faults: HashMap<String, Vec<(Severity, String)>>,
+pub(super) struct CanvasContext {
+    pub diagnostics: HashMap<String, Vec<(Severity, String)>>,
     pub shown: Option<String>,
     pub scrolling: Scrolling,
     /// `None` for a node whose simulation is not running.
@@ -130,12 +130,12 @@ impl Canvas {
     pub fn show(
         &mut self,
         ui: &mut Ui,
-        work: &mut Work,
-        around: &Surroundings,
+        session: &mut Session,
+        around: &CanvasContext,
         commands: &mut Vec<Command>,
-    ) -> Result<(), Fault> {
-        let library = &work.library.clone();
-        let graph = &mut work.document_mut().graph;
+    ) -> Result<(), Diagnostic> {
+        let library = &session.library.clone();
+        let graph = &mut session.document_mut().graph;
         if self.looks.follow(graph, library, &self.expanded) {
             self.widget.rebuild(&self.looks.nodes);
         }
@@ -190,7 +190,7 @@ impl Canvas {
         let outcome = self.continue_gesture(ui, graph, library);
         // A wire that was taken off and then refused goes back.
         if is_escaped || (is_pulling && outcome.is_err()) {
-            work.document_mut().abandon();
+            session.document_mut().abandon();
             return outcome;
         }
         outcome?;

@@ -5,10 +5,10 @@ use egui::{
 };
 
 use super::looks::{NodeLook, THUMBNAIL, TITLE, WIDTH};
-use super::{Canvas, Surroundings};
+use super::{Canvas, CanvasContext};
+use crate::diagnostic::Severity;
 use crate::editor::edits::End;
 use crate::editor::{theme, widgets};
-use crate::fault::Severity;
 use crate::library::{Library, PortType, Varies};
 
 const INSET: f32 = 11.0;
@@ -22,12 +22,12 @@ impl Canvas {
         ui: &mut Ui,
         index: usize,
         is_detailed: bool,
-        around: &Surroundings,
+        around: &CanvasContext,
         library: &Library,
     ) -> (Option<Response>, Option<End>) {
         let (look, zoom, id) = (&self.looks.nodes[index], self.view.zoom, self.widget.id_of(index));
         let rect = self.view.to_screen() * look.rect();
-        let said = around.faults.get(&look.name).map_or(&[][..], Vec::as_slice);
+        let said = around.diagnostics.get(&look.name).map_or(&[][..], Vec::as_slice);
         let is_faulty =
             look.manifest.is_none() || said.iter().any(|(severity, _)| *severity == Severity::Error);
         let color = if is_faulty { theme::FAULTY_NODE } else { look.color };
@@ -61,7 +61,7 @@ impl Canvas {
         (response, pulled)
     }
 
-    fn draw_title(&self, ui: &Ui, look: &NodeLook, is_detailed: bool, around: &Surroundings) {
+    fn draw_title(&self, ui: &Ui, look: &NodeLook, is_detailed: bool, around: &CanvasContext) {
         let bar = self.view.to_screen()
             * Rect::from_min_size(look.at, vec2(WIDTH, TITLE)).shrink2(vec2(INSET, 0.0));
         let painter = ui.painter().with_clip_rect(bar);
@@ -139,7 +139,7 @@ impl Canvas {
         response.clicked()
     }
 
-    fn draw_thumbnail(&self, painter: &Painter, look: &NodeLook, around: &Surroundings) {
+    fn draw_thumbnail(&self, painter: &Painter, look: &NodeLook, around: &CanvasContext) {
         if !look.has_thumbnail {
             return;
         }

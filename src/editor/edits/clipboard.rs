@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use crate::fault::{Fault, Source};
+use crate::diagnostic::{Diagnostic, Source};
 use crate::files::{absolute, extension_of};
 use crate::graph::{Graph, Value};
 use crate::library::Library;
@@ -20,9 +20,9 @@ pub(in crate::editor) fn paste(
     library: &Library,
     text: &str,
     at: [f32; 2],
-) -> Result<BTreeSet<String>, Fault> {
+) -> Result<BTreeSet<String>, Diagnostic> {
     let mut fragment = Graph::parse(&Source::new("(clipboard)", text))
-        .map_err(|fault| fault.about("the clipboard holds no graph"))?;
+        .map_err(|diagnostic| diagnostic.about("the clipboard holds no graph"))?;
     fragment.place_missing_nodes(crate::editor::canvas::footprint(&fragment, library));
     let fragment = with_paths(&fragment, library, |file| file.is_absolute().then(|| path_in(graph, file)));
     Ok(graph.merge(fragment, at))
@@ -34,7 +34,7 @@ pub(in crate::editor) fn add_file(
     library: &Library,
     file: &Path,
     at: [f32; 2],
-) -> Result<String, Fault> {
+) -> Result<String, Diagnostic> {
     let extension = extension_of(file);
     let openers = library.manifests().filter_map(|manifest| {
         let input = manifest.inputs.iter().find(|input| input.opens.contains(&extension))?.name.clone();
@@ -42,7 +42,8 @@ pub(in crate::editor) fn add_file(
     });
     // A copy of a built-in opens the same files.
     let opener = openers.min_by_key(|(manifest, _)| !library.is_built_in(manifest));
-    let (manifest, input) = opener.ok_or_else(|| Fault::new(format!("no node opens {}", file.display())))?;
+    let (manifest, input) =
+        opener.ok_or_else(|| Diagnostic::new(format!("no node opens {}", file.display())))?;
     let name = graph.add_node(&manifest.kind, at);
     graph.set_value(&name, &input, Value::Text(path_in(graph, file)));
     let stem = graph.free_name(&file.file_stem().unwrap_or_default().to_string_lossy());

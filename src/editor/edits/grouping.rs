@@ -3,19 +3,19 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::compile::{output_node, picture_output};
-use crate::fault::Fault;
+use crate::diagnostic::Diagnostic;
 use crate::graph::{CAMERA_FOLLOW, Graph, Node, Value, free_name, split_reference};
 use crate::library::{Library, Manifest, Role};
 
 /// How far the ports stand from the nodes, and from each other.
 const PORT_SPACING: [f32; 2] = [270.0, 130.0];
 
-fn port_kind(library: &Library, is_inlet: bool) -> Result<String, Fault> {
+fn port_kind(library: &Library, is_inlet: bool) -> Result<String, Diagnostic> {
     let fits =
         |role: &Role| if is_inlet { matches!(role, Role::Inlet) } else { matches!(role, Role::Outlet) };
     let kinds = library.manifests().filter(|manifest| fits(&manifest.role));
     let kind = kinds.min_by_key(|manifest| !library.is_built_in(manifest));
-    Ok(kind.ok_or_else(|| Fault::new("the library has no nodes for a graph's ports"))?.kind.clone())
+    Ok(kind.ok_or_else(|| Diagnostic::new("the library has no nodes for a graph's ports"))?.kind.clone())
 }
 
 /// The ports on one side of a graph.
@@ -54,7 +54,7 @@ pub(in crate::editor) fn group(
     library: &Library,
     names: &BTreeSet<String>,
     kind: &str,
-) -> Result<(String, Graph), Fault> {
+) -> Result<(String, Graph), Diagnostic> {
     let mut inner = graph.fragment(names);
     // This graph's own ports stay where they are.
     inner
@@ -96,7 +96,7 @@ pub(in crate::editor) fn group(
         leaving.extend(names.iter().filter(|name| !is_read(name)).filter_map(first_output));
     }
     if leaving.is_empty() {
-        return Err(Fault::new("a group needs a node with an output"));
+        return Err(Diagnostic::new("a group needs a node with an output"));
     }
     for source in &leaving {
         let (_, outlet) = outlets.of(source, &mut inner);
@@ -123,7 +123,7 @@ pub(in crate::editor) fn expose(
     library: &Library,
     name: &str,
     input: &str,
-) -> Result<(), Fault> {
+) -> Result<(), Diagnostic> {
     let kind = port_kind(library, true)?;
     let others = graph.nodes.values().filter(|node| node.kind == kind).filter_map(|node| node.at);
     let lowest = others.max_by(|a, b| a[1].total_cmp(&b[1]));

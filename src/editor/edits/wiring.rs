@@ -1,6 +1,6 @@
 //! Which wires can be, and why others cannot.
 
-use crate::fault::Fault;
+use crate::diagnostic::Diagnostic;
 use crate::graph::{Graph, Node, split_reference};
 use crate::library::{Library, Manifest, PortType, Varies};
 
@@ -30,26 +30,31 @@ impl End {
         Self { node: node.into(), port: port.into(), is_input: !self.is_input }
     }
 
-    fn manifest(&self, graph: &Graph, library: &Library) -> Result<std::sync::Arc<Manifest>, Fault> {
+    fn manifest(&self, graph: &Graph, library: &Library) -> Result<std::sync::Arc<Manifest>, Diagnostic> {
         let node = graph.nodes.get(&self.node).ok_or_else(|| graph.no_such_node(&self.node))?;
         library.manifest_from(graph.home, &node.kind)
     }
 
-    pub fn port_type(&self, graph: &Graph, library: &Library) -> Result<PortType, Fault> {
+    pub fn port_type(&self, graph: &Graph, library: &Library) -> Result<PortType, Diagnostic> {
         let manifest = self.manifest(graph, library)?;
         if self.is_input {
             return Ok(manifest.inputs[manifest.find_input(&self.port)?].port_type.clone());
         }
         let index = manifest
             .output(&self.port)
-            .ok_or_else(|| Fault::new(format!("there is no output `{}`", self.reference())))?;
+            .ok_or_else(|| Diagnostic::new(format!("there is no output `{}`", self.reference())))?;
         Ok(manifest.outputs[index].port_type.clone())
     }
 }
 
-pub(in crate::editor) fn check_wire(graph: &Graph, library: &Library, a: &End, b: &End) -> Result<(), Fault> {
+pub(in crate::editor) fn check_wire(
+    graph: &Graph,
+    library: &Library,
+    a: &End,
+    b: &End,
+) -> Result<(), Diagnostic> {
     if a.is_input == b.is_input {
-        return Err(Fault::new("a wire runs from an output to an input"));
+        return Err(Diagnostic::new("a wire runs from an output to an input"));
     }
     let (source, reader) = if a.is_input { (b, a) } else { (a, b) };
     let (gives, takes) = (source.port_type(graph, library)?, reader.port_type(graph, library)?);
@@ -57,7 +62,7 @@ pub(in crate::editor) fn check_wire(graph: &Graph, library: &Library, a: &End, b
     let input = &manifest.inputs[manifest.find_input(&reader.port)?];
     // One of the graph's own inputs may hand a value on.
     if input.varies() == Varies::Static && gives != PortType::Anything {
-        return Err(Fault::new(format!("`{}` is static, so it takes no wire", reader.reference())));
+        return Err(Diagnostic::new(format!("`{}` is static, so it takes no wire", reader.reference())));
     }
     if !takes.accepts(&gives) {
         return Err(PortType::mismatch(&format!("`{}`", source.reference()), &gives, &takes)
@@ -67,10 +72,18 @@ pub(in crate::editor) fn check_wire(graph: &Graph, library: &Library, a: &End, b
         library.manifest_from(graph.home, &node.kind).is_ok_and(|it| it.may_close_loop(input))
     };
     let cycle = graph.check_cycle(&source.reference(), &reader.node, &reader.port, is_delayed);
-    cycle.map_err(|fault| Fault { help: input.cycle_help.clone().or(fault.help.clone()), ..fault })
+    cycle.map_err(|diagnostic| Diagnostic {
+        help: input.cycle_help.clone().or(diagnostic.help.clone()),
+        ..diagnostic
+    })
 }
 
-pub(in crate::editor) fn join(graph: &mut Graph, library: &Library, a: &End, b: &End) -> Result<(), Fault> {
+pub(in crate::editor) fn join(
+    graph: &mut Graph,
+    library: &Library,
+    a: &End,
+    b: &End,
+) -> Result<(), Diagnostic> {
     check_wire(graph, library, a, b)?;
     let (source, reader) = if a.is_input { (b, a) } else { (a, b) };
     graph.connect(&source.reference(), &reader.node, &reader.port);
@@ -104,8 +117,8 @@ pub(in crate::editor) fn insert(
     library: &Library,
     name: &str,
     reader: &End,
-) -> Result<(), Fault> {
-    let misfit = || Fault::new(format!("`{name}` has no input and output that fit this wire"));
+) -> Result<(), Diagnostic> {
+    let misfit = || Diagnostic::new(format!("`{name}` has no input and output that fit this wire"));
     let wire = graph.nodes.get(&reader.node).and_then(|node| End::output(node.wires.get(&reader.port)?));
     let source = wire.ok_or_else(misfit)?;
     let manifest = reader.facing(name, "").manifest(graph, library)?;

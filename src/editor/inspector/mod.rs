@@ -10,7 +10,7 @@ use super::commands::Command;
 use super::preview::Viewed;
 use super::{Editor, edits, theme, widgets};
 use crate::compile::output_node;
-use crate::fault::{Result, Severity};
+use crate::diagnostic::{Result, Severity};
 use crate::graph::{Value, split_reference};
 use crate::library::{Manifest, Role, SCENE_SETTINGS};
 use rows::{Change, Rows};
@@ -28,7 +28,7 @@ impl Editor {
             .canvas
             .selection
             .first()
-            .filter(|name| self.canvas.selection.len() == 1 && self.work.graph().nodes.contains_key(*name))
+            .filter(|name| self.canvas.selection.len() == 1 && self.session.graph().nodes.contains_key(*name))
             .cloned();
         let area = egui::ScrollArea::vertical().id_salt(&selected).auto_shrink(false);
         let shown = area.show(ui, |ui| {
@@ -62,7 +62,7 @@ impl Editor {
 
     pub(super) fn finish_renaming(&mut self) -> Result<()> {
         let Some((old, new)) = self.inspector.draft.take() else { return Ok(()) };
-        self.work.document_mut().graph.rename_node(&old, new.trim())?;
+        self.session.document_mut().graph.rename_node(&old, new.trim())?;
         if self.canvas.selection.remove(&old) {
             self.canvas.selection.insert(new.trim().to_owned());
         }
@@ -70,11 +70,11 @@ impl Editor {
     }
 
     fn inspect_frame(&mut self, ui: &mut Ui, index: usize) {
-        let Some(mut label) = self.work.graph().frames.get(index).map(|frame| frame.label.clone()) else {
+        let Some(mut label) = self.session.graph().frames.get(index).map(|frame| frame.label.clone()) else {
             return;
         };
         self.heading_field(ui, &mut label);
-        self.work.document_mut().graph.frames[index].label = label;
+        self.session.document_mut().graph.frames[index].label = label;
         ui.colored_label(
             theme::FAINT_TEXT,
             "Drag a frame by its label to move its nodes with it, and by its lower right corner to size it.",
@@ -98,8 +98,8 @@ impl Editor {
     }
 
     fn inspect_graph(&mut self, ui: &mut Ui) {
-        let (is_inside, name) = (self.work.is_inside(), self.work.project.title());
-        let graph = &mut self.work.document_mut().graph;
+        let (is_inside, name) = (self.session.is_inside(), self.session.project.title());
+        let graph = &mut self.session.document_mut().graph;
         ui.add(
             TextEdit::singleline(&mut graph.about.title)
                 .hint_text(name)
@@ -149,10 +149,10 @@ impl Editor {
         if self.heading_field(ui, &mut text).changed() {
             self.inspector.draft = Some((name.to_owned(), text));
         }
-        let manifest = match self.work.manifest(name) {
+        let manifest = match self.session.manifest(name) {
             Ok(manifest) => manifest,
-            Err(fault) => {
-                ui.colored_label(theme::ERROR, fault.message);
+            Err(diagnostic) => {
+                ui.colored_label(theme::ERROR, diagnostic.message);
                 ui.label("Its values and wires are kept, and saved as they are.");
                 return Ok(());
             }
@@ -163,8 +163,8 @@ impl Editor {
         self.show_files(ui, &manifest);
         self.show_presets(ui, name, &manifest);
 
-        let is_subgraph = self.work.is_inside();
-        let (graph, library) = self.work.editing();
+        let is_subgraph = self.session.is_inside();
+        let (graph, library) = self.session.editing();
         let has_role = |node: &str, is: fn(&Role) -> bool| {
             library.manifest_of(graph, node).is_some_and(|it| is(&it.role))
         };
@@ -208,13 +208,13 @@ impl Editor {
                 }
             }
         });
-        let is_ours = |node: &str| self.work.owner_of(node) == Some(name);
+        let is_ours = |node: &str| self.session.owner_of(node) == Some(name);
         for plot in self.preview.status().plots.iter().filter(|plot| is_ours(&plot.node)) {
             widgets::plot(ui, plot);
         }
         // Errors are left to the canvas, since here they would move the rows from under the pointer.
         for note in self
-            .faults
+            .diagnostics
             .iter()
             .filter(|it| it.severity == Severity::Note && it.node.as_deref().is_some_and(is_ours))
         {
@@ -225,22 +225,23 @@ impl Editor {
             if ui.button(if is_group { "Enter" } else { "Edit shader" }).clicked() {
                 self.commands.push(if is_group { Command::Enter } else { Command::EditShader });
             }
-            let is_output = self.work.is_inside()
-                || output_node(self.work.graph(), &self.work.library).is_some_and(|output| output == name);
+            let is_output = self.session.is_inside()
+                || output_node(self.session.graph(), &self.session.library)
+                    .is_some_and(|output| output == name);
             if !is_output && ui.button("Make it the output").on_hover_text("What the graph renders").clicked()
             {
-                self.work.document_mut().graph.output = Some(name.to_owned());
+                self.session.document_mut().graph.output = Some(name.to_owned());
             }
         });
     }
 
     /// Those of a kind that is the artist's own.
     fn show_files(&mut self, ui: &mut Ui, manifest: &Manifest) {
-        if self.work.library.is_built_in(manifest) || matches!(manifest.role, Role::Group(_)) {
+        if self.session.library.is_built_in(manifest) || matches!(manifest.role, Role::Group(_)) {
             return;
         }
         ui.collapsing("Files", |ui| {
-            let modules = self.work.library.own_modules(manifest).unwrap_or_default();
+            let modules = self.session.library.own_modules(manifest).unwrap_or_default();
             for file in [&manifest.source]
                 .into_iter()
                 .chain(modules.values().map(|module| &module.source))
@@ -265,7 +266,7 @@ impl Editor {
         if manifest.presets.is_empty() {
             return;
         }
-        let graph = &mut self.work.document_mut().graph;
+        let graph = &mut self.session.document_mut().graph;
         ui.horizontal_wrapped(|ui| {
             ui.label("Presets:");
             for preset in &manifest.presets {

@@ -4,8 +4,8 @@ use egui::{Align, Button, ComboBox, Layout, RichText, Slider, SliderClamping, Ui
 
 use super::{Preview, outputs};
 use crate::editor::commands::Command;
+use crate::editor::session::Session;
 use crate::editor::theme;
-use crate::editor::work::Work;
 use crate::engine::{seconds_at, tick_at};
 use crate::threads::lock;
 
@@ -13,11 +13,11 @@ use crate::threads::lock;
 const TIMELINE_SECONDS: (f64, f64) = (30.0, 86_400.0);
 
 impl Preview {
-    pub(super) fn view_bar(&mut self, ui: &mut Ui, work: &mut Work) {
+    pub(super) fn view_bar(&mut self, ui: &mut Ui, session: &mut Session) {
         if ui.selectable_label(self.viewed.is_none() && !self.shows_sources, "Picture").clicked() {
             (self.viewed, self.shows_sources) = (None, false);
         }
-        if outputs::painter(work).is_some_and(|(_, manifest)| manifest.legend.is_some())
+        if outputs::painter(session).is_some_and(|(_, manifest)| manifest.legend.is_some())
             && ui.selectable_label(self.viewed.is_none() && self.shows_sources, "Foam sources").clicked()
         {
             (self.viewed, self.shows_sources) = (None, true);
@@ -27,8 +27,8 @@ impl Preview {
             ui.strong(&viewed.output);
             ui.selectable_value(&mut viewed.is_on_water, true, "On the water");
             ui.selectable_value(&mut viewed.is_on_water, false, "As a map");
-            let column = self.wishes.viewed.as_ref().and_then(|values| values.column);
-            if let Some((interface, mut column)) = outputs::interface_of(work, &viewed.output)
+            let column = self.settings.viewed.as_ref().and_then(|values| values.column);
+            if let Some((interface, mut column)) = outputs::interface_of(session, &viewed.output)
                 .zip(column)
                 .filter(|(it, column)| *column < it.columns.len())
             {
@@ -48,17 +48,17 @@ impl Preview {
                 if ui.button("Reset the view").clicked() {
                     self.orbit = None;
                 }
-                if !work.is_inside()
+                if !session.is_inside()
                     && ui.button("Keep the view").on_hover_text("Makes this the scene's camera").clicked()
                 {
-                    moved.write(&mut work.document_mut().graph);
+                    moved.write(&mut session.document_mut().graph);
                 }
             }
         });
     }
 
     pub(super) fn timeline(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
-        let play = if self.wishes.is_playing { "Pause" } else { "Play" };
+        let play = if self.settings.is_playing { "Pause" } else { "Play" };
         for (label, command) in [(play, Command::Play), ("Step", Command::Step), ("Reset", Command::Reset)] {
             if ui
                 .add(Button::new(label).min_size([48.0, 0.0].into()))
@@ -73,7 +73,7 @@ impl Preview {
             let states = [
                 (status.tick < 0, "warming up"),
                 (status.is_seeking, "seeking"),
-                (status.is_behind && self.wishes.is_playing, "running slow"),
+                (status.is_behind && self.settings.is_playing, "running slow"),
             ];
             (
                 seconds_at(status.tick.max(0)),

@@ -14,21 +14,21 @@ pub(super) use outputs::{Viewed, main_output};
 
 use super::canvas::Canvas;
 use super::commands::Command;
-use super::runner::{Field, Request, Runner, Status, Wishes};
-use super::work::Work;
+use super::runner::{Field, PreviewSettings, Request, Runner, Status};
+use super::session::Session;
 use crate::compile::{Laid, Values};
-use crate::fault::Fault;
+use crate::diagnostic::Diagnostic;
 use crate::graph::{Graph, Value};
 use crate::threads::lock;
 use camera::Camera;
 
 pub(super) struct Preview {
     runner: Runner,
-    pub wishes: Wishes,
+    pub settings: PreviewSettings,
     /// With the document that it was made from, and what was changed in that for show.
     sent: Option<(Request, Arc<Graph>, Staging)>,
     /// Why nothing is run until the artist says so.
-    pub held: Option<Fault>,
+    pub held: Option<Diagnostic>,
     pub viewed: Option<Viewed>,
     shows_sources: bool,
     outlines_all: bool,
@@ -55,7 +55,7 @@ impl Preview {
     pub fn new(context: egui::Context) -> Self {
         Self {
             runner: Runner::new(context),
-            wishes: Wishes { is_playing: true, ..Wishes::default() },
+            settings: PreviewSettings { is_playing: true, ..PreviewSettings::default() },
             sent: None,
             held: None,
             viewed: None,
@@ -74,44 +74,44 @@ impl Preview {
     /// Forgets the last graph and its pictures.
     pub fn start_over(&mut self) {
         (self.viewed, self.shows_sources, self.orbit, self.texture, self.held) = Default::default();
-        (self.wishes.document, self.wishes.is_playing) = (self.wishes.document + 1, true);
+        (self.settings.document, self.settings.is_playing) = (self.settings.document + 1, true);
         self.thumbnails.clear();
-        self.status().faults.clear();
+        self.status().diagnostics.clear();
     }
 
     pub fn status(&self) -> MutexGuard<'_, Status> {
         lock(&self.runner.status)
     }
 
-    pub fn hold(&mut self, why: Fault) {
-        (self.held, self.wishes.is_playing) = (Some(why), false);
+    pub fn hold(&mut self, why: Diagnostic) {
+        (self.held, self.settings.is_playing) = (Some(why), false);
     }
 
     pub fn toggle_play(&mut self) {
-        (self.held, self.wishes.is_playing) = (None, !self.wishes.is_playing);
+        (self.held, self.settings.is_playing) = (None, !self.settings.is_playing);
     }
 
     pub fn seek(&mut self, tick: i64) {
-        (self.wishes.seeks, self.wishes.sought_tick) = (self.wishes.seeks + 1, tick);
+        (self.settings.seeks, self.settings.sought_tick) = (self.settings.seeks + 1, tick);
     }
 
     pub fn step(&mut self) {
         let next = self.status().tick.max(0) + 1;
-        self.wishes.is_playing = false;
+        self.settings.is_playing = false;
         self.seek(next);
     }
 
-    fn camera(&self, work: &Work) -> Camera {
-        self.orbit.map_or_else(|| Camera::of(&work.documents[0].graph), |(_, moved)| moved)
+    fn camera(&self, session: &Session) -> Camera {
+        self.orbit.map_or_else(|| Camera::of(&session.documents[0].graph), |(_, moved)| moved)
     }
 
     fn is_map(&self) -> bool {
-        self.wishes.viewed.as_ref().is_some_and(|values| values.laid == Laid::AsMap)
+        self.settings.viewed.as_ref().is_some_and(|values| values.laid == Laid::AsMap)
     }
 
     /// The outermost graph, as the artist is looking at it.
-    pub fn framed_graph(&self, work: &Work) -> Graph {
-        let mut graph = work.documents[0].graph.clone();
+    pub fn framed_graph(&self, session: &Session) -> Graph {
+        let mut graph = session.documents[0].graph.clone();
         self.orbit.inspect(|(_, moved)| moved.write(&mut graph));
         graph
     }
@@ -122,14 +122,14 @@ impl Preview {
     }
 
     pub fn picture(&self) -> Option<&TextureHandle> {
-        self.texture.as_ref().filter(|_| self.wishes.viewed.is_none())
+        self.texture.as_ref().filter(|_| self.settings.viewed.is_none())
     }
 
     /// A finished picture costs too much to draw twice, so it has none.
-    pub fn thumbnail_of(work: &Work, node: &str) -> Option<Values> {
-        let output = main_output(work, node)
-            .filter(|it| !outputs::interface_of(work, it).is_some_and(|it| it.is_picture))?;
-        outputs::values_of(work, &output, None, Laid::Alone)
+    pub fn thumbnail_of(session: &Session, node: &str) -> Option<Values> {
+        let output = main_output(session, node)
+            .filter(|it| !outputs::interface_of(session, it).is_some_and(|it| it.is_picture))?;
+        outputs::values_of(session, &output, None, Laid::Alone)
     }
 
     /// Takes what the runner has made since the last frame.
@@ -154,13 +154,13 @@ impl Preview {
             }
         }
         // It may have been a shader that hung the GPU, so nothing runs again unasked.
-        if let Some(fault) = stopped {
-            self.hold(fault.help("your edits are safe; press Play to start the preview again"));
+        if let Some(diagnostic) = stopped {
+            self.hold(diagnostic.help("your edits are safe; press Play to start the preview again"));
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, work: &mut Work, commands: &mut Vec<Command>) -> Rect {
-        Panel::top("views").show(ui, |ui| ui.horizontal(|ui| self.view_bar(ui, work)));
+    pub fn show(&mut self, ui: &mut Ui, session: &mut Session, commands: &mut Vec<Command>) -> Rect {
+        Panel::top("views").show(ui, |ui| ui.horizontal(|ui| self.view_bar(ui, session)));
         Panel::bottom("timeline").show(ui, |ui| ui.horizontal(|ui| self.timeline(ui, commands)));
         let (rect, response) =
             ui.allocate_exact_size(ui.available_size().max([1.0; 2].into()), Sense::click_and_drag());
@@ -168,15 +168,15 @@ impl Preview {
         let is_plain =
             response.dragged_by(PointerButton::Primary) && ui.input(|input| input.modifiers.is_none());
         let (camera, stirs) =
-            (self.camera(work), is_plain && !self.is_map() && self.status().plan.reads_pointer);
+            (self.camera(session), is_plain && !self.is_map() && self.status().plan.reads_pointer);
         let pointer = response.interact_pointer_pos().filter(|_| stirs);
-        self.wishes.pointer = pointer.and_then(|at| camera.water_under(rect, at)).unwrap_or_default();
+        self.settings.pointer = pointer.and_then(|at| camera.water_under(rect, at)).unwrap_or_default();
         if let Some(moved) = camera.moved(ui, &response, self.is_map()).filter(|_| !stirs) {
-            self.orbit = Some((Camera::of(&work.documents[0].graph), moved));
+            self.orbit = Some((Camera::of(&session.documents[0].graph), moved));
         }
         let pixels = rect.size() * ui.pixels_per_point();
         let pixels = pixels * (ui.input(|input| input.max_texture_side) as f32 / pixels.max_elem()).min(1.0);
-        self.wishes.size = [pixels.x, pixels.y].map(|side| (side as u32).max(1));
+        self.settings.size = [pixels.x, pixels.y].map(|side| (side as u32).max(1));
 
         ui.painter().rect_filled(rect, 0.0, Color32::BLACK);
         if let Some(texture) = &self.texture {
@@ -187,32 +187,34 @@ impl Preview {
                 Color32::WHITE,
             );
         }
-        self.draw_outlines(ui, rect, work);
+        self.draw_outlines(ui, rect, session);
         if let Some(field) = &self.field {
-            self.show_legend(ui, &response, field, work);
+            self.show_legend(ui, &response, field, session);
         } else if self.shows_sources && self.viewed.is_none() {
             commands.extend(
-                self.show_sources(ui, &response, work).filter(|_| !work.is_inside()).map(Command::Select),
+                self.show_sources(ui, &response, session)
+                    .filter(|_| !session.is_inside())
+                    .map(Command::Select),
             );
         }
         rect
     }
 
     /// Sets what is to be viewed. A wire that the picture itself could take, such as waves, is shown by giving it that.
-    fn stage(&mut self, work: &Work) -> Staging {
-        self.orbit.take_if(|(scene, _)| *scene != Camera::of(&work.documents[0].graph));
-        self.viewed.take_if(|viewed| outputs::type_of(work, &viewed.output).is_none());
-        let painter = outputs::painter(work);
+    fn stage(&mut self, session: &Session) -> Staging {
+        self.orbit.take_if(|(scene, _)| *scene != Camera::of(&session.documents[0].graph));
+        self.viewed.take_if(|viewed| outputs::type_of(session, &viewed.output).is_none());
+        let painter = outputs::painter(session);
         let mut stand_in = None;
-        self.wishes.viewed = self.viewed.as_ref().and_then(|viewed| {
-            let values = outputs::values_of(work, &viewed.output, viewed.column, Laid::AsMap)?;
+        self.settings.viewed = self.viewed.as_ref().and_then(|viewed| {
+            let values = outputs::values_of(session, &viewed.output, viewed.column, Laid::AsMap)?;
             let Some((_, painter)) = painter.as_ref().filter(|_| viewed.is_on_water) else {
                 return Some(values);
             };
-            let Some(interface) = outputs::interface_of(work, &viewed.output) else {
+            let Some(interface) = outputs::interface_of(session, &viewed.output) else {
                 return Some(Values { laid: Laid::OnWater, ..values });
             };
-            let port_type = outputs::type_of(work, &viewed.output)?;
+            let port_type = outputs::type_of(session, &viewed.output)?;
             match painter.inputs.iter().find(|input| input.port_type == port_type) {
                 Some(input) => stand_in = Some((input.name.clone(), values.output)),
                 None if interface.is_picture || values.column.is_none() => return Some(values),
@@ -227,12 +229,12 @@ impl Preview {
         }
     }
 
-    fn staged_graph(&self, work: &Work, staging: &Staging) -> Arc<Graph> {
+    fn staged_graph(&self, session: &Session, staging: &Staging) -> Arc<Graph> {
         if *staging == Staging::default() {
-            return work.documents[0].latest.clone();
+            return session.documents[0].latest.clone();
         }
-        let mut graph = self.framed_graph(work);
-        if let Some((name, manifest)) = outputs::painter(work) {
+        let mut graph = self.framed_graph(session);
+        if let Some((name, manifest)) = outputs::painter(session) {
             if let Some((input, choice)) =
                 manifest.legend.as_ref().filter(|_| staging.shows_sources).map(|legend| &legend.when)
             {
@@ -243,48 +245,55 @@ impl Preview {
         Arc::new(graph)
     }
 
-    fn is_stalled_on_older_than(&self, work: &Work) -> bool {
+    fn is_stalled_on_older_than(&self, session: &Session) -> bool {
         let status = self.status();
         let Some((graph, library)) = status.running.as_ref().filter(|_| !status.stall.is_empty()) else {
             return false;
         };
         // Moving the camera changes the scene, and mends nothing.
         let sent = self.sent.as_ref().map(|(request, ..)| &request.graph);
-        !Arc::ptr_eq(library, &work.library) || sent.is_some_and(|sent| sent.nodes != graph.nodes)
+        !Arc::ptr_eq(library, &session.library) || sent.is_some_and(|sent| sent.nodes != graph.nodes)
     }
 
     /// Tells the runner of anything that has changed.
-    pub fn send(&mut self, context: &egui::Context, work: &Work, canvas: &Canvas, has_thumbnails: bool) {
-        if self.held.is_some() || self.wishes.size == [0; 2] {
+    pub fn send(
+        &mut self,
+        context: &egui::Context,
+        session: &Session,
+        canvas: &Canvas,
+        has_thumbnails: bool,
+    ) {
+        if self.held.is_some() || self.settings.size == [0; 2] {
             return;
         }
         // A device that is stuck cannot be stopped, so an edit that may have mended the loop gets a new one.
-        if self.runner.has_stopped() || self.is_stalled_on_older_than(work) {
+        if self.runner.has_stopped() || self.is_stalled_on_older_than(session) {
             (self.runner, self.sent) = (Runner::new(context.clone()), None);
         }
-        let staging = self.stage(work);
+        let staging = self.stage(session);
         let in_view = canvas.in_view.iter().filter(|_| has_thumbnails);
-        self.wishes.thumbnails = in_view.filter_map(|node| Self::thumbnail_of(work, node)).collect();
-        self.wishes.thumbnails.sort_by(|a, b| a.output.cmp(&b.output));
+        self.settings.thumbnails = in_view.filter_map(|node| Self::thumbnail_of(session, node)).collect();
+        self.settings.thumbnails.sort_by(|a, b| a.output.cmp(&b.output));
         self.thumbnails.retain(|output, _| {
-            work.owner_of(output.rsplit_once('.').unwrap_or_default().0).is_some() && has_thumbnails
+            session.owner_of(output.rsplit_once('.').unwrap_or_default().0).is_some() && has_thumbnails
         });
         let outlined =
-            work.graph().nodes.keys().filter(|name| self.outlines_all || canvas.selection.contains(*name));
-        self.wishes.figures = outlined.flat_map(|name| outputs::outlines_of(work, name)).collect();
+            session.graph().nodes.keys().filter(|name| self.outlines_all || canvas.selection.contains(*name));
+        self.settings.figures = outlined.flat_map(|name| outputs::outlines_of(session, name)).collect();
         let followed =
-            work.documents[0].graph.followed_position().filter(|_| !self.wishes.figures.is_empty());
-        self.wishes.figures.extend(followed);
+            session.documents[0].graph.followed_position().filter(|_| !self.settings.figures.is_empty());
+        self.settings.figures.extend(followed);
 
-        let latest = &work.documents[0].latest;
+        let latest = &session.documents[0].latest;
         let kept = self.sent.take().filter(|(_, from, with)| {
             *with == staging && (Arc::ptr_eq(from, latest) || from.runs_like(latest))
         });
-        let graph =
-            kept.as_ref().map_or_else(|| self.staged_graph(work, &staging), |(sent, ..)| sent.graph.clone());
-        let request = Request { graph, library: work.library.clone(), wishes: self.wishes.clone() };
+        let graph = kept
+            .as_ref()
+            .map_or_else(|| self.staged_graph(session, &staging), |(sent, ..)| sent.graph.clone());
+        let request = Request { graph, library: session.library.clone(), settings: self.settings.clone() };
         if kept.is_none_or(|(sent, ..)| {
-            sent.wishes != request.wishes || !Arc::ptr_eq(&sent.library, &request.library)
+            sent.settings != request.settings || !Arc::ptr_eq(&sent.library, &request.library)
         }) {
             self.runner.send(request.clone());
         }

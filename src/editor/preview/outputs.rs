@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::compile::{Laid, Values, behind, picture_output};
-use crate::editor::work::Work;
+use crate::editor::session::Session;
 use crate::graph::split_reference;
 use crate::library::{Interface, Manifest, PortType};
 
@@ -17,44 +17,50 @@ pub(in crate::editor) struct Viewed {
 }
 
 /// The `NODE.OUTPUT` that stands for a node.
-pub(in crate::editor) fn main_output(work: &Work, name: &str) -> Option<String> {
-    let manifest = work.library.manifest_of(work.graph(), name)?;
+pub(in crate::editor) fn main_output(session: &Session, name: &str) -> Option<String> {
+    let manifest = session.library.manifest_of(session.graph(), name)?;
     Some(format!("{name}.{}", manifest.outputs.iter().find(|output| !output.is_outline)?.name))
 }
 
-pub(super) fn type_of(work: &Work, output: &str) -> Option<PortType> {
+pub(super) fn type_of(session: &Session, output: &str) -> Option<PortType> {
     let (name, port) = split_reference(output)?;
-    let manifest = work.library.manifest_of(work.graph(), name)?;
+    let manifest = session.library.manifest_of(session.graph(), name)?;
     Some(manifest.outputs[manifest.output(port)?].port_type.clone())
 }
 
-pub(super) fn interface_of(work: &Work, output: &str) -> Option<Arc<Interface>> {
-    let PortType::Interface(name) = type_of(work, output)? else { return None };
-    work.library.interface(&name).ok()
+pub(super) fn interface_of(session: &Session, output: &str) -> Option<Arc<Interface>> {
+    let PortType::Interface(name) = type_of(session, output)? else { return None };
+    session.library.interface(&name).ok()
 }
 
-pub(super) fn values_of(work: &Work, output: &str, column: Option<usize>, laid: Laid) -> Option<Values> {
-    let output = behind(work.graph(), &work.library, output)?;
-    type_of(work, &output)?;
-    let column = interface_of(work, &output).filter(|it| !it.is_list && !it.columns.is_empty()).map(|it| {
-        let main = it.columns.iter().position(|name| Some(name) == it.main_column.as_ref());
-        column.filter(|&column| column < it.columns.len()).or(main).unwrap_or(0)
-    });
-    Some(Values { output: work.prefix() + &output, column, laid })
+pub(super) fn values_of(
+    session: &Session,
+    output: &str,
+    column: Option<usize>,
+    laid: Laid,
+) -> Option<Values> {
+    let output = behind(session.graph(), &session.library, output)?;
+    type_of(session, &output)?;
+    let column =
+        interface_of(session, &output).filter(|it| !it.is_list && !it.columns.is_empty()).map(|it| {
+            let main = it.columns.iter().position(|name| Some(name) == it.main_column.as_ref());
+            column.filter(|&column| column < it.columns.len()).or(main).unwrap_or(0)
+        });
+    Some(Values { output: session.prefix() + &output, column, laid })
 }
 
 /// The outermost graph's node that makes its picture.
-pub(super) fn painter(work: &Work) -> Option<(String, Arc<Manifest>)> {
-    let graph = &work.documents[0].graph;
-    let name = split_reference(&picture_output(graph, &work.library)?)?.0.to_owned();
-    let manifest = work.library.manifest_of(graph, &name)?;
+pub(super) fn painter(session: &Session) -> Option<(String, Arc<Manifest>)> {
+    let graph = &session.documents[0].graph;
+    let name = split_reference(&picture_output(graph, &session.library)?)?.0.to_owned();
+    let manifest = session.library.manifest_of(graph, &name)?;
     Some((name, manifest))
 }
 
 /// The flattened names of the outputs that outline a node's areas.
-pub(super) fn outlines_of(work: &Work, name: &str) -> Vec<String> {
-    let node = work.graph().nodes.get(name).filter(|node| !node.is_bypassed);
-    let manifest = node.and_then(|node| work.library.manifest_from(work.graph().home, &node.kind).ok());
+pub(super) fn outlines_of(session: &Session, name: &str) -> Vec<String> {
+    let node = session.graph().nodes.get(name).filter(|node| !node.is_bypassed);
+    let manifest = node.and_then(|node| session.library.manifest_from(session.graph().home, &node.kind).ok());
     let outlines = manifest.iter().flat_map(|manifest| &manifest.outputs).filter(|output| output.is_outline);
-    outlines.map(|output| format!("{}{name}.{}", work.prefix(), output.name)).collect()
+    outlines.map(|output| format!("{}{name}.{}", session.prefix(), output.name)).collect()
 }

@@ -5,8 +5,8 @@ use glam::{Vec2, Vec3};
 
 use super::{Preview, outputs};
 use crate::editor::runner::{Field, Meaning};
+use crate::editor::session::Session;
 use crate::editor::theme;
-use crate::editor::work::Work;
 use crate::graph::split_reference;
 use crate::text::{in_words, rounded};
 
@@ -25,7 +25,7 @@ fn pixel_under(response: &Response, size: [usize; 2]) -> Option<usize> {
 }
 
 impl Preview {
-    pub(super) fn show_legend(&self, ui: &mut Ui, response: &Response, field: &Field, work: &Work) {
+    pub(super) fn show_legend(&self, ui: &mut Ui, response: &Response, field: &Field, session: &Session) {
         card(ui, response.rect, |ui| {
             ui.set_width(200.0);
             if let Meaning::Numbers(width) = field.meaning {
@@ -53,16 +53,16 @@ impl Preview {
                 ));
             }
             if self.is_map() {
-                let across = self.camera(work).scale(response.rect) * response.rect.width();
+                let across = self.camera(session).scale(response.rect) * response.rect.width();
                 ui.small(format!("{} m across; +X is right and +Z is down", rounded(across)));
             }
         });
     }
 
     /// Returns the node that made the foam that has been clicked.
-    pub(super) fn show_sources(&self, ui: &mut Ui, response: &Response, work: &Work) -> Option<String> {
-        let (name, manifest) = outputs::painter(work)?;
-        let wires = &work.documents[0].graph.nodes[&name].wires;
+    pub(super) fn show_sources(&self, ui: &mut Ui, response: &Response, session: &Session) -> Option<String> {
+        let (name, manifest) = outputs::painter(session)?;
+        let wires = &session.documents[0].graph.nodes[&name].wires;
         let keys = manifest.legend.as_ref()?.colors.iter().map(|(input, color)| {
             let source = wires.get(input).and_then(|source| Some(split_reference(source)?.0));
             (input, Color32::from_hex(color).unwrap_or(Color32::WHITE), source)
@@ -90,9 +90,9 @@ impl Preview {
         (pixel.r().max(pixel.g()).max(pixel.b()) > LEAST_FOAM).then(|| source.to_owned())
     }
 
-    pub(super) fn draw_outlines(&self, ui: &Ui, picture: Rect, work: &Work) {
-        let (camera, painter) = (self.camera(work), ui.painter_at(picture));
-        let followed = work.documents[0].graph.followed_position();
+    pub(super) fn draw_outlines(&self, ui: &Ui, picture: Rect, session: &Session) {
+        let (camera, painter) = (self.camera(session), ui.painter_at(picture));
+        let followed = session.documents[0].graph.followed_position();
         // The camera is measured from what it follows.
         let origin = followed
             .as_ref()
@@ -113,7 +113,8 @@ impl Preview {
             for side in &sides {
                 painter.line_segment(*side, Stroke::new(1.5, theme::SELECTED));
             }
-            let name = split_reference(output).and_then(|(name, _)| work.owner_of(name)).unwrap_or_default();
+            let name =
+                split_reference(output).and_then(|(name, _)| session.owner_of(name)).unwrap_or_default();
             if let Some(at) =
                 sides.iter().map(|[from, to]| from.lerp(*to, 0.5)).find(|at| picture.contains(*at))
             {

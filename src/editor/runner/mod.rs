@@ -1,9 +1,9 @@
 //! The thread that compiles and runs the graph, on a device of its own, so that the UI never waits.
 
 mod colors;
-mod glances;
-mod mending;
+mod last_good;
 mod simulation;
+mod thumbnails;
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -12,8 +12,8 @@ use std::sync::{Arc, Mutex};
 pub(super) use colors::{Field, Meaning};
 
 use crate::compile::{Plan, Values};
+use crate::diagnostic::Diagnostic;
 use crate::engine::{Plot, Timings};
-use crate::fault::Fault;
 use crate::graph::Graph;
 use crate::library::Library;
 use crate::threads::{Worker, lock};
@@ -23,11 +23,11 @@ use crate::threads::{Worker, lock};
 pub(super) struct Request {
     pub graph: Arc<Graph>,
     pub library: Arc<Library>,
-    pub wishes: Wishes,
+    pub settings: PreviewSettings,
 }
 
 #[derive(Clone, Default, PartialEq)]
-pub(super) struct Wishes {
+pub(super) struct PreviewSettings {
     pub size: [u32; 2],
     pub is_playing: bool,
     /// As `Compiler::pointer`.
@@ -59,9 +59,9 @@ pub(super) struct Status {
     /// These two are there until the UI takes them. A thumbnail is `None` where its simulation is not running.
     pub picture: Option<Picture>,
     pub thumbnails: BTreeMap<String, Option<egui::ColorImage>>,
-    pub faults: Vec<Fault>,
+    pub diagnostics: Vec<Diagnostic>,
     /// What there is to say of a pass that the thread has long been waiting for.
-    pub stall: Vec<Fault>,
+    pub stall: Vec<Diagnostic>,
     /// What the thread was last asked to compile.
     pub running: Option<(Arc<Graph>, Arc<Library>)>,
     pub plots: Vec<Plot>,
@@ -73,7 +73,7 @@ pub(super) struct Status {
     pub is_behind: bool,
     pub adapter: String,
     /// Why the thread has ended.
-    pub stopped: Option<Fault>,
+    pub stopped: Option<Diagnostic>,
     #[cfg(test)]
     pub device: Option<wgpu::Device>,
 }
@@ -104,7 +104,7 @@ impl Runner {
             // wgpu panics at some uses of a lost device.
             let run = std::panic::AssertUnwindSafe(|| simulation::run(&reporter, &requests));
             let outcome =
-                std::panic::catch_unwind(run).unwrap_or_else(|_| Err(Fault::new("the GPU has failed")));
+                std::panic::catch_unwind(run).unwrap_or_else(|_| Err(Diagnostic::new("the GPU has failed")));
             reporter.report(|status| status.stopped = outcome.err());
         });
         Self { thread, status, is_dropped }

@@ -4,12 +4,12 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use super::glances::Glances;
-use super::mending::Running;
+use super::last_good::Running;
+use super::thumbnails::Thumbnails;
 use super::{Field, Picture, Reporter, Request};
 use crate::compile::{Compiler, Laid, Target};
+use crate::diagnostic::Diagnostic;
 use crate::engine::{Engine, Spans, seconds_at, tick_at};
-use crate::fault::Fault;
 
 /// The preview's resolution drops until a picture takes no longer than this.
 const PICTURE_BUDGET: Duration = Duration::from_millis(40);
@@ -22,7 +22,7 @@ const REFINE_AFTER: Duration = Duration::from_millis(400);
 /// Simulated time that falls further behind the clock than this is given up.
 const MOST_LAG_SECONDS: f64 = 0.25;
 /// How often reports are read and a frame is timed, and how often a seek shows where it has got to.
-const REMARK_EVERY: Duration = Duration::from_millis(500);
+const REPORT_EVERY: Duration = Duration::from_millis(500);
 
 struct Simulation<'a> {
     engine: Engine,
@@ -30,8 +30,8 @@ struct Simulation<'a> {
     request: Request,
     running: Option<Running>,
     /// What is wrong with the graph as it was asked for.
-    errors: Vec<Fault>,
-    glances: Glances,
+    errors: Vec<Diagnostic>,
+    thumbnails: Thumbnails,
     is_edited: bool,
     must_restart: bool,
     /// The tick to reach as fast as can be.
@@ -40,20 +40,20 @@ struct Simulation<'a> {
     size: [u32; 2],
     shown: Option<Instant>,
     coarseness: i32,
-    remarked: Option<Instant>,
+    reports_read: Option<Instant>,
     /// The simulated time that the wall clock called for at some instant.
     pace: (f64, Instant),
 }
 
 /// Ends when the UI has gone, or fails when the GPU has.
-pub(super) fn run(reporter: &Reporter, requests: &Receiver<Request>) -> Result<(), Fault> {
+pub(super) fn run(reporter: &Reporter, requests: &Receiver<Request>) -> Result<(), Diagnostic> {
     let mut engine = Engine::new()?;
     let of_stalls = reporter.clone();
     engine.gpu.watchdog.is_cancelled = reporter.is_unwanted.clone();
     engine.gpu.watchdog.on_stall =
         Some(Box::new(move |warnings| of_stalls.report(|status| status.stall = warnings.to_vec())));
     reporter.report(|status| status.adapter.clone_from(&engine.gpu.name));
-    reporter.report(|status| status.faults.extend(engine.gpu.warning.clone()));
+    reporter.report(|status| status.diagnostics.extend(engine.gpu.warning.clone()));
     #[cfg(test)]
     reporter.report(|status| status.device = Some(engine.gpu.handle()));
     let Ok(request) = requests.recv() else { return Ok(()) };
@@ -64,25 +64,25 @@ pub(super) fn run(reporter: &Reporter, requests: &Receiver<Request>) -> Result<(
         request,
         running: None,
         errors: Vec::new(),
-        glances: Glances::new(),
+        thumbnails: Thumbnails::new(),
         is_edited: true,
         must_restart: true,
         goal: None,
         size: [0; 2],
         shown: None,
-        remarked: None,
+        reports_read: None,
         pace: (0.0, Instant::now()),
     };
     let mut asked = Instant::now();
     loop {
         let outcome = simulation.step(asked + REFINE_AFTER <= Instant::now());
         if simulation.engine.gpu.is_lost() {
-            return Err(Fault::new("the GPU was lost"));
+            return Err(Diagnostic::new("the GPU was lost"));
         }
-        if let Err(fault) = outcome {
+        if let Err(diagnostic) = outcome {
             // Try again only when something changes.
             simulation.running = None;
-            reporter.report(|status| status.faults = vec![fault]);
+            reporter.report(|status| status.diagnostics = vec![diagnostic]);
         }
         match requests.recv_timeout(simulation.rest(asked + REFINE_AFTER)) {
             Ok(first) => {
@@ -98,7 +98,7 @@ pub(super) fn run(reporter: &Reporter, requests: &Receiver<Request>) -> Result<(
 
 impl Simulation<'_> {
     fn is_moving(&self) -> bool {
-        self.goal.is_some() || self.request.wishes.is_playing
+        self.goal.is_some() || self.request.settings.is_playing
     }
 
     fn due(&self) -> f64 {
@@ -112,17 +112,17 @@ impl Simulation<'_> {
     /// How long there is nothing to do.
     fn rest(&self, refines_at: Instant) -> Duration {
         let until = |then: Instant| then.saturating_duration_since(Instant::now());
-        let wishes = &self.request.wishes;
+        let settings = &self.request.settings;
         match self.running {
             None => Duration::MAX,
             Some(_) if self.goal.is_some() => Duration::ZERO,
-            Some(_) if wishes.is_playing => {
+            Some(_) if settings.is_playing => {
                 Duration::from_secs_f64((seconds_at(self.engine.tick() + 1) - self.due()).max(0.0))
             }
-            Some(_) if self.glances.next(&wishes.thumbnails, self.engine.tick()).is_some() => {
-                until(self.glances.due)
+            Some(_) if self.thumbnails.next(&settings.thumbnails, self.engine.tick()).is_some() => {
+                until(self.thumbnails.due)
             }
-            Some(_) if self.size != wishes.size => until(refines_at),
+            Some(_) if self.size != settings.size => until(refines_at),
             Some(_) => Duration::MAX,
         }
     }
@@ -130,7 +130,7 @@ impl Simulation<'_> {
     /// Says whether the picture is affected.
     fn accept(&mut self, request: Request) -> bool {
         let last = std::mem::replace(&mut self.request, request);
-        let (old, new) = (&last.wishes, &self.request.wishes);
+        let (old, new) = (&last.settings, &self.request.settings);
         let is_same = Arc::ptr_eq(&last.graph, &self.request.graph)
             && Arc::ptr_eq(&last.library, &self.request.library);
         self.is_edited |=
@@ -152,14 +152,14 @@ impl Simulation<'_> {
     }
 
     fn wanted_size(&self, coarseness: i32) -> [u32; 2] {
-        let full = self.request.wishes.size;
+        let full = self.request.settings.size;
         let scale = PIXELS_A_STEP.sqrt().powi(-coarseness).max((FEWEST_ROWS / f64::from(full[1])).min(1.0));
         full.map(|side| ((f64::from(side) * scale).round() as u32).max(1))
     }
 
     fn compile(&mut self, size: [u32; 2]) {
-        let Request { graph, library, wishes } = &self.request;
-        let target = wishes
+        let Request { graph, library, settings } = &self.request;
+        let target = settings
             .viewed
             .clone()
             .map_or(Target::Picture { size, linear: false }, |of| Target::Values { size, of });
@@ -168,7 +168,7 @@ impl Simulation<'_> {
             || Compiler::new(library.clone()),
             |last| last.compiler.with_library(library.clone()),
         );
-        compiler.pointer = wishes.pointer;
+        compiler.pointer = settings.pointer;
         let (running, errors) = Running { compiler, graph: (**graph).clone(), target: target.clone() }
             .load(&mut self.engine, last);
         // Beyond mending, the last graph that ran plays on, through the newest camera if that is sound.
@@ -180,24 +180,24 @@ impl Simulation<'_> {
         let running =
             running.or_else(|| again(graph.scene.clone())).or_else(|| again(last?.graph.scene.clone()));
         if self.is_edited {
-            self.glances = Glances::new();
+            self.thumbnails = Thumbnails::new();
         }
         (self.running, self.errors, self.size) = (running, errors, size);
-        (self.is_edited, self.shown, self.remarked) = (false, None, None);
+        (self.is_edited, self.shown, self.reports_read) = (false, None, None);
         let plan = self.engine.plan().clone();
         self.reporter.report(|status| {
             status.plan = plan;
             status.running = Some((self.request.graph.clone(), self.request.library.clone()));
             if self.running.is_none() {
-                status.faults.clone_from(&self.errors);
+                status.diagnostics.clone_from(&self.errors);
             }
         });
     }
 
-    fn step(&mut self, is_untouched: bool) -> Result<(), Fault> {
+    fn step(&mut self, is_untouched: bool) -> Result<(), Diagnostic> {
         let has_thumbnails_due =
-            self.glances.next(&self.request.wishes.thumbnails, self.engine.tick()).is_some();
-        let is_sharp = self.size == self.request.wishes.size;
+            self.thumbnails.next(&self.request.settings.thumbnails, self.engine.tick()).is_some();
+        let is_sharp = self.size == self.request.settings.size;
         let is_refined = is_untouched && !self.is_moving() && (is_sharp || !has_thumbnails_due);
         let size = self.wanted_size(if is_refined { 0 } else { self.coarseness });
         if self.is_edited || (size != self.size && self.running.is_some()) {
@@ -213,25 +213,25 @@ impl Simulation<'_> {
             self.goal.get_or_insert(0);
         }
         let is_behind = self.advance()?;
-        let is_early = self.goal.is_some() && self.shown.is_some_and(|shown| shown.elapsed() < REMARK_EVERY);
+        let is_early = self.goal.is_some() && self.shown.is_some_and(|shown| shown.elapsed() < REPORT_EVERY);
         if self.shown.is_none() || (self.engine.tick() != before && !is_early) {
-            self.remark()?;
+            self.read_reports()?;
             self.show(is_refined)?;
             let (tick, is_seeking) = (self.engine.tick(), self.goal.is_some());
             self.reporter.report(|status| {
                 (status.tick, status.is_seeking, status.is_behind) = (tick, is_seeking, is_behind)
             });
         }
-        let wishes = &self.request.wishes;
+        let settings = &self.request.settings;
         if let Some((of, running)) =
-            self.glances.next(&wishes.thumbnails, self.engine.tick()).zip(self.running.as_mut())
-            && self.glances.due <= Instant::now()
+            self.thumbnails.next(&settings.thumbnails, self.engine.tick()).zip(self.running.as_mut())
+            && self.thumbnails.due <= Instant::now()
         {
-            let image = self.glances.thumbnail(
+            let image = self.thumbnails.thumbnail(
                 &mut self.engine,
                 running,
                 of,
-                wishes.is_playing || self.goal.is_some(),
+                settings.is_playing || self.goal.is_some(),
             );
             self.reporter.report(|status| drop(status.thumbnails.insert(of.output.clone(), image)));
         }
@@ -239,13 +239,13 @@ impl Simulation<'_> {
     }
 
     /// Says whether time is running slow.
-    fn advance(&mut self) -> Result<bool, Fault> {
+    fn advance(&mut self) -> Result<bool, Diagnostic> {
         if let Some(goal) = self.goal {
             if self.engine.advance(goal)? {
-                (self.goal, self.shown, self.remarked) = (None, None, None);
+                (self.goal, self.shown, self.reports_read) = (None, None, None);
             }
             self.set_pace();
-        } else if self.request.wishes.is_playing {
+        } else if self.request.settings.is_playing {
             self.engine.advance(tick_at(self.due()))?;
             let now = seconds_at(self.engine.tick());
             if self.due() - now > MOST_LAG_SECONDS {
@@ -256,35 +256,36 @@ impl Simulation<'_> {
         Ok(false)
     }
 
-    fn remark(&mut self) -> Result<(), Fault> {
-        if self.remarked.is_some_and(|last| last.elapsed() < REMARK_EVERY) {
+    fn read_reports(&mut self) -> Result<(), Diagnostic> {
+        if self.reports_read.is_some_and(|last| last.elapsed() < REPORT_EVERY) {
             return Ok(());
         }
-        let wishes = &self.request.wishes;
+        let settings = &self.request.settings;
         let is_timed =
-            wishes.is_timing && wishes.is_playing && self.goal.is_none() && self.remarked.is_some();
+            settings.is_timing && settings.is_playing && self.goal.is_none() && self.reports_read.is_some();
         let timings = is_timed.then(|| self.engine.time_frames(0, 1, Spans::Node, 0).ok()).flatten();
         let blank = self
             .engine
             .probe()
             .err()
-            .map(|fault| Fault { severity: crate::fault::Severity::Warning, ..fault });
-        let blank = blank.filter(|_| wishes.viewed.is_none() && !self.request.graph.nodes.is_empty());
-        let (faults, plots) = (
-            [self.errors.clone(), self.engine.remarks()?, Vec::from_iter(blank)].concat(),
+            .map(|diagnostic| Diagnostic { severity: crate::diagnostic::Severity::Warning, ..diagnostic });
+        let blank = blank.filter(|_| settings.viewed.is_none() && !self.request.graph.nodes.is_empty());
+        let (diagnostics, plots) = (
+            [self.errors.clone(), self.engine.warnings()?, Vec::from_iter(blank)].concat(),
             self.engine.plots()?,
         );
-        self.remarked = Some(Instant::now());
+        self.reports_read = Some(Instant::now());
         self.reporter.report(|status| {
-            (status.faults, status.plots, status.timings) = (faults, plots, timings.or(status.timings.take()))
+            (status.diagnostics, status.plots, status.timings) =
+                (diagnostics, plots, timings.or(status.timings.take()))
         });
         Ok(())
     }
 
-    fn show(&mut self, is_refined: bool) -> Result<(), Fault> {
+    fn show(&mut self, is_refined: bool) -> Result<(), Diagnostic> {
         let (started, seconds, plan) =
             (Instant::now(), seconds_at(self.engine.tick()), self.engine.plan().clone());
-        let viewed = plan.values.as_ref().zip(self.request.wishes.viewed.as_ref());
+        let viewed = plan.values.as_ref().zip(self.request.settings.viewed.as_ref());
         let mut picture = None;
         if plan.probe.is_some() && viewed.is_none_or(|(_, of)| of.laid == Laid::OnWater) {
             let pixels = self.engine.result(seconds)?;
@@ -304,9 +305,9 @@ impl Simulation<'_> {
             self.coarseness = (self.coarseness - 1).max(0);
         }
         let figure = |output: &String| {
-            Some((output.clone(), self.glances.figure(&mut self.engine, self.running.as_mut()?, output)?))
+            Some((output.clone(), self.thumbnails.figure(&mut self.engine, self.running.as_mut()?, output)?))
         };
-        let figures = self.request.wishes.figures.iter().filter_map(figure).collect();
+        let figures = self.request.settings.figures.iter().filter_map(figure).collect();
         let image = picture.unwrap_or_else(|| egui::ColorImage::filled([1, 1], egui::Color32::BLACK));
         self.shown = Some(Instant::now());
         let picture = Picture {

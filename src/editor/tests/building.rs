@@ -186,7 +186,7 @@ fn zooming_keeps_what_is_under_the_cursor_and_changes_no_file() {
     artist.selects("first");
     artist.taps(Key::F);
     assert!((artist.title_of("first").x - artist.place_of("Canvas").center().x).abs() < 1.0);
-    assert!(!artist.editor().work.is_modified() && !artist.editor().work.document().can_undo());
+    assert!(!artist.editor().session.is_modified() && !artist.editor().session.document().can_undo());
 }
 
 #[test]

@@ -84,14 +84,16 @@ fn a_namesake_is_neither_taken_nor_replaced_in_silence() {
     let (folder, far) = (Folder::new(), Folder::new());
     write_part(&folder, "graphs/part.ron", 1);
     write_part(&far, "graphs/part.ron", 2);
-    let mut work = Work::open(
+    let mut session = Session::open(
         Project::new(&folder.graph("", r#""n": (kind: "part")"#), Vec::new(), Vec::new()),
         far.path(""),
     )
     .unwrap();
-    assert!(work.save_as(&far.path("moved.ron")).unwrap_err().to_string().contains("`part` is another node"));
+    assert!(
+        session.save_as(&far.path("moved.ron")).unwrap_err().to_string().contains("`part` is another node")
+    );
     assert!(!far.path("moved.ron").exists());
-    assert_eq!(work.replaced_in_library(&"part".into()), ["part"]);
+    assert_eq!(session.replaced_in_library(&"part".into()), ["part"]);
 }
 
 #[test]
@@ -127,16 +129,16 @@ fn a_group_is_saved_over_its_own_copy() {
     };
     folder.write("graphs/mine.ron", group(7));
     let kept = folder.write("home/graphs/mine.ron", group(3));
-    let mut work = Work::open(
+    let mut session = Session::open(
         Project::new(&folder.graph("", r#""n": (kind: "mine")"#), Vec::new(), Vec::new()),
         folder.path("home"),
     )
     .unwrap();
-    work.save_to_library(&"mine".into()).unwrap();
+    session.save_to_library(&"mine".into()).unwrap();
     assert!(fs::read_to_string(kept).unwrap().contains(r#""a": 7.0"#));
 
     // A graph with no file keeps its groups in the library, and may then be saved there itself.
-    let mut work = work_on(&folder, Path::new("open_ocean"));
-    work.group(&["sky".to_owned()].into(), "weather").unwrap();
-    work.save_as(&folder.path("home/sea.ron")).unwrap();
+    let mut session = work_on(&folder, Path::new("open_ocean"));
+    session.group(&["sky".to_owned()].into(), "weather").unwrap();
+    session.save_as(&folder.path("home/sea.ron")).unwrap();
 }

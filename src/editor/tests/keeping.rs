@@ -17,7 +17,7 @@ fn a_drag_is_one_step_to_undo() {
         artist.undoes();
         assert_eq!(*artist.graph(), states[expected]);
     }
-    assert!(!artist.editor().work.is_modified());
+    assert!(!artist.editor().session.is_modified());
     artist.presses(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z);
     artist.presses(Modifiers::COMMAND, Key::Y);
     assert_eq!(*artist.graph(), states[2]);
@@ -49,7 +49,7 @@ fn a_crash_is_recovered_from_and_nothing_runs_until_play() {
     artist.clicks("Recover them");
     assert_eq!(*artist.graph(), edited);
     artist.sees("paused in case");
-    assert!(artist.editor().work.is_modified() && artist.editor().preview.status().plan.passes.is_empty());
+    assert!(artist.editor().session.is_modified() && artist.editor().preview.status().plan.passes.is_empty());
     artist.clicks("Play");
     artist.waits_for([0, 255, 0]);
     artist.presses(Modifiers::COMMAND, Key::S);
@@ -125,7 +125,7 @@ fn a_missing_kind_leaves_the_rest_running_and_is_saved_as_it_was() {
     artist.types(folder.path("graph.ron/copy.ron").to_str().unwrap());
     artist.sees("cannot write");
     artist.clicks("Cancel");
-    assert!(artist.editor().work.is_modified());
+    assert!(artist.editor().session.is_modified());
     artist.presses(Modifiers::COMMAND, Key::S);
     assert_eq!(work_on(&folder, &folder.path("graph.ron")).graph().nodes["lost"], before);
 }
@@ -147,7 +147,7 @@ fn a_saved_shader_reaches_the_preview_and_a_broken_one_costs_no_state() {
     artist.waits_for([255, 255, 255]);
     write_counter(&folder, "0.0");
     artist.waits_for([255, 0, 255]);
-    artist.waits_until("the error has gone", |it| it.editor().faults.is_empty());
+    artist.waits_until("the error has gone", |it| it.editor().diagnostics.is_empty());
     artist.clicks("Reset");
     artist.waits_for([0, 0, 255]);
 }
@@ -197,10 +197,10 @@ fn panels_and_recent_files_are_remembered() {
     let mut storage = Remembered::default();
     eframe::App::save(artist.0.state_mut(), &mut storage);
 
-    let work = work_on(&folder, &folder.write("other.ron", "(version: 1, nodes: {})"));
+    let session = work_on(&folder, &folder.write("other.ron", "(version: 1, nodes: {})"));
     let builder = Harness::builder().with_size([1300.0, 1000.0]);
     let again =
-        Artist(builder.build_eframe(|creation| Editor::new(&creation.egui_ctx, Some(&storage), work)));
+        Artist(builder.build_eframe(|creation| Editor::new(&creation.egui_ctx, Some(&storage), session)));
     assert_eq!(again.place_of("Canvas"), artist.place_of("Canvas"));
     assert_eq!(again.editor().settings.recent, ["other.ron", "graph.ron"].map(|name| folder.path(name)));
 }
@@ -239,12 +239,12 @@ fn recovery_outlives_a_lost_group_and_notices_a_changed_file() {
     artist.moves("n", vec2(30.0, 0.0));
     artist.taps(Key::I);
     artist.moves("out", vec2(30.0, 0.0));
-    let edited = Vec::from_iter(artist.editor().work.documents.iter().map(|it| it.graph.clone()));
+    let edited = Vec::from_iter(artist.editor().session.documents.iter().map(|it| it.graph.clone()));
     drop(artist);
     fs::remove_file(group).unwrap();
     let mut artist = Artist::with(&folder, TWO_NODES);
     artist.clicks("Recover them");
-    assert!(artist.editor().work.documents.iter().map(|it| &it.graph).eq(&edited));
+    assert!(artist.editor().session.documents.iter().map(|it| &it.graph).eq(&edited));
     artist.sees("has changed on disk");
 }
 
@@ -307,7 +307,7 @@ fn quitting_asks_about_the_edits_and_then_about_a_bake() {
     artist.presses(Modifiers::COMMAND, Key::Q);
     artist.clicks("Save them");
     artist.sees("is not finished");
-    assert!(!artist.editor().may_close && !artist.editor().work.is_modified());
+    assert!(!artist.editor().may_close && !artist.editor().session.is_modified());
     artist.clicks("Quit anyway");
     assert!(artist.editor().may_close);
 }
@@ -377,17 +377,17 @@ fn an_entered_group_is_edited_with_its_own_librarys_kinds() {
     artist.taps(Key::I);
     artist.wires("tint.green", "sum.b");
     artist.presses(Modifiers::COMMAND, Key::S);
-    assert!(!artist.editor().work.is_modified() && artist.editor().notices.is_empty());
+    assert!(!artist.editor().session.is_modified() && artist.editor().notices.is_empty());
 }
 
 #[test]
 fn the_edits_of_a_graph_near_the_limit_on_size_are_recovered() {
     let folder = Folder::new();
     let text = format!(r#"(version: 1, doc: "{}", nodes: {{}})"#, "x".repeat(9 << 20));
-    let mut work = work_on(&folder, &folder.write("graph.ron", text));
-    work.editing().0.add_node("add", [0.0; 2]);
-    work.settle(true);
-    Autosave::new(&work.home).follow(&work);
-    let recovered = Abandoned::find(&work.home).unwrap().recover(&work.home).unwrap();
-    assert!(recovered.graph() == work.graph());
+    let mut session = work_on(&folder, &folder.write("graph.ron", text));
+    session.editing().0.add_node("add", [0.0; 2]);
+    session.settle(true);
+    Autosave::new(&session.home).follow(&session);
+    let recovered = Abandoned::find(&session.home).unwrap().recover(&session.home).unwrap();
+    assert!(recovered.graph() == session.graph());
 }

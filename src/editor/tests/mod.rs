@@ -38,18 +38,19 @@ fn graph_showing(folder: &Folder, output: &str, nodes: &str) -> std::path::PathB
 }
 
 /// The user's library is the folder's `home`.
-fn work_on(folder: &Folder, graph: &Path) -> Work {
+fn work_on(folder: &Folder, graph: &Path) -> Session {
     fs::create_dir_all(folder.path("home")).unwrap();
-    Work::open(Project::new(graph, vec![folder.path("home")], Vec::new()), folder.path("home")).unwrap()
+    Session::open(Project::new(graph, vec![folder.path("home")], Vec::new()), folder.path("home")).unwrap()
 }
 
 struct Artist(Harness<'static, Editor>);
 
 impl Artist {
     fn opens(folder: &Folder, graph: &Path) -> Self {
-        let work = work_on(folder, graph);
+        let session = work_on(folder, graph);
         let builder = Harness::builder().with_size([1300.0, 1000.0]).with_step_dt(0.02);
-        let mut artist = Self(builder.build_eframe(|creation| Editor::new(&creation.egui_ctx, None, work)));
+        let mut artist =
+            Self(builder.build_eframe(|creation| Editor::new(&creation.egui_ctx, None, session)));
         artist.0.run_steps(4);
         artist
     }
@@ -63,7 +64,7 @@ impl Artist {
     }
 
     fn graph(&self) -> &Graph {
-        self.editor().work.graph()
+        self.editor().session.graph()
     }
 
     fn names(&self) -> Vec<&str> {

@@ -10,12 +10,12 @@ use crate::graph::Frame;
 const NAMES: [&str; 5] = ["a.b", "é \"q\"", "x/y", "add", "back\\slash"];
 
 /// Makes the edit that some random numbers pick. One that is refused is as good a case as any.
-fn edit(work: &mut Work, [which, first, second, third]: [usize; 4]) {
-    let names: Vec<_> = work.graph().nodes.keys().cloned().collect();
+fn edit(session: &mut Session, [which, first, second, third]: [usize; 4]) {
+    let names: Vec<_> = session.graph().nodes.keys().cloned().collect();
     let node = |pick: usize| names.get(pick % names.len().max(1)).cloned().unwrap_or_default();
     let (name, both, at) =
         (node(first), [node(first), node(second)].into(), [(second % 900) as f32, (third % 900) as f32]);
-    let (graph, library) = work.editing();
+    let (graph, library) = session.editing();
     let port = |name: &str, is_input: bool| {
         let manifest = library.manifest_of(graph, name)?;
         let (inputs, outputs) =
@@ -43,10 +43,10 @@ fn edit(work: &mut Work, [which, first, second, third]: [usize; 4]) {
             graph.frames.push(Frame { label: NAMES[first % NAMES.len()].into(), at, size: [200.0, 90.0] })
         }
         (11, ..) => graph.arrange(&names.iter().cloned().collect(), at, canvas::footprint(graph, library)),
-        (12, ..) => drop(work.group(&both, &work.free_kind("group"))),
+        (12, ..) => drop(session.group(&both, &session.free_kind("group"))),
         _ => graph.set_scene("sea_level", Value::Number(third as f64)),
     }
-    work.settle(true);
+    session.settle(true);
 }
 
 proptest! {
@@ -56,20 +56,20 @@ proptest! {
     fn edits_undo_to_the_same_bytes_and_every_state_reloads_equal(steps in prop::collection::vec([0..14usize, 0..999, 0..999, 0..999], 1..25)) {
         let folder = Folder::new();
         let nodes = format!(r#"{TWO_NODES}, "grain": (kind: "noise"), "sea": (kind: "gerstner"), "caps": (kind: "jacobian_foam", wires: {{"waves": "sea.waves"}})"#);
-        let (mut work, file) = (work_on(&folder, &folder.graph("", &nodes)), folder.path("saved.txt"));
-        let saved = |work: &Work| crate::project::save(work.graph(), &work.library, &file).map(|()| fs::read(&file).unwrap()).unwrap();
-        let mut states = vec![saved(&work)];
+        let (mut session, file) = (work_on(&folder, &folder.graph("", &nodes)), folder.path("saved.txt"));
+        let saved = |session: &Session| crate::project::save(session.graph(), &session.library, &file).map(|()| fs::read(&file).unwrap()).unwrap();
+        let mut states = vec![saved(&session)];
         for step in steps {
-            edit(&mut work, step);
-            states.push(saved(&work));
-            let (reloaded, graph) = (work_on(&folder, &file), work.graph());
+            edit(&mut session, step);
+            states.push(saved(&session));
+            let (reloaded, graph) = (work_on(&folder, &file), session.graph());
             prop_assert_eq!(&saved(&reloaded), &states[states.len() - 1]);
-            prop_assert_eq!(&Graph::parse(&crate::fault::Source::new("", &graph.to_string())).unwrap(), graph);
+            prop_assert_eq!(&Graph::parse(&crate::diagnostic::Source::new("", &graph.to_string())).unwrap(), graph);
         }
-        (0..states.len()).for_each(|_| work.document_mut().undo());
-        prop_assert_eq!(&saved(&work), &states[0]);
-        (0..states.len()).for_each(|_| work.document_mut().redo());
-        prop_assert_eq!(&saved(&work), &states[states.len() - 1]);
+        (0..states.len()).for_each(|_| session.document_mut().undo());
+        prop_assert_eq!(&saved(&session), &states[0]);
+        (0..states.len()).for_each(|_| session.document_mut().redo());
+        prop_assert_eq!(&saved(&session), &states[states.len() - 1]);
     }
 }
 
@@ -77,12 +77,12 @@ proptest! {
 fn no_shipped_graph_has_nodes_that_overlap() {
     let folder = Folder::new();
     for name in work_on(&folder, &folder.graph("", "")).files.graph_names() {
-        let work = work_on(&folder, Path::new(&name));
-        let footprint = canvas::footprint(work.graph(), &work.library);
+        let session = work_on(&folder, Path::new(&name));
+        let footprint = canvas::footprint(session.graph(), &session.library);
         let rect = |(name, node): (&String, &crate::graph::Node)| {
             Rect::from_min_size(node.at.unwrap().into(), vec2(200.0, footprint(name).height))
         };
-        let rects: Vec<_> = work.graph().nodes.iter().map(rect).collect();
+        let rects: Vec<_> = session.graph().nodes.iter().map(rect).collect();
         assert!(
             rects.iter().all(|rect| rects.iter().filter(|other| other.intersects(*rect)).count() == 1),
             "{name}"

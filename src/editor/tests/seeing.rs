@@ -46,7 +46,7 @@ fn an_output_is_shown_on_the_water_and_as_a_map_with_its_value_under_the_cursor(
         artist.waits_to_see("= 7");
     }
     artist.sees("m across");
-    assert!(!artist.editor().work.is_modified());
+    assert!(!artist.editor().session.is_modified());
 }
 
 #[test]
@@ -123,7 +123,7 @@ fn orbiting_is_no_edit_until_the_view_is_kept() {
     let mut artist = Artist::opens(&folder, &folder.graph(r#""camera_position": (0, 30, 40)"#, TWO_NODES));
     let middle = artist.place_of("Preview picture").center();
     artist.drags(middle, middle + vec2(120.0, 0.0));
-    assert!(!artist.editor().work.is_modified());
+    assert!(!artist.editor().session.is_modified());
     artist.clicks("Keep the view");
     let eye = artist.graph().scene["camera_position"].numbers().unwrap();
     assert!(eye[0] < -10.0 && (eye[0].hypot(eye[2]) - 40.0).abs() < 0.01, "{eye:?}");

@@ -24,7 +24,7 @@ fn a_frame_with_500_nodes() {
         None,
         work_on(&folder, &folder.graph("", &String::from_iter((0..500).map(node)))),
     );
-    editor.work.save_as(&folder.path("graph.ron")).unwrap();
+    editor.session.save_as(&folder.path("graph.ron")).unwrap();
     let mut run = |editor: &mut Editor, events| {
         let started = Instant::now();
         let input = egui::RawInput {
@@ -47,8 +47,8 @@ fn a_frame_with_500_nodes() {
     for _ in 0..7 {
         let still = median((0..40).map(|_| run(&mut editor, Vec::new())).collect());
         let dragging = (0..40).map(|step| {
-            editor.work.document_mut().graph.set_value("n7", "a", Value::Number(step.into()));
-            editor.work.document_mut().graph.nodes.get_mut("n7").unwrap().at = Some([step as f32, 0.0]);
+            editor.session.document_mut().graph.set_value("n7", "a", Value::Number(step.into()));
+            editor.session.document_mut().graph.nodes.get_mut("n7").unwrap().at = Some([step as f32, 0.0]);
             run(&mut editor, Vec::new())
         });
         let dragging = median(dragging.collect());
@@ -81,14 +81,14 @@ fn until_shown(
 fn has_code(plan: &crate::compile::Plan, code: &str) -> bool {
     plan.passes
         .iter()
-        .filter_map(|pass| pass.work.program())
+        .filter_map(|pass| pass.command.program())
         .any(|program| program.shader.text.contains(code))
 }
 
 fn headless(folder: &Folder, graph: &Path, size: [u32; 2]) -> (Editor, egui::Context) {
     let context = egui::Context::default();
     let mut editor = Editor::new(&context, None, work_on(folder, graph));
-    editor.preview.wishes.size = size;
+    editor.preview.settings.size = size;
     (editor, context)
 }
 
@@ -111,8 +111,8 @@ fn from_an_edit_to_its_picture() {
         ("sky", "sky/outputs", "fn air"),
         ("water", "material/water", "fn shade_water"),
     ] {
-        let kind = editor.work.own_kind(node).unwrap().kind.clone();
-        let file = editor.work.folder().join(format!("shaders/{kind}/{name}.wgsl"));
+        let kind = editor.session.own_kind(node).unwrap().kind.clone();
+        let file = editor.session.folder().join(format!("shaders/{kind}/{name}.wgsl"));
         let text = fs::read_to_string(&file).unwrap();
         let body = text.find(function).and_then(|start| Some(start + text[start..].find('{')? + 1)).unwrap();
         let times = (0..6).map(|edit| {
@@ -134,7 +134,7 @@ fn from_an_edit_to_its_picture() {
     let inputs = ["whitecaps", "shore_foam", "flow_foam", "interaction_foam", "particle_foam", "custom_foam"];
     let times = inputs.windows(2).map(|pair| {
         let (started, before) = (Instant::now(), editor.preview.status().plan.clone());
-        let graph = &mut editor.work.document_mut().graph;
+        let graph = &mut editor.session.document_mut().graph;
         graph.disconnect("water", pair[0]);
         graph.connect("whitecaps.foam", "water", pair[1]);
         until_shown(&mut editor, &context, started, |plan| !std::ptr::eq(plan, &*before))
@@ -162,7 +162,7 @@ fn memory_over_a_thousand_reloads_and_an_hour() {
     };
     for reload in 1..=1000 {
         write_counter(&folder, &format!("0.{reload}7"));
-        editor.work.reload(std::sync::Arc::new(editor.work.files.fresh()));
+        editor.session.reload(std::sync::Arc::new(editor.session.files.fresh()));
         until_shown(&mut editor, &context, Instant::now(), |plan| has_code(plan, &format!("0.{reload}7")));
         if reload % 250 == 0 {
             report(&editor, format!("{reload} reloads"));

@@ -17,7 +17,7 @@ fn values_are_typed_within_limits_reset_and_set_by_presets() {
     artist.clicks("Gerstner");
     assert_eq!(artist.graph().nodes["caps"].values["history"], Value::Bool(false));
     artist.undoes();
-    assert!(!artist.editor().work.is_modified());
+    assert!(!artist.editor().session.is_modified());
 }
 
 #[test]
@@ -31,7 +31,7 @@ fn code_and_curves_have_widgets_and_half_typed_code_keeps_the_picture() {
     artist.drags(end, end);
     artist.does([Event::Text(" - (".into())]);
     artist.waits_until("the fault is on its node", |it| {
-        it.editor().faults.iter().any(|fault| fault.node.as_deref() == Some("white"))
+        it.editor().diagnostics.iter().any(|diagnostic| diagnostic.node.as_deref() == Some("white"))
     });
     artist.waits_for([255; 3]);
     artist.does([Event::Text("1.0)".into())]);

@@ -10,20 +10,22 @@ pub(super) use picker::{Picking, browse, typed_path};
 pub(super) use plot::plot;
 
 use super::theme;
-use crate::fault::Fault;
+use crate::diagnostic::Diagnostic;
 use crate::graph::ron_text::Pair;
 use crate::graph::{Graph, Value};
 use crate::library::{Input, PortType, Setting, linear_from_hex};
 use crate::text::in_words;
 
-pub(super) fn fault(ui: &mut Ui, fault: &Fault) {
-    let color = theme::severity_color(fault.severity);
-    let label = match (&fault.place, &fault.help) {
-        (Some(_), _) => egui::Label::new(RichText::new(fault.to_string()).monospace().color(color)).extend(),
-        (None, Some(help)) => {
-            egui::Label::new(RichText::new(format!("{}\n{help}", fault.message)).color(color))
+pub(super) fn diagnostic(ui: &mut Ui, diagnostic: &Diagnostic) {
+    let color = theme::severity_color(diagnostic.severity);
+    let label = match (&diagnostic.location, &diagnostic.help) {
+        (Some(_), _) => {
+            egui::Label::new(RichText::new(diagnostic.to_string()).monospace().color(color)).extend()
         }
-        (None, None) => egui::Label::new(RichText::new(&fault.message).color(color)),
+        (None, Some(help)) => {
+            egui::Label::new(RichText::new(format!("{}\n{help}", diagnostic.message)).color(color))
+        }
+        (None, None) => egui::Label::new(RichText::new(&diagnostic.message).color(color)),
     };
     ui.add(label.selectable(true));
 }

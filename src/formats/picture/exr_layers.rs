@@ -5,7 +5,7 @@
 
 use exr::meta::header::Header;
 
-use super::raster::{Remark, Remedy};
+use super::raster::{Notice, Remedy};
 use super::{Purpose, Reading};
 
 /// What Blender, Nuke and other renderers call the finished picture.
@@ -17,7 +17,7 @@ pub(super) struct Selection {
     pub part: usize,
     /// For each channel of the raster, its index in the part. `None` is a channel of zeros.
     pub channels: Vec<Option<usize>>,
-    pub remarks: Vec<Remark>,
+    pub warnings: Vec<Notice>,
 }
 
 struct Layer {
@@ -44,12 +44,12 @@ pub(super) fn select(headers: &[Header], wanted: &str, purpose: Purpose) -> Read
     if layers.len() > 1 {
         let listed = list(&layers);
         let is_plainly_the_picture = chosen.channel("R").or(chosen.channel("Y")).is_some();
-        let remark = match (chosen.name.as_str(), is_plainly_the_picture) {
-            ("", true) => Remark::note(format!("its unnamed layer was read; it also has {listed}")),
-            ("", false) => Remark::warning(format!("its unnamed layer was read; it also has {listed}")),
-            (name, _) => Remark::warning(format!("of its layers {listed}, `{name}` was read")),
+        let warning = match (chosen.name.as_str(), is_plainly_the_picture) {
+            ("", true) => Notice::note(format!("its unnamed layer was read; it also has {listed}")),
+            ("", false) => Notice::warning(format!("its unnamed layer was read; it also has {listed}")),
+            (name, _) => Notice::warning(format!("of its layers {listed}, `{name}` was read")),
         };
-        selection.remarks.push(remark.with_remedy(Remedy::Layer));
+        selection.warnings.push(warning.with_remedy(Remedy::Layer));
     }
     Ok(selection)
 }
@@ -144,7 +144,7 @@ impl Layer {
     fn select(&self, purpose: Purpose) -> Selection {
         let [red, green, blue, alpha, x, y, z] =
             ["R", "G", "B", "A", "X", "Y", "Z"].map(|it| self.channel(it));
-        let mut remarks = Vec::new();
+        let mut warnings = Vec::new();
         let mut channels = if red.is_some() && green.is_some() {
             vec![red, green, blue]
         } else if x.is_some() && y.is_some() && purpose == Purpose::Colours {
@@ -161,13 +161,13 @@ impl Layer {
                     "of its channels {}, `{name}` was read",
                     list(&self.each_channel().collect::<Vec<_>>())
                 );
-                remarks.push(Remark::warning(text).with_remedy(Remedy::Layer));
+                warnings.push(Notice::warning(text).with_remedy(Remedy::Layer));
             }
             vec![grey]
         };
         if alpha.is_some() {
             channels.push(alpha);
         }
-        Selection { part: self.part, channels, remarks }
+        Selection { part: self.part, channels, warnings }
     }
 }

@@ -3,22 +3,22 @@
 use glam::DVec2;
 use roxmltree::{Document, Node};
 
-use super::raster::Remark;
+use super::raster::Notice;
 use super::survey::{Survey, Transform, Unit};
 use super::text_table::{number_in, quoted};
 use super::wkt;
 
 /// Reads items such as `<Item name="SCALE" sample="0" role="scale">0.1</Item>`.
-pub(super) fn read_tag(xml: &str, survey: &mut Survey, remarks: &mut Vec<Remark>) {
-    let Some(document) = parse(xml, "its GDAL metadata", remarks) else { return };
+pub(super) fn read_tag(xml: &str, survey: &mut Survey, warnings: &mut Vec<Notice>) {
+    let Some(document) = parse(xml, "its GDAL metadata", warnings) else { return };
     for item in document.root_element().children().filter(|item| item.attribute("sample") == Some("0")) {
-        read_property(item.attribute("role").unwrap_or_default(), text_of(item), survey, remarks);
+        read_property(item.attribute("role").unwrap_or_default(), text_of(item), survey, warnings);
     }
 }
 
 /// Reads a `PAMDataset`. As in GDAL, what it states overrides the image's own tags.
-pub(super) fn read_aux_file(xml: &str, survey: &mut Survey, remarks: &mut Vec<Remark>) {
-    let Some(document) = parse(xml, "its .aux.xml file", remarks) else { return };
+pub(super) fn read_aux_file(xml: &str, survey: &mut Survey, warnings: &mut Vec<Notice>) {
+    let Some(document) = parse(xml, "its .aux.xml file", warnings) else { return };
     let elements = || document.root_element().children();
     for element in elements() {
         match element.tag_name().name() {
@@ -30,19 +30,19 @@ pub(super) fn read_aux_file(xml: &str, survey: &mut Survey, remarks: &mut Vec<Re
     let is_first_band =
         |band: &Node| band.has_tag_name("PAMRasterBand") && band.attribute("band") == Some("1");
     for property in elements().filter(is_first_band).flat_map(|band| band.children()) {
-        read_property(property.tag_name().name(), text_of(property), survey, remarks);
+        read_property(property.tag_name().name(), text_of(property), survey, warnings);
     }
 }
 
-pub(super) fn read_no_data(text: &str, survey: &mut Survey, remarks: &mut Vec<Remark>) {
-    read_property("NoDataValue", text.trim(), survey, remarks);
+pub(super) fn read_no_data(text: &str, survey: &mut Survey, warnings: &mut Vec<Notice>) {
+    read_property("NoDataValue", text.trim(), survey, warnings);
 }
 
-fn parse<'a>(xml: &'a str, what: &str, remarks: &mut Vec<Remark>) -> Option<Document<'a>> {
+fn parse<'a>(xml: &'a str, what: &str, warnings: &mut Vec<Notice>) -> Option<Document<'a>> {
     match Document::parse(xml) {
         Ok(document) => Some(document),
         Err(cause) => {
-            remarks.push(Remark::warning(format!(
+            warnings.push(Notice::warning(format!(
                 "{what} is damaged, so any scale or unit in it is lost: {cause}"
             )));
             None
@@ -54,7 +54,7 @@ fn text_of<'a>(element: Node<'a, '_>) -> &'a str {
     element.text().unwrap_or_default().trim()
 }
 
-fn read_property(name: &str, value: &str, survey: &mut Survey, remarks: &mut Vec<Remark>) {
+fn read_property(name: &str, value: &str, survey: &mut Survey, warnings: &mut Vec<Notice>) {
     if value.is_empty() {
         return;
     }
@@ -64,15 +64,15 @@ fn read_property(name: &str, value: &str, survey: &mut Survey, remarks: &mut Vec
         ("scale", Some(number), _) if number.is_normal() => survey.scale = Some(number),
         ("offset", Some(number), _) if number.is_finite() => survey.offset = Some(number),
         ("unittype", _, Some(unit)) => survey.height_unit = Some(unit),
-        ("nodatavalue", ..) => remarks.push(not_understood("no-data value", value)),
-        ("unittype", ..) => remarks.push(not_understood("height unit", value)),
-        ("scale" | "offset", ..) => remarks.push(not_understood(&name, value)),
+        ("nodatavalue", ..) => warnings.push(not_understood("no-data value", value)),
+        ("unittype", ..) => warnings.push(not_understood("height unit", value)),
+        ("scale" | "offset", ..) => warnings.push(not_understood(&name, value)),
         _ => {}
     }
 }
 
-fn not_understood(what: &str, value: &str) -> Remark {
-    Remark::warning(format!("its {what}, {}, is not understood and was ignored", quoted(value)))
+fn not_understood(what: &str, value: &str) -> Notice {
+    Notice::warning(format!("its {what}, {}, is not understood and was ignored", quoted(value)))
 }
 
 fn parse_transform(text: &str) -> Option<Transform> {

@@ -7,7 +7,7 @@ use geotiff_core::tags;
 use glam::DVec2;
 use tiff_reader::Ifd;
 
-use super::raster::{Remark, Remedy};
+use super::raster::{Notice, Remedy};
 use super::survey::{BRITISH_FOOT, FOOT, METRE, MapUnit, Survey, Transform, US_SURVEY_FOOT, Unit};
 use super::{gdal_metadata, wkt};
 
@@ -38,7 +38,7 @@ struct VerticalScale {
     offset: f64,
 }
 
-pub(super) fn survey_of(ifd: &Ifd, remarks: &mut Vec<Remark>) -> Survey {
+pub(super) fn survey_of(ifd: &Ifd, warnings: &mut Vec<Notice>) -> Survey {
     let mut survey = Survey::default();
     let keys = keys_of(ifd);
     // ArcGIS keeps what has no key as well-known text in a citation.
@@ -46,14 +46,14 @@ pub(super) fn survey_of(ifd: &Ifd, remarks: &mut Vec<Remark>) -> Survey {
         wkt::read(keys.get_ascii(citation).unwrap_or_default(), &mut survey);
     }
     survey.map_unit = map_unit(&keys).or(survey.map_unit);
-    read_vertical_system(&keys, &mut survey, remarks);
-    survey.transform = transform(ifd, remarks);
+    read_vertical_system(&keys, &mut survey, warnings);
+    survey.transform = transform(ifd, warnings);
 
     if let Some(metadata) = text(ifd, GDAL_METADATA_TAG) {
-        gdal_metadata::read_tag(metadata, &mut survey, remarks);
+        gdal_metadata::read_tag(metadata, &mut survey, warnings);
     }
     if let Some(no_data) = text(ifd, tags::TAG_GDAL_NODATA) {
-        gdal_metadata::read_no_data(no_data, &mut survey, remarks);
+        gdal_metadata::read_no_data(no_data, &mut survey, warnings);
     }
 
     if let (Some(VerticalScale { scale, offset }), None, None) =
@@ -65,7 +65,7 @@ pub(super) fn survey_of(ifd: &Ifd, remarks: &mut Vec<Remark>) -> Survey {
             survey.offset = Some(offset);
         } else {
             // Some programs copy the width of a pixel there.
-            remarks.push(Remark::warning(format!(
+            warnings.push(Notice::warning(format!(
                 "its Z scale of {scale} and offset of {offset} were ignored, as GDAL does when a file names no \
                  vertical coordinate system: if they are meant, 0 is at {offset} m and 1 is at {} m",
                 offset + scale
@@ -112,7 +112,7 @@ fn metres_per_unit_of(projection: u16) -> Option<f64> {
     })
 }
 
-fn read_vertical_system(keys: &GeoKeyDirectory, survey: &mut Survey, remarks: &mut Vec<Remark>) {
+fn read_vertical_system(keys: &GeoKeyDirectory, survey: &mut Survey, warnings: &mut Vec<Notice>) {
     if let Some(code) = keys.get_short(geokeys::VERTICAL_CS_TYPE) {
         let listed = VERTICAL_UNITS.iter().find(|(_, codes)| codes.contains(&code)).map(|(unit, _)| *unit);
         let is_epsg_code = EPSG_CODES.contains(&code);
@@ -124,7 +124,7 @@ fn read_vertical_system(keys: &GeoKeyDirectory, survey: &mut Survey, remarks: &m
         match Unit::from_epsg(code) {
             Some(unit) => survey.height_unit = Some(unit),
             None if EPSG_CODES.contains(&code) => {
-                remarks.push(Remark::warning(format!(
+                warnings.push(Notice::warning(format!(
                     "its height unit, EPSG {code}, is unknown and was ignored"
                 )));
             }
@@ -134,7 +134,7 @@ fn read_vertical_system(keys: &GeoKeyDirectory, survey: &mut Survey, remarks: &m
 }
 
 /// The half pixel by which PixelIsPoint moves the origin is left out: it changes neither the size nor the way up.
-fn transform(ifd: &Ifd, remarks: &mut Vec<Remark>) -> Option<Transform> {
+fn transform(ifd: &Ifd, warnings: &mut Vec<Notice>) -> Option<Transform> {
     if let [width, height, ..] = doubles(ifd, tags::TAG_MODEL_PIXEL_SCALE)[..]
         && width != 0.0
         && height != 0.0
@@ -142,7 +142,7 @@ fn transform(ifd: &Ifd, remarks: &mut Vec<Remark>) -> Option<Transform> {
         if height < 0.0 {
             let text = "its pixels have a negative height, which means south up by the standard; \
                         it was read north up, as GDAL does, so it may be mirrored";
-            remarks.push(Remark::warning(text).with_remedy(Remedy::Flip));
+            warnings.push(Notice::warning(text).with_remedy(Remedy::Flip));
         }
         let cell = DVec2::new(width, height.abs());
         let origin = match doubles(ifd, tags::TAG_MODEL_TIEPOINT)[..] {

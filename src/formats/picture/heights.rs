@@ -1,7 +1,7 @@
 //! Turns a raster into one channel of heights with NaN at its holes, and works out how its numbers become metres.
 
 use super::Reading;
-use super::raster::{Raster, Remark, Remedy, Samples};
+use super::raster::{Notice, Raster, Remedy, Samples};
 use super::survey::{METRE, MapUnit, Unit};
 
 /// How the channels of a pixel make a height.
@@ -25,7 +25,7 @@ pub(crate) struct Calibration {
     /// What the file says of its numbers, if they need converting: "its heights are in feet".
     pub stated: Option<String>,
     /// What had to be assumed. It matters only where the artist has not said what the numbers mean.
-    pub guesses: Vec<Remark>,
+    pub guesses: Vec<Notice>,
 }
 
 /// What programs write for a hole without declaring it. −32,768 is left to the node, whose default it is.
@@ -67,38 +67,40 @@ pub(super) fn convert(mut raster: Raster, encoding: Encoding) -> Reading<(Raster
     }
     let mut heights: Vec<f32> =
         (0..raster.pixel_count()).map(|pixel| encoding.height(&raster, pixel)).collect();
-    let mut remarks = raster.survey.placement(raster.size);
-    mark_declared_holes(&raster, is_encoded, &mut heights, &mut remarks);
+    let mut warnings = raster.survey.placement(raster.size);
+    mark_declared_holes(&raster, is_encoded, &mut heights, &mut warnings);
 
     let calibration = if is_encoded {
         if heights.iter().any(|height| height.abs() > FARTHEST_GROUND_M) {
             let text = "some of its heights are over 12 km from sea level: it may have the other encoding";
-            remarks.push(Remark::warning(text).with_remedy(Remedy::Encoding));
+            warnings.push(Notice::warning(text).with_remedy(Remedy::Encoding));
         }
         raster.whole_bits = None;
         Calibration::NONE
     } else {
-        mark_undeclared_holes(&mut heights, &mut remarks);
+        mark_undeclared_holes(&mut heights, &mut warnings);
         if has_differing_channels(&raster) {
             let text = "its colour channels differ, and only red was read";
-            remarks.push(Remark::warning(text).with_remedy(Remedy::Encoding));
+            warnings.push(Notice::warning(text).with_remedy(Remedy::Encoding));
         }
         calibration_of(&raster, &heights)
     };
     match heights.iter().filter(|height| !height.is_finite()).count() {
         0 => {}
-        count if count == heights.len() => remarks.push(Remark::warning("all of its pixels are holes")),
-        count => remarks.push(Remark::note(format!("holes make up {count} of its {} pixels", heights.len()))),
+        count if count == heights.len() => warnings.push(Notice::warning("all of its pixels are holes")),
+        count => {
+            warnings.push(Notice::note(format!("holes make up {count} of its {} pixels", heights.len())))
+        }
     }
 
     raster.channels = 1;
     raster.samples = Samples::Floats(heights);
     raster.survey.holes = Vec::new();
-    raster.remarks.extend(remarks);
+    raster.warnings.extend(warnings);
     Ok((raster, calibration))
 }
 
-fn mark_declared_holes(raster: &Raster, is_encoded: bool, heights: &mut [f32], remarks: &mut Vec<Remark>) {
+fn mark_declared_holes(raster: &Raster, is_encoded: bool, heights: &mut [f32], warnings: &mut Vec<Notice>) {
     let survey = &raster.survey;
     let height_channels = if is_encoded { 3 } else { 1 };
     let is_no_data = |pixel: usize| {
@@ -120,7 +122,7 @@ fn mark_declared_holes(raster: &Raster, is_encoded: bool, heights: &mut [f32], r
         }
     }
     if transparent_heights > 0 {
-        remarks.push(Remark::note(format!(
+        warnings.push(Notice::note(format!(
             "its alpha was ignored, so the transparent pixels, {transparent_heights} in all, are not holes"
         )));
     }
@@ -131,7 +133,7 @@ fn is_nearly(value: f32, mark: f32) -> bool {
     value == mark || (mark.is_finite() && (value - mark).abs() < 4.0 * f32::EPSILON * mark.abs())
 }
 
-fn mark_undeclared_holes(heights: &mut [f32], remarks: &mut Vec<Remark>) {
+fn mark_undeclared_holes(heights: &mut [f32], warnings: &mut Vec<Notice>) {
     for mark in USUAL_HOLE_MARKS {
         let is_near_the_mark =
             |height: &f32| *height != mark && (height - mark).abs() < LEAST_GAP_ABOVE_A_MARK;
@@ -141,7 +143,7 @@ fn mark_undeclared_holes(heights: &mut [f32], remarks: &mut Vec<Remark>) {
         for height in heights.iter_mut().filter(|height| **height == mark) {
             *height = f32::NAN;
         }
-        remarks.push(Remark::note(format!(
+        warnings.push(Notice::note(format!(
             "{mark} was taken to mark its holes, though the file does not say so"
         )));
     }
@@ -189,7 +191,7 @@ fn calibration_of(raster: &Raster, heights: &[f32]) -> Calibration {
         calibration.stated =
             Some(format!("its {what} are its numbers × {scale} + {offset}, in {}", unit.plural));
     } else if is_stretched && !survey.is_empty() {
-        calibration.guesses.push(Remark::warning(format!(
+        calibration.guesses.push(Notice::warning(format!(
             "its whole numbers reach {greatest}, so they were taken as shades from black to white, and not as {}",
             unit.plural
         )));
@@ -198,13 +200,13 @@ fn calibration_of(raster: &Raster, heights: &[f32]) -> Calibration {
         calibration.stated = Some(format!("its numbers are {what} in {}", unit.plural));
     } else if is_whole && !survey.is_empty() && !raster.is_colour() {
         calibration.is_likely = true;
-        calibration.guesses.push(Remark::note("it is a survey, so its whole numbers were taken as metres"));
+        calibration.guesses.push(Notice::note("it is a survey, so its whole numbers were taken as metres"));
     }
 
     if let (None, Some(MapUnit::Metres(metres))) = (survey.height_unit, survey.map_unit)
         && metres != 1.0
     {
-        calibration.guesses.push(Remark::warning(format!(
+        calibration.guesses.push(Notice::warning(format!(
             "it names no unit for its heights, so they were taken as metres, but its map is in {} of {metres:.4} m",
             Unit::from_size(metres).plural
         )));

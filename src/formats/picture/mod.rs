@@ -35,13 +35,13 @@ use std::path::Path;
 
 pub(crate) use heights::{Calibration, Encoding};
 use raster::{MAX_SIDE, Orientation, Raster, Samples};
-pub(crate) use raster::{Remark, Remedy};
+pub(crate) use raster::{Notice, Remedy};
 pub(crate) use raw::RawLayout;
 use recognise::Format;
 pub(crate) use sidecars::sidecar_paths;
 
 use super::Reading;
-use crate::fault::Fault;
+use crate::diagnostic::Diagnostic;
 use crate::files::extension_of;
 
 /// A file that is read whole may be as long as the largest image of four floats a pixel, with its mips.
@@ -88,9 +88,9 @@ pub(crate) struct FloatRange {
 }
 
 impl Picture {
-    pub fn read(path: &Path, options: &ReadOptions) -> Result<Self, Fault> {
+    pub fn read(path: &Path, options: &ReadOptions) -> Result<Self, Diagnostic> {
         Self::decode(path, options)
-            .map_err(|cause| Fault::new(format!("cannot read the image {}: {cause}", path.display())))
+            .map_err(|cause| Diagnostic::new(format!("cannot read the image {}: {cause}", path.display())))
     }
 
     fn decode(path: &Path, options: &ReadOptions) -> Reading<Self> {
@@ -103,8 +103,8 @@ impl Picture {
             raster.orientation = transform.orientation();
             if raster.orientation != Orientation::default() {
                 raster
-                    .remarks
-                    .push(Remark::note("it is not stored with north at the top, and was turned so"));
+                    .warnings
+                    .push(Notice::note("it is not stored with north at the top, and was turned so"));
             }
         }
         let (raster, calibration) = match options.heights {
@@ -125,8 +125,8 @@ impl Picture {
         self.raster.orientation == Orientation::BOTTOM_UP
     }
 
-    pub fn remarks(&self) -> &[Remark] {
-        &self.raster.remarks
+    pub fn warnings(&self) -> &[Notice] {
+        &self.raster.warnings
     }
 
     /// Red, green, blue and alpha. Grey fills all three colours. Whole numbers span 0 to 1; floats are as they are.
@@ -198,7 +198,7 @@ fn read_raster(path: &Path, options: &ReadOptions) -> Reading<Raster> {
     };
     if !options.layer.trim().is_empty() {
         let text = format!("only an EXR has layers, so `{}` was not looked for", options.layer);
-        raster.remarks.push(Remark::warning(text));
+        raster.warnings.push(Notice::warning(text));
     }
     Ok(raster)
 }

@@ -9,16 +9,16 @@ use exr::math::Vec2;
 use exr::meta::attribute::{IntegerBounds, SampleType};
 use exr::meta::header::Header;
 
-use super::raster::{Raster, Remark, Samples, check_size};
+use super::raster::{Notice, Raster, Samples, check_size};
 use super::{Purpose, Reading, exr_layers};
 
 pub(super) fn read(file: impl Read + Seek, layer: &str, purpose: Purpose) -> Reading<Raster> {
     let reader = exr::block::read(file, false).map_err(explain)?;
     let selection = exr_layers::select(reader.headers(), layer, purpose)?;
     let header = reader.headers()[selection.part].clone();
-    let mut remarks = selection.remarks;
+    let mut warnings = selection.warnings;
     let data = header.data_window();
-    let frame = frame_of(&header, &mut remarks);
+    let frame = frame_of(&header, &mut warnings);
     let size = [frame.size.width(), frame.size.height()];
     check_size([data.size.width(), data.size.height()])?;
     check_size(size)?;
@@ -66,12 +66,12 @@ pub(super) fn read(file: impl Read + Seek, layer: &str, purpose: Purpose) -> Rea
     if pixels_read != data.size.area() {
         return Err("it is truncated: some of its blocks were never written".into());
     }
-    Ok(Raster { remarks, ..Raster::new(size, channel_count, Samples::Floats(samples))? })
+    Ok(Raster { warnings, ..Raster::new(size, channel_count, Samples::Floats(samples))? })
 }
 
 /// The rectangle that becomes the picture. That is the display window: the data window may be cropped to what is not
 /// empty, or overscanned.
-fn frame_of(header: &Header, remarks: &mut Vec<Remark>) -> IntegerBounds {
+fn frame_of(header: &Header, warnings: &mut Vec<Notice>) -> IntegerBounds {
     let data = header.data_window();
     let display = header.shared_attributes.display_window;
     if data == display {
@@ -86,12 +86,12 @@ fn frame_of(header: &Header, remarks: &mut Vec<Remark>) -> IntegerBounds {
     let overlap = |(a, b): (Range<i64>, Range<i64>)| a.start < b.end && b.start < a.end;
     let is_in_view = spans(data).into_iter().zip(spans(display)).all(overlap);
     if is_in_view && check_size([display.size.width(), display.size.height()]).is_ok() {
-        remarks.push(Remark::note(format!(
+        warnings.push(Notice::note(format!(
             "its {data_size} pixels of data were placed in its display window of {display_size}"
         )));
         return display;
     }
-    remarks.push(Remark::warning(format!(
+    warnings.push(Notice::warning(format!(
         "its display window of {display_size} is too large or holds no data, so its {data_size} pixels were read alone"
     )));
     data

@@ -14,7 +14,7 @@ pub(super) struct Raster {
     pub whole_bits: Option<u32>,
     pub orientation: Orientation,
     pub survey: Survey,
-    pub remarks: Vec<Remark>,
+    pub warnings: Vec<Notice>,
 }
 
 /// Row by row, with the channels of a pixel together.
@@ -34,7 +34,7 @@ pub(super) struct Orientation {
 
 /// Something that the artist should know about how a file was read.
 #[derive(Clone, Debug)]
-pub(crate) struct Remark {
+pub(crate) struct Notice {
     pub text: String,
     pub is_warning: bool,
     pub remedy: Option<Remedy>,
@@ -48,7 +48,7 @@ pub(crate) enum Remedy {
     Flip,
 }
 
-impl Remark {
+impl Notice {
     pub fn note(text: impl Into<String>) -> Self {
         Self { text: text.into(), is_warning: false, remedy: None }
     }
@@ -117,7 +117,7 @@ impl Raster {
             whole_bits,
             orientation: Orientation::default(),
             survey: Survey::default(),
-            remarks: Vec::new(),
+            warnings: Vec::new(),
         })
     }
 

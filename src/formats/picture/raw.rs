@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::Reading;
-use super::raster::{Raster, Remark, Samples, check_size};
+use super::raster::{Notice, Raster, Samples, check_size};
 use super::survey::{METRE, MapUnit, Transform};
 
 /// Each part is `None` or "auto" where it is left to be worked out.
@@ -53,7 +53,7 @@ impl RawLayout {
         let (mut raster, order) =
             if roughness(&big) < roughness(&little) { (big, "big") } else { (little, "little") };
         let guess = format!("read as {}, {order}-endian, which is the smoother", number.name);
-        raster.remarks.push(Remark::note(guess));
+        raster.warnings.push(Notice::note(guess));
         Ok(raster)
     }
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use glam::DVec2;
 
-use super::raster::{Raster, Remark};
+use super::raster::{Notice, Raster};
 use super::survey::Transform;
 use super::text_table::number_in;
 use super::{Reading, gdal_metadata, tiff, wkt};
@@ -58,8 +58,8 @@ fn read_one(path: &Path, sidecar: Sidecar, raster: &mut Raster) -> Reading<()> {
             survey.transform = parse_world_file(&text_of(path)?);
             if survey.transform.is_none() {
                 raster
-                    .remarks
-                    .push(Remark::warning("its world file does not hold six numbers, and was ignored"));
+                    .warnings
+                    .push(Notice::warning("its world file does not hold six numbers, and was ignored"));
             }
         }
         // Images of one name share a `.prj`, so it is not taken for one that has no coordinates.
@@ -67,7 +67,7 @@ fn read_one(path: &Path, sidecar: Sidecar, raster: &mut Raster) -> Reading<()> {
             wkt::read(&text_of(path)?, survey);
         }
         Sidecar::WorldFile | Sidecar::Projection => {}
-        Sidecar::Auxiliary => gdal_metadata::read_aux_file(&text_of(path)?, survey, &mut raster.remarks),
+        Sidecar::Auxiliary => gdal_metadata::read_aux_file(&text_of(path)?, survey, &mut raster.warnings),
         Sidecar::Mask => tiff::read_mask(path, raster)?,
     }
     Ok(())

@@ -5,7 +5,7 @@
 
 use glam::DVec2;
 
-use super::raster::{Orientation, Remark};
+use super::raster::{Notice, Orientation};
 
 /// A file that is no survey has the default, which states nothing.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -139,7 +139,7 @@ impl Survey {
     }
 
     /// Tells the artist how much ground a raster of this stored size covers, and how far it is turned from north.
-    pub fn placement(&self, stored_size: [usize; 2]) -> Vec<Remark> {
+    pub fn placement(&self, stored_size: [usize; 2]) -> Vec<Notice> {
         let Some(transform) = &self.transform else { return Vec::new() };
         let (unit, guess) = match self.map_unit {
             Some(stated) => (stated, ""),
@@ -156,16 +156,16 @@ impl Survey {
             transform.steps(orientation.transposes).map(|step| step * metres_per_unit);
         let width = to_hundredths(rightwards.length() * columns as f64);
         let length = to_hundredths(downwards.length() * rows as f64);
-        let mut remarks = vec![Remark::note(format!("it covers {width} × {length} m of ground{guess}"))];
+        let mut warnings = vec![Notice::note(format!("it covers {width} × {length} m of ground{guess}"))];
 
         let clockwise = (-rightwards.y / rightwards.x).atan().to_degrees();
         if clockwise.abs() >= LEAST_TURN_DEGREES {
-            remarks.push(Remark::warning(format!(
+            warnings.push(Notice::warning(format!(
                 "its rows do not run due east: a rotation of {}° puts north along −Z",
                 to_hundredths(clockwise)
             )));
         }
-        remarks
+        warnings
     }
 }
 

@@ -20,7 +20,7 @@ fn binary_samples() -> Vec<PathBuf> {
 }
 
 /// The bits of every pixel, so that NaN equals NaN.
-fn read_as(folder: &Folder, sample: &Path, bytes: &[u8]) -> Result<Vec<[u32; 4]>, Fault> {
+fn read_as(folder: &Folder, sample: &Path, bytes: &[u8]) -> Result<Vec<[u32; 4]>, Diagnostic> {
     let path = folder.write(&format!("file.{}", extension_of(sample)), bytes);
     let picture =
         Picture::read(&path, &ReadOptions { heights: Some(Encoding::Plain), ..Default::default() })?;
@@ -54,8 +54,8 @@ proptest! {
     fn a_damaged_image_is_read_or_refused_by_name(sample in select(binary_samples()), at: Index, byte: u8) {
         let mut bytes = std::fs::read(&sample).unwrap();
         *at.get_mut(&mut bytes) = byte;
-        if let Err(fault) = read_as(&Folder::new(), &sample, &bytes) {
-            prop_assert!(fault.message.contains("file."), "{fault}");
+        if let Err(diagnostic) = read_as(&Folder::new(), &sample, &bytes) {
+            prop_assert!(diagnostic.message.contains("file."), "{diagnostic}");
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::raster::{Raster, Remark, Samples, check_size};
+use super::raster::{Notice, Raster, Samples, check_size};
 use super::survey::Transform;
 use super::text_table::{NumberParser, Table, even_step, lines, number_in, quoted};
 use super::{Reading, xyz};
@@ -49,7 +49,9 @@ fn read_plain_grid(mut table: Table) -> Reading<Raster> {
     }
     if starts_with_column_numbers(&table) {
         table.numbers.drain(..table.columns);
-        table.remarks.push(Remark::warning("its first row counts the columns, so it was taken as a heading"));
+        table
+            .warnings
+            .push(Notice::warning("its first row counts the columns, so it was taken as a heading"));
     }
     let size = [table.columns, table.rows().len()];
     if size[0] < 2 || size[1] < 2 {
@@ -59,7 +61,7 @@ fn read_plain_grid(mut table: Table) -> Reading<Raster> {
         );
     }
     let heights = table.numbers.iter().map(|&height| height as f32).collect();
-    Ok(Raster { remarks: table.remarks, ..Raster::new(size, 1, Samples::Floats(heights))? })
+    Ok(Raster { warnings: table.warnings, ..Raster::new(size, 1, Samples::Floats(heights))? })
 }
 
 /// pandas heads its columns 0, 1, 2 and so on. A ramp may start so too, but then its next row climbs likewise.
@@ -105,7 +107,7 @@ fn read_esri_grid(text: &str) -> Reading<Raster> {
     let mut raster = Raster::new(size, 1, Samples::Floats(heights))?;
     raster.survey.no_data = header.get("nodata_value").map(|number| number as f32);
     raster.survey.transform = header.transform(rows);
-    raster.remarks.extend(parser.remark());
+    raster.warnings.extend(parser.warning());
     Ok(raster)
 }
 

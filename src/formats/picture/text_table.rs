@@ -6,7 +6,7 @@
 use csv_core::{ReadFieldResult, ReaderBuilder};
 
 use super::Reading;
-use super::raster::Remark;
+use super::raster::Notice;
 
 /// What NumPy, R, spreadsheets and C libraries write for a missing number, beside the "nan" that Rust parses.
 const HOLE_WORDS: [&str; 9] = ["", "na", "n/a", "#n/a", "null", "none", "nodata", "-nan(ind)", "-1.#ind"];
@@ -26,7 +26,7 @@ pub(super) struct Table {
     pub empty_line: Option<usize>,
     /// The first cell of each column that is no number, in the order of the file. It matters only if the column does.
     bad_cells: Vec<BadCell>,
-    pub remarks: Vec<Remark>,
+    pub warnings: Vec<Notice>,
 }
 
 struct BadCell {
@@ -65,13 +65,13 @@ impl NumberParser {
         Ok(number)
     }
 
-    pub fn remark(&self) -> Option<Remark> {
+    pub fn warning(&self) -> Option<Notice> {
         let example = self.first_with_comma.as_ref()?;
         let text = format!("the comma in numbers such as {example} was taken as a decimal mark");
         if self.has_plain_decimal_comma {
-            return Some(Remark::note(text));
+            return Some(Notice::note(text));
         }
-        Some(Remark::warning(format!("{text}: if it parts thousands, save the file without it")))
+        Some(Notice::warning(format!("{text}: if it parts thousands, save the file without it")))
     }
 }
 
@@ -287,7 +287,7 @@ impl Builder {
             table.numbers = table.rows().flat_map(|row| &row[first..=last]).copied().collect();
             table.columns = last - first + 1;
             table.bad_cells.iter_mut().for_each(|cell| cell.column -= first);
-            table.remarks.push(Remark::note("the empty columns at its sides were left out"));
+            table.warnings.push(Notice::note("the empty columns at its sides were left out"));
         }
 
         // A title fills few cells, and a line of units comes after the names.
@@ -297,16 +297,16 @@ impl Builder {
 
         match self.heading_lines.len() {
             0 => {}
-            1 => table.remarks.push(Remark::note("the line above its numbers was taken as a heading")),
+            1 => table.warnings.push(Notice::note("the line above its numbers was taken as a heading")),
             count => {
                 let text = format!("the {count} lines above its numbers were taken as headings");
-                table.remarks.push(Remark::note(text));
+                table.warnings.push(Notice::note(text));
             }
         }
         if self.has_row_labels {
-            table.remarks.push(Remark::note("its first column was taken as the labels of its rows"));
+            table.warnings.push(Notice::note("its first column was taken as the labels of its rows"));
         }
-        table.remarks.extend(self.parser.remark());
+        table.warnings.extend(self.parser.warning());
         Ok(table)
     }
 }

@@ -8,7 +8,7 @@ use std::path::Path;
 use half::f16;
 use tiff_reader::{ColorModel, ExtraSample, Ifd, OpenOptions, RasterLayout, TiffError, TiffFile};
 
-use super::raster::{MAX_SIDE, Orientation, Raster, Remark, Remedy, Samples, check_size};
+use super::raster::{MAX_SIDE, Notice, Orientation, Raster, Remedy, Samples, check_size};
 use super::{Purpose, Reading, geotiff, tiff_half};
 
 const NEW_SUBFILE_TYPE_TAG: u16 = 254;
@@ -41,11 +41,11 @@ pub(super) fn read(path: &Path, purpose: Purpose) -> Reading<Raster> {
     let page = pages.first().copied().or(file.ifds().first()).ok_or("it holds no image")?;
     let layout = checked_layout(&file, page)?;
 
-    let mut remarks = Vec::new();
+    let mut warnings = Vec::new();
     if pages.len() > 1 {
-        remarks.push(Remark::note(format!("the first of its {} pages was read", pages.len())));
+        warnings.push(Notice::note(format!("the first of its {} pages was read", pages.len())));
     }
-    let mut survey = geotiff::survey_of(page, &mut remarks);
+    let mut survey = geotiff::survey_of(page, &mut warnings);
     let mut raster = read_bands(path, &file, page, purpose, !survey.is_empty())?;
 
     let tagged =
@@ -55,7 +55,7 @@ pub(super) fn read(path: &Path, purpose: Purpose) -> Reading<Raster> {
     } else if tagged != Orientation::default() {
         let text =
             "its Orientation tag was ignored for its map coordinates, as GDAL does, so it may be mirrored";
-        remarks.push(Remark::warning(text).with_remedy(Remedy::Flip));
+        warnings.push(Notice::warning(text).with_remedy(Remedy::Flip));
     }
 
     if purpose != Purpose::Colours {
@@ -73,7 +73,7 @@ pub(super) fn read(path: &Path, purpose: Purpose) -> Reading<Raster> {
         }
     }
     raster.survey = survey;
-    raster.remarks.extend(remarks);
+    raster.warnings.extend(warnings);
     Ok(raster)
 }
 
@@ -198,13 +198,13 @@ fn read_bands(
 
     if purpose == Purpose::Heights && colour_bands == 1 && layout.samples_per_pixel > bands.len() {
         raster
-            .remarks
-            .push(Remark::note(format!("the first of its {} bands was read", layout.samples_per_pixel)));
+            .warnings
+            .push(Notice::note(format!("the first of its {} bands was read", layout.samples_per_pixel)));
     }
     if matches!(model, ColorModel::Grayscale { white_is_zero: true, .. }) {
         if holds_surveyed_heights || layout.sample_format == SIGNED {
             let text = "it is shown with 0 as white, but its stored numbers were read, as GDAL does";
-            raster.remarks.push(Remark::note(text));
+            raster.warnings.push(Notice::note(text));
         } else {
             invert_grey(&mut raster);
         }

@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::Reading;
-use super::raster::{MAX_SIDE, Raster, Remark, Samples};
+use super::raster::{MAX_SIDE, Notice, Raster, Samples};
 use super::survey::{MapUnit, Transform};
 use super::text_table::Table;
 
@@ -87,12 +87,12 @@ pub(super) fn read(table: Table) -> Reading<Raster> {
     }
     if column_named(&table, &["depth"]) == Some(columns.height) {
         let text = "its depths were read as heights: if they count downwards, the ground is upside down";
-        raster.remarks.push(Remark::warning(text));
+        raster.warnings.push(Notice::warning(text));
     }
     if !is_named {
-        raster.remarks.push(Remark::note("its first three columns were taken as east, north and height"));
+        raster.warnings.push(Notice::note("its first three columns were taken as east, north and height"));
     }
-    raster.remarks.extend(table.remarks);
+    raster.warnings.extend(table.warnings);
     Ok(raster)
 }
 

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use super::lexer::Token;
-use crate::fault::{Fault, Source};
+use crate::diagnostic::{Diagnostic, Source};
 
 /// naga's parser gives up here, without saying where.
 const MAX_BRACKETS: usize = 200;
@@ -31,7 +31,7 @@ impl Level {
 }
 
 /// The brackets must balance.
-pub(super) fn check(source: &Arc<Source>, tokens: &[Token]) -> Result<(), Fault> {
+pub(super) fn check(source: &Arc<Source>, tokens: &[Token]) -> Result<(), Diagnostic> {
     let mut level = Level::default();
     let mut outer_levels = Vec::new();
     for (index, token) in tokens.iter().enumerate() {
@@ -55,17 +55,17 @@ pub(super) fn check(source: &Arc<Source>, tokens: &[Token]) -> Result<(), Fault>
             }
             _ => {}
         }
-        let fault = if outer_levels.len() > MAX_BRACKETS {
-            Fault::new(format!("brackets are nested over the limit of {MAX_BRACKETS} deep"))
+        let diagnostic = if outer_levels.len() > MAX_BRACKETS {
+            Diagnostic::new(format!("brackets are nested over the limit of {MAX_BRACKETS} deep"))
         } else if level.depth() > MAX_OPERATORS {
             let branches = MAX_OPERATORS / OPERATORS_A_BRANCH;
-            Fault::new(format!(
+            Diagnostic::new(format!(
                 "this statement is over the limit of {MAX_OPERATORS} operators or {branches} branches"
             ))
         } else {
             continue;
         };
-        return Err(fault.help("split it into several").at(source.place(token.span())));
+        return Err(diagnostic.help("split it into several").at(source.location(token.span())));
     }
     Ok(())
 }

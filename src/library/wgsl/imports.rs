@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::lexer::{Token, text_at};
-use crate::fault::{Fault, Source};
+use crate::diagnostic::{Diagnostic, Source};
 
 #[derive(Debug)]
 pub(crate) struct Import {
@@ -19,10 +19,10 @@ pub(super) fn read_import(
     tokens: &[Token],
     start: usize,
     imports: &mut Vec<Import>,
-) -> Result<usize, Fault> {
+) -> Result<usize, Diagnostic> {
     let expected = |what: &str, index: usize| {
         let found = tokens[index.min(tokens.len() - 1)];
-        Fault::new(format!("expected {what} in this import")).at(source.place(found.span()))
+        Diagnostic::new(format!("expected {what} in this import")).at(source.location(found.span()))
     };
     let word = |index: usize| {
         tokens.get(index).filter(|token| token.is_word()).ok_or_else(|| expected("a name", index))

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::fault::{Fault, Source};
+use crate::diagnostic::{Diagnostic, Source};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Token<'a> {
@@ -27,7 +27,7 @@ pub(crate) fn text_at<'a>(tokens: &[Token<'a>], index: usize) -> &'a str {
 }
 
 /// Words, numbers, `::` and single marks, without comments. Brackets are known to balance.
-pub(crate) fn tokenize(source: &Arc<Source>) -> Result<Vec<Token<'_>>, Fault> {
+pub(crate) fn tokenize(source: &Arc<Source>) -> Result<Vec<Token<'_>>, Diagnostic> {
     let in_word = |c: char| c.is_alphanumeric() || c == '_';
     let mut tokens = Vec::new();
     let mut start = 0;
@@ -39,7 +39,8 @@ pub(crate) fn tokenize(source: &Arc<Source>) -> Result<Vec<Token<'_>>, Fault> {
         } else if rest.starts_with("//") {
             (run(&|c| !ends_line(c)), false)
         } else if rest.starts_with("/*") {
-            let unclosed = || Fault::new("this comment is never closed").at(source.place(start..start + 2));
+            let unclosed =
+                || Diagnostic::new("this comment is never closed").at(source.location(start..start + 2));
             (block_comment_length(rest).ok_or_else(unclosed)?, false)
         } else if first.is_ascii_digit() {
             (number_length(rest), true)
@@ -86,9 +87,9 @@ fn block_comment_length(text: &str) -> Option<usize> {
     }
 }
 
-fn check_brackets(source: &Arc<Source>, tokens: &[Token]) -> Result<(), Fault> {
-    let fault = |token: &Token, what: &str| {
-        Err(Fault::new(format!("this `{}` {what}", token.text)).at(source.place(token.span())))
+fn check_brackets(source: &Arc<Source>, tokens: &[Token]) -> Result<(), Diagnostic> {
+    let diagnostic = |token: &Token, what: &str| {
+        Err(Diagnostic::new(format!("this `{}` {what}", token.text)).at(source.location(token.span())))
     };
     let mut open: Vec<&Token> = Vec::new();
     for token in tokens {
@@ -98,13 +99,13 @@ fn check_brackets(source: &Arc<Source>, tokens: &[Token]) -> Result<(), Fault> {
                 (Some(Token { text: "(", .. }), ")")
                 | (Some(Token { text: "[", .. }), "]")
                 | (Some(Token { text: "{", .. }), "}") => {}
-                (Some(opener), "}") => return fault(opener, "is never closed"),
-                _ => return fault(token, "has nothing to close"),
+                (Some(opener), "}") => return diagnostic(opener, "is never closed"),
+                _ => return diagnostic(token, "has nothing to close"),
             },
             _ => {}
         }
     }
-    open.pop().map_or(Ok(()), |opener| fault(opener, "is never closed"))
+    open.pop().map_or(Ok(()), |opener| diagnostic(opener, "is never closed"))
 }
 
 /// How a token changes the depth of brackets.

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::imports::{Import, read_import};
 use super::lexer::{self, Token, closing, text_at};
 use super::scope::{Mentions, declared_name};
-use crate::fault::{Fault, Source};
+use crate::diagnostic::{Diagnostic, Source};
 use crate::library::{Formula, RootId};
 
 const KEYWORDS: [&str; 6] = ["fn", "struct", "const", "var", "alias", "const_assert"];
@@ -43,7 +43,7 @@ pub(crate) struct Declaration {
 }
 
 impl Module {
-    pub fn parse(root: RootId, is_standard: bool, source: Arc<Source>) -> Result<Self, Fault> {
+    pub fn parse(root: RootId, is_standard: bool, source: Arc<Source>) -> Result<Self, Diagnostic> {
         let tokens = lexer::tokenize(&source)?;
         let (mut imports, mut declarations) = (Vec::new(), Vec::new());
         let mut at = 0;
@@ -64,9 +64,8 @@ impl Module {
             let clashes =
                 namesakes.iter().any(|&other| condition.is_none() || declarations[other].condition.is_none());
             if !name.is_empty() && (clashes || imports.iter().any(|import| import.name == *name)) {
-                return Err(
-                    Fault::new(format!("`{name}` is declared twice")).at(source.place(name_span.clone()))
-                );
+                return Err(Diagnostic::new(format!("`{name}` is declared twice"))
+                    .at(source.location(name_span.clone())));
             }
             namesakes.push(index);
         }
@@ -106,17 +105,17 @@ impl Hash for Module {
 }
 
 /// Reads the declaration that `all` starts with, and says how many tokens it took.
-fn read_declaration(source: &Arc<Source>, all: &[Token]) -> Result<(Declaration, usize), Fault> {
+fn read_declaration(source: &Arc<Source>, all: &[Token]) -> Result<(Declaration, usize), Diagnostic> {
     let (condition, skipped) = read_condition(source, all)?;
     let tokens = &all[skipped..];
-    let fault = |message: &str, index: usize| {
-        Fault::new(message).at(source.place(all[(skipped + index).min(all.len() - 1)].span()))
+    let diagnostic = |message: &str, index: usize| {
+        Diagnostic::new(message).at(source.location(all[(skipped + index).min(all.len() - 1)].span()))
     };
 
     let mut keyword = 0;
     while text_at(tokens, keyword) == "@" {
         if matches!(text_at(tokens, keyword + 1), "group" | "binding") {
-            return Err(fault("Spume makes the bindings", keyword + 1).help(
+            return Err(diagnostic("Spume makes the bindings", keyword + 1).help(
                 "declare the texture or buffer in the manifest, and use `read::NAME` or `write::NAME`",
             ));
         }
@@ -126,22 +125,22 @@ fn read_declaration(source: &Arc<Source>, all: &[Token]) -> Result<(Declaration,
     let word = text_at(tokens, keyword);
     if !KEYWORDS.contains(&word) {
         return Err(
-            fault(&format!("expected a declaration, found `{word}`"), keyword).suggest(word, KEYWORDS)
+            diagnostic(&format!("expected a declaration, found `{word}`"), keyword).suggest(word, KEYWORDS)
         );
     }
     let name = (word != "const_assert").then(|| declared_name(tokens, keyword));
     if let Some(name) = name.filter(|&name| !tokens.get(name).is_some_and(Token::is_word)) {
-        return Err(fault("expected a name", name));
+        return Err(diagnostic("expected a name", name));
     }
     if let Some(name) = name.filter(|&name| naga::keywords::wgsl::RESERVED.contains(&tokens[name].text)) {
-        return Err(fault(&format!("WGSL reserves the word `{}`", tokens[name].text), name));
+        return Err(diagnostic(&format!("WGSL reserves the word `{}`", tokens[name].text), name));
     }
 
     let ending = if matches!(word, "fn" | "struct") { "{" } else { ";" };
     let mut last = keyword + 1;
     while text_at(tokens, last) != ending {
         if last >= tokens.len() || KEYWORDS.contains(&tokens[last].text) {
-            return Err(fault(&format!("expected `{ending}` after this"), last - 1));
+            return Err(diagnostic(&format!("expected `{ending}` after this"), last - 1));
         }
         last += 1;
     }
@@ -164,7 +163,7 @@ fn read_declaration(source: &Arc<Source>, all: &[Token]) -> Result<(Declaration,
     Ok((declaration, skipped + last + 1))
 }
 
-fn read_condition(source: &Arc<Source>, tokens: &[Token]) -> Result<(Option<Formula>, usize), Fault> {
+fn read_condition(source: &Arc<Source>, tokens: &[Token]) -> Result<(Option<Formula>, usize), Diagnostic> {
     if [0, 1, 2].map(|index| text_at(tokens, index)) != ["@", "if", "("] {
         return Ok((None, 0));
     }
@@ -172,6 +171,6 @@ fn read_condition(source: &Arc<Source>, tokens: &[Token]) -> Result<(Option<Form
     let span = tokens[2].span().end..tokens[close].start;
     match source.text[span.clone()].parse() {
         Ok(formula) => Ok((Some(formula), close + 1)),
-        Err(message) => Err(Fault::new(message).at(source.place(span))),
+        Err(message) => Err(Diagnostic::new(message).at(source.location(span))),
     }
 }

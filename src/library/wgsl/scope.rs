@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::lexer::{self, Token, closing, text_at};
-use crate::fault::{Fault, Source};
+use crate::diagnostic::{Diagnostic, Source};
 
 /// A name, or a path such as `input::waves::surface`.
 #[derive(Clone, Debug)]
@@ -38,10 +38,10 @@ struct Block<'a> {
 
 impl Mentions {
     /// Reads text that must be one expression, and so can't reach outside the place it is put.
-    pub fn of_expression(source: &Arc<Source>) -> Result<Self, Fault> {
+    pub fn of_expression(source: &Arc<Source>) -> Result<Self, Diagnostic> {
         let tokens = lexer::tokenize(source)?;
         if tokens.is_empty() {
-            return Err(Fault::new("the expression is empty"));
+            return Err(Diagnostic::new("the expression is empty"));
         }
         // Commas also separate the arguments of a template, as in `array<f32, 2>`.
         let (mut depth, mut templates) = (0, 0);
@@ -52,7 +52,7 @@ impl Mentions {
                 "," if depth == 0 && templates > 0 => templates -= 1,
                 ";" | "{" | "@" | "," if token.text != "," || depth == 0 => {
                     let message = format!("only one expression is allowed here, so no `{}`", token.text);
-                    return Err(Fault::new(message).at(source.place(token.span())));
+                    return Err(Diagnostic::new(message).at(source.location(token.span())));
                 }
                 _ => {}
             }

@@ -1,7 +1,7 @@
 use super::*;
-use crate::fault::{Fault, Source};
+use crate::diagnostic::{Diagnostic, Source};
 
-fn parse(text: &str) -> Result<Module, Fault> {
+fn parse(text: &str) -> Result<Module, Diagnostic> {
     Module::parse(0, false, Source::new("test.wgsl", text))
 }
 
@@ -39,8 +39,8 @@ fn a_file_cut_anywhere_is_read_or_refused_without_a_panic() {
 
 #[test]
 fn a_missing_semicolon_is_blamed_where_it_belongs() {
-    let fault = parse("const A = 1\nfn f() {}").unwrap_err();
-    assert_eq!(fault.place.unwrap().span, 10..11);
+    let diagnostic = parse("const A = 1\nfn f() {}").unwrap_err();
+    assert_eq!(diagnostic.location.unwrap().span, 10..11);
 }
 
 #[test]

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use super::{Engine, resources, seconds_at};
 use crate::compile::Plan;
-use crate::fault::Result;
+use crate::diagnostic::Result;
 
 impl Engine {
     /// `None` if that would take a simulation that is not running.
-    pub fn glance(&mut self, plan: &Arc<Plan>) -> Result<Option<Vec<f32>>> {
+    pub fn thumbnail_values(&mut self, plan: &Arc<Plan>) -> Result<Option<Vec<f32>>> {
         let is_running = |id| self.plan.resources.get(id) == plan.resources.get(id);
-        let is_free = plan.stateful_passes().flat_map(|pass| pass.work.writes()).all(is_running);
+        let is_free = plan.stateful_passes().flat_map(|pass| pass.command.writes()).all(is_running);
         let Some((id, _)) = plan.values.as_ref().filter(|_| is_free) else { return Ok(None) };
         self.advance(self.tick)?;
         let mut shared = self.resources.clone();
@@ -33,12 +33,12 @@ impl Engine {
             .iter()
             .zip(has_run)
             .filter(|(_, has_run)| *has_run)
-            .flat_map(|(pass, _)| pass.work.writes());
+            .flat_map(|(pass, _)| pass.command.writes());
         let written: Vec<_> = written.filter(|id| !fresh.contains(id)).collect();
         (self.plan, self.resources, self.bound, self.stamps) = running;
         // What the other plan wrote may not be what this one would have.
         for (stamp, pass) in self.stamps.iter_mut().zip(&self.plan.passes) {
-            stamp.take_if(|_| pass.work.writes().any(|id| written.contains(&id)));
+            stamp.take_if(|_| pass.command.writes().any(|id| written.contains(&id)));
         }
         self.resources
             .iter_mut()

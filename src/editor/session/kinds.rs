@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::Work;
+use super::Session;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::editor::edits;
-use crate::fault::{Fault, Result};
 use crate::graph::{Graph, free_name};
 use crate::library::{Library, Manifest, Role, RootId};
 use crate::project;
@@ -18,7 +18,7 @@ struct Found {
     manifest: Arc<Manifest>,
 }
 
-impl Work {
+impl Session {
     /// A name that no kind has, nor any graph that a new file would replace.
     pub fn free_kind(&self, wanted: &str) -> String {
         let graphs = self.files.graph_names();
@@ -57,11 +57,16 @@ impl Work {
     }
 
     /// Copies into a folder the graph's kinds that cannot be found from there, and those that were made for it.
-    pub(super) fn bring_kinds(&self, graph: &Graph, folder: &Path, there: &Library) -> Result<(), Fault> {
+    pub(super) fn bring_kinds(
+        &self,
+        graph: &Graph,
+        folder: &Path,
+        there: &Library,
+    ) -> Result<(), Diagnostic> {
         let kinds = self.own_kinds_of(None, graph.nodes.values().map(|node| &node.kind));
         if let Some(clash) = kinds.iter().find(|found| self.is_in(there, found) == Some(false)) {
             let message = format!("from {}, `{}` is another node", folder.display(), clash.manifest.kind);
-            return Err(Fault::new(message).help("choose another folder"));
+            return Err(Diagnostic::new(message).help("choose another folder"));
         }
         let is_needed = |it: &&Found| {
             self.is_in(there, it).is_none()
@@ -76,7 +81,7 @@ impl Work {
     pub fn group(&mut self, names: &BTreeSet<String>, typed: &str) -> Result<String> {
         let kind = Library::new_kind(typed)?;
         if self.free_kind(&kind) != kind {
-            return Err(Fault::new(format!("there is already a `{kind}`"))
+            return Err(Diagnostic::new(format!("there is already a `{kind}`"))
                 .help("choose another name")
                 .into());
         }

@@ -16,13 +16,13 @@ pub(super) use reloader::Reloader;
 
 use super::canvas::footprint;
 use super::edits::follow_renamed_port;
-use crate::fault::{Fault, Result};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::files::folder_of;
 use crate::graph::Graph;
 use crate::library::{Drafts, Library, Manifest, Role, RootId};
 use crate::project::{self, Project};
 
-pub(super) struct Work {
+pub(super) struct Session {
     pub project: Project,
     /// The user's own library.
     pub home: PathBuf,
@@ -45,7 +45,11 @@ fn read(project: &Project, files: &Library, entered: Option<(&Entered, Option<Ro
         None => project.read(files)?,
         Some((Entered { kind, .. }, outer_home)) => match &files.manifest_from(outer_home, kind)?.role {
             Role::Group(group) => group.graph.clone(),
-            _ => return Err(Fault::new(format!("`{kind}` is not a graph, so it cannot be entered")).into()),
+            _ => {
+                return Err(
+                    Diagnostic::new(format!("`{kind}` is not a graph, so it cannot be entered")).into()
+                );
+            }
         },
     };
     if graph.nodes.values().any(|node| node.at.is_none()) {
@@ -54,7 +58,7 @@ fn read(project: &Project, files: &Library, entered: Option<(&Entered, Option<Ro
     Ok(graph)
 }
 
-impl Work {
+impl Session {
     pub fn open(project: Project, home: PathBuf) -> Result<Self> {
         let files = project.library()?;
         let documents = vec![Document::new(read(&project, &files, None)?, None)];
@@ -90,7 +94,7 @@ impl Work {
     }
 
     /// That of a node on the canvas.
-    pub fn manifest(&self, node: &str) -> Result<Arc<Manifest>, Fault> {
+    pub fn manifest(&self, node: &str) -> Result<Arc<Manifest>, Diagnostic> {
         let graph = self.graph();
         self.library
             .manifest_from(graph.home, &graph.nodes.get(node).ok_or_else(|| graph.no_such_node(node))?.kind)
@@ -210,13 +214,13 @@ impl Work {
     }
 
     /// A built-in one is saved as a copy that overrides it.
-    fn subgraph_file(&self, kind: &str, outer_home: Option<RootId>) -> Result<PathBuf, Fault> {
+    fn subgraph_file(&self, kind: &str, outer_home: Option<RootId>) -> Result<PathBuf, Diagnostic> {
         match self.files.manifest_from(outer_home, kind) {
             Ok(own) if !self.files.is_built_in(&own) => Ok(own.source.name.clone().into()),
             _ if outer_home == Some(self.files.built_in_root()) => {
                 let message =
                     format!("`{kind}` is not saved, since the built-in group round it would not use a copy");
-                Err(Fault::new(message).help("use Edit shader on that group first, to make it your own"))
+                Err(Diagnostic::new(message).help("use Edit shader on that group first, to make it your own"))
             }
             _ => Ok(self.folder().join(format!("graphs/{kind}.ron"))),
         }
@@ -225,8 +229,9 @@ impl Work {
     pub fn save_subgraph(&mut self, level: usize) -> Result<()> {
         let Some(entered) = self.documents[level].entered.clone() else { return Ok(()) };
         if !self.library.has_outlets(&self.documents[level].graph) {
-            let fault = Fault::new(format!("`{}` is not saved, since it has no Graph Output", entered.kind));
-            return Err(fault.help("add one, or leave the group and discard the edits").into());
+            let diagnostic =
+                Diagnostic::new(format!("`{}` is not saved, since it has no Graph Output", entered.kind));
+            return Err(diagnostic.help("add one, or leave the group and discard the edits").into());
         }
         let outer_home = self.documents[level - 1].graph.home;
         project::save(

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use crate::compile::{Compiler, Target};
+use crate::diagnostic::Diagnostic;
 use crate::engine::Engine;
-use crate::fault::Fault;
 use crate::graph::Graph;
 
 /// Taking a node out can fault its readers, but seldom theirs.
@@ -24,16 +24,19 @@ impl Running {
     ///
     /// A faulty node goes back to the files and then to the values that it last ran with, so that
     /// a half-typed expression costs no simulation its state. One that never ran is bypassed.
-    pub fn load(mut self, engine: &mut Engine, last: Option<&Self>) -> (Option<Self>, Vec<Fault>) {
+    pub fn load(mut self, engine: &mut Engine, last: Option<&Self>) -> (Option<Self>, Vec<Diagnostic>) {
         let (mut first, mut tried) = (None, BTreeMap::new());
         for _ in 0..MOST_TRIES {
             let plan = self.compiler.compile_ahead(&self.graph, &self.target, |plan| engine.prepare(plan));
             let Err(error) = plan.and_then(|plan| engine.load(plan)) else {
                 return (Some(self), first.unwrap_or_default());
             };
-            let owners = error.faults.iter().filter_map(|fault| self.graph.owner_of(fault.node.as_ref()?));
+            let owners = error
+                .diagnostics
+                .iter()
+                .filter_map(|diagnostic| self.graph.owner_of(diagnostic.node.as_ref()?));
             let culprits: BTreeSet<_> = owners.map(str::to_owned).collect();
-            first.get_or_insert(error.faults);
+            first.get_or_insert(error.diagnostics);
             match (culprits.is_empty(), &self.target) {
                 (true, Target::Values { size, .. }) => {
                     self.target = Target::Picture { size: *size, linear: false }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::Field;
-use super::mending::Running;
+use super::last_good::Running;
 use crate::compile::{Laid, Plan, Target, Values};
 use crate::engine::Engine;
 
@@ -15,7 +15,7 @@ const AFTER_EDIT: Duration = Duration::from_millis(200);
 /// While the preview plays, they rest this many times as long as they work, and at least the second.
 const REST: (u32, Duration) = (4, Duration::from_millis(40));
 
-pub(super) struct Glances {
+pub(super) struct Thumbnails {
     /// `None` for an output that cannot be shown.
     plans: HashMap<Values, Option<Arc<Plan>>>,
     /// The tick that each thumbnail shows.
@@ -23,7 +23,7 @@ pub(super) struct Glances {
     pub due: Instant,
 }
 
-impl Glances {
+impl Thumbnails {
     pub fn new() -> Self {
         Self { plans: HashMap::new(), shown: HashMap::new(), due: Instant::now() + AFTER_EDIT }
     }
@@ -43,7 +43,7 @@ impl Glances {
                 .map(Arc::new)
         };
         let plan = self.plans.entry(of.clone()).or_insert_with(compile).clone()?;
-        Some((engine.glance(&plan).ok()??, plan))
+        Some((engine.thumbnail_values(&plan).ok()??, plan))
     }
 
     pub fn figure(&mut self, engine: &mut Engine, running: &mut Running, output: &str) -> Option<[f32; 4]> {
@@ -55,7 +55,7 @@ impl Glances {
     pub fn next<'a>(&self, wanted: &'a [Values], tick: i64) -> Option<&'a Values> {
         let moves = |of: &Values| {
             let mut passes = self.plans.get(of).into_iter().flatten().flat_map(|plan| &plan.passes);
-            passes.any(|pass| pass.causes.reads_clock || !pass.causes.state.is_empty())
+            passes.any(|pass| pass.dependencies.reads_clock || !pass.dependencies.state.is_empty())
         };
         let stale =
             wanted.iter().filter(|of| self.shown.get(of).is_none_or(|&shown| shown != tick && moves(of)));

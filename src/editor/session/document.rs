@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::history::History;
-use crate::fault::{Error, Result};
+use crate::diagnostic::{Error, Result};
 use crate::graph::Graph;
 
 /// The node by which a subgraph was entered.

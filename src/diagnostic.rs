@@ -25,27 +25,27 @@ impl Source {
         std::path::Path::new(&self.name).parent().map(Into::into).unwrap_or_default()
     }
 
-    pub fn place(self: &Arc<Self>, span: Range<usize>) -> Place {
-        Place { source: self.clone(), span }
+    pub fn location(self: &Arc<Self>, span: Range<usize>) -> Location {
+        Location { source: self.clone(), span }
     }
 
     /// Where `word` first stands in quotes, or else the top of the file.
-    pub fn quoted(self: &Arc<Self>, word: &str) -> Place {
+    pub fn quoted(self: &Arc<Self>, word: &str) -> Location {
         let quoted = format!("\"{word}\"");
-        self.place(self.text.find(&quoted).map_or(0..0, |start| start..start + quoted.len()))
+        self.location(self.text.find(&quoted).map_or(0..0, |start| start..start + quoted.len()))
     }
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Place {
+pub(crate) struct Location {
     pub source: Arc<Source>,
     pub span: Range<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Fault {
+pub(crate) struct Diagnostic {
     pub message: String,
-    pub place: Option<Place>,
+    pub location: Option<Location>,
     /// The node that the editor shows it on.
     pub node: Option<String>,
     pub help: Option<String>,
@@ -61,9 +61,9 @@ pub(crate) enum Severity {
     Note,
 }
 
-impl Fault {
+impl Diagnostic {
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), place: None, node: None, help: None, severity: Severity::Error }
+        Self { message: message.into(), location: None, node: None, help: None, severity: Severity::Error }
     }
 
     pub fn warning(message: impl Into<String>) -> Self {
@@ -75,8 +75,8 @@ impl Fault {
     }
 
     /// Gives the fault a place, unless it already has a nearer one.
-    pub fn at(mut self, place: impl Into<Option<Place>>) -> Self {
-        self.place = self.place.or(place.into());
+    pub fn at(mut self, location: impl Into<Option<Location>>) -> Self {
+        self.location = self.location.or(location.into());
         self
     }
 
@@ -124,7 +124,7 @@ impl Fault {
     }
 }
 
-impl fmt::Display for Fault {
+impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let level = match self.severity {
             Severity::Error => Level::ERROR,
@@ -132,7 +132,7 @@ impl fmt::Display for Fault {
             Severity::Note => Level::NOTE,
         };
         let mut group = Group::with_title(level.primary_title(&self.message));
-        if let Some(Place { source, span }) = &self.place {
+        if let Some(Location { source, span }) = &self.location {
             let mark = AnnotationKind::Primary.span(span.clone());
             group = group.element(Snippet::source(&source.text).path(&source.name).annotation(mark));
         }
@@ -146,33 +146,35 @@ impl fmt::Display for Fault {
 /// One or more faults in the user's files or machine. Its `Display` names the place and cause of each.
 #[derive(Clone)]
 pub struct Error {
-    pub(crate) faults: Vec<Fault>,
+    pub(crate) diagnostics: Vec<Diagnostic>,
 }
 
 impl Error {
     /// Fails if there are faults. One that was met by several routes is said once.
-    pub(crate) fn unless_empty(faults: Vec<Fault>) -> Result<()> {
+    pub(crate) fn unless_empty(diagnostics: Vec<Diagnostic>) -> Result<()> {
         let mut seen = std::collections::HashSet::new();
-        let place = |fault: &Fault| fault.place.as_ref().map(|at| (at.source.name.clone(), at.span.clone()));
-        let faults: Vec<_> =
-            faults.into_iter().filter(|f| seen.insert((f.message.clone(), place(f)))).collect();
-        if faults.is_empty() { Ok(()) } else { Err(Self { faults }) }
+        let location = |diagnostic: &Diagnostic| {
+            diagnostic.location.as_ref().map(|at| (at.source.name.clone(), at.span.clone()))
+        };
+        let diagnostics: Vec<_> =
+            diagnostics.into_iter().filter(|f| seen.insert((f.message.clone(), location(f)))).collect();
+        if diagnostics.is_empty() { Ok(()) } else { Err(Self { diagnostics }) }
     }
 }
 
-impl From<Fault> for Error {
-    fn from(fault: Fault) -> Self {
-        Self { faults: vec![fault] }
+impl From<Diagnostic> for Error {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self { diagnostics: vec![diagnostic] }
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         const MOST_SHOWN: usize = 100;
-        let shown: Vec<_> = self.faults.iter().take(MOST_SHOWN).map(Fault::to_string).collect();
+        let shown: Vec<_> = self.diagnostics.iter().take(MOST_SHOWN).map(Diagnostic::to_string).collect();
         f.write_str(&shown.join("\n\n"))?;
-        if self.faults.len() > MOST_SHOWN {
-            write!(f, "\n\n... and {} more", self.faults.len() - MOST_SHOWN)?;
+        if self.diagnostics.len() > MOST_SHOWN {
+            write!(f, "\n\n... and {} more", self.diagnostics.len() - MOST_SHOWN)?;
         }
         Ok(())
     }

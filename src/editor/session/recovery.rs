@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Document, Entered, Work};
-use crate::fault::{Fault, Result, Source};
+use super::{Document, Entered, Session};
+use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::files::{absolute, write_atomically};
 use crate::graph::{Graph, ron_text};
 use crate::project::Project;
@@ -40,7 +40,7 @@ pub(in crate::editor) struct Autosave {
     thread: Worker<Message>,
     sent: Vec<Arc<Graph>>,
     adopted: Option<PathBuf>,
-    failure: Arc<Mutex<Option<Fault>>>,
+    failure: Arc<Mutex<Option<Diagnostic>>>,
 }
 
 impl Autosave {
@@ -51,16 +51,17 @@ impl Autosave {
         Self { thread, sent: Vec::new(), adopted: None, failure }
     }
 
-    pub fn follow(&mut self, work: &Work) {
-        let documents = work.documents.iter().filter(|_| work.is_modified());
+    pub fn follow(&mut self, session: &Session) {
+        let documents = session.documents.iter().filter(|_| session.is_modified());
         let graphs: Vec<_> = documents.clone().map(|document| document.latest.clone()).collect();
         if self.adopted.is_some() || !graphs.iter().map(Arc::as_ptr).eq(self.sent.iter().map(Arc::as_ptr)) {
             let documents = documents.map(|it| {
                 (it.entered.clone(), absolute(&it.graph.folder), [it.saved.clone(), it.latest.clone()])
             });
             self.send(
-                work.is_modified()
-                    .then(|| Kept { project: work.project.absolute(), documents: documents.collect() }),
+                session
+                    .is_modified()
+                    .then(|| Kept { project: session.project.absolute(), documents: documents.collect() }),
             );
             self.sent = graphs;
         }
@@ -79,12 +80,12 @@ impl Autosave {
         self.thread.send(Message { kept, replaces: self.adopted.take() });
     }
 
-    pub fn failure(&self) -> Option<Fault> {
+    pub fn failure(&self) -> Option<Diagnostic> {
         lock(&self.failure).clone()
     }
 }
 
-fn keep(parent: &Path, messages: &Receiver<Message>, failure: &Mutex<Option<Fault>>) {
+fn keep(parent: &Path, messages: &Receiver<Message>, failure: &Mutex<Option<Diagnostic>>) {
     let (mut held, mut replaced) = (None, Vec::new());
     while let Ok(first) = messages.recv() {
         let waiting = [first].into_iter().chain(messages.try_iter());
@@ -99,8 +100,9 @@ fn keep(parent: &Path, messages: &Receiver<Message>, failure: &Mutex<Option<Faul
         if written.is_ok() {
             replaced.drain(..).for_each(|folder| fs::remove_dir_all(folder).unwrap_or_default());
         }
-        *lock(failure) =
-            written.err().map(|fault| Fault::warning(format!("autosave has failed: {}", fault.message)));
+        *lock(failure) = written
+            .err()
+            .map(|diagnostic| Diagnostic::warning(format!("autosave has failed: {}", diagnostic.message)));
         std::thread::sleep(PAUSE);
     }
 }
@@ -109,12 +111,12 @@ fn write(
     Kept { project, documents }: Kept<Arc<Graph>>,
     parent: &Path,
     held: &mut Option<(PathBuf, File)>,
-) -> Result<(), Fault> {
+) -> Result<(), Diagnostic> {
     let (folder, _) = match held {
         Some(held) => held,
-        none => {
-            none.insert(claim(parent).map_err(|cause| Fault::new(format!("{}: {cause}", parent.display())))?)
-        }
+        none => none.insert(
+            claim(parent).map_err(|cause| Diagnostic::new(format!("{}: {cause}", parent.display())))?,
+        ),
     };
     let documents = documents
         .into_iter()
@@ -156,27 +158,27 @@ impl Abandoned {
     }
 
     /// A graph whose file has gone or is broken comes back untitled.
-    pub fn recover(&self, home: &Path) -> Result<Work> {
-        let open = |project| Work::open(project, home.to_owned());
-        let mut work = open(self.kept.project.clone()).or_else(|_| open(self.kept.project.blank()))?;
-        work.documents.clear();
+    pub fn recover(&self, home: &Path) -> Result<Session> {
+        let open = |project| Session::open(project, home.to_owned());
+        let mut session = open(self.kept.project.clone()).or_else(|_| open(self.kept.project.blank()))?;
+        session.documents.clear();
         for (entered, folder, [saved, edited]) in &self.kept.documents {
             let parse = |text: &str| {
                 let mut graph = Graph::parse(&Source::new("(recovered)", text))?;
                 graph.folder.clone_from(folder);
-                Ok::<_, Fault>(graph)
+                Ok::<_, Diagnostic>(graph)
             };
             let mut document = Document::new(parse(saved)?, entered.clone());
             document.graph = parse(edited)?;
             document.settle(true);
-            work.documents.push(document);
+            session.documents.push(document);
         }
-        if work.documents.is_empty() {
-            return Err(Fault::new(format!("{} holds no graph", self.folder.display())).into());
+        if session.documents.is_empty() {
+            return Err(Diagnostic::new(format!("{} holds no graph", self.folder.display())).into());
         }
         // The files may have changed since.
-        work.reload(work.files.clone());
-        Ok(work)
+        session.reload(session.files.clone());
+        Ok(session)
     }
 
     pub fn discard(&self) {
