@@ -1,4 +1,5 @@
 // The pass that fills the Toon Material's picture, in colours that are ready for the screen.
+import package::drawing::contact::contact;
 import package::drawing::ground::{bed_at, ground_normal};
 import package::drawing::host_scene::{is_scene_in_front, scene_hides_bed, scene_range, submerged_scene};
 import package::drawing::picture::{store_pixel, store_scene_pixel};
@@ -19,6 +20,11 @@ const SUN_GAIN = 4.0;
 // The line of foam along a shore: its strength in `foam_threshold`s, and the share of `shallow_depth` at which it ends.
 const SHORE_FOAM = 2.0;
 const SHORE_FOAM_DEPTH = 0.16;
+// The host's scene is looked for this many times as far as its line is wide, since the outermost taps are sparse.
+// The line's edge is between these two values of `contact`.
+const CONTACT_RADIUS = 1.5;
+const CONTACT_EDGE_START = 0.3;
+const CONTACT_EDGE_END = 0.37;
 // How much the dark foam still shows in the shallows.
 const DARK_FOAM_IN_SHALLOWS = 0.25;
 // How much of the host's scene shows through the shallowest water. The rest is the shallow colour.
@@ -34,7 +40,9 @@ const TERMINATOR = 0.05;
 fn water_color(pixel: vec2u, ray: ViewRay, p: Point, normal: vec3f, depth: f32, in: Inputs) -> vec3f {
     let shallow = 1.0 - ease(0.0, in.shallow_depth, depth);
     let shore = SHORE_FOAM * in.foam_threshold * saturate(1.0 - depth / (SHORE_FOAM_DEPTH * max(in.shallow_depth, 1e-3)));
-    let layers = layers_at(p, ray.direction, shore, in);
+    var layers = layers_at(p, ray.direction, shore, in);
+    let near_scene = contact(ray, CONTACT_RADIUS * input::contact_width(p));
+    layers.light = max(layers.light, smoothstep(CONTACT_EDGE_START, CONTACT_EDGE_END, near_scene));
     let fade = select(1.0, 1.0 - ease(in.fade_start, in.fade_end, camera_distance(p)), p.is_seen);
     var color = mix(in.water_color.rgb, in.dark_foam_color.rgb, fade * layers.dark * in.dark_foam_color.a);
     color = mix(color, in.shallow_color.rgb, shallow * (1.0 - DARK_FOAM_IN_SHALLOWS * fade * layers.dark));
