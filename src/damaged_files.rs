@@ -95,7 +95,7 @@ static LIBRARY: LazyLock<Arc<Library>> = LazyLock::new(|| Arc::new(Library::new(
 fn answer(library: &Arc<Library>, text: &[u8]) -> String {
     let plan = || -> Result<_> {
         let graph = Graph::parse(&Source::new("graph.ron", &String::from_utf8_lossy(text)))?;
-        Compiler::new(library.clone()).compile(&graph, &Target::FULL_HD)
+        Compiler::new(library.clone()).compile(&graph, &Target::picture(Target::FULL_HD))
     };
     plan().map_or_else(|error| error.to_string(), |plan| plan.to_text())
 }

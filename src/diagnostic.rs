@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+pub(crate) use spume_runtime::plan::Severity;
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -50,15 +51,6 @@ pub(crate) struct Diagnostic {
     pub node: Option<String>,
     pub help: Option<String>,
     pub severity: Severity,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize, serde::Serialize)]
-pub(crate) enum Severity {
-    Error,
-    Warning,
-    /// Nothing is wrong: it is a figure that the artist may want to know.
-    #[default]
-    Note,
 }
 
 impl Diagnostic {
@@ -165,6 +157,25 @@ impl Error {
 impl From<Diagnostic> for Error {
     fn from(diagnostic: Diagnostic) -> Self {
         Self { diagnostics: vec![diagnostic] }
+    }
+}
+
+impl From<spume_runtime::Error> for Diagnostic {
+    fn from(error: spume_runtime::Error) -> Self {
+        match error {
+            // The player hands back what the tool's own readers said of a file.
+            spume_runtime::Error::Data(cause) => match cause.downcast::<Error>() {
+                Ok(mut own) => own.diagnostics.remove(0),
+                Err(other) => Self::new(other.to_string()),
+            },
+            other => Self::new(other.to_string()),
+        }
+    }
+}
+
+impl From<spume_runtime::Error> for Error {
+    fn from(error: spume_runtime::Error) -> Self {
+        Diagnostic::from(error).into()
     }
 }
 

@@ -112,6 +112,7 @@ pub(crate) fn set_from_argument(
     name: &str,
     text: &str,
 ) -> Result<(), Diagnostic> {
+    let name = &inlet_named(graph, library, name).map_or(name.to_owned(), |inlet| format!("{inlet}.value"));
     let port_type = split_reference(name).and_then(|(node, input)| {
         let manifest = library.manifest_of(graph, node)?;
         Some(manifest.input_named(input)?.port_type.clone())
@@ -127,6 +128,20 @@ pub(crate) fn set_from_argument(
         _ => parsed,
     };
     graph.set(name, value)
+}
+
+/// The graph's own input of this name, or whose node has it. A scene setting keeps its name.
+fn inlet_named<'a>(graph: &'a Graph, library: &Library, name: &str) -> Option<&'a String> {
+    if SCENE_SETTINGS.iter().any(|setting| setting.name == name) {
+        return None;
+    }
+    let port_of = |node: &'a String| {
+        let manifest = library.manifest_of(graph, node).filter(|it| matches!(it.role, Role::Inlet))?;
+        Some((node, library.inlet_port(graph, node, &manifest).ok()?.name))
+    };
+    let inlets: Vec<_> = graph.nodes.keys().filter_map(port_of).collect();
+    let by_port = inlets.iter().find(|(_, port)| port == name);
+    Some(by_port.or(inlets.iter().find(|(node, _)| *node == name))?.0)
 }
 
 /// How a graph names a file. One that is built in has no folder to start from.

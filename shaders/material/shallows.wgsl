@@ -77,7 +77,6 @@ fn over_scene(p: Point, refracted: vec3f, scene: Submerged, medium: Medium) -> v
     return mix(medium.deep, color, exp(-medium.absorption * path));
 }
 
-@if(HAS_GROUND)
 fn over_bed(p: Point, refracted: vec3f, depth_here: f32, medium: Medium, light: Light) -> vec3f {
     let least_absorption = min(medium.absorption.r, min(medium.absorption.g, medium.absorption.b));
     if depth_here * least_absorption > MAX_OPTICAL_DEPTH || depth_here > MAX_DEPTH {
@@ -96,9 +95,4 @@ fn over_bed(p: Point, refracted: vec3f, depth_here: f32, medium: Medium, light: 
     let wetness = mix(1.0, BED_WETNESS, smoothstep(0.0, BED_WETNESS_DEPTH, depth));
     let color = ground_color(bed, normal, wetness) * ground_light(normal, focused);
     return mix(medium.deep, color, exp(-medium.absorption * depth * (SUN_PATH + length(vec3f(aside, 1.0)))));
-}
-
-@if(!HAS_GROUND)
-fn over_bed(p: Point, refracted: vec3f, depth_here: f32, medium: Medium, light: Light) -> vec3f {
-    return medium.deep;
 }

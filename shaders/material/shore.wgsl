@@ -25,7 +25,7 @@ fn shore_under(p: Point) -> Shore {
     ground.world.y = bed_at(ground.rest, p.footprint);
     let depth = p.world.y - ground.world.y;
     var normal = vec3f(0.0, 1.0, 0.0);
-    if node::HAS_GROUND == 1 && depth < FILM_DEPTH + p.footprint {
+    if depth < FILM_DEPTH + p.footprint {
         normal = ground_normal(ground.rest, p.footprint, ground.world.y);
     }
     return Shore(ground, normal, depth, smoothstep(0.0, FILM_DEPTH + p.footprint * length(normal.xz), depth));
@@ -41,12 +41,6 @@ fn stranded_at(p: Point) -> f32 {
     return 0.0;
 }
 
-@if(!HAS_GROUND)
-fn shade_shore(shore: Shore, to_eye: vec3f, light: Light) -> vec3f {
-    return vec3f();
-}
-
-@if(HAS_GROUND)
 fn shade_shore(shore: Shore, to_eye: vec3f, light: Light) -> vec3f {
     let p = shore.ground;
     let damp = DAMP_WETNESS * saturate(1.0 + shore.depth / DAMP_HEIGHT) * f32(!wired::wetness);

@@ -5,8 +5,8 @@ fn rows(@builtin(global_invocation_id) id: vec3u) {
     if id.x == 0u {
         write::rows[node::PAGE * input::columns] = f32(probe::count());
     }
-    if read::points.x + id.x < probe::count() {
-        var row = probe::row(read::points.x + id.x);
+    if read::arguments + id.x < probe::count() {
+        var row = probe::row(read::arguments + id.x);
         for (var column = 0u; column < input::columns; column++) {
             write::rows[id.x * input::columns + column] = row[column];
         }

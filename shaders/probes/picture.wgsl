@@ -1,5 +1,6 @@
 // Writes the picture of whatever is wired in, for a screen or as linear light.
 
+import spume::host::depth_at;
 import spume::math::{finite_or_zero, hash_cell, unit_float};
 
 fn finite_color(at: vec2u) -> vec4f {
@@ -27,5 +28,12 @@ fn display(@builtin(global_invocation_id) id: vec3u) {
 fn linear(@builtin(global_invocation_id) id: vec3u) {
     if all(id.xy < engine::viewport()) {
         textureStore(write::linear, id.xy, finite_color(id.xy));
+    }
+}
+
+@compute @workgroup_size(16, 8)
+fn depth(@builtin(global_invocation_id) id: vec3u) {
+    if all(id.xy < engine::viewport()) {
+        textureStore(write::depth, id.xy, vec4f(depth_at(probe::distance_ahead(id.xy))));
     }
 }

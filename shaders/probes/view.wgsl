@@ -7,3 +7,7 @@ fn color(pixel: vec2u) -> vec4f {
 fn display(value: vec3f) -> vec3f {
     return input::value::display(value * scene::exposure());
 }
+
+fn distance_ahead(pixel: vec2u) -> f32 {
+    return input::value::distance(pixel);
+}

@@ -10,7 +10,8 @@ static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/engines");
 /// Along each side of the grid mesh.
 const QUADS: u32 = 128;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub(crate) enum GameEngine {
     #[default]
     Generic,

@@ -5,16 +5,16 @@ use std::sync::Arc;
 
 use half::f16;
 
-use super::folder::Staging;
 use super::{Bake, read};
 use crate::compile::plan::{ResourceId, Shape};
-use crate::compile::{Compiler, Exporter, Target, output_node};
+use crate::compile::{Compiler, Exporter, Request, output_node};
 use crate::diagnostic::Result;
+use crate::folder::Staging;
 use crate::formats::bake_json::Material;
 use crate::formats::images::write_exr_half;
 use crate::graph::Graph;
 use crate::library::{Export, Library, Setting, USUAL_GRAPH};
-use crate::ocean::Ocean;
+use crate::ocean::{Ocean, Question, Source};
 
 /// That of the node which is shown, or else of any. A graph with none gets the look of the shipped open ocean.
 pub(super) fn bake(
@@ -43,7 +43,7 @@ pub(super) fn bake(
         return Ok(None);
     };
 
-    ocean.replace(graph.clone(), library);
+    ocean.replace(Source::graph(graph.clone(), library));
     let names: Vec<_> = textures.iter().chain([buffer]).map(String::as_str).collect();
     let mut contents = read(ocean, &exporter.name, &names, [0.0; 2], 0.0)?;
     let mut values: BTreeMap<_, _> = figures
@@ -65,8 +65,8 @@ pub(super) fn bake(
     }
 
     let id = |name: &str| ResourceId { node: exporter.name.clone(), name: name.into() };
-    let target = Target::Resources { ids: names.iter().map(|name| id(name)).collect(), focus: [0.0; 2] };
-    let plan = ocean.run_to(target, 0.0, &mut |_, _| {})?.plan();
+    let question = Question::at([0.0; 2], names.iter().map(|name| Request::Resource(id(name))));
+    let plan = ocean.run_to(&question, 0.0, &mut |_, _| {})?.plan();
     let mut files = BTreeMap::new();
     for (name, floats) in textures.iter().zip(contents) {
         let Shape::Texture(texture) = plan.resources[&id(name)].shape else { continue };

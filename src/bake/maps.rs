@@ -6,11 +6,11 @@ use glam::{Vec3, Vec4};
 use half::f16;
 use rayon::prelude::*;
 
-use super::folder::Staging;
 use super::job::Job;
 use super::seams::{Survey, change};
 use super::{Bake, GameEngine, read};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::folder::Staging;
 use crate::formats::bake_json::{Axes, Item, Map};
 use crate::formats::images::{write_exr_half, write_png_rgba16};
 use crate::graph::Value;
@@ -229,7 +229,7 @@ pub(super) fn bake(
         ahead: None,
     };
     if item.loops && !source.run_in(ocean)? {
-        source.ahead = Some(bake.ocean(bake.graph.clone()));
+        source.ahead.insert(bake.ocean(bake.graph.clone())).use_snapshots(&bake.snapshots)?;
         losses.push(Diagnostic::note(
             "some of it does not loop by itself, so its first frames are cross-faded",
         ));
@@ -283,12 +283,12 @@ pub(super) fn bake(
 fn lost_height(bake: &Bake, job: &Job, buffer: &str, ocean: &mut Ocean) -> Result<Option<Diagnostic>> {
     let mut open_sea = bake.graph.clone();
     open_sea.set_scene("tile_size", Value::Number(0.0));
-    let mut heights = [0.0; 2];
-    for (height, graph) in heights.iter_mut().zip([open_sea, bake.graph.clone()]) {
-        ocean.replace(graph, bake.library.clone());
-        *height = read(ocean, &job.exporter.name, &[buffer], job.center, 0.0)?[0][0];
-    }
-    let [whole, kept] = heights;
+    let height =
+        |ocean: &mut Ocean| read(ocean, &job.exporter.name, &[buffer], job.center, 0.0).map(|it| it[0][0]);
+    ocean.replace(crate::ocean::Source::graph(open_sea, bake.library.clone()));
+    let whole = height(ocean)?;
+    bake.reset(ocean)?;
+    let kept = height(ocean)?;
     let diagnostic =
         Diagnostic::warning(format!("the tile holds {kept:.2} m of the sea's {whole:.2} m of wave height"));
     Ok((kept < LOST_HEIGHT * whole)

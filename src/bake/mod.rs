@@ -2,7 +2,7 @@
 
 mod check;
 mod engines;
-mod folder;
+mod index;
 mod job;
 mod look;
 mod maps;
@@ -16,16 +16,15 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 pub(crate) use engines::GameEngine;
-pub(crate) use folder::Conflicts;
 
 use crate::compile::plan::ResourceId;
-use crate::compile::{Compiler, Target};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::compile::{Compiler, Request};
+use crate::diagnostic::Result;
+use crate::folder::{Staging, Written};
 use crate::formats::bake_json::{BakeJson, Camera, Material, VERSION};
 use crate::graph::Graph;
 use crate::library::{Export, Library, scene_numbers};
-use crate::ocean::Ocean;
-use folder::Staging;
+use crate::ocean::{Ocean, Question, Source};
 
 pub(crate) struct Bake {
     pub graph: Graph,
@@ -36,30 +35,34 @@ pub(crate) struct Bake {
     pub range: Option<Range<usize>>,
     /// Whether it may replace or remove files that no bake wrote, or that have been changed since.
     pub is_forced: bool,
+    /// What runs may start from.
+    pub snapshots: Vec<PathBuf>,
     pub is_cancelled: Arc<AtomicBool>,
-}
-
-pub(crate) enum Baked {
-    /// With what the artist should know of what was lost.
-    Written(Vec<Diagnostic>),
-    /// The folder is as it was.
-    Refused(Conflicts),
 }
 
 impl Bake {
     pub fn new(graph: Graph, library: Arc<Library>, folder: PathBuf) -> Self {
         let engine = GameEngine::default();
-        Self { graph, library, engine, folder, range: None, is_forced: false, is_cancelled: Arc::default() }
+        Self {
+            graph,
+            library,
+            engine,
+            folder,
+            range: None,
+            is_forced: false,
+            snapshots: Vec::new(),
+            is_cancelled: Arc::default(),
+        }
     }
 
     /// `progress` is told the share that is done.
-    pub fn run(&self, progress: &mut dyn FnMut(f64)) -> Result<Baked> {
+    pub fn run(&self, progress: &mut dyn FnMut(f64)) -> Result<Written> {
         let mut compiler = Compiler::new(self.library.clone());
         let exporters = compiler.exporters(&self.graph)?;
         let mut jobs = job::plan_jobs(self, &exporters)?;
         check::check_exports(&mut compiler, &self.graph, &exporters)?;
         let raw_bytes = jobs.iter().map(|job| job.raw_bytes(self)).sum();
-        let staging = Staging::begin(&self.folder, raw_bytes, self.is_forced)?;
+        let staging = Staging::begin(&self.folder, &index::INDEX, raw_bytes, self.is_forced)?;
 
         // What is quick comes first, so that every file's name is known, and can be refused, before the long work.
         let mut ocean = self.ocean(self.graph.clone());
@@ -71,10 +74,10 @@ impl Bake {
         let left_out: HashSet<_> = jobs.iter().flat_map(|job| job.files_left_out(self)).collect();
         let conflicts = staging.conflicts(&json.files, |name| !left_out.contains(name))?;
         if !conflicts.is_empty() {
-            return Ok(Baked::Refused(conflicts));
+            return Ok(Written::Refused(conflicts));
         }
 
-        ocean.replace(self.graph.clone(), self.library.clone());
+        self.reset(&mut ocean)?;
         let (mut warnings, count) = (Vec::new(), jobs.len() as f64);
         for (done, job) in jobs.iter_mut().enumerate() {
             let progress = &mut |share: f64| progress((done as f64 + share) / count);
@@ -94,8 +97,10 @@ impl Bake {
         }
         // They now have their ranges and their channels.
         json.items = jobs.into_iter().map(|job| job.item).collect();
-        let conflicts = staging.commit(json)?;
-        Ok(if conflicts.is_empty() { Baked::Written(warnings) } else { Baked::Refused(conflicts) })
+        let files = json.files.clone();
+        let conflicts =
+            staging.commit(&files, |hashes| Ok(index::sealed(BakeJson { hashes: Some(hashes), ..json })?))?;
+        Ok(if conflicts.is_empty() { Written::Done(warnings) } else { Written::Refused(conflicts) })
     }
 
     /// Its `files` are those of the maps and the material.
@@ -134,6 +139,12 @@ impl Bake {
         ocean
     }
 
+    /// Puts the graph back, after a copy of it has been run for something else.
+    fn reset(&self, ocean: &mut Ocean) -> Result<()> {
+        ocean.replace(Source::graph(self.graph.clone(), self.library.clone()));
+        ocean.use_snapshots(&self.snapshots)
+    }
+
     fn writes(&self, frame: usize) -> bool {
         self.range.as_ref().is_none_or(|range| range.contains(&frame))
     }
@@ -147,8 +158,12 @@ fn read(
     focus: [f32; 2],
     seconds: f64,
 ) -> Result<Vec<Vec<f32>>> {
-    let ids: Vec<_> =
-        names.iter().map(|&name| ResourceId { node: node.clone(), name: name.into() }).collect();
-    let engine = ocean.run_to(Target::Resources { ids: ids.clone(), focus }, seconds, &mut |_, _| {})?;
-    ids.iter().map(|id| Ok(bytemuck::pod_collect_to_vec(&engine.resource(id, seconds)?))).collect()
+    let request = |&name: &&str| Request::Resource(ResourceId { node: node.clone(), name: name.into() });
+    let question = Question::at(focus, names.iter().map(request));
+    let engine = ocean.run_to(&question, seconds, &mut |_, _| {})?;
+    question
+        .requests
+        .iter()
+        .map(|request| Ok(bytemuck::pod_collect_to_vec(&engine.read(request, seconds)?)))
+        .collect()
 }

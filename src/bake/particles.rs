@@ -6,9 +6,9 @@ use glam::Vec3;
 use rayon::prelude::*;
 
 use super::Bake;
-use super::folder::Staging;
 use super::job::Job;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::folder::Staging;
 use crate::formats::tables::Table;
 use crate::ocean::{Ocean, Samples};
 

@@ -1,8 +1,16 @@
 //! Arguments that several commands share.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use spume_runtime::Export;
+use spume_runtime::tool::INDEX_FILE;
 
 use crate::compile::LIMITS;
+use crate::diagnostic::{Diagnostic, Error};
+use crate::files::folder_of;
+use crate::library::Library;
+use crate::ocean::Source;
 use crate::project::Project;
 
 #[derive(clap::Args)]
@@ -33,6 +41,47 @@ impl OneGraph {
     pub fn project(&self) -> Project {
         self.sources.project(&self.graph)
     }
+}
+
+#[derive(clap::Args)]
+pub(super) struct GraphOrExport {
+    /// A graph file, the name of a shipped graph, or an export's folder
+    graph: PathBuf,
+    #[command(flatten)]
+    sources: Sources,
+}
+
+impl GraphOrExport {
+    pub fn library(&self) -> Result<Arc<Library>, Diagnostic> {
+        self.sources.project(&self.graph).library()
+    }
+
+    /// The library is told of the files, so that it can watch them.
+    pub fn read(&self, library: &Arc<Library>) -> Result<Source, Error> {
+        let Some(folder) = self.export_folder(library) else {
+            return Ok(Source::graph(self.sources.project(&self.graph).read(library)?, library.clone()));
+        };
+        drop(library.read_file(&folder.join(INDEX_FILE)));
+        let export = Export::open(folder).map_err(|error| Diagnostic::from(error).about(folder.display()))?;
+        Ok(Source::Export { export, settings: self.sources.settings.clone() })
+    }
+
+    fn export_folder(&self, library: &Library) -> Option<&Path> {
+        if self.graph.ends_with(INDEX_FILE) {
+            return Some(folder_of(&self.graph));
+        }
+        // A folder of frames may well have a shipped graph's name.
+        let is_shipped = || library.graph(&self.graph.display().to_string()).is_some();
+        (self.graph.join(INDEX_FILE).exists() || (self.graph.is_dir() && !is_shipped()))
+            .then_some(&self.graph)
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct SnapshotFiles {
+    /// Start from the latest of these that is not after the time wanted (repeatable)
+    #[arg(long = "snapshot", value_name = "FILE")]
+    pub files: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]

@@ -7,11 +7,10 @@ use std::sync::atomic::AtomicBool;
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-use super::arguments::OneGraph;
+use super::arguments::{OneGraph, SnapshotFiles};
 use super::frames::{ProgressBar, range};
-use super::{Outcome, print, say};
-use crate::bake::{self, Baked, GameEngine};
-use crate::diagnostic::{Diagnostic, Error};
+use super::{Outcome, report_written};
+use crate::bake::{self, GameEngine};
 use crate::formats::bake_json::FILE_NAME;
 
 #[derive(clap::Args)]
@@ -29,6 +28,8 @@ pub(super) struct Bake {
     /// Replace or remove files that no bake wrote, or that have been changed since
     #[arg(long)]
     force: bool,
+    #[command(flatten)]
+    snapshots: SnapshotFiles,
 }
 
 impl Bake {
@@ -46,24 +47,13 @@ impl Bake {
             engine: self.target,
             range: self.range,
             is_forced: self.force,
+            snapshots: self.snapshots.files,
             is_cancelled,
             ..bake::Bake::new(project.read(&library)?, library, self.output)
         };
         let bar = ProgressBar::new(1);
         let baked = bake.run(&mut |share| bar.show(share));
         drop(bar);
-        match baked? {
-            Baked::Written(warnings) => warnings.iter().for_each(say),
-            Baked::Refused(mut diagnostics) => {
-                let help =
-                    "move these files away, bake into another folder, or give `--force` to let them go";
-                diagnostics.insert(
-                    0,
-                    Diagnostic::new(format!("nothing was written into {}", bake.folder.display())).help(help),
-                );
-                return Err(Error { diagnostics }.into());
-            }
-        }
-        print(bake.folder.join(FILE_NAME).display())
+        report_written(baked?, &bake.folder.join(FILE_NAME), "bake")
     }
 }

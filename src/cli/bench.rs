@@ -2,12 +2,12 @@
 
 use std::time::Instant;
 
-use super::arguments::{OneGraph, TextOrJson, size};
+use super::arguments::{GraphOrExport, TextOrJson, size};
 use super::frames::ProgressBar;
 use super::{Outcome, print};
-use crate::compile::{Compiler, Target};
-use crate::engine::{Spans, median};
-use crate::ocean::Ocean;
+use crate::compile::{Request, Target};
+use crate::engine::{Focus, Spans, median};
+use crate::ocean::{Ocean, Question, Source};
 use crate::text::{columns, megabytes};
 
 const PLANS: usize = 7;
@@ -15,7 +15,7 @@ const PLANS: usize = 7;
 #[derive(clap::Args)]
 pub(super) struct Bench {
     #[command(flatten)]
-    graph: OneGraph,
+    graph: GraphOrExport,
     #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = size)]
     size: [u32; 2],
     #[arg(long, value_enum, default_value = "text", ignore_case = true)]
@@ -27,23 +27,24 @@ pub(super) struct Bench {
 
 impl Bench {
     pub fn run(self) -> Outcome {
-        let project = self.graph.project();
-        let library = project.library()?;
-        let (graph, target) = (project.read(&library)?, Target::Picture { size: self.size, linear: false });
+        let mut source = self.graph.read(&self.graph.library()?)?;
         // The first plan also reads and checks each kind's shaders; one after an edit does not.
-        let mut compiler = Compiler::new(library.clone());
         let mut plan_times = Vec::new();
-        for _ in 0..PLANS {
-            let started = Instant::now();
-            compiler.compile(&graph, &target)?;
-            plan_times.push(started.elapsed().as_secs_f64() * 1e6);
+        if let Source::Graph { graph, compiler } = &mut source {
+            for _ in 0..PLANS {
+                let started = Instant::now();
+                compiler.compile(graph, &Target::picture(self.size))?;
+                plan_times.push(started.elapsed().as_secs_f64() * 1e6);
+            }
         }
-        let (first_plan, next_plan) = (plan_times[0], median(plan_times));
-        let mut ocean = Ocean::new(graph, library);
-        let engine = ProgressBar::new(1).run(0, |progress| ocean.run_to(target, 0.0, progress))?;
-        engine.probe()?;
+        let planned = plan_times.first().copied().map(|first| (first, median(plan_times)));
+        let mut ocean = Ocean::of(source);
+        let question =
+            Question { requests: vec![Request::Display], focus: Focus::CAMERA, viewport: Some(self.size) };
+        let engine = ProgressBar::new(1).run(0, |progress| ocean.run_to(&question, 0.0, progress))?;
         let timings = engine.bench(if self.passes { Spans::Pass } else { Spans::Node })?;
-        let (adapter, plan) = (&engine.gpu.name, engine.plan());
+        let memory = engine.player().memory_by_node();
+        let (adapter, memory_bytes) = (&engine.gpu.name, memory.values().sum::<u64>());
 
         if let TextOrJson::Json = self.format {
             return print(serde_json::json!({
@@ -53,45 +54,47 @@ impl Bench {
                 "frame_us": timings.frame,
                 "unbroken_frame_us": timings.unbroken_frame,
                 "nodes": timings.nodes,
-                "first_plan_us": first_plan,
-                "plan_us": next_plan,
-                "memory_bytes": plan.memory_bytes(),
+                "first_plan_us": planned.map(|(first, _)| first),
+                "plan_us": planned.map(|(_, next)| next),
+                "memory_bytes": memory_bytes,
             }));
         }
         let row =
             |name: &str, time: f64, bytes: u64| [name.to_owned(), format!("{time:.1} µs"), megabytes(bytes)];
         let mut rows = vec![["node", "time", "memory"].map(String::from)];
-        for (node, bytes) in plan.memory_by_node() {
+        for (node, bytes) in &memory {
             let own = timings
                 .nodes
                 .iter()
-                .filter_map(|(span, &time)| Some((span.strip_prefix(node)?.strip_prefix(": ")?, time)));
+                .filter_map(|(span, &time)| Some((span.strip_prefix(&**node)?.strip_prefix(": ")?, time)));
             let passes: Vec<_> = own.filter(|_| self.passes).collect();
             let time = timings
                 .nodes
                 .get(node)
                 .copied()
                 .unwrap_or_else(|| passes.iter().fold(0.0, |sum, pass| sum + pass.1));
-            rows.push(row(node, time, bytes));
+            rows.push(row(node, time, *bytes));
             rows.extend(
                 passes
                     .iter()
                     .map(|(pass, time)| [format!("  {pass}"), format!("{time:.1} µs"), String::new()]),
             );
         }
-        rows.push(row("frame", timings.frame, plan.memory_bytes()));
+        rows.push(row("frame", timings.frame, memory_bytes));
         rows.extend(
             timings
                 .unbroken_frame
                 .map(|time| ["unbroken frame".into(), format!("{time:.1} µs"), String::new()]),
         );
         let [width, height] = self.size;
-        print(format_args!(
-            "{adapter}, {width}x{height}, median of {} frames\n{}planned in {:.1} ms at first, and {:.1} ms after an edit",
+        let planned = planned.map_or(String::new(), |(first, next)| {
+            format!("planned in {:.1} ms at first, and {:.1} ms after an edit", first / 1e3, next / 1e3)
+        });
+        let report = format!(
+            "{adapter}, {width}x{height}, median of {} frames\n{}{planned}",
             timings.frames,
-            columns(&rows),
-            first_plan / 1e3,
-            next_plan / 1e3
-        ))
+            columns(&rows)
+        );
+        print(report.trim_end())
     }
 }

@@ -41,7 +41,7 @@ fn check_all(project: &Project) -> Result<()> {
     let library = project.library()?;
     let bake = Bake::new(project.read(&library)?, library.clone(), PathBuf::new());
     let mut compiler = Compiler::new(library);
-    validate(&mut compiler, &bake.graph, &Target::FULL_HD)?;
+    validate(&mut compiler, &bake.graph, &Target::picture(Target::FULL_HD))?;
     let everything = compiler.compile_all_passes(&bake.graph)?;
     check_pipelines(&everything)?;
     for pass in &everything.passes {

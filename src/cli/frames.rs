@@ -4,13 +4,12 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::arguments::finite;
+use super::arguments::{GraphOrExport, SnapshotFiles, finite};
 use super::{Failure, Outcome, say};
 use crate::formats::sequence::numbered;
 use crate::graph::Graph;
 use crate::library::Watcher;
 use crate::ocean::{Ocean, Progress};
-use crate::project::Project;
 
 const FRAME_NUMBER: &str = "####";
 const MAX_FRAMES: i64 = 10_000_000;
@@ -32,6 +31,8 @@ pub(super) struct Frames {
     /// Keep running, and write again whenever a file that the result depends on changes
     #[arg(long)]
     watch: bool,
+    #[command(flatten)]
+    snapshots: SnapshotFiles,
 }
 
 #[derive(Clone, Copy)]
@@ -65,14 +66,15 @@ impl Frames {
     }
 
     /// Runs `write` on the graph; with `--watch`, again after each change, and for ever.
-    pub fn run(&self, project: &Project, mut write: impl FnMut(&mut Ocean) -> Outcome) -> Outcome {
-        let mut library = project.library()?;
+    pub fn run(&self, played: &GraphOrExport, mut write: impl FnMut(&mut Ocean) -> Outcome) -> Outcome {
+        let mut library = played.library()?;
         let mut ocean = Ocean::new(Graph::default(), library.clone());
         ocean.restart(self.start);
         let mut watcher = self.watch.then(Watcher::new);
         loop {
-            let outcome = project.read(&library).map_err(Failure::from).and_then(|graph| {
-                ocean.replace(graph, library.clone());
+            let outcome = played.read(&library).map_err(Failure::from).and_then(|source| {
+                ocean.replace(source);
+                ocean.use_snapshots(&self.snapshots.files)?;
                 write(&mut ocean)?;
                 ocean.warnings()?.iter().for_each(say);
                 Ok(())

@@ -4,20 +4,24 @@ mod arguments;
 mod bake;
 mod bench;
 mod check;
+mod export;
 mod frames;
 mod new;
 mod nodes;
 mod plan;
 mod render;
 mod sample;
+mod snapshot;
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::diagnostic::{Diagnostic, Error};
+use crate::files::folder_of;
+use crate::folder::Written;
 use arguments::Sources;
 
 /// Build oceans and their foam from node graphs. With no command, opens the editor.
@@ -45,6 +49,10 @@ enum Command {
     Sample(sample::Sample),
     /// Write what a graph's bake nodes ask for, for a game engine or Blender
     Bake(bake::Bake),
+    /// Write a graph as a folder that a game plays live. Needs no GPU
+    Export(export::Export),
+    /// Save the state of every simulation, for later runs to start from
+    Snapshot(snapshot::Snapshot),
     /// Measure the GPU time of one tick and one picture
     Bench(bench::Bench),
     /// List the library's nodes, or describe one
@@ -99,6 +107,8 @@ pub(crate) fn run(arguments: impl Iterator<Item = std::ffi::OsString>) -> ExitCo
         Some(Command::Render(render)) => render.run(),
         Some(Command::Sample(sample)) => sample.run(),
         Some(Command::Bake(bake)) => bake.run(),
+        Some(Command::Export(export)) => export.run(),
+        Some(Command::Snapshot(snapshot)) => snapshot.run(),
         Some(Command::Bench(bench)) => bench.run(),
         Some(Command::Nodes(nodes)) => nodes.run(),
         Some(Command::New(new)) => new.run(),
@@ -120,7 +130,7 @@ pub(crate) fn run(arguments: impl Iterator<Item = std::ffi::OsString>) -> ExitCo
     }
 }
 
-fn open_editor(graph: &std::path::Path, sources: &Sources) -> Outcome {
+fn open_editor(graph: &Path, sources: &Sources) -> Outcome {
     // A bare word that is no graph may be a mistyped command.
     let (word, commands) = (graph.display().to_string(), CommandLine::command());
     let mut commands = commands.get_subcommands().map(clap::Command::get_name);
@@ -128,7 +138,13 @@ fn open_editor(graph: &std::path::Path, sources: &Sources) -> Outcome {
         Some(command) => {
             Err(Failure::Usage(format!("`{word}` is no command or graph; did you mean `{command}`?")))
         }
+        #[cfg(feature = "editor")]
         None => Ok(crate::editor::run(sources.project(graph))?),
+        #[cfg(not(feature = "editor"))]
+        None => Err(Failure::Usage(format!(
+            "this build has no editor to open {}",
+            sources.project(graph).title()
+        ))),
     }
 }
 
@@ -148,4 +164,20 @@ fn to_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Outcome {
 
 fn print(result: impl std::fmt::Display) -> Outcome {
     to_stdout(|stdout| writeln!(stdout, "{result:#}"))
+}
+
+/// Says how a bake or an export ended, and prints its index's path.
+fn report_written(written: Written, index: &Path, verb: &str) -> Outcome {
+    match written {
+        Written::Done(warnings) => warnings.iter().for_each(say),
+        Written::Refused(mut diagnostics) => {
+            let help = format!(
+                "move these files away, {verb} into another folder, or give `--force` to let them go"
+            );
+            let message = format!("nothing was written into {}", folder_of(index).display());
+            diagnostics.insert(0, Diagnostic::new(message).help(help));
+            return Err(Error { diagnostics }.into());
+        }
+    }
+    print(index.display())
 }

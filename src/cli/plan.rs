@@ -31,7 +31,7 @@ enum Format {
 impl Plan {
     pub fn run(self) -> Outcome {
         let project = self.graph.project();
-        let plan = validated_plan(&project, &Target::Picture { size: self.size, linear: false })?;
+        let plan = validated_plan(&project, &Target::picture(self.size))?;
         match self.format {
             Format::Text => print(plan.to_text()),
             Format::Json => print(plan.to_json()),

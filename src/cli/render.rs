@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::arguments::{OneGraph, finite, size};
+use super::arguments::{GraphOrExport, finite, size};
 use super::frames::{Frames, ProgressBar, require_numbered};
 use super::{Failure, Outcome};
 use crate::formats::images::is_linear;
@@ -10,7 +10,7 @@ use crate::formats::images::is_linear;
 #[derive(clap::Args)]
 pub(super) struct Render {
     #[command(flatten)]
-    graph: OneGraph,
+    graph: GraphOrExport,
     /// A .png, or an .exr that is linear and not tone-mapped
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
@@ -28,7 +28,7 @@ impl Render {
         is_linear(&self.output).map_err(|diagnostic| Failure::Usage(diagnostic.message))?;
         let frames = self.frames.list(self.time.as_slice())?;
         require_numbered(&self.output, &frames)?;
-        self.frames.run(&self.graph.project(), |ocean| {
+        self.frames.run(&self.graph, |ocean| {
             let bar = ProgressBar::new(frames.len());
             for (index, frame) in frames.iter().enumerate() {
                 let path = frame.path(&self.output);

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::arguments::{OneGraph, finite, numbers, size};
+use super::arguments::{GraphOrExport, finite, numbers, size};
 use super::frames::{Frame, Frames, ProgressBar, is_numbered, require_numbered};
 use super::{Failure, Outcome, say, to_stdout};
 use crate::diagnostic::{Diagnostic, Result};
@@ -17,7 +17,7 @@ const MAX_POINTS: u64 = 4096 * 4096;
 #[derive(clap::Args)]
 pub(super) struct Sample {
     #[command(flatten)]
-    graph: OneGraph,
+    graph: GraphOrExport,
     /// The output to read
     #[arg(value_name = "NODE.OUTPUT")]
     source: String,
@@ -56,7 +56,7 @@ impl Sample {
         if let Some(pattern) = self.output.as_ref().filter(|_| format != Format::Csv) {
             require_numbered(pattern, &frames)?;
         }
-        self.frames.run(&self.graph.project(), |ocean: &mut Ocean| {
+        self.frames.run(&self.graph, |ocean: &mut Ocean| {
             let bar = ProgressBar::new(frames.len());
             let mut results = frames.iter().enumerate().map(|(index, frame)| {
                 let on = self.on.as_deref();

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use spume_runtime::plan::{Count, Operator, Storage, Variable};
+
 use super::LIMITS;
 use super::fills::fill;
 use super::link::{Key, Linker, Step};
-use super::plan::{Resource, ResourceId, Shape, Texture};
+use super::plan::{Resource, ResourceId, Shape};
 use super::schedule::Schedule;
 use super::shader::Shader;
 use crate::diagnostic::{Diagnostic, Result};
@@ -24,8 +26,13 @@ pub(super) fn allocate(linker: &mut Linker, schedule: &Schedule) -> Result<BTree
     Ok(resources)
 }
 
-/// A manifest's formula as a whole number from `least` up.
-pub(super) fn count(linker: &Linker, node: usize, formula: &Formula, least: u32) -> Result<u32, Diagnostic> {
+/// A manifest's formula as a whole number from `least` up. It may follow the screen.
+pub(super) fn count(
+    linker: &Linker,
+    node: usize,
+    formula: &Formula,
+    least: u32,
+) -> Result<Count, Diagnostic> {
     count_through(linker, node, formula, least, 0)
 }
 
@@ -36,11 +43,14 @@ fn count_through(
     formula: &Formula,
     least: u32,
     wires: usize,
-) -> Result<u32, Diagnostic> {
+) -> Result<Count, Diagnostic> {
     let instance = linker.node(node);
     let measured = |name: &str| match name.split_once("::").unwrap_or((name, "")) {
-        ("viewport_width", "") => Ok(linker.target.viewport()[0].into()),
-        ("viewport_height", "") => Ok(linker.target.viewport()[1].into()),
+        ("viewport_width", "") => Ok(Count::Variable(Variable::ViewportWidth)),
+        ("viewport_height", "") => Ok(Count::Variable(Variable::ViewportHeight)),
+        ("has_scene", "") if instance.manifest.input(name).is_none() => {
+            Ok(Count::Variable(Variable::HasScene))
+        }
         (side @ ("columns" | "rows"), texture)
             if instance.manifest.passes.textures.0.get(texture).is_some_and(|it| it.image.is_some()) =>
         {
@@ -49,7 +59,7 @@ fn count_through(
         ("bytes", buffer)
             if instance.manifest.passes.buffers.0.get(buffer).is_some_and(|it| it.file.is_some()) =>
         {
-            Ok(fill(linker, node, buffer)?.map_or(0.0, |fill| fill.bytes() as f64))
+            Ok(Count::Number(fill(linker, node, buffer)?.map_or(0.0, |fill| fill.bytes() as f64)))
         }
         // A constant of the node that is wired in, such as how many particles it can hold.
         (input, constant)
@@ -63,23 +73,26 @@ fn count_through(
                 (Some(_), _) if wires == MAX_WIRES_FOLLOWED => Err(Diagnostic::new(format!(
                     "`{constant}` is handed on through over the limit of {MAX_WIRES_FOLLOWED} nodes"
                 ))),
-                (Some((source, formula)), _) => {
-                    count_through(linker, source, formula, 0, wires + 1).map(f64::from)
-                }
+                (Some((source, formula)), _) => count_through(linker, source, formula, 0, wires + 1),
                 (None, Some(wire)) => Err(Diagnostic::new(format!(
                     "node `{}` must have a constant `{constant}`",
                     linker.node(wire.node).name
                 ))),
-                (None, None) => Ok(0.0),
+                (None, None) => Ok(0.into()),
             }
         }
-        _ => instance.static_named(name),
+        _ => instance.static_named(name).map(Count::Number),
     };
-    let number = instance
+    let count = instance
         .evaluate_with(formula, &measured, 0)
         .map_err(|diagnostic| instance.locate(&formula.text, diagnostic))?;
+    let number = count.evaluate(linker.screen);
     if (f64::from(least)..=f64::from(u32::MAX)).contains(&number.ceil()) {
-        return Ok(number.ceil() as u32);
+        return Ok(if let Count::Variable(_) = count {
+            count
+        } else {
+            Count::apply(Operator::Ceil, vec![count])
+        });
     }
     let message = format!("`{}` is {number}, but must be from {least} to {}", formula.text, u32::MAX);
     Err(instance.locate(&formula.text, Diagnostic::new(message)))
@@ -93,12 +106,16 @@ pub(super) fn resource(linker: &mut Linker, node: usize, name: &str) -> Result<R
     let instance = linker.node(node);
     let passes = &instance.manifest.passes;
     if let Some(texture) = texture(linker, node, name)? {
-        return Ok(Resource { shape: Shape::Texture(texture), paired: passes.textures.0[name].paired });
+        return Ok(texture);
     }
     let buffer = &passes.buffers.0[name];
-    let count = buffer.count.as_ref().map_or(Ok(1), |formula| count(linker, node, formula, 1))?;
-    let least = fill(linker, node, name)?.map_or(0, |fill| fill.bytes());
-    let bytes = least.max(u64::from(count) * element_stride(linker, node, name)?);
+    let storage = Storage::Buffer {
+        count: buffer.count.as_ref().map_or(Ok(1.into()), |formula| count(linker, node, formula, 1))?,
+        least_bytes: fill(linker, node, name)?.map_or(0, |fill| fill.bytes()),
+        stride: element_stride(linker, node, name)?,
+    };
+    let shape = storage.shape(linker.screen);
+    let bytes = shape.bytes();
     if bytes > LIMITS.buffer_bytes {
         let (mebibytes, limit) = (bytes.div_ceil(1 << 20), LIMITS.buffer_bytes >> 20);
         let message = format!(
@@ -107,11 +124,11 @@ pub(super) fn resource(linker: &mut Linker, node: usize, name: &str) -> Result<R
         );
         return Err(instance.locate(name, Diagnostic::new(message)).into());
     }
-    Ok(Resource { shape: Shape::Buffer { bytes }, paired: buffer.paired })
+    Ok(Resource { storage, shape, paired: buffer.paired })
 }
 
 /// `None` if the name is a buffer's.
-pub(super) fn texture(linker: &Linker, node: usize, name: &str) -> Result<Option<Texture>, Diagnostic> {
+pub(super) fn texture(linker: &Linker, node: usize, name: &str) -> Result<Option<Resource>, Diagnostic> {
     let instance = linker.node(node);
     let Some(declared) = instance.manifest.passes.textures.0.get(name) else { return Ok(None) };
     let count = |formula| count(linker, node, formula, 1);
@@ -119,28 +136,36 @@ pub(super) fn texture(linker: &Linker, node: usize, name: &str) -> Result<Option
         Err(instance.locate(name, Diagnostic::new(format!("node `{}`: `{name}` {what}", instance.name))))
     };
     let size = match declared.size.as_slice() {
-        [] => image_size(linker, node, name)?,
-        [side] => [count(side)?; 2],
+        [] => image_size(linker, node, name)?.map(Count::from),
+        [side] => [count(side)?, count(side)?],
         [width, height] => [count(width)?, count(height)?],
         _ => return refuse("has three sizes, but a texture has one or two, and `layers`".into()),
     };
-    let (longest, layers) = (size[0].max(size[1]), declared.layers.as_ref().map(count).transpose()?);
-    if longest > LIMITS.texture_side {
-        return refuse(format!(
-            "is {} × {}, over the limit of {} a side",
-            size[0], size[1], LIMITS.texture_side
-        ));
+    let max_levels = match (&declared.levels, declared.mips) {
+        (Some(levels), true) => count(levels)?,
+        (None, true) => u32::BITS.into(),
+        (_, false) => 1.into(),
+    };
+    let layers = declared.layers.as_ref().map(count).transpose()?;
+    let storage = Storage::Texture { format: declared.format, size, layers, max_levels };
+    let shape = storage.shape(linker.screen);
+    if let Shape::Texture(texture) = shape {
+        let [width, height] = texture.size;
+        if width.max(height) > LIMITS.texture_side {
+            return refuse(format!(
+                "is {width} × {height}, over the limit of {} a side",
+                LIMITS.texture_side
+            ));
+        }
+        if texture.layers > Some(LIMITS.texture_layers) {
+            return refuse(format!("is over the limit of {} layers", LIMITS.texture_layers));
+        }
     }
-    if layers > Some(LIMITS.texture_layers) {
-        return refuse(format!("is over the limit of {} layers", LIMITS.texture_layers));
-    }
-    let levels = if declared.mips { longest.ilog2() + 1 } else { 1 };
-    let levels = levels.min(declared.levels.as_ref().map_or(Ok(levels), count)?);
-    Ok(Some(Texture { format: declared.format, size, layers, levels }))
+    Ok(Some(Resource { storage, shape, paired: declared.paired }))
 }
 
 /// Has naga lay out an array of the element, so that any WGSL type will do.
-fn element_stride(linker: &mut Linker, node: usize, buffer: &str) -> Result<u64> {
+fn element_stride(linker: &mut Linker, node: usize, buffer: &str) -> Result<u32> {
     let element = linker.symbol(Key::Element(node, buffer.to_owned()));
     linker.finish()?;
     let linked = linker.emit(&[element], Step::default());
@@ -152,7 +177,7 @@ fn element_stride(linker: &mut Linker, node: usize, buffer: &str) -> Result<u64>
     };
     let module = Shader { text, ..Shader::default() }.validate().map_err(locate)?;
     match module.global_variables.iter().last().map(|(_, measured)| &module.types[measured.ty].inner) {
-        Some(naga::TypeInner::Array { stride, .. }) => Ok(u64::from(*stride)),
+        Some(naga::TypeInner::Array { stride, .. }) => Ok(*stride),
         _ => Err(locate(Diagnostic::new("its element has no size")).into()),
     }
 }

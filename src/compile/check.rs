@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::flatten::{Flat, takes_no_wire};
 use super::instance::{Instance, ResolvedInput, Wire};
+use super::parameters::Declared;
 use crate::diagnostic::Diagnostic;
 use crate::graph::{CAMERA_FOLLOW, Graph, Item, Node, split_reference};
 use crate::library::{Input, Manifest, PortType, Role, SCENE_SETTINGS, Setting, Varies};
@@ -23,7 +24,8 @@ pub(super) struct Checked {
     pub scene: BTreeMap<&'static str, Setting>,
     /// The position that the camera is measured from.
     pub followed: Option<Wire>,
-    pub pointer: [f32; 3],
+    /// The scene's settings come first.
+    pub parameters: Vec<Declared>,
     by_name: FxHashMap<Arc<str>, usize>,
     /// The type that each delayed input, by node and input, is taken to be given. `Float` until known.
     delayed_types: FxHashMap<(usize, usize), PortType>,
@@ -234,6 +236,7 @@ impl Checked {
                     .unwrap_or_else(|| input.default_setting()),
                 wire: None,
                 has_constant_wire: false,
+                parameter: None,
             })
             .collect();
 
@@ -308,6 +311,7 @@ impl Checked {
             any,
             float_uses: Arc::default(),
             probe_shader: None,
+            is_query: false,
         });
     }
 }

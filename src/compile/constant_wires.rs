@@ -1,6 +1,5 @@
 //! Finds the wires whose values cannot change while the graph runs, for manifests that ask with `animated::INPUT`.
 
-use super::Target;
 use super::check::Checked;
 use super::link::{Key, Linker};
 use crate::library::{Library, Varies};
@@ -8,7 +7,7 @@ use crate::library::{Library, Varies};
 /// A wire is constant if all that lies behind it is arithmetic on values: no clock, and no node's texture or buffer.
 pub(super) fn settle(checked: &mut Checked, library: &Library) {
     let mut constant = Vec::new();
-    let mut linker = Linker::new(checked, library, &Target::FULL_HD);
+    let mut linker = Linker::new(checked, library);
     for (node, instance) in checked.nodes.iter().enumerate() {
         if !instance.manifest.passes.constants.0.values().any(|formula| formula.text.contains("animated::")) {
             continue;

@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 use super::check::Checked;
 use super::instance::{Instance, MAX_CONSTANT_DEPTH};
 use super::link::Linker;
-use super::{Target, validate};
+use super::validate;
 use crate::library::{Formula, Library, Setting};
 
 /// Where a whole constant is written as a float: a shader file's name, and an offset in it.
@@ -71,7 +71,7 @@ fn float_uses(
     names: &BTreeMap<String, bool>,
 ) -> Arc<FloatUses> {
     // A file that cannot be read is for validation to report.
-    let modules = Linker::new(checked, library, &Target::FULL_HD).modules_of(node).unwrap_or_default();
+    let modules = Linker::new(checked, library).modules_of(node).unwrap_or_default();
     let mut all = FloatUses::new();
     for module in &modules {
         for used in module.declarations.iter().flat_map(|declaration| &declaration.mentions.uses) {

@@ -1,13 +1,14 @@
 //! The files behind buffers that a manifest fills from a `File` input.
 
 use std::path::Path;
-use std::sync::Arc;
+
+use spume_runtime::plan::Frames;
 
 use super::allocate::count;
 use super::link::Linker;
 use crate::diagnostic::Diagnostic;
 use crate::formats::distance_field::distance_field;
-use crate::formats::flipbook::Flipbook;
+use crate::formats::flipbook::{self, Flipbook};
 use crate::formats::lost_parts::lost_bulk_warning;
 use crate::formats::mesh::read_mesh;
 use crate::formats::sequence::{HEADER_FLOATS, PARTICLE_FLOATS, Sequence};
@@ -18,17 +19,14 @@ const MAX_FIELD_RESOLUTION: u32 = 256;
 
 /// A mesh, as the distances that a shader reads.
 pub(crate) struct MeshField {
-    floats: Arc<Vec<f32>>,
+    floats: Vec<f32>,
     warning: Option<Diagnostic>,
 }
 
 impl MeshField {
     fn read(path: &Path, resolution: u32) -> Result<Self, Diagnostic> {
         let mesh = read_mesh(path)?;
-        Ok(Self {
-            floats: Arc::new(distance_field(&mesh, resolution)),
-            warning: lost_bulk_warning(&mesh, resolution),
-        })
+        Ok(Self { floats: distance_field(&mesh, resolution), warning: lost_bulk_warning(&mesh, resolution) })
     }
 }
 
@@ -59,22 +57,34 @@ impl Fill {
         }
     }
 
-    pub fn frame_at(&self, seconds: f64) -> i64 {
+    /// `None` for what does not change with the time.
+    pub fn frames(&self) -> Option<Frames> {
         match self {
-            Self::Mesh(_) => 0,
-            Self::Frames(sequence, fps) => sequence.contents.frame_at(seconds, f64::from_bits(*fps)) as i64,
-            Self::Flipbook(flipbook) => flipbook.contents.frame_at(seconds),
+            Self::Mesh(_) => None,
+            Self::Frames(sequence, fps) => {
+                let count = sequence.contents.frame_count() as u32;
+                Some(Frames { count, rate: f64::from_bits(*fps), repeats_with_time_at: None })
+            }
+            Self::Flipbook(flipbook) => {
+                let (count, rate) = flipbook.contents.frames();
+                (count > 1).then_some(Frames {
+                    count,
+                    rate,
+                    repeats_with_time_at: Some(flipbook::TIME_WORDS),
+                })
+            }
         }
     }
 
-    pub fn floats(&self, frame: i64) -> Result<Arc<Vec<f32>>, Diagnostic> {
-        match self {
-            Self::Mesh(field) => Ok(field.contents.floats.clone()),
+    pub fn contents(&self, frame: u32) -> Result<Vec<u8>, Diagnostic> {
+        let bytes = |floats: &[f32]| bytemuck::cast_slice(floats).to_vec();
+        Ok(match self {
+            Self::Mesh(field) => bytes(&field.contents.floats),
             Self::Frames(sequence, fps) => {
-                sequence.contents.floats(frame as usize, f64::from_bits(*fps)).map(Arc::new)
+                bytes(&sequence.contents.floats(frame as usize, f64::from_bits(*fps))?)
             }
-            Self::Flipbook(flipbook) => flipbook.contents.floats(frame).map(Arc::new),
-        }
+            Self::Flipbook(flipbook) => bytes(&flipbook.contents.floats(frame)?),
+        })
     }
 }
 
@@ -97,7 +107,8 @@ pub(super) fn fill(linker: &Linker, node: usize, buffer: &str) -> Result<Option<
     };
     let filled = match source {
         FileSource::DistanceField { resolution, .. } => {
-            let resolution = count(linker, node, resolution, 1)?.min(MAX_FIELD_RESOLUTION);
+            let resolution =
+                count(linker, node, resolution, 1)?.whole(linker.screen).min(MAX_FIELD_RESOLUTION);
             linker.library.asset(path, resolution, || MeshField::read(path, resolution)).map(Fill::Mesh)
         }
         FileSource::Flipbook { name, .. } => {

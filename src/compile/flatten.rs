@@ -21,6 +21,19 @@ pub(super) struct Flat {
     groups: FxHashMap<String, Vec<(String, String)>>,
     prefixes: FxHashSet<String>,
     bypassed: FxHashSet<String>,
+    /// The inputs of the top graph that have no wire, in a stable order.
+    pub open_inputs: Vec<OpenInput>,
+}
+
+/// An input that the top graph leaves unwired, or one of that graph's own inputs.
+pub(super) struct OpenInput {
+    /// Where the graph holds its value.
+    pub item: Item,
+    pub port: Input,
+    pub value: Option<Value>,
+    pub is_inlet: bool,
+    /// The flattened nodes and inputs that its value reaches.
+    pub readers: Vec<(String, String)>,
 }
 
 /// A wire or a value, and where it was written.
@@ -32,6 +45,9 @@ enum Feed {
 
 /// By input.
 type Feeds = FxHashMap<String, Feed>;
+
+/// By input: the place among `open_inputs` of the one that its value comes from.
+type Origins = FxHashMap<String, usize>;
 
 pub(super) fn flatten(graph: &Graph, library: &Library, diagnostics: &mut Vec<Diagnostic>) -> Flat {
     let mut flat = Flat::default();
@@ -45,7 +61,12 @@ pub(super) fn flatten(graph: &Graph, library: &Library, diagnostics: &mut Vec<Di
             .push(Diagnostic::new(format!("{count} nodes, once flattened, are over the limit of 10,000")));
         return flat;
     }
-    Flattening { flat: &mut flat, library, diagnostics }.add_graph(graph, "", FxHashMap::default());
+    Flattening { flat: &mut flat, library, diagnostics }.add_graph(
+        graph,
+        "",
+        Feeds::default(),
+        &Origins::default(),
+    );
 
     let mut nodes = std::mem::take(&mut flat.graph.nodes);
     for (name, node) in &mut nodes {
@@ -91,8 +112,8 @@ struct Flattening<'a> {
 }
 
 impl Flattening<'_> {
-    /// `given` holds what each inlet is fed from outside.
-    fn add_graph(&mut self, graph: &Graph, prefix: &str, mut given: Feeds) {
+    /// `given` holds what each inlet is fed from outside, and `origins` where that comes from.
+    fn add_graph(&mut self, graph: &Graph, prefix: &str, mut given: Feeds, origins: &Origins) {
         let bypassed = graph.nodes.iter().filter(|(_, node)| node.is_bypassed);
         self.flat.bypassed.extend(bypassed.map(|(name, _)| format!("{prefix}{name}")));
         let graph = &*super::bypass::without_bypassed(graph, self.library);
@@ -109,7 +130,7 @@ impl Flattening<'_> {
             }
         }
         // An inlet with no wire hands its value straight to those that read it, so it can set static inputs.
-        let mut handed_on = Feeds::default();
+        let (mut handed_on, mut handed_origins) = (Feeds::default(), Origins::default());
         for (name, node) in &graph.nodes {
             let Some(manifest) = manifests.get(name).filter(|manifest| matches!(manifest.role, Role::Inlet))
             else {
@@ -118,6 +139,19 @@ impl Flattening<'_> {
             let whole_name = format!("{prefix}{name}");
             self.check_inputs(graph, name, &whole_name, node, manifest);
             let feed = self.add_inlet(graph, name, &whole_name, manifest, given.remove(name));
+            let origin = if prefix.is_empty() {
+                self.open_inlet(graph, name, manifest)
+            } else {
+                origins.get(name).copied()
+            };
+            if let Some(origin) = origin {
+                if self.flat.open_inputs[origin].port.port_type.is_numbers() {
+                    self.flat.open_inputs[origin].readers.push((whole_name, "value".into()));
+                }
+                if feed.is_some() {
+                    handed_origins.insert(format!("{name}.value"), origin);
+                }
+            }
             handed_on.extend(feed.map(|feed| (format!("{name}.value"), feed)));
         }
 
@@ -148,12 +182,71 @@ impl Flattening<'_> {
                 let wire = || Feed::Wire(format!("{prefix}{source}"), location(Item::Wire, input));
                 feeds.push((input.clone(), handed_on.get(source).cloned().unwrap_or_else(wire)));
             }
-            match &manifest.role {
-                Role::Inlet => {}
-                Role::Group(group) => self.add_group(graph, name, prefix, manifest, group, feeds),
-                Role::Shader | Role::Outlet => self.add_node(whole_name, manifest.clone(), feeds),
+            if matches!(manifest.role, Role::Inlet) {
+                continue;
+            }
+            let origins = self.origins_of(name, node, manifest, prefix.is_empty(), &handed_origins);
+            if let Role::Group(group) = &manifest.role {
+                let (inner, given) = self.add_group(graph, name, prefix, manifest, group, feeds);
+                let by_inlet =
+                    origins.into_iter().map(|(input, origin)| (group.inlets[input].clone(), origin));
+                self.add_graph(&group.graph, &inner, given, &by_inlet.collect());
+            } else {
+                for (input, origin) in origins {
+                    self.flat.open_inputs[origin]
+                        .readers
+                        .push((whole_name.clone(), manifest.inputs[input].name.clone()));
+                }
+                self.add_node(whole_name, manifest.clone(), feeds);
             }
         }
+    }
+
+    /// Each of a node's inputs, by its number, whose value comes from an open input of the top graph.
+    fn origins_of(
+        &mut self,
+        name: &str,
+        node: &Node,
+        manifest: &Manifest,
+        is_top: bool,
+        inlets: &Origins,
+    ) -> Vec<(usize, usize)> {
+        let mut origins = Vec::new();
+        for (index, input) in manifest.inputs.iter().enumerate() {
+            let origin = match node.wires.get(&input.name) {
+                Some(source) => inlets.get(source).copied(),
+                None if is_top => {
+                    let item = Item::Value(name.into(), input.name.clone());
+                    self.open(item, input, node.values.get(&input.name).cloned(), false)
+                }
+                None => None,
+            };
+            origins.extend(origin.map(|origin| (index, origin)));
+        }
+        origins
+    }
+
+    fn open_inlet(&mut self, graph: &Graph, name: &str, manifest: &Manifest) -> Option<usize> {
+        // A fault in its port has been reported.
+        let port = self.library.inlet_port(graph, name, manifest).ok()?;
+        self.open(Item::Value(name.into(), "value".into()), &port, None, true)
+    }
+
+    /// `None` for an input whose value cannot change while a plan plays.
+    fn open(&mut self, item: Item, port: &Input, value: Option<Value>, is_inlet: bool) -> Option<usize> {
+        let holds_numbers =
+            port.port_type.is_numbers() || matches!(port.port_type, PortType::Int | PortType::Bool);
+        if port.varies() == Varies::Static || !holds_numbers {
+            return None;
+        }
+        self.flat.open_inputs.push(OpenInput {
+            item,
+            port: port.clone(),
+            value,
+            is_inlet,
+            readers: Vec::new(),
+        });
+        Some(self.flat.open_inputs.len() - 1)
     }
 
     fn add_node(&mut self, name: String, manifest: Arc<Manifest>, feeds: Vec<(String, Feed)>) {
@@ -245,6 +338,7 @@ impl Flattening<'_> {
         feed.filter(|feed| matches!(feed, Feed::Value(..)))
     }
 
+    /// Returns the prefix of its inner nodes' names, and what each inlet is fed.
     fn add_group(
         &mut self,
         graph: &Graph,
@@ -253,7 +347,7 @@ impl Flattening<'_> {
         manifest: &Manifest,
         group: &Group,
         feeds: Vec<(String, Feed)>,
-    ) {
+    ) -> (String, Feeds) {
         let whole_name = format!("{prefix}{name}");
         let mut given = Feeds::default();
         for (input, feed) in feeds {
@@ -282,7 +376,7 @@ impl Flattening<'_> {
             whole_name,
             outlets.map(|(output, node)| (output.name.clone(), format!("{inner}{node}"))).collect(),
         );
-        self.add_graph(&group.graph, &inner, given);
+        (inner, given)
     }
 }
 

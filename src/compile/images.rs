@@ -2,12 +2,14 @@
 
 use std::path::Path;
 
+use half::f16;
+
 use super::instance::Instance;
 use super::link::Linker;
 use crate::diagnostic::Diagnostic;
 use crate::formats::picture::{Encoding, Notice, Picture, RawLayout, ReadOptions, Remedy, sidecar_paths};
 use crate::library::passes::{Format, HeightInputs, ImageSource, Texture};
-use crate::library::{Asset, Formula, Setting};
+use crate::library::{Asset, Formula, Setting, linear_from_srgb};
 
 /// `low` and `high` this near to a file's own scale were set to match it.
 const MATCHING_TOLERANCE: f64 = 1e-3;
@@ -21,6 +23,38 @@ pub(crate) struct Image {
     pub is_bottom_up: bool,
     /// Colours are divided by 2 to this power, to fit in half floats.
     pub exponent: u8,
+}
+
+impl Image {
+    /// Its rows, in a texture's format. An `r32float` takes the first channel as it is; half floats take finite colours.
+    pub fn texels(&self, format: Format) -> Vec<u8> {
+        let [width, height] = self.picture.contents.size.map(|side| side as usize);
+        let mut bytes = Vec::with_capacity(width * height * format.texel_bytes() as usize);
+        for row in 0..height {
+            let row = if self.is_bottom_up { height - 1 - row } else { row };
+            for pixel in (0..width).map(|column| self.picture.contents.pixel(row * width + column)) {
+                if format == Format::R32Float {
+                    bytes.extend(pixel[0].to_le_bytes());
+                } else {
+                    bytes.extend(self.half_floats(pixel).map(f16::to_le_bytes).as_flattened());
+                }
+            }
+        }
+        bytes
+    }
+
+    fn half_floats(&self, [red, green, blue, alpha]: [f32; 4]) -> [f16; 4] {
+        let linear = |value: f32| if self.is_srgb { linear_from_srgb(value) } else { value };
+        let opacity = if self.is_premultiplied { alpha } else { 1.0 };
+        let weight = opacity / (1u32 << self.exponent) as f32;
+        [weight * linear(red), weight * linear(green), weight * linear(blue), alpha].map(|value| {
+            if value.is_nan() {
+                f16::ZERO
+            } else {
+                f16::from_f32(value.clamp(f16::MIN.into(), f16::MAX.into()))
+            }
+        })
+    }
 }
 
 /// What a texel is multiplied by, and what is then added, to give what the file means by it.
@@ -98,6 +132,26 @@ pub(super) fn texel_scale(linker: &Linker, node: usize, texture: &str) -> Result
         return Ok(TexelScale { scale: calibration.scale as f32, offset: calibration.offset as f32 });
     }
     Ok(TexelScale { scale: 2f32.powi(image.exponent.into()), offset: 0.0 })
+}
+
+/// The inputs whose leaving their defaults turns a file's own scale off.
+pub(super) fn inputs_that_switch_units(linker: &Linker, node: usize) -> Vec<usize> {
+    let instance = linker.node(node);
+    let mut switches = Vec::new();
+    for (name, texture) in &instance.manifest.passes.textures.0 {
+        if let Some(inputs) = texture.image.as_ref().and_then(|source| source.heights.as_ref())
+            && matches!(units(instance, inputs), Units::Unsaid | Units::OwnRange)
+            && let Ok(Some(image)) = image(linker, node, name)
+            && let calibration = &image.picture.contents.calibration
+            && calibration.is_likely
+            && (calibration.scale, calibration.offset) != (1.0, 0.0)
+        {
+            switches.extend(
+                [&inputs.low, &inputs.high].map(|input| instance.manifest.input(input)).into_iter().flatten(),
+            );
+        }
+    }
+    switches
 }
 
 fn number(instance: &Instance, input: &str) -> f64 {

@@ -3,7 +3,10 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use spume_runtime::plan::{Count, Slot};
+
 use super::constants::FloatUses;
+use super::plan::ResetKey;
 use crate::diagnostic::Diagnostic;
 use crate::graph::decimal;
 use crate::hash::hash_of;
@@ -22,6 +25,8 @@ pub(super) struct Instance {
     pub float_uses: Arc<FloatUses>,
     /// For a probe: the library and file of the code that reads its input's type.
     pub probe_shader: Option<(crate::library::RootId, String)>,
+    /// Whether it is a probe that answers queries, for which no camera is looking.
+    pub is_query: bool,
 }
 
 /// What an input is fed.
@@ -30,9 +35,20 @@ pub(super) struct ResolvedInput {
     pub setting: Setting,
     pub wire: Option<Wire>,
     pub has_constant_wire: bool,
+    /// The parameter that supplies its value while the plan plays.
+    pub parameter: Option<usize>,
 }
 
 impl ResolvedInput {
+    /// Where a shader gets its value from.
+    pub fn slot(&self) -> Slot {
+        match (self.parameter, &self.setting) {
+            (Some(parameter), Setting::Numbers(_)) => Slot::Floats(parameter),
+            (Some(parameter), _) => Slot::Integer(parameter),
+            (None, setting) => Slot::Words(setting.words()),
+        }
+    }
+
     pub fn is_given(&self, input: &Input) -> bool {
         self.wire.is_some() || self.setting != input.default_setting()
     }
@@ -50,11 +66,17 @@ impl Instance {
         self.manifest.is_relay() && matches!(self.inputs[0].port_type, PortType::Interface(_))
     }
 
-    pub fn stands_still(&self) -> bool {
-        let mut rates =
-            self.inputs.iter().zip(&self.manifest.inputs).filter(|(_, input)| input.is_rate).peekable();
-        rates.peek().is_some()
-            && rates.all(|(resolved, _)| resolved.wire.is_none() && resolved.setting.numbers() == [0.0; 4])
+    /// The parameters that hold it still while they are all 0. `None` if nothing can.
+    pub fn rates(&self) -> Option<Vec<usize>> {
+        let inputs = self.inputs.iter().zip(&self.manifest.inputs);
+        let rates: Vec<_> = inputs.filter(|(_, input)| input.is_rate).map(|(resolved, _)| resolved).collect();
+        let can_be_zero = |rate: &&ResolvedInput| {
+            rate.wire.is_none() && (rate.parameter.is_some() || rate.setting.numbers() == [0.0; 4])
+        };
+        if rates.is_empty() || !rates.iter().all(can_be_zero) {
+            return None;
+        }
+        Some(rates.iter().filter_map(|rate| rate.parameter).collect())
     }
 
     pub fn setting(&self, input: &str) -> Option<&Setting> {
@@ -81,26 +103,37 @@ impl Instance {
         hash_of((&self.manifest.kind, self.manifest.root, inputs.collect::<Vec<_>>()))
     }
 
-    /// Changes when the node's state must start afresh.
-    pub fn reset_key(&self, library: &Library) -> u64 {
-        let resetting = self.inputs.iter().zip(&self.manifest.inputs).filter(|(_, input)| input.resets);
-        let value = |resolved: &ResolvedInput| {
-            let file_version = match &resolved.setting {
-                Setting::Path(path) if !path.is_empty() => Some(library.version_of(Path::new(path))),
-                _ => None,
+    pub fn reset_key(&self, library: &Library) -> ResetKey {
+        let (mut fixed, mut values) = (Vec::new(), Vec::new());
+        for (resolved, _) in self.inputs.iter().zip(&self.manifest.inputs).filter(|(_, input)| input.resets) {
+            let setting = match &resolved.setting {
+                Setting::Numbers(_) | Setting::Int(_) | Setting::Bool(_) => {
+                    values.push((resolved.slot(), resolved.port_type.width().unwrap_or(1)));
+                    0
+                }
+                Setting::Path(path) if !path.is_empty() => {
+                    hash_of((path, library.version_of(Path::new(path))))
+                }
+                other => hash_of(format!("{other:?}")),
             };
-            (resolved.wire.is_some(), format!("{:?}", resolved.setting), file_version)
-        };
-        hash_of((&self.manifest.kind, Vec::from_iter(resetting.map(|(resolved, _)| value(resolved)))))
+            fixed.push((resolved.wire.is_some(), setting));
+        }
+        ResetKey { fixed: hash_of((&self.manifest.kind, fixed)), values }
     }
 
     /// A formula that may go into a shader, which must not change with the window or a file.
     pub fn evaluate(&self, formula: &Formula) -> Result<f64, Diagnostic> {
-        self.evaluate_with(formula, &|name| self.static_named(name), 0)
+        let count = self.evaluate_with(formula, &|name| self.static_named(name).map(Count::Number), 0)?;
+        Ok(count.fixed().expect("it names nothing but numbers"))
     }
 
     /// `others` gives the names that are not among the manifest's constants.
-    pub fn evaluate_with(&self, formula: &Formula, others: Lookup, depth: usize) -> Result<f64, Diagnostic> {
+    pub fn evaluate_with(
+        &self,
+        formula: &Formula,
+        others: Lookup,
+        depth: usize,
+    ) -> Result<Count, Diagnostic> {
         formula.evaluate(&|name| match self.manifest.passes.constants.0.get(name) {
             Some(_) if depth == MAX_CONSTANT_DEPTH => Err(Diagnostic::new(format!(
                 "constants name each other over {MAX_CONSTANT_DEPTH} deep, at `{name}`"

@@ -2,8 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::plan::{Binding, Command, MAX_UNIFORM_VALUES, Pass, Plan, ResourceId, Shape};
+use spume_runtime::plan::{MAX_WORKGROUPS, Screen};
+
+use super::plan::{Binding, Command, MAX_UNIFORM_ROWS, Pass, Plan, ResourceId, Shape, Texture};
 use crate::diagnostic::{Diagnostic, Error, Result};
+use crate::library::passes::Format;
 
 pub(crate) struct Limits {
     pub sampled_textures: u32,
@@ -23,8 +26,11 @@ pub(crate) const LIMITS: Limits = Limits {
     texture_layers: 256,
 };
 
-/// Along each axis of a dispatch.
-pub(crate) const MAX_WORKGROUPS: u32 = 65_535;
+/// What WebGPU gives unless a page asks for more, which not every device has.
+const WEB_LIMITS: Limits =
+    Limits { sampled_textures: 16, storage_textures: 4, storage_buffers: 8, texture_side: 8192, ..LIMITS };
+const WEB_COLOR_BYTES: u32 = 32;
+
 const MAX_INVOCATIONS: u32 = 256;
 const MAX_WORKGROUP_DEPTH: u32 = 64;
 const MAX_WORKGROUP_BYTES: u32 = 16 << 10;
@@ -34,35 +40,76 @@ const WORKGROUP_ALIGNMENT: u32 = 16;
 type IsBuffer<'a> = &'a dyn Fn(&ResourceId) -> bool;
 
 pub(super) fn check(plan: &Plan) -> Result<()> {
-    let is_buffer = |id: &ResourceId| matches!(plan.resources[id].shape, Shape::Buffer { .. });
-    Error::unless_empty(plan.passes.iter().filter_map(|pass| check_pass(pass, &is_buffer).err()).collect())
+    Error::unless_empty(
+        plan.passes.iter().filter_map(|pass| check_pass(plan, pass, &LIMITS, false).err()).collect(),
+    )
 }
 
-fn check_pass(pass: &Pass, is_buffer: IsBuffer) -> Result<(), Diagnostic> {
+impl Plan {
+    /// Holds it to WebGPU's default limits.
+    pub fn check_for_web(&self) -> Result<()> {
+        let mut errors: Vec<_> =
+            self.passes.iter().filter_map(|pass| check_web_pass(self, pass).err()).collect();
+        for (id, resource) in &self.resources {
+            if let Shape::Texture(Texture { size: [width, height], .. }) = resource.shape
+                && width.max(height) > WEB_LIMITS.texture_side
+            {
+                let message = format!(
+                    "`{}` is {width} × {height}, over the limit of {} a side",
+                    id.name, WEB_LIMITS.texture_side
+                );
+                errors.push(Diagnostic::new(message).about_node(&id.node));
+            }
+        }
+        Error::unless_empty(errors.into_iter().map(|error| error.about("WebGPU cannot run it")).collect())
+    }
+}
+
+fn check_web_pass(plan: &Plan, pass: &Pass) -> Result<(), Diagnostic> {
+    if let Command::Draw { targets, .. } = &pass.command {
+        // WebGPU counts `rgba8unorm` as 8 bytes.
+        let cost = |format: Format| if format == Format::Rgba8Unorm { 8 } else { format.texel_bytes() };
+        let bytes: u32 = targets.iter().filter_map(|id| plan.resources[id].storage.format()).map(cost).sum();
+        if bytes > WEB_COLOR_BYTES {
+            let message = format!("it draws {bytes} bytes a pixel, over the limit of {WEB_COLOR_BYTES}");
+            return Err(pass.locate(Diagnostic::new(message)));
+        }
+    }
+    check_pass(plan, pass, &WEB_LIMITS, true)
+}
+
+/// The tool asks its own device for one buffer more than its limit, to hold a pass's alarms.
+fn check_pass(plan: &Plan, pass: &Pass, limits: &Limits, counts_alarms: bool) -> Result<(), Diagnostic> {
     let Some(program) = pass.command.program() else { return Ok(()) };
-    let values_buffers = usize::from(program.values.len() > MAX_UNIFORM_VALUES);
-    check_bindings(&program.bindings, values_buffers, is_buffer).map_err(|diagnostic| pass.locate(diagnostic))
+    let is_buffer = |id: &ResourceId| matches!(plan.resources[id].shape, Shape::Buffer { .. });
+    let other_buffers = usize::from(program.rows() > MAX_UNIFORM_ROWS)
+        + usize::from(counts_alarms && program.bindings.contains(&Binding::Alarms));
+    check_bindings(&program.bindings, other_buffers, &is_buffer, limits)
+        .map_err(|diagnostic| pass.locate(diagnostic))
 }
 
-/// `other_buffers` counts those that the pass binds besides. The one for its alarms is not held against it.
+/// `other_buffers` counts those that the pass binds besides.
 pub(super) fn check_bindings<'a>(
     bindings: impl IntoIterator<Item = &'a Binding>,
     other_buffers: usize,
     is_buffer: IsBuffer,
+    limits: &Limits,
 ) -> Result<(), Diagnostic> {
+    let mut scene_textures = 0;
     let (mut sampled, mut stored, mut buffers) = (Vec::new(), Vec::new(), Vec::new());
     for binding in bindings {
         match binding {
             Binding::Read(id) | Binding::Write(id) if is_buffer(id) => buffers.push(&*id.node),
             Binding::Read(id) => sampled.push(&*id.node),
             Binding::Write(id) => stored.push(&*id.node),
+            Binding::SceneColor | Binding::SceneDepth => scene_textures += 1,
             _ => {}
         }
     }
     for (owners, others, limit, what) in [
-        (sampled, 0, LIMITS.sampled_textures, "textures to read"),
-        (stored, 0, LIMITS.storage_textures, "textures to write"),
-        (buffers, other_buffers, LIMITS.storage_buffers, "buffers"),
+        (sampled, scene_textures, limits.sampled_textures, "textures to read"),
+        (stored, 0, limits.storage_textures, "textures to write"),
+        (buffers, other_buffers, limits.storage_buffers, "buffers"),
     ] {
         let count = owners.len() + others;
         if count > limit as usize {
@@ -111,18 +158,19 @@ impl Pass {
                 MAX_WORKGROUP_BYTES >> 10
             ));
         }
-        self.workgroups(size).map(|_| size)
+        Ok(size)
     }
 
-    /// How many workgroups of a given size cover a dispatch's threads.
-    pub fn workgroups(&self, size: [u32; 3]) -> Result<[u32; 3], Diagnostic> {
-        let Command::Dispatch { threads, .. } = self.command else { return Ok([0; 3]) };
-        let groups: [u32; 3] = std::array::from_fn(|axis| threads[axis].div_ceil(size[axis].max(1)));
+    /// Whether few enough workgroups of a given size cover a dispatch's threads.
+    pub fn check_workgroups(&self, size: [u32; 3], screen: Screen) -> Result<(), Diagnostic> {
+        let Command::Dispatch { threads, .. } = &self.command else { return Ok(()) };
+        let groups: [u32; 3] =
+            std::array::from_fn(|axis| threads[axis].whole(screen).div_ceil(size[axis].max(1)));
         if groups.iter().any(|&count| count > MAX_WORKGROUPS) {
             let message =
                 format!("it needs {groups:?} workgroups, over the limit of {MAX_WORKGROUPS} along an axis");
             return Err(self.locate(Diagnostic::new(message)));
         }
-        Ok(groups)
+        Ok(())
     }
 }

@@ -26,9 +26,10 @@ fn check_outputs(linker: &mut Linker, node: usize) -> Result<()> {
     for roots in suppliers {
         linker.check_evaluations(&roots)?;
         let bindings: Vec<&Binding> = linker.bindings_reached(&roots).collect();
-        limits::check_bindings(bindings, PROBE_BUFFERS, &|id| is_buffer(linker, id)).map_err(
-            |diagnostic| diagnostic.about("when it is sampled").about_node(&linker.node(node).name),
-        )?;
+        limits::check_bindings(bindings, PROBE_BUFFERS, &|id| is_buffer(linker, id), &super::LIMITS)
+            .map_err(|diagnostic| {
+                diagnostic.about("when it is sampled").about_node(&linker.node(node).name)
+            })?;
     }
     Ok(())
 }

@@ -2,56 +2,115 @@
 
 use std::sync::Arc;
 
-use super::plan::{Binding, Command, Program, ResourceId, Texture};
+use spume_runtime::plan::{Count, Format, Operator, Storage};
+
+use super::LIMITS;
+use super::plan::{Binding, Command, Program, ResourceId};
 use super::shader::Shader;
 
-/// A 16 × 16 workgroup halves a 32 × 32 tile five times.
-const LEVELS_A_DISPATCH: u32 = 5;
+/// WebGPU lets a pass write four textures.
+const LEVELS_A_DISPATCH: u32 = 4;
 
-pub(super) fn dispatches(id: &ResourceId, texture: &Texture) -> Vec<Command> {
-    let level = |level, is_written| Binding::Level { texture: id.clone(), level, is_written };
-    let is_odd = |level: u32| texture.size_at(level).iter().any(|&side| side > 1 && side % 2 == 1);
-    let dispatch = |&(source, count): &(u32, u32)| {
-        let mut bindings = vec![level(source, false)];
-        bindings.extend((1..=count).map(|step| level(source + step, true)));
-        let is_sampled = texture.format.is_filterable() && !is_odd(source);
-        bindings.extend(is_sampled.then_some(Binding::Sampler { repeats: false }));
-        let shader = Shader {
-            text: text(count, is_odd(source), is_sampled, texture),
-            entries: vec!["halve".into()],
-            ..Shader::default()
-        };
-        let program = Program {
-            shader: Arc::new(shader),
-            bindings,
-            values: Vec::new(),
-            reads_view: false,
-            moves: false,
-        };
-        let [width, height] = texture.size_at(source + 1 + u32::from(count > LEVELS_A_DISPATCH));
-        Command::Dispatch {
-            program,
-            threads: [width, height, texture.layers.unwrap_or(1)],
-            groups: None,
-            is_in_range: true,
-        }
+/// Some levels that one dispatch makes from the level before them.
+struct Run {
+    source: u32,
+    count: u32,
+    /// Whether a side of the source may be odd. Only a dispatch's first step can halve such a side.
+    may_be_odd: bool,
+}
+
+/// Each comes with the condition under which its level exists, if that follows the screen.
+pub(super) fn dispatches(id: &ResourceId, storage: &Storage) -> Vec<(Command, Option<Count>)> {
+    let Storage::Texture { format, size, layers, max_levels } = storage else { return Vec::new() };
+    let fixed_side = |side: &Count| side.fixed().map(|side| side as u32);
+    let longest = size.iter().map(|side| fixed_side(side).unwrap_or(LIMITS.texture_side)).fold(1, u32::max);
+    let levels = fixed_side(max_levels).unwrap_or(u32::BITS).min(longest.ilog2() + 1);
+    let may_be_odd = |level: u32| {
+        size.iter().any(|side| match fixed_side(side) {
+            Some(side) => side >> level > 1 && (side >> level) % 2 == 1,
+            None => level >= known_halvings(side),
+        })
     };
-    // Only a dispatch's first step can halve an odd side.
-    let mut runs: Vec<(u32, u32)> = Vec::new();
-    for source in 0..texture.levels - 1 {
-        // Where one level more saves a whole dispatch, the first takes a tile twice as wide.
-        let most =
-            LEVELS_A_DISPATCH + u32::from(runs.len() == 1 && (texture.levels - 1) % LEVELS_A_DISPATCH == 1);
+    let always_exists = |level: u32| {
+        let is_long_enough =
+            |side: &Count| fixed_side(side).map_or(known_halvings(side), u32::ilog2) >= level;
+        max_levels.fixed().is_some() && size.iter().any(is_long_enough)
+    };
+
+    let mut runs: Vec<Run> = Vec::new();
+    for source in 0..levels - 1 {
         match runs.last_mut() {
-            Some((_, count)) if *count < most && !is_odd(source) => *count += 1,
-            _ => runs.push((source, 1)),
+            Some(run)
+                if run.count < LEVELS_A_DISPATCH && !may_be_odd(source) && always_exists(source + 1) =>
+            {
+                run.count += 1
+            }
+            _ => runs.push(Run { source, count: 1, may_be_odd: may_be_odd(source) }),
         }
     }
+    let dispatch = |run: &Run| {
+        let first = run.source + 1;
+        let halved = |side: &Count| {
+            Count::apply(
+                Operator::Floor,
+                vec![Count::apply(Operator::Divide, vec![side.clone(), (1 << first).into()])],
+            )
+        };
+        let [width, height] =
+            size.each_ref().map(|side| Count::apply(Operator::Max, vec![halved(side), 1.into()]));
+        let exists = Count::apply(
+            Operator::And,
+            vec![
+                Count::apply(Operator::Or, size.iter().map(halved).collect()),
+                Count::apply(Operator::Greater, vec![max_levels.clone(), first.into()]),
+            ],
+        );
+        let threads = [width, height, layers.clone().unwrap_or(1.into())];
+        (
+            Command::Dispatch { program: program(id, run, *format), threads },
+            (!always_exists(first)).then_some(exists),
+        )
+    };
     runs.iter().map(dispatch).collect()
 }
 
-fn text(count: u32, is_odd: bool, is_sampled: bool, texture: &Texture) -> String {
-    let format = texture.format.name();
+/// How many times a side can be halved evenly on any screen. It sees that in a size such as `32 * ceil(x)`.
+fn known_halvings(side: &Count) -> u32 {
+    let is_whole = |count: &Count| {
+        matches!(
+            count,
+            Count::Variable(_) | Count::Apply(Operator::Ceil | Operator::Floor | Operator::Round, _)
+        )
+    };
+    match side {
+        Count::Apply(Operator::Ceil, inner) => known_halvings(&inner[0]),
+        Count::Apply(Operator::Multiply, factors) => match &factors[..] {
+            [Count::Number(factor), other] | [other, Count::Number(factor)]
+                if is_whole(other) && factor.fract() == 0.0 =>
+            {
+                (*factor as u32).max(1).trailing_zeros()
+            }
+            _ => 0,
+        },
+        _ => 0,
+    }
+}
+
+fn program(id: &ResourceId, run: &Run, format: Format) -> Program {
+    let level = |level, is_written| Binding::Level { texture: id.clone(), level, is_written };
+    let mut bindings = vec![level(run.source, false)];
+    bindings.extend((1..=run.count).map(|step| level(run.source + step, true)));
+    let is_sampled = format.is_filterable() && !run.may_be_odd;
+    if is_sampled {
+        bindings.push(Binding::Sampler { repeats: false });
+    }
+    let text = text(run.count, run.may_be_odd, is_sampled, format);
+    let shader = Arc::new(Shader { text, entries: vec!["halve".into()], ..Shader::default() });
+    Program { shader, bindings, ..Program::default() }
+}
+
+fn text(count: u32, is_odd: bool, is_sampled: bool, format: Format) -> String {
+    let format = format.name();
     let (mut bindings, mut stores) = (String::new(), String::new());
     for step in 1..=count {
         bindings += &format!(

@@ -1,9 +1,6 @@
-// Box-filters up to six mip levels at once. `mips.rs` appends `STEPS`, `IS_ODD`, `halve_even`, `store` and the levels' bindings.
+// Box-filters up to four mip levels at once. `mips.rs` appends `STEPS`, `IS_ODD`, `halve_even`, `store` and the levels' bindings.
 
 @group(0) @binding(0) var source: texture_2d_array<f32>;
-
-// For six, each invocation does the first two by itself.
-const WIDE = u32(STEPS == 6u);
 
 var<workgroup> tile: array<array<vec4f, 16>, 16>;
 
@@ -40,22 +37,9 @@ fn neighbour_after(halvings: u32) -> vec2u {
     return vec2u((textureDimensions(source) >> vec2u(halvings)) > vec2u(1u));
 }
 
-fn quarter_source(at: vec2u, layer: u32) -> vec4f {
-    let next = neighbour_after(1u);
-    let a = halve_source(2u * at, layer);
-    let b = halve_source(2u * at + vec2u(next.x, 0), layer);
-    let c = halve_source(2u * at + vec2u(0, next.y), layer);
-    let d = halve_source(2u * at + next, layer);
-    store(1u, 2u * at, layer, a);
-    store(1u, 2u * at + vec2u(1, 0), layer, b);
-    store(1u, 2u * at + vec2u(0, 1), layer, c);
-    store(1u, 2u * at + vec2u(1, 1), layer, d);
-    return 0.25 * (a + b + c + d);
-}
-
 // Each result takes the place of its top left source, which no other invocation reads in this step.
 fn halve_tile(step: u32, local: vec2u, group: vec3u) {
-    if step + WIDE > STEPS {
+    if step > STEPS {
         return;
     }
     workgroupBarrier();
@@ -63,26 +47,20 @@ fn halve_tile(step: u32, local: vec2u, group: vec3u) {
     if all(local < vec2u(side)) {
         let apart = 1u << (step - 2u);
         let at = local * apart * 2u;
-        let next = at + apart * neighbour_after(step + WIDE - 1u);
+        let next = at + apart * neighbour_after(step - 1u);
         let mean = 0.25 * (tile[at.y][at.x] + tile[at.y][next.x] + tile[next.y][at.x] + tile[next.y][next.x]);
         tile[at.y][at.x] = mean;
-        store(step + WIDE, group.xy * side + local, group.z, mean);
+        store(step, group.xy * side + local, group.z, mean);
     }
 }
 
 @compute @workgroup_size(16, 16)
 fn halve(@builtin(local_invocation_id) local: vec3u, @builtin(workgroup_id) group: vec3u) {
     let at = group.xy * 16u + local.xy;
-    var mean: vec4f;
-    if WIDE == 1u {
-        mean = quarter_source(at, group.z);
-    } else {
-        mean = halve_source(at, group.z);
-    }
-    store(1u + WIDE, at, group.z, mean);
+    let mean = halve_source(at, group.z);
+    store(1u, at, group.z, mean);
     tile[local.y][local.x] = mean;
     halve_tile(2u, local.xy, group);
     halve_tile(3u, local.xy, group);
     halve_tile(4u, local.xy, group);
-    halve_tile(5u, local.xy, group);
 }

@@ -1,4 +1,16 @@
 //! From a graph and a library to a `Plan`. Nothing here needs a GPU.
+//!
+//! | Stage | What it does |
+//! |---|---|
+//! | `flatten` | Puts the nodes of each subgraph in its place |
+//! | `check` | Settles every node's types, values and wires, in an order with sources first |
+//! | `parameters` | Finds the values that can change while the plan plays |
+//! | `validate` | Puts each node's WGSL through naga by itself, beside the stages below |
+//! | `target` | Adds a hidden probe node for each thing that is asked for |
+//! | `steps`, `link` | Turns manifests' steps into passes, each with one shader that holds all that it reaches |
+//! | `schedule` | Keeps the passes that the probes depend on, and finds what each must wait for |
+//! | `allocate`, `limits` | Sizes the textures and buffers, and holds all of it to what a GPU gives |
+//! | `lower` | Strips the plan to the plain data that a player runs |
 
 mod allocate;
 mod bake_targets;
@@ -8,13 +20,16 @@ mod constant_wires;
 mod constants;
 mod fills;
 mod flatten;
+mod host;
 mod images;
 mod instance;
 mod limits;
 mod link;
 mod lints;
 mod loose_ends;
+mod lower;
 mod mips;
+mod parameters;
 pub(crate) mod plan;
 #[cfg(test)]
 mod portability;
@@ -24,7 +39,6 @@ pub(crate) mod shader;
 mod steps;
 mod target;
 mod validate;
-mod values;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -33,20 +47,18 @@ use std::time::Instant;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use bypass::behind;
-pub(crate) use fills::Fill;
-pub(crate) use images::Image;
-pub(crate) use limits::{LIMITS, MAX_WORKGROUPS};
+pub(crate) use limits::LIMITS;
+pub(crate) use lower::Lowered;
 pub(crate) use plan::Plan;
-pub(crate) use target::{Target, output_node, picture_output};
-pub(crate) use values::{Laid, NO_VALUE, Values};
+pub(crate) use target::{Laid, NO_VALUE, Request, Target, Values, output_node, picture_output};
 
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::graph::Graph;
-use crate::library::{Library, Manifest, PortType, Setting};
+use crate::library::{Library, Manifest, Setting};
 use check::Checked;
 use flatten::Flat;
 use link::Linker;
-use plan::{Probe, ResourceId};
+use plan::{Output, ResourceId};
 
 pub(crate) struct Exporter {
     pub name: Arc<str>,
@@ -62,13 +74,11 @@ pub(crate) struct Compiler {
     validated: FxHashSet<u64>,
     /// By shape too.
     float_uses: FxHashMap<u64, Arc<constants::FloatUses>>,
-    /// Where the artist is stirring the water: X, Z and a radius, which is 0 when they are not.
-    pub pointer: [f32; 3],
 }
 
 impl Compiler {
     pub fn new(library: Arc<Library>) -> Self {
-        Self { library, validated: FxHashSet::default(), float_uses: FxHashMap::default(), pointer: [0.0; 3] }
+        Self { library, validated: FxHashSet::default(), float_uses: FxHashMap::default() }
     }
 
     /// What has been found sound stays so while the files are the same.
@@ -76,7 +86,7 @@ impl Compiler {
         if library.shares_files(&self.library) {
             Self { library, ..self.clone() }
         } else {
-            Self { pointer: self.pointer, ..Self::new(library) }
+            Self::new(library)
         }
     }
 
@@ -92,7 +102,7 @@ impl Compiler {
     /// Finds the faults that only show once nodes are joined, behind outputs that nothing is wired to.
     pub fn check_loose_ends(&mut self, graph: &Graph) -> Result<()> {
         let checked = self.checked(graph)?;
-        loose_ends::check(&mut Linker::new(&checked, &self.library, &Target::FULL_HD))
+        loose_ends::check(&mut Linker::new(&checked, &self.library))
     }
 
     /// A plan with every node's passes in it, whether anything reads them or not.
@@ -102,7 +112,7 @@ impl Compiler {
             let id = |name: &String| ResourceId { node: node.name.clone(), name: name.as_str().into() };
             ids.extend(node.manifest.passes.resource_names().map(id));
         }
-        self.compile(graph, &Target::Resources { ids, focus: [0.0; 2] })
+        self.compile(graph, &Target::of(ids.into_iter().map(Request::Resource)))
     }
 
     /// The nodes that have something to give to a bake, those inside subgraphs too.
@@ -124,7 +134,7 @@ impl Compiler {
         let mut diagnostics = Vec::new();
         let flat = flatten::flatten(graph, &self.library, &mut diagnostics);
         let mut checked = check::check(graph, &flat, &mut diagnostics);
-        checked.pointer = self.pointer;
+        parameters::bind(&mut checked, &flat);
         // A cycle has no value to look behind.
         if diagnostics.is_empty() {
             constant_wires::settle(&mut checked, &self.library);
@@ -152,25 +162,21 @@ impl Compiler {
     ) -> Result<Plan> {
         let (flat, mut checked, mut diagnostics) = self.wired(graph);
         let (library, validated) = (&*self.library, &mut self.validated);
-        let probes = Error::unless_empty(diagnostics.clone()).and_then(|()| {
-            let probe = target::attach_probe(&mut checked, graph, &flat, library, target)?;
-            Ok((probe, values::attach(&mut checked, graph, &flat, library, target)?))
+        let outputs = Error::unless_empty(diagnostics.clone()).and_then(|()| {
+            let attach =
+                |request| target::attach_probe(&mut checked, graph, &flat, library, request).transpose();
+            target.requests.iter().filter_map(attach).collect::<Result<Vec<_>>>()
         });
         let plan = rayon::in_place_scope(|scope| {
             scope.spawn(|_| diagnostics.extend(validate::validate(&checked, library, validated)));
-            let (probe, values) = probes?;
-            plan_for(Linker::new(&checked, library, target), &flat, probe, values).inspect(prepare)
+            plan_for(Linker::new(&checked, library).for_target(target), &flat, target, outputs?)
+                .inspect(prepare)
         });
         Error::unless_empty(diagnostics).and(plan)
     }
 }
 
-fn plan_for(
-    mut linker: Linker,
-    flat: &Flat,
-    probe: Option<Probe>,
-    values: Option<(ResourceId, PortType)>,
-) -> Result<Plan> {
+fn plan_for(mut linker: Linker, flat: &Flat, target: &Target, mut outputs: Vec<Output>) -> Result<Plan> {
     let started = Instant::now();
     let warnings = [
         linker.warnings(&flat.graph)?,
@@ -179,20 +185,25 @@ fn plan_for(
         fills::warnings(&linker),
     ]
     .concat();
-    let results = match linker.target {
-        Target::Resources { ids, .. } => ids.clone(),
-        _ => probe
-            .iter()
-            .map(|probe| probe.result.clone())
-            .chain(values.iter().map(|(id, _)| id.clone()))
-            .collect(),
+    let kept = if target.requests.contains(&Request::State) {
+        schedule::all_state(&mut linker)?
+    } else {
+        Vec::new()
     };
-    let passes = schedule::schedule(&mut linker, &results)?;
-    let resources = allocate::allocate(&mut linker, &passes)?;
+    let schedule = schedule::schedule(&mut linker, &mut outputs, &kept)?;
+    let nodes = linker.checked.nodes.iter();
     let plan = Plan {
-        reads_pointer: linker.reads_pointer,
-        values,
-        ..Plan::new(&linker, passes, resources, probe, warnings)
+        resources: allocate::allocate(&mut linker, &schedule)?,
+        passes: schedule.passes,
+        culled: schedule.culled,
+        reports: schedule.reports,
+        outputs,
+        parameters: parameters::with_switches(&linker),
+        hulls: host::hulls(linker.checked),
+        viewport: target.viewport,
+        reset_keys: nodes.map(|node| (node.name.clone(), node.reset_key(linker.library))).collect(),
+        assumptions: linker.assumptions,
+        warnings,
     };
     limits::check(&plan)?;
     log::debug!("linked in {:.1?}", started.elapsed());

@@ -1,38 +1,50 @@
-//! The compiler's result: plain data that names its resources and holds no GPU object.
+//! The compiler's result: passes and resources by name, with the way back to what their authors wrote.
+//!
+//! It holds no GPU object. `lower` turns it into the plain `spume_runtime` plan that a player runs, pass for pass, and
+//! what is left here is for messages, for the editor's panels, and for telling what an edit has changed.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use spume_runtime::plan::{Assumption, Count, Motion, OutputKind, Screen, Slot, Storage};
+pub(crate) use spume_runtime::plan::{MAX_UNIFORM_ROWS, Shape, Texture};
+
+use super::Request;
 use super::fills::Fill;
 use super::images::Image;
-use super::link::Linker;
-use super::schedule::Schedule;
+use super::parameters::Declared;
 use super::shader::Shader;
 use crate::diagnostic::{Diagnostic, Result, Severity};
-use crate::graph::decimal;
 use crate::hash::hash_of;
-use crate::library::passes::Format;
+use crate::library::PortType;
+
+pub(crate) type Binding = spume_runtime::plan::Binding<ResourceId>;
 
 #[derive(Default)]
 pub(crate) struct Plan {
     /// By node, sources first, and within a node as its manifest lists them.
     pub passes: Vec<Pass>,
-    /// The derived passes behind the probe's result, in order.
-    pub present: Vec<usize>,
     pub resources: BTreeMap<ResourceId, Resource>,
-    pub probe: Option<Probe>,
-    /// The texture of a `Target::Values`, and the type that it holds.
-    pub values: Option<(ResourceId, crate::library::PortType)>,
-    /// A node whose key differs from the last plan's starts afresh.
-    pub reset_keys: BTreeMap<Arc<str>, u64>,
+    pub outputs: Vec<Output>,
+    pub parameters: Vec<Declared>,
+    pub hulls: Vec<String>,
+    /// The size of picture that its resources' shapes are for.
+    pub viewport: [u32; 2],
+    pub assumptions: Vec<Assumption>,
+    pub reset_keys: BTreeMap<Arc<str>, ResetKey>,
     /// Steps that nothing reads, as `node: step`.
     pub culled: Vec<String>,
     pub reports: Vec<Report>,
-    pub warm_up_seconds: f64,
-    pub loop_seconds: f64,
     pub warnings: Vec<Diagnostic>,
-    pub reads_pointer: bool,
+}
+
+/// A node whose key differs from the last plan's starts afresh.
+pub(crate) struct ResetKey {
+    pub fixed: u64,
+    /// The values that are part of it, each with how many words it has.
+    pub values: Vec<(Slot, usize)>,
 }
 
 pub(crate) struct Report {
@@ -44,13 +56,17 @@ pub(crate) struct Report {
     pub prerequisites: Vec<usize>,
 }
 
-pub(crate) struct Probe {
+/// Where a plan delivers what was requested of it.
+pub(crate) struct Output {
+    pub request: Request,
+    pub kind: OutputKind,
+    pub port_type: PortType,
     pub result: ResourceId,
-    /// Where sample points are uploaded to.
-    pub points: ResourceId,
+    /// Where a query's points are uploaded to.
+    pub arguments: Option<ResourceId>,
     pub columns: Vec<String>,
-    /// It gives a list a page at a time. The first point holds the page's start, and the last float the list's length.
-    pub is_list: bool,
+    /// The derived passes behind it, in order.
+    pub prerequisites: Vec<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -59,25 +75,12 @@ pub(crate) struct ResourceId {
     pub name: Arc<str>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug)]
 pub(crate) struct Resource {
+    pub storage: Storage,
+    /// What that comes to at the plan's viewport.
     pub shape: Shape,
     pub paired: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Shape {
-    Buffer { bytes: u64 },
-    Texture(Texture),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Texture {
-    pub format: Format,
-    pub size: [u32; 2],
-    /// `None` is a plain 2D texture.
-    pub layers: Option<u32>,
-    pub levels: u32,
 }
 
 /// Which of its manifest's lists a pass came from.
@@ -109,33 +112,29 @@ pub(crate) struct Pass {
     /// The derived passes behind it, in order. Those that write one resource are behind each other
     /// and themselves, so they go stale together.
     pub prerequisites: Vec<usize>,
-    /// For a derived pass: all that its result follows from.
-    pub dependencies: Dependencies,
-}
-
-#[derive(Clone, Default)]
-pub(crate) struct Dependencies {
-    /// Covers the code, values and sizes of this pass and of every derived pass behind it.
-    pub fingerprint: u64,
-    pub reads_clock: bool,
-    /// The resources that no derived pass writes.
-    pub state: BTreeSet<ResourceId>,
+    /// It runs only on a screen where this is not 0.
+    pub condition: Option<Count>,
+    /// Whether it, or a derived pass behind it, reads the clock or any state.
+    pub moves: bool,
 }
 
 #[derive(Hash)]
 pub(crate) enum Command {
     Dispatch {
         program: Program,
-        threads: [u32; 3],
-        /// The buffer that counts its workgroups, in place of `threads`.
-        groups: Option<ResourceId>,
-        /// Whether its counts are known to be within the limit. If not, the engine checks them on the GPU.
+        threads: [Count; 3],
+    },
+    DispatchIndirect {
+        program: Program,
+        /// The buffer that counts its workgroups.
+        groups: ResourceId,
+        /// Whether its counts are known to be within the limit. If not, the player checks them on the GPU.
         is_in_range: bool,
     },
     Draw {
         program: Program,
-        vertices: u32,
-        instances: u32,
+        vertices: Count,
+        instances: Count,
         targets: Vec<ResourceId>,
         depth: Option<ResourceId>,
     },
@@ -145,79 +144,36 @@ pub(crate) enum Command {
     Fill(ResourceId, Fill),
 }
 
-#[derive(Clone, Hash)]
+#[derive(Clone, Default)]
 pub(crate) struct Program {
     pub shader: Arc<Shader>,
     /// In the order of their `@binding` numbers.
     pub bindings: Vec<Binding>,
     /// The contents of `Binding::Values`. They are not in the shader, so changing one compiles nothing.
-    pub values: Vec<[u32; 4]>,
+    pub values: Vec<Slot>,
     /// Whether any of the values comes from the camera or the viewport.
     pub reads_view: bool,
-    /// Whether its result changes with the time. It may bind the clock and yet stand still.
-    pub moves: bool,
+    pub motion: Motion,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Binding {
-    Clock,
-    Values,
-    /// A word for each of the shader's `guarded_inputs`, which it sets on meeting a value that is not finite.
-    Alarms,
-    Sampler {
-        repeats: bool,
-    },
-    Read(ResourceId),
-    Write(ResourceId),
-    /// One mip level of the copy that `Read` gives, as an array.
-    Level {
-        texture: ResourceId,
-        level: u32,
-        is_written: bool,
-    },
+/// Its values are left out: which parameter a slot is does not matter, and what that holds is for a player to say.
+impl Hash for Program {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.shader, &self.bindings).hash(state);
+    }
 }
-
-/// More values than fit a uniform buffer of 64 KiB go in a storage buffer.
-pub(crate) const MAX_UNIFORM_VALUES: usize = 4096;
 
 impl Plan {
-    pub(super) fn new(
-        linker: &Linker,
-        schedule: Schedule,
-        resources: BTreeMap<ResourceId, Resource>,
-        probe: Option<Probe>,
-        warnings: Vec<Diagnostic>,
-    ) -> Self {
-        let checked = linker.checked;
-        let mut passes = schedule.passes;
-        let hash_pass = |Pass { command, .. }: &Pass| {
-            hash_of((command, Vec::from_iter(command.resources().map(|id| resources[id]))))
-        };
-        let hashes: Vec<_> = passes.iter().map(hash_pass).collect();
-        for pass in &mut passes {
-            pass.dependencies.fingerprint =
-                hash_of(Vec::from_iter(pass.prerequisites.iter().map(|&index| hashes[index])));
-        }
-        // By way of its decimal, so that 0.1 s is six ticks and not a hair more.
-        let seconds = |name: &str| decimal(checked.scene[name].numbers()[0]);
-        Self {
-            passes,
-            present: schedule.present,
-            culled: schedule.culled,
-            reports: schedule.reports,
-            resources,
-            probe,
-            reset_keys: checked
-                .nodes
-                .iter()
-                .map(|node| (node.name.clone(), node.reset_key(linker.library)))
-                .collect(),
-            warm_up_seconds: seconds("warm_up"),
-            loop_seconds: seconds("loop_seconds"),
-            warnings,
-            reads_pointer: false,
-            values: None,
-        }
+    pub fn screen(&self) -> Screen {
+        Screen { size: self.viewport, has_scene: false }
+    }
+
+    pub fn output(&self, request: &Request) -> Option<&Output> {
+        self.outputs.iter().find(|output| output.request == *request)
+    }
+
+    pub fn reads_pointer(&self) -> bool {
+        self.passes.iter().any(|pass| pass.command.reads_slot(&Slot::Pointer))
     }
 
     pub fn memory_bytes(&self) -> u64 {
@@ -241,52 +197,33 @@ impl Plan {
         self.passes.iter().filter(|pass| pass.stage != Stage::Derive)
     }
 
-    /// Whether any state depends on where the camera or the sampled points are.
-    pub fn state_follows_view(&self) -> bool {
-        let behind =
-            |pass: &Pass| pass.prerequisites.iter().any(|&index| self.passes[index].command.reads_view());
-        self.stateful_passes().any(|pass| pass.command.reads_view() || behind(pass))
-    }
-
     /// Puts every linked shader through naga, as the engine would before building it.
     pub fn validate(&self) -> Result<()> {
         let mut seen = BTreeSet::new();
         let distinct = self.passes.iter().filter(|pass| seen.insert(hash_of(&pass.command)));
-        let diagnostics = distinct.filter_map(|pass| pass.validate().err());
+        let diagnostics = distinct.filter_map(|pass| pass.validate(self.screen()).err());
         crate::diagnostic::Error::unless_empty(diagnostics.collect())
     }
 }
 
 impl Resource {
-    pub fn copies(&self) -> usize {
-        1 + usize::from(self.paired)
-    }
-
     pub fn bytes(&self) -> u64 {
-        let one = match self.shape {
-            Shape::Buffer { bytes } => bytes,
-            Shape::Texture(texture) => {
-                let texels = |level| texture.size_at(level).map(u64::from).iter().product::<u64>();
-                let layers = u64::from(texture.layers.unwrap_or(1));
-                (0..texture.levels).map(texels).sum::<u64>()
-                    * layers
-                    * u64::from(texture.format.texel_bytes())
-            }
-        };
-        one * self.copies() as u64
+        self.shape.bytes().saturating_mul(1 + u64::from(self.paired))
     }
 }
 
-impl Texture {
-    pub fn size_at(&self, level: u32) -> [u32; 2] {
-        self.size.map(|side| (side >> level).max(1))
+impl Program {
+    pub fn rows(&self) -> usize {
+        self.values.iter().map(Slot::rows).sum()
     }
 }
 
 impl Command {
     pub fn program(&self) -> Option<&Program> {
         match self {
-            Self::Dispatch { program, .. } | Self::Draw { program, .. } => Some(program),
+            Self::Dispatch { program, .. }
+            | Self::DispatchIndirect { program, .. }
+            | Self::Draw { program, .. } => Some(program),
             Self::Clear(_) | Self::Swap(_) | Self::Upload(..) | Self::Fill(..) => None,
         }
     }
@@ -299,13 +236,19 @@ impl Command {
         self.program().is_some_and(|program| program.reads_view)
     }
 
-    pub fn moves(&self) -> bool {
-        matches!(self, Self::Fill(_, Fill::Frames(..) | Fill::Flipbook(_)))
-            || self.program().is_some_and(|program| program.moves)
+    pub fn reads_slot(&self, slot: &Slot) -> bool {
+        self.program().is_some_and(|program| program.values.contains(slot))
     }
 
-    pub fn reads_clock(&self) -> bool {
-        self.bindings().contains(&Binding::Clock)
+    /// Whether its result changes with the time, at the values that the graph has.
+    pub fn moves(&self, parameters: &[Declared]) -> bool {
+        let is_zero = |&rate: &usize| parameters[rate].parameter.value.iter().all(|&part| part == 0.0);
+        match (self, self.program().map(|program| &program.motion)) {
+            (Self::Fill(_, fill), _) => fill.frames().is_some(),
+            (_, Some(Motion::Always)) => true,
+            (_, Some(Motion::WithRates(rates))) => !rates.iter().all(is_zero),
+            (_, Some(Motion::Never) | None) => false,
+        }
     }
 
     pub fn makes_mips(&self) -> bool {
@@ -317,7 +260,7 @@ impl Command {
             Binding::Read(id) | Binding::Level { texture: id, is_written: false, .. } => Some(id),
             _ => None,
         });
-        bound.chain(if let Self::Dispatch { groups, .. } = self { groups.as_ref() } else { None })
+        bound.chain(if let Self::DispatchIndirect { groups, .. } = self { Some(groups) } else { None })
     }
 
     pub fn writes(&self) -> impl Iterator<Item = &ResourceId> {
@@ -328,7 +271,7 @@ impl Command {
         let (targets, single) = match self {
             Self::Draw { targets, depth, .. } => (targets.as_slice(), depth.as_ref()),
             Self::Clear(id) | Self::Swap(id) | Self::Upload(id, _) | Self::Fill(id, _) => (&[][..], Some(id)),
-            Self::Dispatch { .. } => (&[][..], None),
+            Self::Dispatch { .. } | Self::DispatchIndirect { .. } => (&[][..], None),
         };
         bound.chain(targets).chain(single)
     }
@@ -339,9 +282,11 @@ impl Command {
 }
 
 impl Pass {
-    pub fn validate(&self) -> Result<(), Diagnostic> {
-        let Some(program) = self.command.program() else { return Ok(()) };
-        self.check_entries(&program.shader.validate()?).map(drop)
+    /// Returns the size of its workgroup.
+    pub fn validate(&self, screen: Screen) -> Result<[u32; 3], Diagnostic> {
+        let Some(program) = self.command.program() else { return Ok([0; 3]) };
+        let size = self.check_entries(&program.shader.validate()?)?;
+        self.check_workgroups(size, screen).map(|()| size)
     }
 
     pub fn locate(&self, diagnostic: Diagnostic) -> Diagnostic {

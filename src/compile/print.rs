@@ -22,14 +22,15 @@ impl Plan {
             .chain(self.passes_of(Stage::AfterTick));
         let stateful = stateful.flat_map(|(index, pass)| pass.prerequisites.iter().copied().chain([index]));
         let mut seen = FxHashSet::default();
+        let read = self.outputs.iter().map(|output| &output.prerequisites);
+        let read = read.chain(self.reports.iter().map(|report| &report.prerequisites));
+        let runs = |&index: &usize| {
+            self.passes[index].condition.as_ref().is_none_or(|it| it.whole(self.screen()) != 0)
+        };
         let order = fixed
             .chain(stateful)
-            .chain(
-                self.present
-                    .iter()
-                    .chain(self.reports.iter().flat_map(|report| &report.prerequisites))
-                    .copied(),
-            )
+            .chain(read.flatten().copied())
+            .filter(runs)
             .filter(|&index| seen.insert(index));
         order.map(|index| &self.passes[index]).collect()
     }
@@ -42,7 +43,7 @@ impl Plan {
                 rate,
                 pass.node.to_string(),
                 pass.name.clone(),
-                extent_of(&pass.command),
+                self.extent_of(&pass.command),
                 names(pass.command.writes()).join(", "),
             ]
         }));
@@ -127,12 +128,19 @@ fn names<'a>(ids: impl Iterator<Item = &'a ResourceId>) -> Vec<String> {
     ids.map(ToString::to_string).collect::<BTreeSet<_>>().into_iter().collect()
 }
 
-pub(crate) fn extent_of(command: &Command) -> String {
-    match command {
-        Command::Dispatch { groups: Some(id), .. } => format!("as {id} says"),
-        Command::Dispatch { threads: [x, y, z], .. } => format!("{x} x {y} x {z} threads"),
-        Command::Draw { vertices, instances, .. } => format!("{instances} strips of {vertices}"),
-        Command::Clear(_) | Command::Swap(_) | Command::Upload(..) | Command::Fill(..) => String::new(),
+impl Plan {
+    pub fn extent_of(&self, command: &Command) -> String {
+        let whole = |count: &spume_runtime::plan::Count| count.whole(self.screen());
+        match command {
+            Command::DispatchIndirect { groups, .. } => format!("as {groups} says"),
+            Command::Dispatch { threads: [x, y, z], .. } => {
+                format!("{} x {} x {} threads", whole(x), whole(y), whole(z))
+            }
+            Command::Draw { vertices, instances, .. } => {
+                format!("{} strips of {}", whole(instances), whole(vertices))
+            }
+            Command::Clear(_) | Command::Swap(_) | Command::Upload(..) | Command::Fill(..) => String::new(),
+        }
     }
 }
 

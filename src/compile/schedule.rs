@@ -8,42 +8,59 @@ use petgraph::visit::{Dfs, Walker};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::link::Linker;
-use super::plan::{Command, Dependencies, Pass, Rate, Report, ResourceId, Stage};
+use super::plan::{Command, Output, Pass, Rate, Report, ResourceId, Stage};
 use super::steps::{self, UnscheduledPass};
 use crate::diagnostic::Result;
 
 #[derive(Default)]
 pub(super) struct Schedule {
     pub passes: Vec<Pass>,
-    pub present: Vec<usize>,
     pub culled: Vec<String>,
     pub reports: Vec<Report>,
 }
 
-pub(super) fn schedule(linker: &mut Linker, results: &[ResourceId]) -> Result<Schedule> {
-    let Schedule { mut passes, culled, mut reports, .. } = cull(linker, results)?;
+/// Also gives each output its prerequisites. `kept` is further resources that must go on being written.
+pub(super) fn schedule(linker: &mut Linker, outputs: &mut [Output], kept: &[ResourceId]) -> Result<Schedule> {
+    let results: Vec<_> = outputs.iter().map(|output| &output.result).chain(kept).cloned().collect();
+    let Schedule { mut passes, culled, mut reports } = cull(linker, &results)?;
     let sources = Sources::new(&passes);
     reports.iter_mut().for_each(|report| report.prerequisites = sources.behind([&report.buffer]));
-    let present = sources.behind(results);
+    outputs.iter_mut().for_each(|output| output.prerequisites = sources.behind([&output.result]));
     let behind: Vec<_> = passes.iter().map(|pass| sources.behind(pass.command.resources())).collect();
 
-    let dependencies = behind.iter().map(|behind| Dependencies {
-        fingerprint: 0,
-        reads_clock: behind.iter().any(|&index| passes[index].command.moves()),
-        state: (behind.iter().flat_map(|&index| passes[index].command.reads()))
-            .filter(|id| !sources.resources.contains_key(*id))
-            .cloned()
-            .collect(),
-    });
-    let dependencies: Vec<_> = dependencies.collect();
-    let rates = rates(&passes, &behind, &dependencies, &present);
+    let state: FxHashSet<_> = passes
+        .iter()
+        .filter(|pass| pass.stage != Stage::Derive)
+        .flat_map(|pass| pass.command.writes())
+        .collect();
+    let moves_by_itself = |Pass { command, .. }: &Pass| {
+        command.moves(&linker.checked.parameters) || command.reads().any(|id| state.contains(id))
+    };
+    let by_itself: Vec<_> = passes.iter().map(moves_by_itself).collect();
+    let moves: Vec<_> = behind.iter().map(|behind| behind.iter().any(|&index| by_itself[index])).collect();
+    let rates = rates(&passes, &behind, &moves, &sources.behind(&results));
 
-    for (((pass, prerequisites), dependencies), rate) in
-        passes.iter_mut().zip(behind).zip(dependencies).zip(rates)
-    {
-        (pass.prerequisites, pass.dependencies, pass.rate) = (prerequisites, dependencies, rate);
+    for (((pass, prerequisites), moves), rate) in passes.iter_mut().zip(behind).zip(moves).zip(rates) {
+        pass.prerequisites = prerequisites;
+        pass.moves = moves;
+        pass.rate = rate;
     }
-    Ok(Schedule { passes, present, culled, reports })
+    Ok(Schedule { passes, culled, reports })
+}
+
+/// Every resource that holds some node's state.
+pub(super) fn all_state(linker: &mut Linker) -> Result<Vec<ResourceId>> {
+    let mut state = BTreeSet::new();
+    for node in 0..linker.checked.nodes.len() {
+        if linker.node(node).manifest.passes.has_state() {
+            for UnscheduledPass { pass, .. } in steps::expand(linker, node)? {
+                if pass.stage != Stage::Derive {
+                    state.extend(pass.command.writes().cloned());
+                }
+            }
+        }
+    }
+    Ok(state.into_iter().collect())
 }
 
 /// Works back from the result: a pass lives if it writes what a living pass uses.
@@ -92,7 +109,7 @@ fn cull(linker: &mut Linker, results: &[ResourceId]) -> Result<Schedule> {
             }
         }
     }
-    Ok(Schedule { passes, present: Vec::new(), culled: culled.into_iter().collect(), reports })
+    Ok(Schedule { passes, culled: culled.into_iter().collect(), reports })
 }
 
 /// A node that is in use reports what it can from the passes that run anyway. It wakes nothing else.
@@ -109,7 +126,7 @@ fn add_reports(
     let mut reports = Vec::new();
     for node in BTreeSet::from_iter(linker.nodes_reached(&entries)) {
         // Plots are for the editor, which never samples.
-        let is_seen = linker.target.focus().is_none();
+        let is_seen = linker.has_camera;
         for declared in linker.node(node).manifest.passes.reports.iter().filter(|it| is_seen || !it.is_plot) {
             let buffer = linker.resource_id(node, &declared.buffer)?;
             if !needed.contains(&buffer) {
@@ -178,17 +195,12 @@ impl Sources {
 }
 
 /// A derived pass that reads something that moves runs as often as its most frequent reader.
-fn rates(
-    passes: &[Pass],
-    behind: &[Vec<usize>],
-    dependencies: &[Dependencies],
-    present: &[usize],
-) -> Vec<Rate> {
+fn rates(passes: &[Pass], behind: &[Vec<usize>], moves: &[bool], present: &[usize]) -> Vec<Rate> {
     let ticking =
         passes.iter().zip(behind).filter(|(pass, _)| matches!(pass.stage, Stage::Tick | Stage::AfterTick));
     let read_by_ticks: FxHashSet<_> = ticking.flat_map(|(_, behind)| behind).collect();
     let rate = |(index, pass): (usize, &Pass)| {
-        let moves = dependencies[index].reads_clock || !dependencies[index].state.is_empty();
+        let moves = moves[index];
         let reads_view = behind[index].iter().any(|&at| passes[at].command.reads_view());
         match pass.stage {
             Stage::Init => Rate::Init,

@@ -1,15 +1,20 @@
 //! A node's steps as passes, with `Repeat` unrolled and `When` decided.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use spume_runtime::plan::{Assumption, Count, Operator, Screen, Slot, Storage};
 
 use super::link::{self, Linker, SymbolId};
-use super::plan::{Binding, Command, Dependencies, Pass, Program, Rate, ResourceId, Shape, Stage};
+use super::plan::{Binding, Command, Pass, Program, Rate, ResourceId, Shape, Stage};
 use super::{allocate, fills, images, mips};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::library::Formula;
 use crate::library::passes::{Format, Step};
 
 const MAX_STEPS_A_NODE: usize = 2048;
+
+/// A `Repeat` whose count follows the screen is unrolled for the largest that WebGPU allows, up to so many rounds.
+const LARGEST_SCREEN: Screen = Screen { size: [8192; 2], has_scene: true };
+const MAX_SPARE_ROUNDS: u32 = 16;
 
 /// A pass that has yet to be scheduled, and the entry points that it was linked from.
 pub(super) struct UnscheduledPass {
@@ -25,6 +30,7 @@ pub(super) fn expand(linker: &mut Linker, node: usize) -> Result<Vec<Unscheduled
         stage: Stage::Derive,
         expanded: Vec::new(),
         visited: 0,
+        condition: None,
         programs: FxHashMap::default(),
     };
     for name in passes.textures.0.keys() {
@@ -64,6 +70,8 @@ struct Expansion<'a, 'b> {
     stage: Stage,
     expanded: Vec<UnscheduledPass>,
     visited: usize,
+    /// What must hold of the screen for the present steps to run.
+    condition: Option<Count>,
     /// So that a repeated step is written out once.
     programs: FxHashMap<(Vec<SymbolId>, link::Step), Program>,
 }
@@ -73,7 +81,7 @@ impl Expansion<'_, '_> {
         self.linker.node(self.node).locate(word, Diagnostic::new(message))
     }
 
-    fn count(&self, formula: &Formula) -> Result<u32, Diagnostic> {
+    fn count(&self, formula: &Formula) -> Result<Count, Diagnostic> {
         allocate::count(self.linker, self.node, formula, 0)
     }
 
@@ -83,14 +91,46 @@ impl Expansion<'_, '_> {
             .map_err(|diagnostic| self.linker.node(self.node).locate(name, diagnostic))
     }
 
-    fn program(&mut self, entries: &[SymbolId], index: u32, size: [u32; 3]) -> Program {
+    fn program(&mut self, entries: &[SymbolId], index: u32, size: [Count; 3]) -> Program {
         let index = if self.linker.reads_step_index(entries) { index } else { 0 };
         let is_stateful = self.stage != Stage::Derive;
-        let step = link::Step { index, size, is_stateful, node: Some(self.node), is_draw: entries.len() > 1 };
-        self.programs
-            .entry((entries.to_vec(), step))
-            .or_insert_with(|| self.linker.emit(entries, step).program)
-            .clone()
+        let step = link::Step { index, is_stateful, node: Some(self.node), is_draw: entries.len() > 1 };
+        let known = self.programs.entry((entries.to_vec(), step));
+        let mut program = known.or_insert_with(|| self.linker.emit(entries, step).program).clone();
+        if let Some(slot) = program.values.iter_mut().find(|slot| **slot == link::STEP_SIZE) {
+            *slot = Slot::Counts(size);
+        }
+        program
+    }
+
+    /// Adds steps that run only where a condition holds, as well as any that they are already under.
+    fn under(&mut self, condition: Option<Count>, add: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let outer = self.condition.clone();
+        self.condition = match (outer.clone(), condition) {
+            (Some(outer), Some(inner)) => Some(Count::apply(Operator::And, vec![outer, inner])),
+            (outer, inner) => outer.or(inner),
+        };
+        let added = add(self);
+        self.condition = outer;
+        added
+    }
+
+    fn assume(&mut self, condition: Count, otherwise: String) {
+        let otherwise = format!("node `{}` {otherwise}", self.linker.node(self.node).name);
+        self.linker.assumptions.push(Assumption { condition, otherwise });
+    }
+
+    fn repeat(&mut self, count: Count, steps: &[Step]) -> Result<()> {
+        if let Some(rounds) = count.fixed() {
+            return (0..rounds as u32).try_for_each(|index| self.add_all(steps, index));
+        }
+        let rounds = count.whole(self.linker.screen).max(count.whole(LARGEST_SCREEN).min(MAX_SPARE_ROUNDS));
+        let fits = Count::apply(Operator::AtMost, vec![count.clone(), rounds.into()]);
+        self.assume(fits, format!("would repeat its steps over the {rounds} times that were exported"));
+        (0..rounds).try_for_each(|index| {
+            let is_reached = Count::apply(Operator::Less, vec![index.into(), count.clone()]);
+            self.under(Some(is_reached), |expansion| expansion.add_all(steps, index))
+        })
     }
 
     fn is_paired(&self, name: &str) -> bool {
@@ -108,7 +148,8 @@ impl Expansion<'_, '_> {
             rate: Rate::Change,
             command,
             prerequisites: Vec::new(),
-            dependencies: Dependencies::default(),
+            condition: self.condition.clone(),
+            moves: false,
         };
         self.expanded.push(UnscheduledPass { pass, entries });
     }
@@ -126,21 +167,17 @@ impl Expansion<'_, '_> {
     fn add(&mut self, step: &Step, index: u32) -> Result<()> {
         match step {
             Step::Dispatch { shader, entry, threads } => {
-                let mut size = [1; 3];
+                let mut size = [1; 3].map(Count::from);
                 for (side, formula) in size.iter_mut().zip(threads) {
                     *side = self.count(formula)?;
                 }
                 let entries = self.entries(shader.as_deref(), &[entry])?;
-                let program = self.program(&entries, index, size);
-                self.push_program(
-                    entry,
-                    Command::Dispatch { program, threads: size, groups: None, is_in_range: true },
-                    entries,
-                )?;
+                let program = self.program(&entries, index, size.clone());
+                self.push_program(entry, Command::Dispatch { program, threads: size }, entries)?;
             }
             Step::DispatchIndirect { shader, entry, groups, is_in_range } => {
                 let (id, entries) = (self.resource(groups)?, self.entries(shader.as_deref(), &[entry])?);
-                let program = self.program(&entries, index, [0; 3]);
+                let program = self.program(&entries, index, [0; 3].map(Count::from));
                 let shape = allocate::resource(self.linker, self.node, groups)?.shape;
                 if !matches!(shape, Shape::Buffer { bytes: 12.. })
                     || (program.bindings.contains(&Binding::Write(id.clone())) && !self.is_paired(groups))
@@ -152,12 +189,7 @@ impl Expansion<'_, '_> {
                 }
                 self.push_program(
                     entry,
-                    Command::Dispatch {
-                        program,
-                        threads: [0; 3],
-                        groups: Some(id),
-                        is_in_range: *is_in_range,
-                    },
+                    Command::DispatchIndirect { program, groups: id, is_in_range: *is_in_range },
                     entries,
                 )?;
             }
@@ -168,7 +200,7 @@ impl Expansion<'_, '_> {
                     targets.iter().map(|name| self.target(name, false)).collect::<Result<_, _>>()?;
                 let depth = depth.as_ref().map(|name| self.target(name, true)).transpose()?;
                 let entries = self.entries(shader.as_deref(), &[vertex, fragment])?;
-                let program = self.program(&entries, index, [vertices, instances, 1]);
+                let program = self.program(&entries, index, [vertices.clone(), instances.clone(), 1.into()]);
                 self.push_program(
                     vertex,
                     Command::Draw { program, vertices, instances, targets, depth },
@@ -189,20 +221,25 @@ impl Expansion<'_, '_> {
             }
             Step::Mips(name) => {
                 let id = self.resource(name)?;
-                let texture = allocate::texture(self.linker, self.node, name)?;
-                let texture = texture
-                    .filter(|texture| !matches!(texture.format, Format::R32Uint | Format::Depth32Float));
-                let texture = texture
+                let storage = allocate::texture(self.linker, self.node, name)?.map(|texture| texture.storage);
+                let holds_floats =
+                    |it: &Storage| !matches!(it.format(), Some(Format::R32Uint | Format::Depth32Float));
+                let storage = storage
+                    .filter(holds_floats)
                     .ok_or_else(|| self.locate(name, format!("`{name}` is not a texture of floats")))?;
-                for command in mips::dispatches(&id, &texture) {
-                    self.push(format!("mips of {name}"), command, Vec::new());
+                for (command, condition) in mips::dispatches(&id, &storage) {
+                    self.under(condition, |expansion| {
+                        expansion.push(format!("mips of {name}"), command, Vec::new());
+                        Ok(())
+                    })?;
                 }
             }
-            Step::Repeat(count, steps) => {
-                (0..self.count(count)?).try_for_each(|index| self.add_all(steps, index))?
-            }
-            Step::When(condition, steps) if self.count(condition)? != 0 => self.add_all(steps, index)?,
-            Step::When(..) => {}
+            Step::Repeat(count, steps) => self.repeat(self.count(count)?, steps)?,
+            Step::When(condition, steps) => match self.count(condition)? {
+                Count::Number(0.0) => {}
+                Count::Number(_) => self.add_all(steps, index)?,
+                condition => self.under(Some(condition), |expansion| expansion.add_all(steps, index))?,
+            },
         }
         Ok(())
     }
@@ -218,18 +255,22 @@ impl Expansion<'_, '_> {
     }
 
     /// What a draw writes must be different textures of one size.
-    fn check_attachments(&self, names: Vec<&String>, entry: &str) -> Result<(), Diagnostic> {
-        let size_of =
-            |name| Ok::<_, Diagnostic>(allocate::texture(self.linker, self.node, name)?.map(|it| it.size));
+    fn check_attachments(&mut self, names: Vec<&String>, entry: &str) -> Result<(), Diagnostic> {
+        let mut first_size = None;
         for (index, name) in names.iter().enumerate() {
             if names[..index].contains(name) {
                 return Err(self.locate(entry, format!("`{entry}` draws into `{name}` twice")));
             }
-            if size_of(name)?.zip(size_of(names[0])?).is_some_and(|(own, first)| own != first) {
-                return Err(self.locate(
-                    entry,
-                    format!("`{entry}` draws into `{}` and `{name}`, whose sizes differ", names[0]),
-                ));
+            let storage = allocate::texture(self.linker, self.node, name)?.map(|texture| texture.storage);
+            let Some(Storage::Texture { size, .. }) = storage else { continue };
+            let first = first_size.get_or_insert_with(|| size.clone()).clone();
+            for (own, first) in size.into_iter().zip(first).filter(|(own, first)| own != first) {
+                let is_same = Count::apply(Operator::Equal, vec![own, first]);
+                let message = format!("draws into `{}` and `{name}`, whose sizes differ", names[0]);
+                if is_same.whole(self.linker.screen) == 0 {
+                    return Err(self.locate(entry, format!("`{entry}` {message}")));
+                }
+                self.assume(is_same, message);
             }
         }
         Ok(())

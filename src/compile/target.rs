@@ -1,45 +1,127 @@
-//! What a plan is for, and the hidden probe node that delivers it.
+//! What a plan is asked for, and the hidden probe nodes that deliver it.
 
 use std::sync::Arc;
+
+use spume_runtime::plan::OutputKind;
 
 use super::check::Checked;
 use super::flatten::Flat;
 use super::instance::Wire;
-use super::plan::{Probe, ResourceId};
+use super::plan::{self, ResourceId};
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::graph::{Graph, Item, Node, Value};
 use crate::library::{Library, Manifest, Output, PortType, Role};
 
-/// The name that the probe's passes are listed under.
+/// The name that the first probe's passes are listed under.
 const PROBE_NAME: &str = "(output)";
 
+/// The buffer of a probe that answers queries, which the player fills.
+const ARGUMENTS: &str = "arguments";
+/// What `probes/heights.wgsl` writes.
+const HEIGHT_COLUMNS: [&str; 7] = ["height", "nx", "ny", "nz", "vx", "vy", "vz"];
+
+/// What a pixel's first channel holds where it sees no water. It must agree with `probes/values.wgsl`.
+pub(crate) const NO_VALUE: f32 = -3e38;
+
+/// All that a plan is to deliver. Its outputs share one state.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Target {
-    /// The graph's output through the scene's camera: tone-mapped sRGB, or linear light.
-    Picture { size: [u32; 2], linear: bool },
-    /// A `NODE.OUTPUT` under each pixel, for the editor to colour.
-    Values { size: [u32; 2], of: super::Values },
-    /// A `NODE.OUTPUT` at up to `capacity` points at once. Windows centre on `focus`.
-    Samples { output: String, on: Option<String>, capacity: u32, focus: [f32; 2] },
-    /// Some of one node's own textures and buffers.
-    Resources { ids: Vec<ResourceId>, focus: [f32; 2] },
+pub(crate) struct Target {
+    pub requests: Vec<Request>,
+    /// Sizes are checked at this viewport. A player may take another.
+    pub viewport: [u32; 2],
+}
+
+/// Each `String` is a `NODE.OUTPUT`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Request {
+    /// The graph's output through the scene's camera, tone-mapped.
+    Display,
+    /// The same as linear light.
+    Linear,
+    Depth,
+    /// Values under each pixel, for the editor to colour.
+    Values(Values),
+    /// Values at some points, or the rows of a list.
+    Samples(String),
+    /// Waves over some fixed points of the world.
+    Heights(String),
+    HeightsWithoutWakes(String),
+    Map(String),
+    /// One of a node's own textures and buffers.
+    Resource(ResourceId),
+    /// Nothing to read, but every node's state is kept running.
+    State,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Values {
+    pub output: String,
+    /// Which of an interface's columns. With `None`, it is drawn in its own way.
+    pub column: Option<usize>,
+    pub laid: Laid,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Laid {
+    /// As a map, in a plan with nothing else.
+    Alone,
+    /// As a map, while the graph's picture keeps its simulations running.
+    AsMap,
+    OnWater,
 }
 
 impl Target {
     /// For when any size will do.
-    pub const FULL_HD: Self = Self::Picture { size: [1920, 1080], linear: false };
+    pub const FULL_HD: [u32; 2] = [1920, 1080];
 
-    /// `None` where windows centre on the camera's target.
-    pub fn focus(&self) -> Option<[f32; 2]> {
-        if let Self::Samples { focus, .. } | Self::Resources { focus, .. } = self {
-            Some(*focus)
-        } else {
-            None
+    pub fn picture(viewport: [u32; 2]) -> Self {
+        Self { requests: vec![Request::Display], viewport }
+    }
+
+    /// For what has no size on the screen.
+    pub fn of(requests: impl IntoIterator<Item = Request>) -> Self {
+        Self { requests: requests.into_iter().collect(), viewport: [1, 1] }
+    }
+
+    pub fn values(viewport: [u32; 2], of: Values) -> Self {
+        let picture = (of.laid != Laid::Alone).then_some(Request::Display);
+        Self { requests: picture.into_iter().chain([Request::Values(of)]).collect(), viewport }
+    }
+
+    /// Whether its windows may centre on the camera.
+    pub(super) fn has_camera(&self) -> bool {
+        use Request::{Depth, Display, Linear, State, Values};
+        self.requests.iter().any(|request| matches!(request, Display | Linear | Depth | Values(_) | State))
+    }
+}
+
+impl Request {
+    /// What a player's plan calls its output.
+    pub fn name(&self) -> String {
+        match self {
+            Self::Display => "display".into(),
+            Self::Linear => "linear".into(),
+            Self::Depth => "depth".into(),
+            Self::Samples(output)
+            | Self::Heights(output)
+            | Self::HeightsWithoutWakes(output)
+            | Self::Map(output) => output.clone(),
+            Self::Values(_) | Self::Resource(_) | Self::State => format!("{self:?}"),
         }
     }
 
-    pub(super) fn viewport(&self) -> [u32; 2] {
-        if let Self::Picture { size, .. } | Self::Values { size, .. } = self { *size } else { [1, 1] }
+    /// The kinds of output that deliver it.
+    pub fn kinds(&self) -> &'static [OutputKind] {
+        match self {
+            Self::Display => &[OutputKind::Display],
+            Self::Linear => &[OutputKind::Linear],
+            Self::Depth => &[OutputKind::Depth],
+            Self::Samples(_) => &[OutputKind::Samples, OutputKind::List],
+            Self::Heights(_) => &[OutputKind::Heights],
+            Self::HeightsWithoutWakes(_) => &[OutputKind::HeightsWithoutWakes],
+            Self::Map(_) => &[OutputKind::Map],
+            Self::Values(_) | Self::Resource(_) | Self::State => &[OutputKind::Resource],
+        }
     }
 }
 
@@ -63,61 +145,89 @@ fn picture_of<'a>(manifest: &'a Manifest, library: &Library) -> Option<&'a Outpu
         .find(|output| matches!(&output.port_type, PortType::Interface(name) if is_picture(name)))
 }
 
-/// Adds the probe as the last node. A graph with no output has nothing to picture, and gets none.
+/// Adds a probe for the request as the last node. `None` where the graph has no such thing: a picture when it has no
+/// output, the depth of a map, or a map of a list.
 pub(super) fn attach_probe(
     checked: &mut Checked,
     graph: &Graph,
     flat: &Flat,
     library: &Library,
-    target: &Target,
-) -> Result<Option<Probe>> {
-    let (kind, result, source) = match target {
-        Target::Resources { .. } => return Ok(None),
-        Target::Samples { output, .. } => ("samples", "rows", output.clone()),
-        Target::Values { of, .. } if of.laid == super::Laid::Alone => return Ok(None),
-        Target::Picture { .. } | Target::Values { .. } => {
-            let Some(name) = output_node(graph, library) else { return Ok(None) };
-            let is_linear = matches!(target, Target::Picture { linear: true, .. });
-            ("picture", if is_linear { "linear" } else { "display" }, shown_output(graph, library, name)?)
-        }
+    request: &Request,
+) -> Result<Option<plan::Output>> {
+    let mut output = plan::Output {
+        request: request.clone(),
+        kind: request.kinds()[0],
+        port_type: PortType::default(),
+        result: ResourceId { node: Arc::default(), name: Arc::default() },
+        arguments: None,
+        columns: Vec::new(),
+        prerequisites: Vec::new(),
     };
-    let find = |reference: &str| find(checked, flat, reference);
-    let port_type = checked.type_of(find(&source)?).clone();
-    let (shader, columns) =
-        reader_of(&port_type, library).map_err(|diagnostic| diagnostic.about(format_args!("`{source}`")))?;
+    let source = match request {
+        Request::State => return Ok(None),
+        Request::Resource(id) => return Ok(Some(plan::Output { result: id.clone(), ..output })),
+        Request::Display | Request::Linear | Request::Depth => match output_node(graph, library) {
+            Some(name) => shown_output(graph, library, name)?,
+            None => return Ok(None),
+        },
+        Request::Values(of) => of.output.clone(),
+        other => other.name(),
+    };
+    output.port_type = checked.type_of(find(checked, flat, &source)?).clone();
+    let (shader, columns) = reader_of(&output.port_type, library)
+        .map_err(|diagnostic| diagnostic.about(format_args!("`{source}`")))?;
+    let is_list = library.interface(&output.port_type.to_string()).is_ok_and(|found| found.is_list);
+    let (probe, result) = match request {
+        Request::Depth if library.module(shader.0, &shader.1)?.named("distance_ahead").is_empty() => {
+            return Ok(None);
+        }
+        Request::Map(_) if is_list => return Ok(None),
+        Request::Samples(_) if is_list => {
+            output.kind = OutputKind::List;
+            ("list", "rows".into())
+        }
+        Request::Samples(_) => ("samples", "rows".into()),
+        Request::Heights(_) | Request::HeightsWithoutWakes(_) => ("heights", "rows".into()),
+        Request::Map(_) => ("region", "map".into()),
+        Request::Values(_) => ("values", "values".into()),
+        picture => ("picture", picture.name()),
+    };
 
-    let is_list =
-        kind == "samples" && library.interface(&port_type.to_string()).is_ok_and(|found| found.is_list);
-    let mut manifest = (*library.probe(if is_list { "list" } else { kind })?).clone();
-    manifest.inputs[0].port_type = port_type.clone();
+    let mut manifest = (*library.probe(probe)?).clone();
+    let is_query = manifest.passes.buffers.0.contains_key(ARGUMENTS);
+    if manifest.inputs[0].port_type == PortType::Any {
+        manifest.inputs[0].port_type = output.port_type.clone();
+    }
+    output.columns = if probe == "heights" { HEIGHT_COLUMNS.map(String::from).into() } else { columns };
+    if is_query && output.columns.is_empty() {
+        let message = format!("`{source}`: the type {} has no columns to sample", output.port_type);
+        return Err(Diagnostic::new(message).into());
+    }
     let mut node = Node::default();
     node.wires.insert(manifest.inputs[0].name.clone(), flat.resolve(&source)?);
-    node.values.insert("width".into(), Value::Number(port_type.width().unwrap_or(0) as f64));
-    if let Target::Samples { on, capacity, .. } = target {
-        if columns.is_empty() {
-            return Err(Diagnostic::new(format!(
-                "`{source}`: the type {port_type} has no columns to sample"
-            ))
-            .into());
-        }
-        if !is_list {
-            node.values.insert("capacity".into(), Value::Number(f64::from(*capacity)));
-        }
-        node.values.insert("columns".into(), Value::Number(columns.len() as f64));
-        if let Some(on) = on {
-            let (given, takes) = (checked.type_of(find(on)?), &manifest.inputs[1].port_type);
-            if given != takes {
-                return Err(
-                    Diagnostic::new(format!("points can ride on {takes}, but `{on}` is {given}")).into()
-                );
-            }
-            node.wires.insert(manifest.inputs[1].name.clone(), flat.resolve(on)?);
+    let mut numbers = vec![
+        ("width", output.port_type.width().unwrap_or(0) as f64),
+        ("columns", output.columns.len() as f64),
+    ];
+    numbers.push(("has_depth", f64::from(*request == Request::Depth)));
+    if let Request::Values(of) = request {
+        numbers.push(("column", of.column.map_or(-1.0, |column| column as f64)));
+        if let (Laid::OnWater, Some(picture)) = (of.laid, picture_output(graph, library)) {
+            node.wires.insert("view".into(), flat.resolve(&picture)?);
         }
     }
+    for (input, number) in numbers.into_iter().filter(|(input, _)| manifest.input(input).is_some()) {
+        node.values.insert(input.into(), Value::Number(number));
+    }
 
-    let name = add_probe(checked, flat, &node, manifest, shader)?;
-    let resource = |resource: &str| ResourceId { node: name.as_str().into(), name: resource.into() };
-    Ok(Some(Probe { result: resource(result), points: resource("points"), columns, is_list }))
+    let name = add_probe(checked, flat, &node, manifest)?;
+    if let Some(probe) = checked.nodes.last_mut() {
+        probe.probe_shader = Some(shader);
+        probe.is_query = is_query;
+    }
+    output.result = ResourceId { node: name.clone(), name: result.into() };
+    output.arguments = is_query.then(|| ResourceId { node: name, name: ARGUMENTS.into() });
+    Ok(Some(output))
 }
 
 pub(super) fn find(checked: &Checked, flat: &Flat, reference: &str) -> Result<Wire, Diagnostic> {
@@ -126,24 +236,17 @@ pub(super) fn find(checked: &Checked, flat: &Flat, reference: &str) -> Result<Wi
 }
 
 /// Returns its name.
-pub(super) fn add_probe(
-    checked: &mut Checked,
-    flat: &Flat,
-    node: &Node,
-    manifest: Manifest,
-    shader: (crate::library::RootId, String),
-) -> Result<String> {
+fn add_probe(checked: &mut Checked, flat: &Flat, node: &Node, manifest: Manifest) -> Result<Arc<str>> {
     let mut name = PROBE_NAME.to_owned();
-    while checked.index_of(&name).is_some() {
-        name.push('_');
+    for number in 2.. {
+        if checked.index_of(&name).is_none() {
+            break;
+        }
+        name = format!("(output {number})");
     }
     let mut diagnostics = Vec::new();
     checked.add(&flat.graph, &name, node, Arc::new(manifest), &mut diagnostics);
-    Error::unless_empty(diagnostics)?;
-    if let Some(probe) = checked.nodes.last_mut() {
-        probe.probe_shader = Some(shader);
-    }
-    Ok(name)
+    Error::unless_empty(diagnostics).map(|()| name.into())
 }
 
 /// The `NODE.OUTPUT` that the graph shows, if that is a finished picture.

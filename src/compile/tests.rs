@@ -9,8 +9,8 @@ fn plan_of(nodes: &str, output: &str) -> Result<Plan> {
     let library = project.library()?;
     let graph = project.read(&library)?;
     let target = match output {
-        "" => Target::FULL_HD,
-        _ => Target::Samples { output: output.into(), on: None, capacity: 1, focus: [0.0; 2] },
+        "" => Target::picture(Target::FULL_HD),
+        _ => Target::of([Request::Samples(output.into())]),
     };
     Compiler::new(library).compile(&graph, &target)
 }
@@ -57,7 +57,7 @@ fn what_nobody_reads_is_culled() {
     assert_eq!(rate_of(&plan("foam.foam"), "velocity_rows"), None);
     assert_eq!(rate_of(&plan("foam.fresh"), "update_history"), None);
     assert_eq!(plan("sea.wind").passes.len(), 1);
-    assert!(plan("sea.wind").memory_bytes() < 100);
+    assert!(plan("sea.wind").memory_by_node().get("sea").is_none_or(|&bytes| bytes < 100));
 
     let solver = |output| plan_of(r#""water": (kind: "shallow_water")"#, output).unwrap();
     assert!(rate_of(&solver("water.wetness"), "mips of shore").is_some());

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::check::Checked;
 use super::link::{Key, Linker, Step, SymbolId};
-use super::{Target, allocate, steps};
+use super::{allocate, steps};
 use crate::diagnostic::{Diagnostic, Error, Location, Result};
 use crate::library::wgsl::Module;
 use crate::library::{Library, PortType};
@@ -58,7 +58,7 @@ pub(super) fn is_sound(checked: &Checked, library: &Library, node: usize) -> boo
 }
 
 fn validate_node(checked: &Checked, library: &Library, node: usize) -> Result<()> {
-    let linker = &mut Linker::new(checked, library, &Target::FULL_HD).isolated();
+    let linker = &mut Linker::new(checked, library).isolated();
     let modules = linker.modules_of(node)?;
     Error::unless_empty(modules.iter().flat_map(|module| linker.check_imports(module)).collect())?;
     let expected_signatures = expected_signatures(linker, node)?;

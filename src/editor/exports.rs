@@ -12,11 +12,12 @@ use super::preview::Preview;
 use super::session::Session;
 use super::theme;
 use super::widgets::{self, Picking};
-use crate::bake::{Bake, Baked, GameEngine};
+use crate::bake::{Bake, GameEngine};
 use crate::compile::LIMITS;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::seconds_at;
 use crate::files::{absolute, folder_of};
+use crate::folder::Written;
 use crate::ocean::Ocean;
 use crate::threads::lock;
 
@@ -40,7 +41,7 @@ pub(super) struct Exports {
 
 struct Job {
     export: Export,
-    thread: JoinHandle<Result<Baked>>,
+    thread: JoinHandle<Result<Written>>,
     done: Arc<Mutex<f64>>,
     is_cancelled: Arc<AtomicBool>,
 }
@@ -79,10 +80,10 @@ impl Exports {
     pub fn show(&mut self, context: &egui::Context, session: &Session, preview: &Preview) {
         if let Some(job) = self.job.take_if(|job| job.thread.is_finished()) {
             self.said = match job.thread.join() {
-                Ok(Ok(Baked::Written(warnings))) => {
+                Ok(Ok(Written::Done(warnings))) => {
                     [vec![Diagnostic::note(format!("written to {}", self.path))], warnings].concat()
                 }
-                Ok(Ok(Baked::Refused(conflicts))) => {
+                Ok(Ok(Written::Refused(conflicts))) => {
                     self.refused = Some((self.path.clone(), self.engine));
                     conflicts
                 }
@@ -178,7 +179,7 @@ impl Exports {
             ocean.write_picture(&path, seconds, size, &mut |ticks, of| {
                 *lock(&share) = ticks as f64 / of.max(1) as f64
             })?;
-            Ok(Baked::Written(Vec::new()))
+            Ok(Written::Done(Vec::new()))
         });
         self.job = Some(Job { export, thread, done, is_cancelled });
     }

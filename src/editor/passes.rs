@@ -7,7 +7,6 @@ use super::session::Session;
 use super::theme;
 use crate::compile::Plan;
 use crate::compile::plan::Pass;
-use crate::compile::print::extent_of;
 use crate::engine::Timings;
 use crate::text::megabytes;
 
@@ -61,7 +60,7 @@ pub(super) fn show_list(
                             asked = Some(label_of(pass));
                         }
                         let about =
-                            format!("each {:?}, {}", pass.rate, extent_of(&pass.command)).to_lowercase();
+                            format!("each {:?}, {}", pass.rate, plan.extent_of(&pass.command)).to_lowercase();
                         ui.colored_label(theme::FAINT_TEXT, about.trim_end_matches([',', ' ']));
                     });
                 }

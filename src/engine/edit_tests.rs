@@ -9,7 +9,7 @@ use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::{Engine, seconds_at};
-use crate::compile::{Compiler, Laid, Target, Values};
+use crate::compile::{Compiler, Laid, Request, Target, Values};
 use crate::graph::{Graph, Value};
 use crate::project::Project;
 use crate::test_support::Folder;
@@ -97,18 +97,21 @@ impl Session {
                 write_files(&self.folder, first.index(20) as u8);
                 self.compiler = self.compiler.with_library(Arc::new(self.compiler.library().fresh()));
             }
-            11 => self.engine.restart(0.0),
+            11 => self.engine.restart(0.0).unwrap(),
             12 => self.look_at_thumbnail(&node),
             _ => self.tick += first.index(4) as i64,
         }
         if self.compiler.check(&self.graph).is_err() {
             self.graph = before;
+        } else if which == 0 {
+            // As a slider does. The plan that is loaded next must then know what has gone stale.
+            self.engine.set_parameters(&before, &self.graph);
         }
     }
 
     fn look_at_thumbnail(&mut self, node: &str) {
         let of = Values { output: format!("{node}.value"), column: None, laid: Laid::Alone };
-        if let Ok(plan) = self.compiler.compile(&self.graph, &Target::Values { size: [4, 4], of }) {
+        if let Ok(plan) = self.compiler.compile(&self.graph, &Target::values([4, 4], of)) {
             self.engine.thumbnail_values(&Arc::new(plan)).unwrap();
         }
     }
@@ -124,7 +127,9 @@ fn sample(
 ) -> Option<(Vec<u32>, bool)> {
     engine.load(compiler.compile(graph, target).ok()?).unwrap();
     while !engine.advance(tick).unwrap() {}
-    let values = engine.sample(seconds_at(tick), &POINTS).unwrap();
+    let values = engine
+        .sample(&target.requests[0], seconds_at(tick), POINTS.map(|[x, z]| [x, z, 0.0, 0.0, 0.0]))
+        .unwrap();
     Some((values.into_iter().map(f32::to_bits).collect(), engine.plan().stateful_passes().next().is_some()))
 }
 
@@ -143,7 +148,7 @@ proptest! {
             if newly_shown.is_some() || !session.graph.nodes.contains_key(&shown) {
                 shown = session.node(newly_shown.unwrap_or(picks[0]));
             }
-            let target = Target::Samples { output: format!("{shown}.value"), on: None, capacity: 3, focus: [0.0; 2] };
+            let target = Target::of([Request::Samples(format!("{shown}.value"))]);
             let Session { engine, compiler, graph, tick, folder } = &mut session;
             if let Some((running, false)) = sample(engine, compiler, graph, &target, *tick) {
                 let library = Project::new(&folder.path("graph.ron"), Vec::new(), Vec::new()).library().unwrap();

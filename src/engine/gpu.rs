@@ -13,6 +13,8 @@ pub(crate) struct Gpu {
     pub(super) queue: wgpu::Queue,
     pub name: String,
     pub is_software: bool,
+    /// Whether it has memory of its own.
+    pub is_discrete: bool,
     pub watchdog: Watchdog,
     /// What the user should know before the first shaders are built.
     pub warning: Option<Diagnostic>,
@@ -20,8 +22,6 @@ pub(crate) struct Gpu {
     failure: Arc<Mutex<Option<String>>>,
     is_lost: Arc<AtomicBool>,
 }
-
-const FEATURES: wgpu::Features = wgpu::Features::CLEAR_TEXTURE;
 
 fn wanted_limits() -> wgpu::Limits {
     wgpu::Limits {
@@ -32,15 +32,6 @@ fn wanted_limits() -> wgpu::Limits {
         max_texture_dimension_2d: LIMITS.texture_side,
         ..Default::default()
     }
-}
-
-/// wgpu's words for what is wrong, without those for which of its calls found that.
-fn cause_of(error: &wgpu::Error) -> String {
-    let text = error.to_string();
-    let is_cause = |line: &&str| {
-        !["", "Validation Error", "Caused by:"].contains(line) && !line.starts_with("In Device::")
-    };
-    Vec::from_iter(text.lines().map(str::trim).filter(is_cause)).join(": ")
 }
 
 fn find_adapter(backends: wgpu::Backends, flags: wgpu::InstanceFlags) -> Result<wgpu::Adapter, Diagnostic> {
@@ -74,7 +65,7 @@ impl Gpu {
         }
         let info = adapter.get_info();
 
-        let features = FEATURES | (adapter.features() & wgpu::Features::TIMESTAMP_QUERY);
+        let features = adapter.features() & wgpu::Features::TIMESTAMP_QUERY;
         let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
             required_features: features,
             required_limits: wanted_limits().or_worse_values_from(&adapter.limits()),
@@ -87,7 +78,6 @@ impl Gpu {
     /// One that runs nothing and needs no driver, but refuses all that wgpu would refuse on a real one.
     pub(super) fn stand_in() -> Self {
         let (device, queue) = wgpu::Device::noop(&wgpu::DeviceDescriptor {
-            required_features: FEATURES,
             required_limits: wanted_limits(),
             ..Default::default()
         });
@@ -112,6 +102,7 @@ impl Gpu {
             queue,
             name: info.name,
             is_software: info.device_type == wgpu::DeviceType::Cpu,
+            is_discrete: info.device_type == wgpu::DeviceType::DiscreteGpu,
             watchdog: Watchdog::default(),
             warning: super::dx12::warn_of_slow_compiler(info.backend),
             failure,
@@ -131,12 +122,18 @@ impl Gpu {
 
     /// Runs `make`, and fails if wgpu objects to anything that it did.
     pub(super) fn checked<T>(&self, make: impl FnOnce() -> T) -> Result<T, Diagnostic> {
-        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
-        let scopes = [Validation, Internal, OutOfMemory].map(|filter| self.device.push_error_scope(filter));
-        let made = make();
-        let errors: Vec<_> =
-            scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
-        errors.first().map_or(Ok(made), |error| Err(Diagnostic::new(cause_of(error))))
+        spume_runtime::tool::checked(&self.device, make).map_err(Diagnostic::new)
+    }
+
+    pub(super) fn encoder(&self) -> wgpu::CommandEncoder {
+        self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("spume") })
+    }
+
+    pub(super) fn submit<T>(&self, record: impl FnOnce(&mut wgpu::CommandEncoder) -> T) -> T {
+        let mut encoder = self.encoder();
+        let recorded = record(&mut encoder);
+        self.queue.submit([encoder.finish()]);
+        recorded
     }
 
     pub(super) fn wait(&self) -> Result<(), Diagnostic> {
@@ -156,13 +153,6 @@ impl Gpu {
         })
     }
 
-    /// wgpu's own helper for this panics once the device is lost.
-    pub(super) fn buffer_of(&self, contents: &[u8], usage: wgpu::BufferUsages) -> wgpu::Buffer {
-        let buffer = self.buffer(contents.len() as u64, usage | wgpu::BufferUsages::COPY_DST);
-        self.queue.write_buffer(&buffer, 0, contents);
-        buffer
-    }
-
     /// Has `copy` fill a buffer of `size` bytes, and hands them to `read` once the GPU is done.
     pub(super) fn download(
         &self,
@@ -171,9 +161,7 @@ impl Gpu {
         read: impl FnOnce(&[u8]),
     ) -> Result<(), Diagnostic> {
         let staging = self.buffer(size, wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST);
-        let mut encoder = self.device.create_command_encoder(&Default::default());
-        copy(&mut encoder, &staging);
-        self.queue.submit([encoder.finish()]);
+        self.submit(|encoder| copy(encoder, &staging));
         staging.map_async(wgpu::MapMode::Read, .., drop);
         self.wait()?;
         read(

@@ -1,53 +1,107 @@
-//! Turns passes into wgpu commands, skipping derived passes that are up to date.
+//! Has a player record its passes, and submits them: in one piece, or cut round a pass that may never end.
 
 use std::sync::Arc;
 
-use super::bind::{CLOCK_SLOTS, CLOCK_STRIDE};
-use super::clock::{clock_words, seconds_at};
-use super::indirect::RangeCheck;
-use super::pipelines::Kind;
-use super::resources::Object;
+use spume_runtime::Player;
+use spume_runtime::tool::{Observer, Recorder};
+
+use super::Gpu;
 use super::timing::{Spans, Stopwatch};
 use super::watchdog::stall_warnings;
-use super::{Engine, Gpu};
-use crate::compile::plan::{Command, Pass, ResourceId, Stage};
+use crate::compile::{Plan, Request};
 use crate::diagnostic::Diagnostic;
-use crate::hash::hash_of;
 
-pub(super) struct Recording {
-    /// An open compute pass and its node. It is declared first because it must end before the encoder does.
-    compute: Option<(wgpu::ComputePass<'static>, Arc<str>)>,
-    encoder: wgpu::CommandEncoder,
-    /// What came before the encoder's commands, with what to say of each part that may never end.
-    earlier: Vec<(wgpu::CommandBuffer, Vec<Diagnostic>)>,
-    clock: [u32; 4],
-    seconds: f64,
-    stopwatch: Option<Stopwatch>,
+/// A player, and the compiler's plan that it was made from.
+pub(super) struct Loaded {
+    /// It is empty for an export.
+    pub plan: Arc<Plan>,
+    pub player: Player,
+    /// For each of that plan's passes.
+    has_run: Vec<bool>,
 }
 
-impl Recording {
-    pub fn new(gpu: &Gpu) -> Self {
-        Self {
-            compute: None,
-            encoder: gpu.device.create_command_encoder(&Default::default()),
+pub(super) struct Recording<'a> {
+    pub player: &'a mut Player,
+    encoder: wgpu::CommandEncoder,
+    watcher: Watcher<'a>,
+}
+
+/// Sees each pass before it is recorded.
+struct Watcher<'a> {
+    gpu: &'a Gpu,
+    plan: &'a Plan,
+    played: Arc<spume_runtime::plan::Plan>,
+    has_run: &'a mut [bool],
+    /// What came before the encoder's commands, with what to say of each part that may never end.
+    earlier: Vec<(wgpu::CommandBuffer, Vec<Diagnostic>)>,
+    /// That for the encoder's own commands, and for the pass that is about to be recorded.
+    warnings: Vec<Diagnostic>,
+    next_warnings: Vec<Diagnostic>,
+    stopwatch: Option<Stopwatch>,
+    /// What the open compute pass is timed as.
+    span: Arc<str>,
+}
+
+impl Loaded {
+    pub fn new(plan: Arc<Plan>, player: Player) -> Self {
+        Self { has_run: vec![false; plan.passes.len()], plan, player }
+    }
+
+    pub fn output_index(&self, request: &Request) -> Option<usize> {
+        let (kinds, name) = (request.kinds(), request.name());
+        self.player
+            .plan()
+            .outputs
+            .iter()
+            .position(|output| kinds.contains(&output.kind) && output.name == name)
+    }
+
+    pub fn recording<'a>(&'a mut self, gpu: &'a Gpu) -> Recording<'a> {
+        let watcher = Watcher {
+            gpu,
+            plan: &self.plan,
+            played: self.player.plan().clone(),
+            has_run: &mut self.has_run,
             earlier: Vec::new(),
-            clock: [0; 4],
-            seconds: 0.0,
+            warnings: Vec::new(),
+            next_warnings: Vec::new(),
             stopwatch: None,
-        }
+            span: Arc::default(),
+        };
+        Recording { player: &mut self.player, encoder: gpu.encoder(), watcher }
+    }
+
+    /// What was recorded is submitted even after a failure, since the player counts it as done.
+    pub fn record<T>(
+        &mut self,
+        gpu: &Gpu,
+        record: impl FnOnce(&mut Player, &mut Recorder) -> Result<T, spume_runtime::Error>,
+    ) -> Result<T, Diagnostic> {
+        let mut recording = self.recording(gpu);
+        let recorded = recording.record(record);
+        recording.submit()?;
+        Ok(recorded?)
+    }
+}
+
+impl Recording<'_> {
+    pub fn record<T>(&mut self, record: impl FnOnce(&mut Player, &mut Recorder) -> T) -> T {
+        record(self.player, &mut Recorder::new(&mut self.encoder, Some(&mut self.watcher)))
     }
 
     /// Ends the commands so far, which become a submit of their own.
-    pub fn cut(&mut self, gpu: &Gpu, stall_warnings: Vec<Diagnostic>) {
-        self.compute = None;
-        let next = gpu.device.create_command_encoder(&Default::default());
-        self.earlier.push((std::mem::replace(&mut self.encoder, next).finish(), stall_warnings));
+    pub fn cut(&mut self) {
+        self.watcher.cut(&mut self.encoder);
     }
 
-    pub fn submit(mut self, gpu: &Gpu) -> Result<(), Diagnostic> {
-        self.compute = None;
-        self.earlier.push((self.encoder.finish(), Vec::new()));
-        for (commands, stall_warnings) in self.earlier {
+    /// Returns the stopwatch that was running.
+    pub fn restart_stopwatch(&mut self, next: Option<Stopwatch>) -> Option<Stopwatch> {
+        std::mem::replace(&mut self.watcher.stopwatch, next)
+    }
+
+    pub fn submit(self) -> Result<(), Diagnostic> {
+        let Watcher { gpu, earlier, warnings, .. } = self.watcher;
+        for (commands, stall_warnings) in earlier.into_iter().chain([(self.encoder.finish(), warnings)]) {
             if gpu.watchdog.has_given_up() {
                 return Err(Diagnostic::new("cancelled"));
             } else if stall_warnings.is_empty() {
@@ -58,223 +112,52 @@ impl Recording {
         }
         Ok(())
     }
+}
 
-    /// Returns the stopwatch that was running.
-    pub fn restart_stopwatch(&mut self, next: Option<Stopwatch>) -> Option<Stopwatch> {
-        self.compute = None;
-        std::mem::replace(&mut self.stopwatch, next)
+impl Watcher<'_> {
+    fn cut(&mut self, encoder: &mut wgpu::CommandEncoder) {
+        let commands = std::mem::replace(encoder, self.gpu.encoder()).finish();
+        let warnings = std::mem::replace(&mut self.warnings, std::mem::take(&mut self.next_warnings));
+        self.earlier.push((commands, warnings));
     }
 
-    fn encoder(&mut self) -> &mut wgpu::CommandEncoder {
-        self.compute = None;
-        &mut self.encoder
+    fn must_cut(&self) -> bool {
+        !self.warnings.is_empty() || !self.next_warnings.is_empty()
     }
 
-    /// Dispatches share one pass, unless each node is being timed.
-    fn compute(&mut self, node: &Arc<str>) -> &mut wgpu::ComputePass<'static> {
-        self.compute.take_if(|(_, open)| self.stopwatch.is_some() && open != node);
-        let begin = || {
-            let span = self.stopwatch.as_mut().and_then(|stopwatch| stopwatch.span(node));
-            let timestamp_writes = span.map(|(query_set, first)| wgpu::ComputePassTimestampWrites {
-                query_set,
-                beginning_of_pass_write_index: Some(first),
-                end_of_pass_write_index: Some(first + 1),
-            });
-            let pass = self
-                .encoder
-                .begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
-            (pass.forget_lifetime(), node.clone())
+    /// Says whether a pass is timed under another name than the last.
+    fn begins_span(&mut self, index: usize) -> bool {
+        let pass = &self.played.passes[index];
+        let (Some(stopwatch), Some(_)) = (&self.stopwatch, pass.command.program()) else { return false };
+        let span = match stopwatch.by {
+            Spans::Pass => format!("{}: {}", pass.node, pass.name).into(),
+            Spans::Node => pass.node.clone(),
+            Spans::Batch => Arc::default(),
         };
-        &mut self.compute.get_or_insert_with(begin).0
-    }
-
-    fn render(
-        &mut self,
-        node: &Arc<str>,
-        targets: &[wgpu::TextureView],
-        depth: Option<&wgpu::TextureView>,
-    ) -> wgpu::RenderPass<'static> {
-        self.compute = None;
-        let color = |view| {
-            Some(wgpu::RenderPassColorAttachment {
-                view,
-                depth_slice: None,
-                resolve_target: None,
-                ops: Default::default(),
-            })
-        };
-        let span = self.stopwatch.as_mut().and_then(|stopwatch| stopwatch.span(node));
-        let descriptor = wgpu::RenderPassDescriptor {
-            color_attachments: &targets.iter().map(color).collect::<Vec<_>>(),
-            depth_stencil_attachment: depth.map(|view| wgpu::RenderPassDepthStencilAttachment {
-                view,
-                depth_ops: Some(Default::default()),
-                stencil_ops: None,
-            }),
-            timestamp_writes: span.map(|(query_set, first)| wgpu::RenderPassTimestampWrites {
-                query_set,
-                beginning_of_pass_write_index: Some(first),
-                end_of_pass_write_index: Some(first + 1),
-            }),
-            ..Default::default()
-        };
-        self.encoder.begin_render_pass(&descriptor).forget_lifetime()
+        std::mem::replace(&mut self.span, span) != self.span
     }
 }
 
-impl Engine {
-    /// Zeroes the state of the nodes that must start afresh, and runs their `init` steps.
-    pub(super) fn record_init(&mut self, recording: &mut Recording) {
-        let (plan, nodes) = (self.plan.clone(), std::mem::take(&mut self.uninitialised));
-        let stateful = plan.stateful_passes().filter(|pass| nodes.contains(&pass.node));
-        for id in stateful.flat_map(|pass| pass.command.writes()) {
-            self.resources[id].clear(recording.encoder());
-            self.touch(id);
-        }
-        for (pass, bound) in plan.passes.iter().zip(&self.bound) {
-            if let Some(alarms) = bound.as_ref().and_then(|bound| bound.alarms.as_ref())
-                && pass.stage != Stage::Derive
-                && nodes.contains(&pass.node)
-            {
-                recording.encoder().clear_buffer(&alarms.buffer, 0, None);
-            }
-        }
-        self.set_time(recording, seconds_at(self.tick));
-        let steps = plan.passes_of(Stage::Init).chain(plan.passes_of(Stage::AfterTick));
-        for (index, _) in steps.filter(|(_, pass)| nodes.contains(&pass.node)) {
-            self.record_stateful(recording, index);
-        }
-    }
-
-    pub(super) fn record_tick(&mut self, recording: &mut Recording) {
-        self.tick += 1;
-        self.set_time(recording, seconds_at(self.tick));
-        let plan = self.plan.clone();
-        for (index, _) in plan.passes_of(Stage::Tick).chain(plan.passes_of(Stage::AfterTick)) {
-            self.record_stateful(recording, index);
-        }
-    }
-
-    /// Brings some derived passes up to date for a time within the current tick.
-    pub(super) fn record_derived(&mut self, recording: &mut Recording, passes: &[usize], seconds: f64) {
-        self.set_time(recording, seconds);
-        for &index in passes {
-            self.record_if_stale(recording, index);
-        }
-    }
-
-    pub(super) fn touch(&mut self, id: &ResourceId) {
-        self.revisions += 1;
-        if let Some(stored) = self.resources.get_mut(id) {
-            stored.revision = self.revisions;
-        }
-    }
-
-    fn set_time(&mut self, recording: &mut Recording, seconds: f64) {
-        recording.seconds = seconds;
-        recording.clock = clock_words(seconds, self.plan.loop_seconds);
-        self.clock_slot = (self.clock_slot + 1) % CLOCK_SLOTS;
-        let offset = u64::from(self.clock_slot * CLOCK_STRIDE);
-        self.gpu.queue.write_buffer(&self.common.clocks, offset, bytemuck::bytes_of(&recording.clock));
-    }
-
-    fn record_stateful(&mut self, recording: &mut Recording, index: usize) {
-        let plan = self.plan.clone();
-        for &needed in &plan.passes[index].prerequisites {
-            self.record_if_stale(recording, needed);
-        }
-        self.record(recording, index);
-        plan.passes[index].command.writes().for_each(|id| self.touch(id));
-    }
-
-    fn record_if_stale(&mut self, recording: &mut Recording, index: usize) {
-        let dependencies = &self.plan.passes[index].dependencies;
-        let revisions: Vec<_> = dependencies.state.iter().map(|id| self.resources[id].revision).collect();
-        let stamp = Some(hash_of((dependencies.reads_clock.then_some(recording.clock), revisions)));
-        if std::mem::replace(&mut self.stamps[index], stamp) != stamp {
-            self.record(recording, index);
-        }
-    }
-
+impl Observer for Watcher<'_> {
     /// A submit costs a real GPU more than a small pass does, so there only a pass's first run is watched.
-    fn record(&mut self, recording: &mut Recording, index: usize) {
-        let has_run =
-            self.bound[index].as_mut().is_some_and(|bound| std::mem::replace(&mut bound.has_run, true));
-        let may_not_end =
-            self.plan.passes[index].command.program().is_some_and(|it| !it.shader.user_loops.is_empty());
-        if may_not_end && (self.gpu.is_software || !has_run) {
-            recording.cut(&self.gpu, Vec::new());
-            self.record_work(recording, index);
-            recording.cut(&self.gpu, stall_warnings(&self.plan.passes[index]));
-        } else {
-            self.record_work(recording, index);
+    fn wants_break_before(&mut self, index: usize) -> bool {
+        if let Some(pass) = self.plan.passes.get(index) {
+            let has_run = std::mem::replace(&mut self.has_run[index], true);
+            let may_not_end = pass.command.program().is_some_and(|it| !it.shader.user_loops.is_empty());
+            if may_not_end && (self.gpu.is_software || !has_run) {
+                self.next_warnings = stall_warnings(pass);
+            }
+        }
+        self.begins_span(index) || self.must_cut()
+    }
+
+    fn at_break(&mut self, encoder: &mut wgpu::CommandEncoder) {
+        if self.must_cut() {
+            self.cut(encoder);
         }
     }
 
-    fn record_work(&mut self, recording: &mut Recording, index: usize) {
-        let Pass { command, node, .. } = &self.plan.passes[index];
-        self.passes_run += 1;
-        let span = &match recording.stopwatch.as_ref().map(|stopwatch| stopwatch.by) {
-            Some(Spans::Pass) => format!("{node}: {}", self.plan.passes[index].name).into(),
-            Some(Spans::Batch) => Arc::default(),
-            _ => node.clone(),
-        };
-        let (Some(program), Some(bound)) = (command.program(), &mut self.bound[index]) else {
-            for id in command.writes() {
-                match (command, self.resources.get_mut(id)) {
-                    (Command::Swap(_), Some(stored)) => stored.swap(),
-                    (Command::Upload(_, image), Some(stored)) => stored.upload(&self.gpu, image),
-                    (Command::Fill(_, fill), Some(stored)) => {
-                        let seconds = recording.seconds;
-                        if let Err(diagnostic) = stored.fill(&self.gpu, recording.encoder(), fill, seconds) {
-                            self.stamps[index] = None;
-                            self.unreadable.get_or_insert(diagnostic.about_node(node));
-                        }
-                    }
-                    (_, Some(stored)) => stored.clear(recording.encoder()),
-                    (_, None) => {}
-                }
-            }
-            return;
-        };
-        let group = bound.group(&self.gpu, &self.common, &self.plan, &self.resources, program);
-        let clock_offset = command.reads_clock().then_some(self.clock_slot * CLOCK_STRIDE);
-        match (&bound.pipeline.kind, command) {
-            (Kind::Render(pipeline), Command::Draw { vertices, instances, targets, depth, .. }) => {
-                let top_level =
-                    wgpu::TextureViewDescriptor { mip_level_count: Some(1), ..Default::default() };
-                let view = |id: &ResourceId| match self.resources[id].object(true) {
-                    Object::Texture(texture) => Some(texture.create_view(&top_level)),
-                    Object::Buffer(_) => None,
-                };
-                let targets: Vec<_> = targets.iter().filter_map(view).collect();
-                let mut pass = recording.render(span, &targets, depth.as_ref().and_then(view).as_ref());
-                pass.set_pipeline(pipeline);
-                pass.set_bind_group(0, &group, clock_offset.as_slice());
-                pass.draw(0..*vertices, 0..*instances);
-            }
-            (Kind::Compute { pipeline, .. }, _) => {
-                let (pass, [x, y, z]) = (recording.compute(span), bound.workgroups);
-                let mut counts = None;
-                if let Command::Dispatch { groups: Some(id), is_in_range, .. } = command
-                    && let Object::Buffer(asked) = self.resources[id].object(false)
-                {
-                    counts = Some(match &bound.alarms {
-                        Some(alarms) if !is_in_range => {
-                            let check = self.common.range_check.get_or_init(|| RangeCheck::new(&self.gpu));
-                            check.record(&self.gpu, pass, asked, &alarms.buffer)
-                        }
-                        _ => asked,
-                    });
-                }
-                pass.set_pipeline(pipeline);
-                pass.set_bind_group(0, &group, clock_offset.as_slice());
-                match counts {
-                    Some(counts) => pass.dispatch_workgroups_indirect(counts, 0),
-                    None => pass.dispatch_workgroups(x, y, z),
-                }
-            }
-            (Kind::Render(_), _) => unreachable!("only a Draw has a render pipeline"),
-        }
+    fn timestamps(&mut self) -> Option<(&wgpu::QuerySet, u32)> {
+        self.stopwatch.as_mut()?.span(&self.span)
     }
 }

@@ -1,49 +1,50 @@
 //! Reads a second plan's values from the running plan's state, and leaves that as it was.
 
-use std::mem::replace;
 use std::sync::Arc;
 
-use super::{Engine, resources, seconds_at};
+use super::{Engine, seconds_at};
 use crate::compile::Plan;
 use crate::diagnostic::Result;
 
 impl Engine {
-    /// `None` if that would take a simulation that is not running.
+    /// The plan's last output. `None` if that would take a simulation that is not running.
     pub fn thumbnail_values(&mut self, plan: &Arc<Plan>) -> Result<Option<Vec<f32>>> {
-        let is_running = |id| self.plan.resources.get(id) == plan.resources.get(id);
-        let is_free = plan.stateful_passes().flat_map(|pass| pass.command.writes()).all(is_running);
-        let Some((id, _)) = plan.values.as_ref().filter(|_| is_free) else { return Ok(None) };
-        self.advance(self.tick)?;
-        let mut shared = self.resources.clone();
-        shared.retain(|kept, _| kept.node != id.node);
-        let (resources, fresh) = resources::allocate(&self.gpu, plan, &shared)?;
-        let stamps = self.stamps_for(plan, &fresh);
-        let bound = self.bind(plan, &resources, |index| plan.present.contains(&index))?;
-
-        let running = (
-            replace(&mut self.plan, plan.clone()),
-            replace(&mut self.resources, resources),
-            replace(&mut self.bound, bound),
-            replace(&mut self.stamps, stamps.clone()),
-        );
-        let bytes = self.resource(id, seconds_at(self.tick));
-        let has_run = self.stamps.iter().zip(stamps).map(|(now, before)| *now != before);
-        let written = plan
-            .passes
-            .iter()
-            .zip(has_run)
-            .filter(|(_, has_run)| *has_run)
-            .flat_map(|(pass, _)| pass.command.writes());
-        let written: Vec<_> = written.filter(|id| !fresh.contains(id)).collect();
-        (self.plan, self.resources, self.bound, self.stamps) = running;
-        // What the other plan wrote may not be what this one would have.
-        for (stamp, pass) in self.stamps.iter_mut().zip(&self.plan.passes) {
-            stamp.take_if(|_| pass.command.writes().any(|id| written.contains(&id)));
+        let Some(output) = plan.outputs.last() else { return Ok(None) };
+        let mut state = plan.stateful_passes().flat_map(|pass| pass.command.writes());
+        if !state.all(|id| self.plan().resources.contains_key(id)) {
+            return Ok(None);
         }
-        self.resources
-            .iter_mut()
-            .filter(|(id, _)| written.contains(id))
-            .for_each(|(_, stored)| stored.forget_file());
+        self.advance(self.tick())?;
+        // With the clock set first, all that is stale at this time is known to be.
+        let seconds = seconds_at(self.tick());
+        self.player().set_seconds(seconds);
+        self.loaded.record(&self.gpu, |player, recorder| player.record_derived(recorder, &[]))?;
+        let mut second = self.successor(plan.clone(), |index| output.prerequisites.contains(&index))?;
+        let is_shared =
+            second.share_resources(&self.loaded, |id| (id.node != output.result.node).then(|| id.clone()));
+        let played = second.player.plan().clone();
+        let (Some(index), true) =
+            (second.output_index(&output.request), played.state().into_iter().all(|it| is_shared[it]))
+        else {
+            return Ok(None);
+        };
+        second.keep_what_is_current(&mut self.loaded, &is_shared);
+        second.player.uninitialised().clear();
+
+        let was_stale = second.player.staleness().to_vec();
+        let bytes = second.read(&self.gpu, played.outputs[index].resource, &output.prerequisites, seconds);
+        // What the second plan wrote may not be what the running one would have.
+        let ids: Vec<_> = plan.resources.keys().collect();
+        let written = output
+            .prerequisites
+            .iter()
+            .filter(|&&pass| was_stale[pass])
+            .flat_map(|&pass| played.writes(pass));
+        for resource in written.filter(|&resource| is_shared[resource]) {
+            if let Some(running) = self.plan().resources.keys().position(|id| id == ids[resource]) {
+                self.player().discard_contents(running);
+            }
+        }
         Ok(Some(bytemuck::pod_collect_to_vec(&bytes?)))
     }
 }

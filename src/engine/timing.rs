@@ -4,9 +4,12 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::bind::CLOCK_SLOTS;
+use spume_runtime::Player;
+use spume_runtime::tool::{CLOCK_SLOTS, Recorder};
+
 use super::record::Recording;
 use super::{Engine, Gpu, seconds_at};
+use crate::compile::Request;
 use crate::diagnostic::Diagnostic;
 
 /// A card idles at a fifth of its speed, and needs about half a second of unbroken work to wake.
@@ -176,45 +179,63 @@ impl Engine {
         by: Spans,
         batches: usize,
     ) -> Result<(Duration, [Stopwatch; 2]), Diagnostic> {
-        let mut recording = Recording::new(&self.gpu);
+        let picture = self.output(&Request::Display)?.prerequisites.clone();
+        let mut recording = self.loaded.recording(&self.gpu);
         let mut of_frames = Stopwatch::new(&self.gpu, by);
         for frame in 0..untimed + timed {
             if frame < untimed {
-                self.record_frame(&mut recording);
+                record_frame(&mut recording, &picture)?;
             } else {
-                of_frames = self.record_lap(&mut recording, of_frames, 1);
+                of_frames = record_lap(&mut recording, &picture, of_frames, 1)?;
             }
             if (frame + 1) % FRAMES_A_BATCH == 0 {
-                recording.cut(&self.gpu, Vec::new());
+                recording.cut();
             }
         }
         let mut of_batches = Stopwatch::new(&self.gpu, Spans::Batch);
         for _ in 0..batches {
-            recording.cut(&self.gpu, Vec::new());
-            of_batches = self.record_lap(&mut recording, of_batches, FRAMES_A_BATCH);
+            recording.cut();
+            of_batches = record_lap(&mut recording, &picture, of_batches, FRAMES_A_BATCH)?;
         }
-        recording.cut(&self.gpu, Vec::new());
+        recording.cut();
         let started = Instant::now();
-        recording.submit(&self.gpu)?;
+        recording.submit()?;
         self.gpu.wait().map(|()| (started.elapsed(), [of_frames, of_batches]))
     }
+}
 
-    fn record_lap(&mut self, recording: &mut Recording, stopwatch: Stopwatch, frames: usize) -> Stopwatch {
-        recording.restart_stopwatch(Some(stopwatch));
-        (0..frames).for_each(|_| self.record_frame(recording));
-        let mut stopwatch = recording.restart_stopwatch(None).expect("it was started above");
-        stopwatch.laps.push(stopwatch.spans.len());
-        stopwatch
-    }
+fn record_lap(
+    recording: &mut Recording,
+    picture: &[usize],
+    stopwatch: Stopwatch,
+    frames: usize,
+) -> Result<Stopwatch, Diagnostic> {
+    recording.restart_stopwatch(Some(stopwatch));
+    // One recorder, so that the frames share a compute pass where they can.
+    recording
+        .record(|player, recorder| (0..frames).try_for_each(|_| one_frame(player, recorder, picture)))?;
+    let mut stopwatch = recording.restart_stopwatch(None).expect("it was started above");
+    stopwatch.laps.push(stopwatch.spans.len());
+    Ok(stopwatch)
+}
 
-    fn record_frame(&mut self, recording: &mut Recording) {
-        self.record_tick(recording);
-        // A picture is made each frame, even of a scene that stands still.
-        if let Some(&last) = self.plan.present.last() {
-            self.stamps[last] = None;
-        }
-        self.record_derived(recording, &self.plan.clone().present, seconds_at(self.tick));
+fn record_frame(recording: &mut Recording, picture: &[usize]) -> Result<(), Diagnostic> {
+    Ok(recording.record(|player, recorder| one_frame(player, recorder, picture))?)
+}
+
+/// `picture` is the passes behind the picture.
+fn one_frame(
+    player: &mut Player,
+    recorder: &mut Recorder,
+    picture: &[usize],
+) -> Result<(), spume_runtime::Error> {
+    player.record_ticks(recorder, 1)?;
+    // A picture is made each frame, even of a scene that stands still.
+    if let Some(&last) = picture.last() {
+        player.staleness()[last] = true;
     }
+    player.set_seconds(seconds_at(player.tick()));
+    player.record_derived(recorder, picture)
 }
 
 pub(crate) fn median(mut values: Vec<f64>) -> f64 {

@@ -11,6 +11,8 @@ use crate::diagnostic::Diagnostic;
 use crate::files::folder_of;
 
 const HEADER_FLOATS: usize = 8;
+/// Where the header holds the frame's time, in two parts. The player writes those, since frames repeat.
+pub(crate) const TIME_WORDS: [usize; 2] = [4, 7];
 
 pub(crate) struct Flipbook {
     item: Item,
@@ -71,14 +73,14 @@ impl Flipbook {
         HEADER_FLOATS + 8 * (self.item.resolution as usize).pow(2)
     }
 
-    /// Counts on through every repeat.
-    pub fn frame_at(&self, seconds: f64) -> i64 {
-        if self.item.frames > 1 { (seconds * self.item.frame_rate + 1e-6).floor() as i64 } else { 0 }
+    /// How many it has, and how many make a second.
+    pub fn frames(&self) -> (u32, f64) {
+        (self.item.frames, self.item.frame_rate)
     }
 
     /// The header is the centre and size, the frame's time, the frame rate and the resolution. Each texel then
     /// has the displacement and the surface as half floats, at this frame and at the next.
-    pub fn floats(&self, frame: i64) -> Result<Vec<f32>, Diagnostic> {
+    pub fn floats(&self, frame: u32) -> Result<Vec<f32>, Diagnostic> {
         let (item, side) = (&self.item, self.item.resolution as usize);
         let (scale, level, back) =
             (self.axes.units_a_metre(), self.axes.level(), self.axes.matrix().inverse());
@@ -87,7 +89,7 @@ impl Flipbook {
             [(frame, 0), (frame, 1), (frame + 1, 0), (frame + 1, 1)].into_iter().enumerate()
         {
             let (frame, [columns, rows]) =
-                (frame.rem_euclid(item.frames.into()) as usize, item.grid.map(|count| count as usize));
+                ((frame % item.frames) as usize, item.grid.map(|count| count as usize));
             let read =
                 self.grids[map].is_none().then(|| self.read(map, frame / (columns * rows))).transpose()?;
             let Some(picture) = read.as_ref().or(self.grids[map].as_ref()) else { continue };
@@ -107,11 +109,8 @@ impl Flipbook {
             }
         }
         let (center, size) = (Vec2::from(item.center) * level / scale, Vec2::from(item.size) / scale);
-        let time = if item.frames > 1 { [frame as f64 / item.frame_rate, item.frame_rate] } else { [0.0; 2] };
-        // A float holds a late frame's time too coarsely, so what it loses goes along.
-        let remainder = (time[0] - f64::from(time[0] as f32)) as f32;
-        let mut floats =
-            vec![center.x, center.y, size.x, size.y, time[0] as f32, time[1] as f32, side as f32, remainder];
+        let rate = if item.frames > 1 { item.frame_rate as f32 } else { 0.0 };
+        let mut floats = vec![center.x, center.y, size.x, size.y, 0.0, rate, side as f32, 0.0];
         floats.extend(bytemuck::pod_collect_to_vec::<_, f32>(&texels));
         Ok(floats)
     }

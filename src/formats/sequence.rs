@@ -128,8 +128,8 @@ impl Sequence {
     }
 
     /// The first frame holds before the start, and the last after the end.
-    pub fn frame_at(&self, seconds: f64, fps: f64) -> usize {
-        ((seconds * fps + 1e-6) as usize).min(self.files.len() - 1)
+    pub fn frame_count(&self) -> usize {
+        self.files.len()
     }
 
     /// The header is the count, the frame's time, how long it lasts, and 1 if it has no velocities.

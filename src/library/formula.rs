@@ -2,6 +2,8 @@
 
 use std::str::FromStr;
 
+use spume_runtime::plan::{Count, Operator};
+
 use super::wgsl::lexer::{self, Token, text_at};
 use crate::diagnostic::{Diagnostic, Source};
 use crate::graph::Value;
@@ -9,41 +11,44 @@ use crate::graph::Value;
 /// Bounds the depth of recursion too.
 const MAX_TOKENS: usize = 256;
 
-type Operation = fn(&[f64]) -> f64;
-
-/// Operator, precedence, meaning. Truth is 1 or 0. Longer operators come before their prefixes.
-const OPERATORS: [(&str, u8, Operation); 13] = [
-    ("||", 1, |x| f64::from(x[0] != 0.0 || x[1] != 0.0)),
-    ("&&", 2, |x| f64::from(x[0] != 0.0 && x[1] != 0.0)),
-    ("==", 3, |x| f64::from(x[0] == x[1])),
-    ("!=", 3, |x| f64::from(x[0] != x[1])),
-    ("<=", 3, |x| f64::from(x[0] <= x[1])),
-    (">=", 3, |x| f64::from(x[0] >= x[1])),
-    ("<", 3, |x| f64::from(x[0] < x[1])),
-    (">", 3, |x| f64::from(x[0] > x[1])),
-    ("+", 4, |x| x[0] + x[1]),
-    ("-", 4, |x| x[0] - x[1]),
-    ("*", 5, |x| x[0] * x[1]),
-    ("/", 5, |x| x[0] / x[1]),
-    ("%", 5, |x| x[0] % x[1]),
+/// Mark, precedence, meaning. Longer marks come before their prefixes.
+const OPERATORS: [(&str, u8, Operator); 13] = [
+    ("||", 1, Operator::Or),
+    ("&&", 2, Operator::And),
+    ("==", 3, Operator::Equal),
+    ("!=", 3, Operator::NotEqual),
+    ("<=", 3, Operator::AtMost),
+    (">=", 3, Operator::AtLeast),
+    ("<", 3, Operator::Less),
+    (">", 3, Operator::Greater),
+    ("+", 4, Operator::Add),
+    ("-", 4, Operator::Subtract),
+    ("*", 5, Operator::Multiply),
+    ("/", 5, Operator::Divide),
+    ("%", 5, Operator::Remainder),
 ];
 const UNARY_PRECEDENCE: u8 = 6;
 
 /// Name, number of arguments, meaning.
-const FUNCTIONS: [(&str, usize, Operation); 9] = [
-    ("min", 2, |x| x[0].min(x[1])),
-    ("max", 2, |x| x[0].max(x[1])),
-    ("clamp", 3, |x| x[0].max(x[1]).min(x[2])),
-    ("floor", 1, |x| x[0].floor()),
-    ("ceil", 1, |x| x[0].ceil()),
-    ("round", 1, |x| x[0].round()),
-    ("log2", 1, |x| x[0].log2()),
-    ("pow", 2, |x| x[0].powf(x[1])),
-    ("select", 3, |x| if x[2] != 0.0 { x[1] } else { x[0] }),
+const FUNCTIONS: [(&str, usize, Operator); 9] = [
+    ("min", 2, Operator::Min),
+    ("max", 2, Operator::Max),
+    ("clamp", 3, Operator::Clamp),
+    ("floor", 1, Operator::Floor),
+    ("ceil", 1, Operator::Ceil),
+    ("round", 1, Operator::Round),
+    ("log2", 1, Operator::Log2),
+    ("pow", 2, Operator::Pow),
+    ("select", 3, Operator::Select),
 ];
 
-const GIVE_WHOLE_NUMBERS: [&str; 12] =
-    ["floor", "ceil", "round", "!", "||", "&&", "==", "!=", "<=", ">=", "<", ">"];
+fn gives_whole_numbers(operator: Operator) -> bool {
+    use Operator::*;
+    matches!(
+        operator,
+        Floor | Ceil | Round | Not | Or | And | Equal | NotEqual | AtMost | AtLeast | Less | Greater
+    )
+}
 
 #[derive(Clone, Debug, serde::Deserialize, serde::Serialize)]
 #[serde(try_from = "Value", into = "String")]
@@ -58,14 +63,14 @@ enum Term {
     /// A number that was written with a point or an exponent.
     Float(f64),
     Name(String),
-    /// With the operator's or the function's name.
-    Apply(&'static str, Operation, Vec<Term>),
+    Apply(Operator, Vec<Term>),
 }
 
-pub(crate) type Lookup<'a> = &'a dyn Fn(&str) -> Result<f64, Diagnostic>;
+pub(crate) type Lookup<'a> = &'a dyn Fn(&str) -> Result<Count, Diagnostic>;
 
 impl Formula {
-    pub fn evaluate(&self, lookup: Lookup) -> Result<f64, Diagnostic> {
+    /// A number, unless one of its names follows the screen.
+    pub fn evaluate(&self, lookup: Lookup) -> Result<Count, Diagnostic> {
         self.term.evaluate(lookup)
     }
 
@@ -75,7 +80,7 @@ impl Formula {
     }
 
     pub fn is_quotient(&self) -> bool {
-        matches!(self.term, Term::Apply("/", ..))
+        matches!(self.term, Term::Apply(Operator::Divide, _))
     }
 }
 
@@ -85,24 +90,23 @@ impl Term {
             Self::Number(_) => false,
             Self::Float(_) => true,
             Self::Name(name) => is_float_name(name),
-            Self::Apply("select", _, arguments) => {
+            Self::Apply(Operator::Select, arguments) => {
                 arguments[..2].iter().any(|term| term.is_float(is_float_name))
             }
-            Self::Apply(name, _, arguments) => {
-                !GIVE_WHOLE_NUMBERS.contains(name)
-                    && arguments.iter().any(|term| term.is_float(is_float_name))
+            Self::Apply(operator, arguments) => {
+                !gives_whole_numbers(*operator) && arguments.iter().any(|term| term.is_float(is_float_name))
             }
         }
     }
 
-    fn evaluate(&self, lookup: Lookup) -> Result<f64, Diagnostic> {
+    fn evaluate(&self, lookup: Lookup) -> Result<Count, Diagnostic> {
         match self {
-            Self::Number(number) | Self::Float(number) => Ok(*number),
+            Self::Number(number) | Self::Float(number) => Ok(Count::Number(*number)),
             Self::Name(name) => lookup(name),
-            Self::Apply(_, operation, arguments) => {
+            Self::Apply(operator, arguments) => {
                 let arguments: Result<Vec<_>, _> =
                     arguments.iter().map(|term| term.evaluate(lookup)).collect();
-                Ok(operation(&arguments?))
+                Ok(Count::apply(*operator, arguments?))
             }
         }
     }
@@ -174,7 +178,7 @@ impl Parser<'_> {
                 break;
             };
             self.at += mark.len();
-            left = Term::Apply(mark, operation, vec![left, self.binary(precedence)?]);
+            left = Term::Apply(operation, vec![left, self.binary(precedence)?]);
         }
         Ok(left)
     }
@@ -184,9 +188,9 @@ impl Parser<'_> {
             let inner = self.binary(0)?;
             return self.expect(")").map(|()| inner);
         }
-        let signs: [(&str, Operation); 2] = [("-", |x| -x[0]), ("!", |x| f64::from(x[0] == 0.0))];
-        if let Some((sign, operation)) = signs.into_iter().find(|(sign, _)| self.accept(sign)) {
-            return Ok(Term::Apply(sign, operation, vec![self.binary(UNARY_PRECEDENCE)?]));
+        let signs = [("-", Operator::Negate), ("!", Operator::Not)];
+        if let Some((_, operation)) = signs.into_iter().find(|(sign, _)| self.accept(sign)) {
+            return Ok(Term::Apply(operation, vec![self.binary(UNARY_PRECEDENCE)?]));
         }
         let token = *self.tokens.get(self.at).ok_or_else(|| self.unexpected())?;
         if !token.is_word() {
@@ -208,7 +212,7 @@ impl Parser<'_> {
     }
 
     fn call(&mut self, name: &str) -> Result<Term, String> {
-        let Some(&(name, count, operation)) = FUNCTIONS.iter().find(|function| function.0 == name) else {
+        let Some(&(_, count, operation)) = FUNCTIONS.iter().find(|function| function.0 == name) else {
             return Err(format!("formulas have no `{name}`, only {}", FUNCTIONS.map(|f| f.0).join(", ")));
         };
         let mut arguments = Vec::new();
@@ -216,7 +220,7 @@ impl Parser<'_> {
             arguments.push(self.binary(0)?);
             self.expect(if left == 0 { ")" } else { "," })?;
         }
-        Ok(Term::Apply(name, operation, arguments))
+        Ok(Term::Apply(operation, arguments))
     }
 }
 
@@ -226,7 +230,7 @@ mod tests {
 
     #[test]
     fn formulas_follow_the_usual_precedence() {
-        let lookup = |name: &str| Ok(if name == "mode::b" { 1.0 } else { 256.0 });
+        let lookup = |name: &str| Ok(Count::from(if name == "mode::b" { 1 } else { 256 }));
         for (text, expected) in [
             ("2 + 3 * 4 - 1 - 1", 12.0),
             ("-n / 4 / 2", -32.0),
@@ -234,7 +238,11 @@ mod tests {
             ("n >= 256 && !(mode::b == 0) || false", 1.0),
             ("select(1.5, 2, n != 256)", 1.5),
         ] {
-            assert_eq!(text.parse::<Formula>().unwrap().evaluate(&lookup).unwrap(), expected, "{text}");
+            assert_eq!(
+                text.parse::<Formula>().unwrap().evaluate(&lookup).unwrap(),
+                Count::Number(expected),
+                "{text}"
+            );
         }
         for text in ["", "1 +", "2 3", "max(1)", "sin(1)", "a = b"] {
             assert!(text.parse::<Formula>().is_err(), "{text}");

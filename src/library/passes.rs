@@ -1,6 +1,7 @@
 //! The part of a manifest that declares a node's own textures, buffers and steps.
 
 use serde::{Deserialize, Serialize};
+pub(crate) use spume_runtime::plan::Format;
 
 use super::Formula;
 use crate::diagnostic::Severity;
@@ -210,35 +211,4 @@ fn formulas<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<For
         return Err(serde::de::Error::custom("expected one to three sizes"));
     }
     values.into_iter().map(|value| value.try_into().map_err(serde::de::Error::custom)).collect()
-}
-
-/// The texture formats that Vulkan, Metal and DX12 can all write from a shader, and one for depth.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Format {
-    Rgba8Unorm,
-    Rgba16Float,
-    R32Float,
-    Rg32Float,
-    Rgba32Float,
-    R32Uint,
-    Depth32Float,
-}
-
-impl Format {
-    pub fn name(self) -> String {
-        format!("{self:?}").to_lowercase()
-    }
-
-    pub fn is_filterable(self) -> bool {
-        matches!(self, Self::Rgba8Unorm | Self::Rgba16Float)
-    }
-
-    pub fn texel_bytes(self) -> u32 {
-        match self {
-            Self::Rgba8Unorm | Self::R32Float | Self::R32Uint | Self::Depth32Float => 4,
-            Self::Rgba16Float | Self::Rg32Float => 8,
-            Self::Rgba32Float => 16,
-        }
-    }
 }

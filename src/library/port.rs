@@ -58,6 +58,9 @@ pub(crate) struct Input {
     /// A change of its value starts the node's state afresh.
     #[serde(default)]
     pub resets: bool,
+    /// The nodes chained into it are the hulls whose shapes a host may use, and its node hands on the host's bodies.
+    #[serde(default)]
+    pub names_hulls: bool,
     /// The extensions of the files that make this node when they are dropped on the canvas.
     #[serde(default)]
     pub opens: Vec<String>,

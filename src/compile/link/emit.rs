@@ -3,19 +3,22 @@
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use spume_runtime::plan::{Count, Motion, Slot};
 
 use super::portability::{spelled_out, zero_argument};
-use super::symbol::{Piece, Role, Slot};
+use super::symbol::{Piece, Role, ValueSource};
 use super::{Key, Linker, SymbolId};
-use crate::compile::plan::{Binding, MAX_UNIFORM_VALUES, Program};
+use crate::compile::plan::{Binding, MAX_UNIFORM_ROWS, Program};
 use crate::compile::shader::{NAME_SEPARATOR, Segment, Shader};
 use crate::diagnostic::Diagnostic;
+
+/// Stands for the size of a step, until that is known.
+pub(in crate::compile) const STEP_SIZE: Slot = Slot::Counts([const { Count::Number(0.0) }; 3]);
 
 /// What a shader can learn of the step that runs it.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(in crate::compile) struct Step {
     pub index: u32,
-    pub size: [u32; 3],
     pub is_stateful: bool,
     /// The node that the step belongs to. Its guards are kept.
     pub node: Option<usize>,
@@ -88,20 +91,25 @@ impl Linker<'_> {
         known.find(|(id, _)| self.reachable(roots).contains(id)).map(|(_, input)| input.name.as_str())
     }
 
-    /// Whether the clock is reached other than by the own code of nodes that stand still.
-    fn moves_with_time(&self, roots: &[SymbolId]) -> bool {
+    /// A node that has rates reaches the clock with its own code only while one of those is not 0.
+    fn motion(&self, roots: &[SymbolId]) -> Motion {
         let (mut seen, mut pending) = (FxHashSet::default(), roots.to_vec());
+        let mut rates = Vec::new();
         while let Some(id) = pending.pop() {
             let symbol = &self.symbols[id.0];
             if matches!(symbol.role, Role::Bound(Binding::Clock)) {
-                return true;
+                return Motion::Always;
             }
-            let is_still = symbol.node.is_some_and(|node| self.node(node).stands_still());
-            let followed =
-                symbol.references(id).filter(|next| !is_still || self.symbols[next.0].node.is_some());
+            let own_rates = symbol.node.and_then(|node| self.node(node).rates());
+            let followed = symbol
+                .references(id)
+                .filter(|next| own_rates.is_none() || self.symbols[next.0].node.is_some());
             pending.extend(followed.filter(|&next| seen.insert(next)));
+            rates.extend(own_rates.into_iter().flatten());
         }
-        false
+        rates.sort_unstable();
+        rates.dedup();
+        if rates.is_empty() { Motion::Never } else { Motion::WithRates(rates) }
     }
 
     fn refusal_to_filter(&self, binding: &Binding, node: Option<usize>) -> Option<Diagnostic> {
@@ -151,6 +159,10 @@ impl Linker<'_> {
         let (mut bindings, mut values, mut starts, mut reads_view) =
             (Vec::new(), Vec::new(), Vec::new(), false);
 
+        let is_query = step.node.is_some_and(|node| self.node(node).is_query);
+        let asks_if_seen = order.iter().any(|(id, _)| self.symbols[id.0].asks_if_seen);
+        let has_camera = if asks_if_seen && !is_query { Slot::HasCamera } else { Slot::Words([0; 4]) };
+        let mut rows = 0;
         let mut unfilterable = Vec::new();
         let mut guarded_inputs = Vec::new();
         let mut user_loops = Vec::new();
@@ -177,7 +189,7 @@ impl Linker<'_> {
                 });
                 shader.text += text;
             };
-            let slot = values.len();
+            let (slot, slots_before) = (rows, values.len());
             match &symbol.role {
                 Role::Bound(binding) => {
                     write(&format!("@group(0) @binding({}) ", bindings.len()), None, false);
@@ -187,16 +199,19 @@ impl Linker<'_> {
                     );
                     bindings.push(binding.clone());
                 }
-                Role::Slot(Slot::Fixed { words, is_view }) => {
-                    values.push(*words);
+                Role::Value(ValueSource::Slot { slot, is_view }) => {
+                    values.push(slot.clone());
                     reads_view |= is_view;
                 }
-                Role::Slot(Slot::Rows(rows)) => values.extend(rows),
-                Role::Slot(Slot::IsStateful) => values.push([step.is_stateful.into(); 4]),
-                Role::Slot(Slot::StepIndex) => values.push([step.index; 4]),
-                Role::Slot(Slot::StepSize) => values.push([step.size[0], step.size[1], step.size[2], 0]),
+                Role::Value(ValueSource::Rows(rows)) => values.extend(rows.iter().copied().map(Slot::Words)),
+                Role::Value(ValueSource::IsStateful) => {
+                    values.push(Slot::Words([step.is_stateful.into(); 4]))
+                }
+                Role::Value(ValueSource::HasCamera) => values.push(has_camera.clone()),
+                Role::Value(ValueSource::StepIndex) => values.push(Slot::Words([step.index; 4])),
                 _ => {}
             }
+            rows += values[slots_before..].iter().map(Slot::rows).sum::<usize>();
             for piece in &symbol.pieces {
                 match piece {
                     Piece::Text(text) => write(text, None, false),
@@ -223,8 +238,8 @@ impl Linker<'_> {
             write("\n\n", None, false);
         }
         if !values.is_empty() {
-            let space = if values.len() <= MAX_UNIFORM_VALUES { "uniform" } else { "storage" };
-            let (binding, count) = (bindings.len(), values.len());
+            let space = if rows <= MAX_UNIFORM_ROWS { "uniform" } else { "storage" };
+            let (binding, count) = (bindings.len(), rows);
             shader.text += &format!(
                 "@group(0) @binding({binding}) var<{space}> values{NAME_SEPARATOR}: array<vec4u, {count}>;\n"
             );
@@ -240,9 +255,9 @@ impl Linker<'_> {
         shader.unfilterable = unfilterable;
         shader.guarded_inputs = guarded_inputs;
         shader.user_loops = user_loops;
-        let moves = self.moves_with_time(roots);
+        let motion = if bindings.contains(&Binding::Clock) { self.motion(roots) } else { Motion::Never };
         Linked {
-            program: Program { shader: Arc::new(shader), bindings, values, reads_view, moves },
+            program: Program { shader: Arc::new(shader), bindings, values, reads_view, motion },
             names,
             starts,
         }

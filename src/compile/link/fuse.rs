@@ -91,7 +91,7 @@ impl<'a> Linker<'a> {
     pub(super) fn moved_along(
         &mut self,
         this: SymbolId,
-        location: SymbolId,
+        [point, is_absolute]: [SymbolId; 2],
         result: &str,
         shift: &str,
     ) -> Result<Symbol, Diagnostic> {
@@ -102,7 +102,7 @@ impl<'a> Linker<'a> {
         // Windows of state centre on it.
         let at = format!("select({at}, vec3f(0.0), {})", is_not_finite(&at, 3));
         let text = format!(
-            "fn {this}() -> {result} {{\n{origin}{body}    let at = {at};\n    return {location}() + {shift};\n}}"
+            "fn {this}() -> {result} {{\n{origin}{body}    let at = {at};\n    return {point}() + select({shift}, {result}(0.0), {is_absolute}());\n}}"
         );
         Ok(Symbol::generated("following", &text).with_role(Role::AtOrigin))
     }

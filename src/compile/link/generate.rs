@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use super::symbol::{Piece, Role, Slot, Symbol, pieces_of};
+use spume_runtime::plan::Slot;
+
+use super::emit::STEP_SIZE;
+use super::symbol::{Piece, Role, Symbol, ValueSource, pieces_of};
 use super::{Key, Linker, SymbolId};
 use crate::compile::plan::{Binding, ResourceId};
 use crate::diagnostic::{Diagnostic, Source};
@@ -36,7 +39,7 @@ impl Linker<'_> {
             }
             Key::Value(node, input) => {
                 let (instance, resolved) = (self.node(node), &self.node(node).inputs[input]);
-                let slot = Slot::Fixed { words: resolved.setting.words(), is_view: false };
+                let slot = ValueSource::Slot { slot: resolved.slot(), is_view: false };
                 slot_reader(this, &instance.manifest.inputs[input].name, wgsl_type(&resolved.port_type), slot)
             }
             Key::AllInputs(node) => self.all_inputs(this, node)?,
@@ -74,16 +77,27 @@ impl Linker<'_> {
             }
             Key::Literal(name, value) => Symbol::generated(&name, &format!("const {this} = {value};")),
             Key::Any(wgsl_type) => Symbol::alias(this, "Any", pieces_of(wgsl_type)),
-            Key::Setting(name, wgsl_type, words, is_view) => {
-                slot_reader(this, &name, wgsl_type, Slot::Fixed { words, is_view })
+            Key::Setting(name, wgsl_type, slot, is_view) => {
+                slot_reader(this, &name, wgsl_type, ValueSource::Slot { slot, is_view })
             }
-            Key::Following { location, wgsl_type, shift } => {
-                self.moved_along(this, location, wgsl_type, shift)?
+            Key::Following { point, is_absolute, wgsl_type, shift } => {
+                self.moved_along(this, [point, is_absolute], wgsl_type, shift)?
             }
+            Key::HasCamera => slot_reader(this, "has_camera", "bool", ValueSource::HasCamera),
+            Key::HostBodies => {
+                let mut symbol =
+                    Symbol::generated("host_bodies", &format!("fn {this}(index: u32) -> vec4u {{ return "));
+                let last = Slot::Bodies.rows() - 1;
+                symbol.pieces.extend([Piece::Slot, Piece::Text(format!(" + min(index, {last}u)]; }}"))]);
+                symbol.with_role(Role::Value(ValueSource::Slot { slot: Slot::Bodies, is_view: true }))
+            }
+            Key::SceneTexture(binding) => bound("scene", format!("var {this}: texture_2d<f32>;"), binding),
             Key::Row { node, input, is_color } => self.row(this, node, input, is_color),
-            Key::IsStateful => slot_reader(this, "is_simulating", "bool", Slot::IsStateful),
-            Key::StepIndex => slot_reader(this, "step_index", "u32", Slot::StepIndex),
-            Key::StepSize => slot_reader(this, "step_size", "vec3u", Slot::StepSize),
+            Key::IsStateful => slot_reader(this, "is_simulating", "bool", ValueSource::IsStateful),
+            Key::StepIndex => slot_reader(this, "step_index", "u32", ValueSource::StepIndex),
+            Key::StepSize => {
+                slot_reader(this, "step_size", "vec3u", ValueSource::Slot { slot: STEP_SIZE, is_view: false })
+            }
             Key::Clock => {
                 bound("clock", format!("var<uniform> {this}: {};", self.prelude("Clock")?), Binding::Clock)
             }
@@ -128,7 +142,18 @@ impl Linker<'_> {
             Some(span) if module.root != self.library.built_in_root() => Some(source.location(span.clone())),
             _ => None,
         };
-        Symbol { name: declaration.name.clone(), pieces, role, node, location: Some(location), user_loop }
+        // Every `Point` is made with the answer, which matters only where it is read.
+        let asks_if_seen = (source.text[span.clone()].contains("has_camera") && !self.is_prelude(module))
+            || reads_is_seen(&source.text[span.clone()]);
+        Symbol {
+            name: declaration.name.clone(),
+            pieces,
+            role,
+            node,
+            location: Some(location),
+            user_loop,
+            asks_if_seen,
+        }
     }
 
     fn input(&mut self, this: SymbolId, node: usize, index: usize) -> Result<Symbol, Diagnostic> {
@@ -182,7 +207,7 @@ impl Linker<'_> {
             Piece::Slot,
             Piece::Text(format!(" + min(index, {}u)].{swizzle}); }}", rows.len() - 1)),
         ]);
-        symbol.with_role(Role::Slot(Slot::Rows(rows)))
+        symbol.with_role(Role::Value(ValueSource::Rows(rows)))
     }
 
     pub(super) fn code_source(&self, node: usize, index: usize) -> Arc<Source> {
@@ -231,6 +256,7 @@ impl Linker<'_> {
             node: Some(node),
             location: Some(whole),
             user_loop: None,
+            asks_if_seen: source.text.contains("has_camera") || reads_is_seen(&source.text),
         })
     }
 
@@ -285,7 +311,13 @@ impl Linker<'_> {
     }
 }
 
-fn slot_reader(this: SymbolId, name: &str, wgsl_type: &str, slot: Slot) -> Symbol {
+/// Whether some WGSL names `is_seen` other than to declare it or assign to it.
+fn reads_is_seen(text: &str) -> bool {
+    let is_read = |after: &str| after.starts_with("==") || !after.starts_with(['=', ':']);
+    text.split("is_seen").skip(1).any(|after| is_read(after.trim_start()))
+}
+
+fn slot_reader(this: SymbolId, name: &str, wgsl_type: &str, source: ValueSource) -> Symbol {
     let read = match wgsl_type {
         "bool" => "words.x != 0u".to_owned(),
         "vec2f" | "vec2u" => format!("bitcast<{wgsl_type}>(words.xy)"),
@@ -295,7 +327,7 @@ fn slot_reader(this: SymbolId, name: &str, wgsl_type: &str, slot: Slot) -> Symbo
     };
     let mut symbol = Symbol::generated(name, &format!("fn {this}() -> {wgsl_type} {{ let words = "));
     symbol.pieces.extend([Piece::Slot, Piece::Text(format!("]; return {read}; }}"))]);
-    symbol.with_role(Role::Slot(slot))
+    symbol.with_role(Role::Value(source))
 }
 
 fn structure<'a>(

@@ -134,7 +134,7 @@ impl Linker<'_> {
 
     /// Has naga read a type's default functions, by themselves.
     fn signatures_of(&self, type_name: &str) -> Result<BTreeMap<String, Signature>> {
-        let mut linker = Linker::new(self.checked, self.library, self.target).isolated();
+        let mut linker = Linker::new(self.checked, self.library).isolated();
         let names = &self.library.interface(type_name)?.functions;
         let roots = names.iter().map(|name| linker.default_function(type_name, name));
         let roots = roots.collect::<Result<Vec<_>, _>>()?;

@@ -18,8 +18,9 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use spume_runtime::plan::{Assumption, Screen};
 
-pub(super) use emit::Step;
+pub(super) use emit::{STEP_SIZE, Step};
 pub(super) use symbol::{Key, SymbolId};
 
 use super::Target;
@@ -33,7 +34,12 @@ use symbol::Symbol;
 pub(super) struct Linker<'a> {
     pub checked: &'a Checked,
     pub library: &'a Library,
-    pub target: &'a Target,
+    /// What sizes are checked at.
+    pub screen: Screen,
+    /// Whether windows may centre on the camera.
+    pub has_camera: bool,
+    /// What the steps so far have taken for granted of the screen.
+    pub assumptions: Vec<Assumption>,
     /// Treats every input as unwired, to check a node by itself.
     is_isolated: bool,
     symbols: Vec<Symbol>,
@@ -46,15 +52,16 @@ pub(super) struct Linker<'a> {
     /// The same, shared by nodes of one shape.
     members_by_shape: FxHashMap<u64, Rc<BTreeSet<String>>>,
     prelude: Option<Arc<Module>>,
-    pub reads_pointer: bool,
 }
 
 impl<'a> Linker<'a> {
-    pub fn new(checked: &'a Checked, library: &'a Library, target: &'a Target) -> Self {
+    pub fn new(checked: &'a Checked, library: &'a Library) -> Self {
         Self {
             checked,
             library,
-            target,
+            screen: Screen { size: Target::FULL_HD, has_scene: false },
+            has_camera: true,
+            assumptions: Vec::new(),
             is_isolated: false,
             symbols: Vec::new(),
             ids: FxHashMap::default(),
@@ -64,7 +71,14 @@ impl<'a> Linker<'a> {
             members_read: FxHashMap::default(),
             members_by_shape: FxHashMap::default(),
             prelude: None,
-            reads_pointer: false,
+        }
+    }
+
+    pub fn for_target(self, target: &Target) -> Self {
+        Self {
+            screen: Screen { size: target.viewport, has_scene: false },
+            has_camera: target.has_camera(),
+            ..self
         }
     }
 

@@ -3,11 +3,13 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use spume_runtime::plan::{Count, Slot, Variable};
+
 use super::generate::wgsl_type;
 use super::portability::zero_argument;
 use super::symbol::Piece;
 use super::{Key, Linker, SymbolId};
-use crate::compile::Target;
+use crate::compile::plan::Binding;
 use crate::diagnostic::{Diagnostic, Location, Source};
 use crate::library::wgsl::{Module, Use};
 use crate::library::{PortType, SCENE_SETTINGS, Setting};
@@ -89,6 +91,10 @@ impl Linker<'_> {
         self.require(&prelude, name, None)
     }
 
+    pub(super) fn is_prelude(&self, module: &Arc<Module>) -> bool {
+        self.library.module(0, PRELUDE).is_ok_and(|prelude| prelude == *module)
+    }
+
     fn prelude_module(&mut self) -> Result<Arc<Module>, Diagnostic> {
         match &self.prelude {
             Some(known) => Ok(known.clone()),
@@ -130,7 +136,7 @@ impl Linker<'_> {
                 let texel = crate::compile::images::texel_scale(self, node, texture)?;
                 let number = if *part == "scale" { texel.scale } else { texel.offset };
                 let name = format!("{texture}_{part}");
-                Ok(self.symbol(Key::Setting(name, "f32", [number.to_bits(); 4], false)))
+                Ok(self.symbol(Key::Setting(name, "f32", Slot::Words([number.to_bits(); 4]), false)))
             }
             (["node", name], Some(node)) => self.node_constant(node, name, location),
             (["probe", name], Some(node)) => match &self.node(node).probe_shader {
@@ -201,56 +207,70 @@ impl Linker<'_> {
             return Err(Diagnostic::new(format!("the scene has no `{name}`"))
                 .suggest(name, self.checked.scene.keys()));
         };
-        let (words, is_view) = (self.checked.scene[name].words(), input.is_camera());
-        if !input.port_type.is_numbers() {
+        let Some(parameter) = self.checked.scene_parameter(name) else {
             return Err(Diagnostic::new(format!(
                 "a shader cannot read `{name}`, which is {}",
                 input.port_type
             )));
-        }
-        let setting = self.symbol(Key::Setting(name.into(), wgsl_type(&input.port_type), words, is_view));
+        };
+        let is_view = input.is_camera();
+        let setting = self.symbol(Key::Setting(
+            name.into(),
+            wgsl_type(&input.port_type),
+            Slot::Floats(parameter),
+            is_view,
+        ));
         Ok(if is_view && input.port_type == PortType::Vec3 {
-            self.following(setting, "vec3f", "vec3f(at.x, 0.0, at.z)")
+            self.following(setting, Slot::IsCameraAbsolute, "vec3f", "vec3f(at.x, 0.0, at.z)")
         } else {
             setting
         })
     }
 
-    /// A place that is measured from whatever the camera follows. `shift` is the part of that, `at`, to add.
-    fn following(&mut self, location: SymbolId, wgsl_type: &'static str, shift: &'static str) -> SymbolId {
+    /// A point that is measured from whatever the camera follows. `shift` is the part of that, `at`, to add.
+    fn following(
+        &mut self,
+        point: SymbolId,
+        is_absolute: Slot,
+        wgsl_type: &'static str,
+        shift: &'static str,
+    ) -> SymbolId {
         if self.checked.followed.is_none() || self.is_isolated {
-            location
-        } else {
-            self.symbol(Key::Following { location, wgsl_type, shift })
+            return point;
         }
+        let is_absolute = self.symbol(Key::Setting("is_absolute".into(), "bool", is_absolute, true));
+        self.symbol(Key::Following { point, is_absolute, wgsl_type, shift })
     }
 
     fn engine_name(&mut self, name: &str) -> Result<SymbolId, Diagnostic> {
-        let view = |wgsl_type, [x, y]: [u32; 2]| Key::Setting(name.into(), wgsl_type, [x, y, 0, 0], true);
-        let key = match (name, self.target) {
-            ("clock", _) => Key::Clock,
-            ("viewport", target) => view("vec2u", target.viewport()),
-            ("focus", Target::Samples { focus, .. } | Target::Resources { focus, .. }) => {
-                view("vec2f", focus.map(f32::to_bits))
+        let view = |wgsl_type, slot| Key::Setting(name.into(), wgsl_type, slot, true);
+        let counts = |x, y| Slot::Counts([Count::Variable(x), Count::Variable(y), 0.into()]);
+        let key = match name {
+            "clock" => Key::Clock,
+            "viewport" => view("vec2u", counts(Variable::ViewportWidth, Variable::ViewportHeight)),
+            "focus" if self.has_camera => {
+                let focus = self.symbol(view("vec2f", Slot::Focus));
+                return Ok(self.following(focus, Slot::IsFocusAbsolute, "vec2f", "at.xz"));
             }
-            ("focus", Target::Picture { .. } | Target::Values { .. }) => {
-                let [x, _, z, _] = self.checked.scene["camera_target"].words();
-                let target = self.symbol(view("vec2f", [x, z]));
-                return Ok(self.following(target, "vec2f", "at.xz"));
+            "focus" => view("vec2f", Slot::Focus),
+            "pointer" => {
+                let pointer = self.symbol(Key::Setting(name.into(), "vec3f", Slot::Pointer, false));
+                return Ok(self.following(pointer, Slot::IsCameraAbsolute, "vec3f", "vec3f(at.xz, 0.0)"));
             }
-            ("pointer", _) => {
-                let [x, z, radius] = self.checked.pointer.map(f32::to_bits);
-                let pointer = self.symbol(Key::Setting(name.into(), "vec3f", [x, z, radius, 0], false));
-                self.reads_pointer = true;
-                return Ok(self.following(pointer, "vec3f", "vec3f(at.xz, 0.0)"));
-            }
-            ("has_camera", target) => {
-                Key::Setting(name.into(), "bool", [target.focus().is_none().into(); 4], false)
-            }
-            ("is_simulating", _) => Key::IsStateful,
-            ("step_index", _) => Key::StepIndex,
-            ("step_size", _) => Key::StepSize,
-            ("repeat_sampler" | "clamp_sampler", _) => Key::Sampler { repeats: name == "repeat_sampler" },
+            "has_camera" => Key::HasCamera,
+            "is_simulating" => Key::IsStateful,
+            "step_index" => Key::StepIndex,
+            "step_size" => Key::StepSize,
+            "repeat_sampler" | "clamp_sampler" => Key::Sampler { repeats: name == "repeat_sampler" },
+            // These are for `spume::host` to wrap.
+            "host_camera_up" => view("vec3f", Slot::CameraUp),
+            "host_sun_direction" => Key::Setting(name.into(), "vec3f", Slot::SunDirection, false),
+            "host_sun_irradiance" => Key::Setting(name.into(), "vec4f", Slot::SunIrradiance, false),
+            "host_depth_mapping" => view("vec3f", Slot::DepthMapping),
+            "host_has_scene" => view("bool", counts(Variable::HasScene, Variable::HasScene)),
+            "host_scene_color" => Key::SceneTexture(Binding::SceneColor),
+            "host_scene_depth" => Key::SceneTexture(Binding::SceneDepth),
+            "host_bodies" => Key::HostBodies,
             _ => {
                 return Err(Diagnostic::new(format!("the engine has no `{name}`")).suggest(name, ENGINE_NAMES));
             }

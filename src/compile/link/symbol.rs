@@ -4,6 +4,8 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
+use spume_runtime::plan::Slot;
+
 use crate::compile::plan::Binding;
 use crate::diagnostic::Location;
 use crate::library::wgsl::Module;
@@ -64,14 +66,19 @@ pub(in crate::compile) enum Key {
     Literal(String, String),
     /// What `Any` stands for in some node.
     Any(&'static str),
-    /// A value that comes from outside any node: a name, a WGSL type, its words, and whether it moves with the view.
-    Setting(String, &'static str, [u32; 4], bool),
-    /// A setting that is a place, moved along with what the camera follows.
+    /// A value that comes from outside any node: a name, a WGSL type, its slot, and whether it moves with the view.
+    Setting(String, &'static str, Slot, bool),
+    /// A setting that is a point, moved along with what the camera follows unless `is_absolute()`.
     Following {
-        location: SymbolId,
+        point: SymbolId,
+        is_absolute: SymbolId,
         wgsl_type: &'static str,
         shift: &'static str,
     },
+    HasCamera,
+    /// A function from an index to a row of what the host says of its bodies.
+    HostBodies,
+    SceneTexture(Binding),
     StepIndex,
     StepSize,
     IsStateful,
@@ -110,6 +117,8 @@ pub(super) struct Symbol {
     pub location: Option<Location>,
     /// Its first loop, unless it is built in. Those of built-in nodes are known to end.
     pub user_loop: Option<Location>,
+    /// Whether its text may ask if a camera is looking.
+    pub asks_if_seen: bool,
 }
 
 pub(super) enum Piece {
@@ -142,15 +151,16 @@ pub(super) enum Role {
     /// It has no text of its own: the other symbol's name is written for it.
     StandsFor(SymbolId),
     Bound(Binding),
-    Slot(Slot),
+    Value(ValueSource),
 }
 
-pub(super) enum Slot {
+/// What goes into a pass's values for a symbol.
+pub(super) enum ValueSource {
+    Slot { slot: Slot, is_view: bool },
     Rows(Vec<[u32; 4]>),
     IsStateful,
-    Fixed { words: [u32; 4], is_view: bool },
+    HasCamera,
     StepIndex,
-    StepSize,
 }
 
 impl Symbol {

@@ -7,8 +7,10 @@ use naga::back::PipelineConstants;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use spume_runtime::plan::MAX_WORKGROUPS;
+
 use crate::compile::plan::{Binding, ResourceId};
-use crate::compile::{Compiler, Laid, MAX_WORKGROUPS, Target, Values, shader};
+use crate::compile::{Compiler, Laid, Request, Target, Values, shader};
 use crate::diagnostic::Result;
 use crate::graph::{Graph, Value};
 use crate::hash::hash_of;
@@ -38,7 +40,7 @@ pub(super) struct Shader {
 
 /// The one shader that the engine runs of its own accord, and that is in no plan.
 pub(super) fn engine_shader() -> Shader {
-    let text = include_str!("../../engine/indirect.wgsl").to_owned();
+    let text = include_str!("../../../crates/runtime/src/player/indirect.wgsl").to_owned();
     Shader {
         origin: "the engine's check of an indirect dispatch".to_owned(),
         source: Arc::new(shader::Shader { text, entries: vec!["check".to_owned()], ..Default::default() }),
@@ -56,32 +58,38 @@ pub(super) fn graphs(library: &Library) -> Vec<Case> {
     let case = |name: String| Case {
         graph: Graph::parse(&library.graph(&name).unwrap().unwrap()).unwrap(),
         name: format!("graph {name}"),
-        targets: vec![Target::FULL_HD],
+        targets: vec![Target::picture(Target::FULL_HD)],
     };
     library.graph_names().into_iter().map(case).collect()
 }
 
 /// Every way of reading each type out: as a picture, as samples and as the editor's values.
 pub(super) fn probes(library: &Library, sources: &Graph) -> Vec<Case> {
-    let waves = source_of(library, sources, &library.probe("samples").unwrap().inputs[1].port_type);
+    let waves = source_of(library, sources, &library.probe("heights").unwrap().inputs[0].port_type);
     let mut cases = Vec::new();
     for type_name in sources.nodes.keys() {
         let port_type = PortType::from(type_name.clone());
         let output = source_of(library, sources, &port_type);
         let mut targets = vec![values(&output, None, Laid::Alone), values(&output, None, Laid::OnWater)];
         if has_columns(library, &port_type) {
-            targets.push(samples(&output, None));
+            targets.push(samples(&output));
         }
-        // A list has no value at a point, so it has no map of a column and can't ride on waves.
+        // A list has no value at a point, so it has no map of a column or of a region.
         if has_columns(library, &port_type) && !is_list(library, &port_type) {
             targets.push(values(&output, Some(0), Laid::Alone));
-            targets.push(samples(&output, Some(&waves)));
+            targets.push(Target::of([Request::Map(output.clone())]));
+        }
+        if output == waves {
+            targets.push(Target::of([Request::Heights(output)]));
         }
         cases.push(Case { name: format!("reading a {type_name}"), graph: sources.clone(), targets });
 
         let mut graph = sources.clone();
         graph.output = Some(type_name.clone());
-        let targets = vec![Target::FULL_HD, Target::Picture { size: MAP_SIZE, linear: true }];
+        let targets = vec![Target {
+            requests: vec![Request::Display, Request::Linear, Request::Depth],
+            viewport: MAP_SIZE,
+        }];
         cases.push(Case { name: format!("picturing a {type_name}"), graph, targets });
     }
     cases
@@ -121,7 +129,7 @@ pub(super) fn wired_kinds(library: &Library, sources: &Graph) -> Vec<Case> {
         for output in &manifest.outputs {
             let reference = format!("{node}.{}", output.name);
             if has_columns(library, &output.port_type) {
-                targets.push(samples(&reference, None));
+                targets.push(samples(&reference));
             } else {
                 targets.push(values(&reference, None, Laid::Alone));
             }
@@ -236,13 +244,13 @@ fn is_list(library: &Library, port_type: &PortType) -> bool {
 
 fn own_resources(manifest: &Manifest, node: &str) -> Target {
     let id = |name: &String| ResourceId { node: node.into(), name: name.as_str().into() };
-    Target::Resources { ids: manifest.passes.resource_names().map(id).collect(), focus: ORIGIN }
+    Target::of(manifest.passes.resource_names().map(id).map(Request::Resource))
 }
 
 fn values(output: &str, column: Option<usize>, laid: Laid) -> Target {
-    Target::Values { size: MAP_SIZE, of: Values { output: output.to_owned(), column, laid } }
+    Target::values(MAP_SIZE, Values { output: output.to_owned(), column, laid })
 }
 
-fn samples(output: &str, on: Option<&str>) -> Target {
-    Target::Samples { output: output.to_owned(), on: on.map(str::to_owned), capacity: 1, focus: ORIGIN }
+fn samples(output: &str) -> Target {
+    Target::of([Request::Samples(output.to_owned())])
 }

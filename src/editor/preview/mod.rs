@@ -168,7 +168,7 @@ impl Preview {
         let is_plain =
             response.dragged_by(PointerButton::Primary) && ui.input(|input| input.modifiers.is_none());
         let (camera, stirs) =
-            (self.camera(session), is_plain && !self.is_map() && self.status().plan.reads_pointer);
+            (self.camera(session), is_plain && !self.is_map() && self.status().plan.reads_pointer());
         let pointer = response.interact_pointer_pos().filter(|_| stirs);
         self.settings.pointer = pointer.and_then(|at| camera.water_under(rect, at)).unwrap_or_default();
         if let Some(moved) = camera.moved(ui, &response, self.is_map()).filter(|_| !stirs) {

@@ -37,12 +37,12 @@ impl Running {
                 .filter_map(|diagnostic| self.graph.owner_of(diagnostic.node.as_ref()?));
             let culprits: BTreeSet<_> = owners.map(str::to_owned).collect();
             first.get_or_insert(error.diagnostics);
-            match (culprits.is_empty(), &self.target) {
-                (true, Target::Values { size, .. }) => {
-                    self.target = Target::Picture { size: *size, linear: false }
+            if culprits.is_empty() {
+                let picture = Target::picture(self.target.viewport);
+                if self.target == picture {
+                    break;
                 }
-                (true, _) => break,
-                _ => {}
+                self.target = picture;
             }
             for name in culprits {
                 let ran = last.and_then(|last| Some((last.graph.nodes.get(&name)?, last.compiler.library())));

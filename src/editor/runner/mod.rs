@@ -30,7 +30,7 @@ pub(super) struct Request {
 pub(super) struct PreviewSettings {
     pub size: [u32; 2],
     pub is_playing: bool,
-    /// As `Compiler::pointer`.
+    /// Where the artist is stirring the water: X, Z and a radius, which is 0 when they are not.
     pub pointer: [f32; 3],
     /// Counts the graphs that have been opened, the resets and the seeks.
     pub document: u64,

@@ -1,5 +1,8 @@
-//! The runner's loop: compile what has changed, move time on, and show a picture.
+//! The runner's loop: take up what has changed, move time on, and show a picture.
+//!
+//! A slider, an orbit or a new size only sets the player's parameters. Any other edit compiles a new plan.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
@@ -7,9 +10,9 @@ use std::time::{Duration, Instant};
 use super::last_good::Running;
 use super::thumbnails::Thumbnails;
 use super::{Field, Picture, Reporter, Request};
-use crate::compile::{Compiler, Laid, Target};
+use crate::compile::{self, Compiler, Laid, Target};
 use crate::diagnostic::Diagnostic;
-use crate::engine::{Engine, Spans, seconds_at, tick_at};
+use crate::engine::{Engine, History, Spans, seconds_at, tick_at};
 
 /// The preview's resolution drops until a picture takes no longer than this.
 const PICTURE_BUDGET: Duration = Duration::from_millis(40);
@@ -32,8 +35,16 @@ struct Simulation<'a> {
     /// What is wrong with the graph as it was asked for.
     errors: Vec<Diagnostic>,
     thumbnails: Thumbnails,
+    history: History,
+    /// Whether the graph has changed, and whether something has that no parameter can stand for.
     is_edited: bool,
+    must_compile: bool,
+    /// Whether parameters have been set since the plan was made, so that its warnings and sizes may be out of date.
+    is_plan_behind: bool,
+    /// State that was running for an output which is no longer shown. It runs on until the graph is next rewired.
+    kept_state: Vec<compile::Request>,
     must_restart: bool,
+    must_seek: bool,
     /// The tick to reach as fast as can be.
     goal: Option<i64>,
     /// The size of the plan's picture, and when that was last shown.
@@ -59,6 +70,7 @@ pub(super) fn run(reporter: &Reporter, requests: &Receiver<Request>) -> Result<(
     let Ok(request) = requests.recv() else { return Ok(()) };
     let mut simulation = Simulation {
         coarseness: if engine.gpu.is_software { 4 } else { 0 },
+        history: History::new(&engine),
         engine,
         reporter,
         request,
@@ -66,6 +78,10 @@ pub(super) fn run(reporter: &Reporter, requests: &Receiver<Request>) -> Result<(
         errors: Vec::new(),
         thumbnails: Thumbnails::new(),
         is_edited: true,
+        must_compile: true,
+        is_plan_behind: false,
+        kept_state: Vec::new(),
+        must_seek: false,
         must_restart: true,
         goal: None,
         size: [0; 2],
@@ -122,7 +138,7 @@ impl Simulation<'_> {
             Some(_) if self.thumbnails.next(&settings.thumbnails, self.engine.tick()).is_some() => {
                 until(self.thumbnails.due)
             }
-            Some(_) if self.size != settings.size => until(refines_at),
+            Some(_) if self.size != settings.size || self.is_plan_behind => until(refines_at),
             Some(_) => Duration::MAX,
         }
     }
@@ -131,20 +147,28 @@ impl Simulation<'_> {
     fn accept(&mut self, request: Request) -> bool {
         let last = std::mem::replace(&mut self.request, request);
         let (old, new) = (&last.settings, &self.request.settings);
-        let is_same = Arc::ptr_eq(&last.graph, &self.request.graph)
-            && Arc::ptr_eq(&last.library, &self.request.library);
-        self.is_edited |=
-            !is_same || (old.pointer, &old.viewed) != (new.pointer, &new.viewed) || self.running.is_none();
-        self.running.take_if(|_| old.document != new.document);
+        if old.document != new.document {
+            self.running = None;
+        }
+        self.is_edited |= !Arc::ptr_eq(&last.graph, &self.request.graph) || old.pointer != new.pointer;
+        self.must_compile |= !Arc::ptr_eq(&last.library, &self.request.library) || self.running.is_none();
+        if old.viewed != new.viewed {
+            let state = self.engine.plan().stateful_passes().flat_map(|pass| pass.command.writes());
+            self.kept_state =
+                BTreeSet::from_iter(state).into_iter().cloned().map(compile::Request::Resource).collect();
+            self.must_compile = true;
+        }
         if (old.resets, old.document) != (new.resets, new.document) {
-            (self.must_restart, self.goal) = (true, None);
+            self.must_restart = true;
+            self.goal = None;
+            self.must_compile |= !std::mem::take(&mut self.kept_state).is_empty();
         }
         if old.seeks != new.seeks {
-            self.must_restart |= new.sought_tick < self.engine.tick();
+            self.must_seek = true;
             self.goal = Some(new.sought_tick);
         }
         self.shown.take_if(|_| old.figures != new.figures);
-        let is_affected = self.is_edited || self.is_moving() || old.size != new.size;
+        let is_affected = self.is_edited || self.must_compile || self.is_moving() || old.size != new.size;
         if !old.is_playing {
             self.set_pace();
         }
@@ -157,18 +181,66 @@ impl Simulation<'_> {
         full.map(|side| ((f64::from(side) * scale).round() as u32).max(1))
     }
 
+    /// Brings the engine into line with the request, at a size.
+    fn update(&mut self, size: [u32; 2], is_untouched: bool) -> Result<(), Diagnostic> {
+        let is_changed = self.is_edited || self.must_compile;
+        let wants_plan = self.is_plan_behind && is_untouched && !is_changed && size == self.size;
+        if !is_changed && !wants_plan && (size == self.size || self.running.is_none()) {
+            return Ok(());
+        }
+        let is_set = !self.must_compile && !wants_plan && self.set_parameters(size);
+        if !is_set {
+            if self.is_edited {
+                self.kept_state.clear();
+            }
+            self.compile(size);
+        }
+        let [x, z, radius] = self.request.settings.pointer;
+        self.engine.player().set_pointer([x, z], radius)?;
+        if is_changed {
+            self.thumbnails = Thumbnails::new();
+            self.history.forget_if_changed(&self.engine);
+        }
+        self.is_plan_behind = is_set && (is_changed || self.is_plan_behind || !self.is_moving());
+        self.is_edited = false;
+        self.must_compile = false;
+        self.size = size;
+        self.shown = None;
+        if !is_set {
+            self.reports_read = None;
+        }
+        let plan = self.engine.plan().clone();
+        self.reporter.report(|status| {
+            status.plan = plan;
+            status.running = Some((self.request.graph.clone(), self.request.library.clone()));
+            if self.running.is_none() {
+                status.diagnostics.clone_from(&self.errors);
+            }
+        });
+        Ok(())
+    }
+
+    /// Says whether that was all it took.
+    fn set_parameters(&mut self, [width, height]: [u32; 2]) -> bool {
+        let Some(running) = self.running.as_mut().filter(|_| self.errors.is_empty()) else { return false };
+        if self.engine.player().set_viewport(width, height).is_err()
+            || !self.engine.set_parameters(&running.graph, &self.request.graph)
+        {
+            return false;
+        }
+        running.graph.clone_from(&self.request.graph);
+        true
+    }
+
     fn compile(&mut self, size: [u32; 2]) {
         let Request { graph, library, settings } = &self.request;
-        let target = settings
-            .viewed
-            .clone()
-            .map_or(Target::Picture { size, linear: false }, |of| Target::Values { size, of });
+        let mut target = settings.viewed.clone().map_or(Target::picture(size), |of| Target::values(size, of));
+        target.requests.extend(self.kept_state.iter().cloned());
         let last = self.running.as_ref();
-        let mut compiler = last.map_or_else(
+        let compiler = last.map_or_else(
             || Compiler::new(library.clone()),
             |last| last.compiler.with_library(library.clone()),
         );
-        compiler.pointer = settings.pointer;
         let (running, errors) = Running { compiler, graph: (**graph).clone(), target: target.clone() }
             .load(&mut self.engine, last);
         // Beyond mending, the last graph that ran plays on, through the newest camera if that is sound.
@@ -179,19 +251,8 @@ impl Simulation<'_> {
         };
         let running =
             running.or_else(|| again(graph.scene.clone())).or_else(|| again(last?.graph.scene.clone()));
-        if self.is_edited {
-            self.thumbnails = Thumbnails::new();
-        }
-        (self.running, self.errors, self.size) = (running, errors, size);
-        (self.is_edited, self.shown, self.reports_read) = (false, None, None);
-        let plan = self.engine.plan().clone();
-        self.reporter.report(|status| {
-            status.plan = plan;
-            status.running = Some((self.request.graph.clone(), self.request.library.clone()));
-            if self.running.is_none() {
-                status.diagnostics.clone_from(&self.errors);
-            }
-        });
+        self.running = running;
+        self.errors = errors;
     }
 
     fn step(&mut self, is_untouched: bool) -> Result<(), Diagnostic> {
@@ -200,19 +261,21 @@ impl Simulation<'_> {
         let is_sharp = self.size == self.request.settings.size;
         let is_refined = is_untouched && !self.is_moving() && (is_sharp || !has_thumbnails_due);
         let size = self.wanted_size(if is_refined { 0 } else { self.coarseness });
-        if self.is_edited || (size != self.size && self.running.is_some()) {
-            self.compile(size);
-        }
+        self.update(size, is_untouched)?;
         if self.running.is_none() {
             return Ok(());
         }
         let before = self.engine.tick();
         if std::mem::take(&mut self.must_restart) {
-            self.engine.restart(0.0);
+            self.history.restart(&mut self.engine)?;
             self.shown = None;
             self.goal.get_or_insert(0);
         }
+        if let (true, Some(goal)) = (std::mem::take(&mut self.must_seek), self.goal) {
+            self.history.seek(&mut self.engine, goal)?;
+        }
         let is_behind = self.advance()?;
+        self.history.record(&mut self.engine);
         let is_early = self.goal.is_some() && self.shown.is_some_and(|shown| shown.elapsed() < REPORT_EVERY);
         if self.shown.is_none() || (self.engine.tick() != before && !is_early) {
             self.read_reports()?;
@@ -266,7 +329,7 @@ impl Simulation<'_> {
         let timings = is_timed.then(|| self.engine.time_frames(0, 1, Spans::Node, 0).ok()).flatten();
         let blank = self
             .engine
-            .probe()
+            .output(&compile::Request::Display)
             .err()
             .map(|diagnostic| Diagnostic { severity: crate::diagnostic::Severity::Warning, ..diagnostic });
         let blank = blank.filter(|_| settings.viewed.is_none() && !self.request.graph.nodes.is_empty());
@@ -285,18 +348,22 @@ impl Simulation<'_> {
     fn show(&mut self, is_refined: bool) -> Result<(), Diagnostic> {
         let (started, seconds, plan) =
             (Instant::now(), seconds_at(self.engine.tick()), self.engine.plan().clone());
-        let viewed = plan.values.as_ref().zip(self.request.settings.viewed.as_ref());
+        let output_of = |of: &compile::Values| plan.output(&compile::Request::Values(of.clone()));
+        let viewed = self.request.settings.viewed.as_ref().and_then(|of| Some((output_of(of)?, of)));
         let mut picture = None;
-        if plan.probe.is_some() && viewed.is_none_or(|(_, of)| of.laid == Laid::OnWater) {
-            let pixels = self.engine.result(seconds)?;
+        if plan.output(&compile::Request::Display).is_some()
+            && viewed.is_none_or(|(_, of)| of.laid == Laid::OnWater)
+        {
+            let pixels = self.engine.read(&compile::Request::Display, seconds)?;
             picture =
                 Some(egui::ColorImage::from_rgba_premultiplied(self.size.map(|side| side as usize), &pixels));
         }
         let mut field = None;
-        if let Some(((id, port_type), of)) = viewed {
-            let floats: Vec<f32> = bytemuck::pod_collect_to_vec(&self.engine.resource(id, seconds)?);
-            picture =
-                Some(field.insert(Field::new(&floats, self.size, port_type, of)).image(picture.as_ref()));
+        if let Some((output, of)) = viewed {
+            let floats: Vec<f32> = bytemuck::pod_collect_to_vec(&self.engine.read(&output.request, seconds)?);
+            picture = Some(
+                field.insert(Field::new(&floats, self.size, &output.port_type, of)).image(picture.as_ref()),
+            );
         }
         let taken = started.elapsed().div_duration_f64(PICTURE_BUDGET);
         if !is_refined && taken > 1.0 && self.wanted_size(self.coarseness + 1) != self.size {

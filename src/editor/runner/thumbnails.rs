@@ -35,13 +35,8 @@ impl Thumbnails {
         of: &Values,
         size: [u32; 2],
     ) -> Option<(Vec<f32>, Arc<Plan>)> {
-        let compile = || {
-            running
-                .compiler
-                .compile(&running.graph, &Target::Values { size, of: of.clone() })
-                .ok()
-                .map(Arc::new)
-        };
+        let compile =
+            || running.compiler.compile(&running.graph, &Target::values(size, of.clone())).ok().map(Arc::new);
         let plan = self.plans.entry(of.clone()).or_insert_with(compile).clone()?;
         Some((engine.thumbnail_values(&plan).ok()??, plan))
     }
@@ -55,7 +50,7 @@ impl Thumbnails {
     pub fn next<'a>(&self, wanted: &'a [Values], tick: i64) -> Option<&'a Values> {
         let moves = |of: &Values| {
             let mut passes = self.plans.get(of).into_iter().flatten().flat_map(|plan| &plan.passes);
-            passes.any(|pass| pass.dependencies.reads_clock || !pass.dependencies.state.is_empty())
+            passes.any(|pass| pass.moves)
         };
         let stale =
             wanted.iter().filter(|of| self.shown.get(of).is_none_or(|&shown| shown != tick && moves(of)));
@@ -74,6 +69,6 @@ impl Thumbnails {
         self.shown.insert(of.clone(), engine.tick());
         self.due = Instant::now() + (started.elapsed() * REST.0).max(REST.1) * u32::from(rests);
         let (floats, plan) = read?;
-        Some(Field::new(&floats, THUMBNAIL_SIZE, &plan.values.as_ref()?.1, of).image(None))
+        Some(Field::new(&floats, THUMBNAIL_SIZE, &plan.outputs.last()?.port_type, of).image(None))
     }
 }

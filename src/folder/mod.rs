@@ -1,4 +1,4 @@
-//! How a bake gets into its folder without harming what is there.
+//! How a bake or an export gets into its folder without harming what is there.
 //!
 //! All of it is written to a hidden folder first. `record` then says which files may be replaced or removed, and
 //! `switch` puts the new ones in their place. Several processes may bake into one folder, as a farm's do, so they take
@@ -17,7 +17,6 @@ use same_file::Handle;
 
 use crate::diagnostic::Diagnostic;
 use crate::files::{Sink, extension_of};
-use crate::formats::bake_json::{BakeJson, FILE_NAME};
 use crate::text::megabytes;
 use crate::threads::lock;
 use record::{Record, hash_of_file};
@@ -25,6 +24,7 @@ use switch::Switch;
 
 /// Waves seldom pack to under this share of their size.
 const BEST_PACKING: u64 = 3;
+const FRAME_EXTENSIONS: [&str; 3] = ["exr", "png", "ply"];
 const HIDDEN_PREFIX: &str = ".baking-";
 const RANDOM_LETTERS: usize = 6;
 /// In the bake's folder it is held for a turn, and in a hidden folder for the whole bake.
@@ -33,7 +33,28 @@ const LOCK: &str = ".baking.lock";
 /// The files that a bake would replace or remove, and may not. Each fault names one.
 pub(crate) type Conflicts = Vec<Diagnostic>;
 
-pub(super) struct Staging {
+/// How a bake or an export ended.
+pub(crate) enum Written {
+    /// With what the artist should know.
+    Done(Vec<Diagnostic>),
+    /// The folder is as it was.
+    Refused(Conflicts),
+}
+
+/// The file in which a bake or an export lists the others that it wrote, with their hashes.
+pub(crate) struct IndexFormat {
+    pub file_name: &'static str,
+    /// Such as "bake" and "baked".
+    pub noun: &'static str,
+    pub participle: &'static str,
+    /// Empty if there is no such file, or it is not ours. A hash is `None` where the release that wrote it kept none.
+    pub read_hashes: fn(&Path) -> BTreeMap<String, Option<String>>,
+    /// What the text's own hash would be, if it were sealed as it now is.
+    pub own_hash: fn(&str) -> Option<String>,
+}
+
+pub(crate) struct Staging {
+    index: &'static IndexFormat,
     switch: Switch,
     /// Whether files that no bake wrote, or that have been changed, may go too.
     is_forced: bool,
@@ -42,7 +63,12 @@ pub(super) struct Staging {
 }
 
 impl Staging {
-    pub fn begin(folder: &Path, raw_bytes: u64, is_forced: bool) -> Result<Self, Diagnostic> {
+    pub fn begin(
+        folder: &Path,
+        index: &'static IndexFormat,
+        raw_bytes: u64,
+        is_forced: bool,
+    ) -> Result<Self, Diagnostic> {
         let begin = || -> io::Result<_> {
             fs::create_dir_all(folder)?;
             let _turn = Turn::take(folder)?;
@@ -53,6 +79,7 @@ impl Staging {
             let in_use = File::create(hidden.path().join(LOCK))?;
             let _not_everywhere = in_use.lock();
             Ok(Self {
+                index,
                 switch: Switch::begin(folder, hidden.keep())?,
                 is_forced,
                 hashes: Mutex::default(),
@@ -67,9 +94,11 @@ impl Staging {
                 folder.display(),
                 megabytes(free)
             );
-            return Err(
-                Diagnostic::new(message).help(format!("the bake needs up to {}", megabytes(raw_bytes)))
-            );
+            return Err(Diagnostic::new(message).help(format!(
+                "the {} needs up to {}",
+                index.noun,
+                megabytes(raw_bytes)
+            )));
         }
         Ok(staging)
     }
@@ -99,7 +128,7 @@ impl Staging {
         files: &[String],
         is_written: impl Fn(&str) -> bool,
     ) -> Result<Conflicts, Diagnostic> {
-        let record = Record::read(&self.switch.folder);
+        let record = Record::read(&self.switch.folder, self.index);
         self.conflicts_of(&record, &self.touched(&record, files, is_written))
     }
 
@@ -110,7 +139,7 @@ impl Staging {
         let is_left = |name: &String| !self.is_forced && record.is_godots_now(name, hashes.get(name));
         let written = files.iter().filter(|name| is_written(name) && !is_left(name));
         let stale = record.files().filter(|name| !listed.contains(name));
-        written.chain(stale).cloned().chain([FILE_NAME.to_owned()]).collect()
+        written.chain(stale).cloned().chain([self.index.file_name.to_owned()]).collect()
     }
 
     fn conflicts_of(&self, record: &Record, touched: &[String]) -> Result<Conflicts, Diagnostic> {
@@ -123,23 +152,26 @@ impl Staging {
     }
 
     /// Moves the bake in, and removes what the last one wrote and this one does not list.
-    /// If it returns any conflict, it has done nothing.
-    pub fn commit(self, mut json: BakeJson) -> Result<Conflicts, Diagnostic> {
+    /// If it returns any conflict, it has done nothing. `seal` makes the index, given the hashes of the other files.
+    pub fn commit(
+        self,
+        files: &[String],
+        seal: impl FnOnce(BTreeMap<String, String>) -> io::Result<String>,
+    ) -> Result<Conflicts, Diagnostic> {
         let folder = &self.switch.folder;
         let _turn = Turn::take(folder).map_err(|cause| cannot_write_into(folder, cause))?;
-        let record = Record::read(folder);
+        let record = Record::read(folder, self.index);
         let mut hashes = lock(&self.hashes).clone();
-        let touched = self.touched(&record, &json.files, |name| hashes.contains_key(name));
+        let touched = self.touched(&record, files, |name| hashes.contains_key(name));
         let conflicts = self.conflicts_of(&record, &touched)?;
         if !conflicts.is_empty() {
             return Ok(conflicts);
         }
 
         // The frames outside a `--range` stay as the other pieces wrote them.
-        let others: Vec<_> = json.files.iter().filter(|name| !hashes.contains_key(*name)).collect();
+        let others: Vec<_> = files.iter().filter(|name| !hashes.contains_key(*name)).collect();
         hashes.extend(others.into_iter().filter_map(|name| Some((name.clone(), record.hash(name)?))));
-        json.hashes = Some(hashes);
-        self.write(FILE_NAME, |sink| sink.write_all(record::sealed(json)?.as_bytes()))?;
+        self.write(self.index.file_name, |sink| sink.write_all(seal(hashes)?.as_bytes()))?;
         let written = lock(&self.hashes).clone();
         let changes = touched.into_iter().map(|name| (name.clone(), written.get(&name).cloned())).collect();
         self.switch.run(&changes).map_err(|cause| cannot_write_into(folder, cause))?;
@@ -204,7 +236,9 @@ fn is_abandoned(path: &Path) -> bool {
         Ok(in_use) => in_use.try_lock().is_ok(),
         // The first release took no lock, and wrote its frames straight into the folder. A word may be a user's own.
         Err(_) => path.read_dir().is_ok_and(|entries| {
-            entries.flatten().all(|entry| !is_word && record::BINARY.contains(&&*extension_of(&entry.path())))
+            entries
+                .flatten()
+                .all(|entry| !is_word && FRAME_EXTENSIONS.contains(&&*extension_of(&entry.path())))
         }),
     }
 }

@@ -1,4 +1,4 @@
-//! Which of a folder's files the last bake wrote, and whether they are still as it wrote them.
+//! Which of a folder's files the last bake or export wrote, and whether they are still as it wrote them.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -8,13 +8,13 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 
-use super::Conflicts;
+use super::{Conflicts, IndexFormat};
 use crate::diagnostic::Diagnostic;
-use crate::files::{extension_of, read_source};
-use crate::formats::bake_json::{BakeJson, FILE_NAME, is_plain};
+use crate::files::extension_of;
+use crate::formats::bake_json::is_plain;
 
-/// All else that a bake writes is text.
-pub(super) const BINARY: [&str; 3] = ["exr", "png", "ply"];
+/// All else that is written is text.
+const BINARY: [&str; 5] = ["exr", "png", "ply", "bin", "snapshot"];
 const READ_BYTES: usize = 1 << 20;
 
 fn hexadecimal(bytes: &[u8]) -> String {
@@ -38,49 +38,24 @@ pub(super) fn hash_of_file(path: &Path) -> io::Result<String> {
     }
 }
 
-/// The hash of what a `bake.json` says, whatever its spacing, and leaving that hash itself out.
-fn hash_of_json(text: &str) -> serde_json::Result<String> {
-    let mut json: serde_json::Value = serde_json::from_str(text)?;
-    if let Some(hashes) = json["hashes"].as_object_mut() {
-        hashes.remove(FILE_NAME);
-    }
-    json.sort_all_objects();
-    Ok(hexadecimal(&Sha256::digest(json.to_string())))
-}
-
-/// The text of a `bake.json`, with its own hash among the others.
-pub(super) fn sealed(mut json: BakeJson) -> serde_json::Result<String> {
-    let own = hash_of_json(&serde_json::to_string(&json)?)?;
-    json.hashes.get_or_insert_default().insert(FILE_NAME.to_owned(), own);
-    serde_json::to_string_pretty(&json)
-}
-
 pub(super) struct Record {
     folder: PathBuf,
+    index: &'static IndexFormat,
     /// Each file that the last bake wrote, with its hash. The first release kept none.
     hashes: BTreeMap<String, Option<String>>,
 }
 
 impl Record {
-    /// Empty if the folder has no `bake.json`, or one that is no bake's.
-    pub fn read(folder: &Path) -> Self {
-        let mut hashes: BTreeMap<_, _> = match BakeJson::read(&folder.join(FILE_NAME)) {
-            Ok(BakeJson { hashes: Some(hashes), .. }) => {
-                hashes.into_iter().map(|(name, hash)| (name, Some(hash))).collect()
-            }
-            Ok(json) => {
-                json.files.into_iter().chain([FILE_NAME.to_owned()]).map(|name| (name, None)).collect()
-            }
-            Err(_) => BTreeMap::new(),
-        };
+    pub fn read(folder: &Path, index: &'static IndexFormat) -> Self {
+        let mut hashes = (index.read_hashes)(&folder.join(index.file_name));
         // No bake writes outside its folder.
         hashes.retain(|name, _| name.split('.').all(is_plain));
-        Self { folder: folder.to_owned(), hashes }
+        Self { folder: folder.to_owned(), index, hashes }
     }
 
-    /// Other than `bake.json`.
+    /// Other than the index.
     pub fn files(&self) -> impl Iterator<Item = &String> {
-        self.hashes.keys().filter(|name| *name != FILE_NAME)
+        self.hashes.keys().filter(|name| *name != self.index.file_name)
     }
 
     /// The hash that a file had when it was written.
@@ -90,8 +65,8 @@ impl Record {
 
     fn present_hash(&self, name: &str) -> Option<String> {
         let path = self.folder.join(name);
-        if name == FILE_NAME {
-            hash_of_json(&read_source(&path).ok()?.text).ok()
+        if name == self.index.file_name {
+            (self.index.own_hash)(fs::read_to_string(&path).ok()?.trim_start_matches('\u{feff}'))
         } else {
             hash_of_file(&path).ok()
         }
@@ -109,9 +84,9 @@ impl Record {
             let path = self.folder.join(name);
             fs::symlink_metadata(&path).ok()?;
             let cause = match self.hashes.get(name).or_else(|| self.under_another_case(name)) {
-                None => "no bake into this folder wrote it",
+                None => format!("no {} into this folder wrote it", self.index.noun),
                 Some(Some(hash)) if self.present_hash(name).as_ref() != Some(hash) => {
-                    "it has been changed since it was baked"
+                    format!("it has been changed since it was {}", self.index.participle)
                 }
                 Some(_) => return None,
             };

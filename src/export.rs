@@ -1,0 +1,237 @@
+//! Writes a graph as a folder that a player runs with no compiler: `spume.json`, its shaders and its data.
+//!
+//! The same graph gives the same bytes, on any machine. Nothing here needs a GPU.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use spume_runtime::plan::{self as played, Command};
+use spume_runtime::tool::{
+    Data, INDEX_FILE, Index, MAX_TEXT_BYTES, VERSION, data_file, hash_of, hash_of_index,
+};
+use spume_runtime::{ParameterKind, Player, Snapshot};
+
+use crate::compile::{Compiler, Lowered, Plan, Request, Target};
+use crate::diagnostic::{Diagnostic, Error, Result};
+use crate::folder::{IndexFormat, Staging, Written};
+use crate::graph::{Graph, Value};
+use crate::library::{Input, Library, PortType, Setting};
+use crate::text::megabytes;
+
+/// A player holds all of an export's data in memory.
+const MAX_DATA_BYTES: u64 = 4 << 30;
+const START_FILE: &str = "start.snapshot";
+
+const INDEX: IndexFormat = IndexFormat {
+    file_name: INDEX_FILE,
+    noun: "export",
+    participle: "exported",
+    read_hashes: |path| {
+        let hashes = std::fs::read_to_string(path).ok().and_then(|text| hashes_in(&text));
+        hashes.into_iter().flatten().map(|(name, hash)| (name, Some(hash))).collect()
+    },
+    own_hash: |text| Some(hash_of_index(text, hashes_in(text)?.get(INDEX_FILE)?)),
+};
+
+/// Every version of `spume.json` lists its files so.
+fn hashes_in(text: &str) -> Option<BTreeMap<String, String>> {
+    #[derive(serde::Deserialize)]
+    struct Listing {
+        hashes: BTreeMap<String, String>,
+    }
+    serde_json::from_str::<Listing>(text.trim_start_matches('\u{feff}')).ok().map(|listing| listing.hashes)
+}
+
+/// What will play an export.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub(crate) enum Host {
+    /// `spume-runtime`, and Spume's own commands
+    #[default]
+    Generic,
+    /// The same, held to WebGPU's default limits
+    Web,
+}
+
+pub(crate) struct Export {
+    pub graph: Graph,
+    pub library: Arc<Library>,
+    pub folder: PathBuf,
+    pub host: Host,
+    /// Each `NODE.OUTPUT` that can be queried, besides the waves that the picture draws.
+    pub outputs: Vec<String>,
+    /// It starts warm from the latest of these.
+    pub snapshots: Vec<PathBuf>,
+    /// Whether it may replace or remove files that no export wrote, or that have been changed since.
+    pub is_forced: bool,
+}
+
+impl Export {
+    pub fn run(&self) -> Result<Written> {
+        let mut compiler = Compiler::new(self.library.clone());
+        let requests = compiler.export_requests(&self.graph, &self.outputs)?;
+        let plan = compiler.compile(&self.graph, &Target { requests, viewport: Target::FULL_HD })?;
+        if plan.outputs.is_empty() {
+            let help = "add a Material node, or name an output with `--output`";
+            return Err(Diagnostic::new("the graph has nothing to export").help(help).into());
+        }
+        if self.host == Host::Web {
+            plan.check_for_web()?;
+        }
+        let Lowered { plan: played, shaders } = with_workgroup_sizes(&plan)?;
+        let graph_key = graph_key(&mut compiler, &self.graph)?;
+        let start = self.start(&played, &graph_key)?;
+
+        let staging = Staging::begin(&self.folder, &INDEX, data_bytes(&plan, &played)?, self.is_forced)?;
+        let mut files = Vec::new();
+        let mut write = |name: String, bytes: &[u8]| {
+            staging.write(&name, |sink| sink.write_all(bytes)).map(|()| files.push(name))
+        };
+        for (described, shader) in played.shaders.iter().zip(&shaders) {
+            // A node's file may have been checked out with either ending.
+            write(described.file.clone(), shader.text.replace("\r\n", "\n").as_bytes())?;
+        }
+        for (resource, frame) in data_frames(&played) {
+            write(data_file(resource, frame), &plan.bytes(resource, frame)?)?;
+        }
+        if let Some(snapshot) = &start {
+            write(START_FILE.into(), snapshot.as_bytes())?;
+        }
+        let target = format!("{:?}", self.host).to_lowercase();
+        let start = start.map(|_| START_FILE.to_owned());
+        let seal = |hashes| {
+            sealed(Index { version: VERSION, target, graph_key, start, hashes, plan: Arc::new(played) })
+        };
+        let conflicts = staging.commit(&files, seal)?;
+        Ok(if conflicts.is_empty() { Written::Done(plan.warnings) } else { Written::Refused(conflicts) })
+    }
+
+    fn start(&self, plan: &played::Plan, graph_key: &str) -> Result<Option<Snapshot>> {
+        let mut snapshots = Vec::new();
+        for file in &self.snapshots {
+            let snapshot = read_snapshot(file, graph_key)?;
+            if snapshot.header.parameters != plan.initial_values()? {
+                let cause = "it was taken with other values of the graph's inputs".into();
+                return Err(Diagnostic::from(spume_runtime::Error::Snapshot(cause))
+                    .about(file.display())
+                    .into());
+            }
+            snapshots.push(snapshot);
+        }
+        Ok(snapshots.into_iter().max_by_key(|snapshot| snapshot.header.tick))
+    }
+}
+
+/// Also puts every shader through naga.
+fn with_workgroup_sizes(plan: &Plan) -> Result<Lowered> {
+    let mut lowered = plan.lower();
+    let shader_of = |pass: usize| lowered.plan.program_of(pass).map(|program| program.shader);
+    let passes: Vec<_> = (0..plan.passes.len()).filter_map(|pass| Some((shader_of(pass)?, pass))).collect();
+    let first_passes: BTreeMap<_, _> = passes.iter().rev().copied().collect();
+    let sizes: Vec<_> =
+        first_passes.par_iter().map(|(_, &pass)| plan.passes[pass].validate(plan.screen())).collect();
+    Error::unless_empty(sizes.iter().filter_map(|size| size.clone().err()).collect())?;
+    for (shader, size) in lowered.plan.shaders.iter_mut().zip(sizes) {
+        shader.workgroup_size = size?;
+    }
+    for (shader, pass) in passes {
+        plan.passes[pass].check_workgroups(lowered.plan.shaders[shader].workgroup_size, plan.screen())?;
+    }
+    Ok(lowered)
+}
+
+/// Each resource that is loaded from a file, with each of its frames.
+fn data_frames(plan: &played::Plan) -> impl Iterator<Item = (usize, u32)> {
+    plan.passes.iter().flat_map(|pass| {
+        let (resource, count) = match pass.command {
+            Command::Load { resource, frames } => (resource, frames.map_or(1, |frames| frames.count)),
+            _ => (0, 0),
+        };
+        (0..count).map(move |frame| (resource, frame))
+    })
+}
+
+/// The most that the data can come to.
+fn data_bytes(plan: &Plan, played: &played::Plan) -> Result<u64, Diagnostic> {
+    let mut by_node = BTreeMap::<&str, u64>::new();
+    for (resource, _) in data_frames(played) {
+        let resource = &played.resources[resource];
+        *by_node.entry(&resource.node).or_default() += resource.storage.shape(plan.screen()).bytes();
+    }
+    let total = by_node.values().sum();
+    match by_node.into_iter().max_by_key(|&(_, bytes)| bytes) {
+        Some((node, bytes)) if total > MAX_DATA_BYTES => {
+            let message = format!(
+                "its files come to {}, and an export's are limited to {} GiB",
+                megabytes(bytes),
+                MAX_DATA_BYTES >> 30
+            );
+            Err(Diagnostic::new(message).about_node(node))
+        }
+        _ => Ok(total),
+    }
+}
+
+/// The text of a `spume.json`, with its own hash among the others.
+fn sealed(mut index: Index) -> io::Result<String> {
+    index.hashes.insert(INDEX_FILE.into(), String::new());
+    let own = hash_of_index(&serde_json::to_string(&index)?, "");
+    index.hashes.insert(INDEX_FILE.into(), own);
+    let text = serde_json::to_string(&index)? + "\n";
+    if text.len() > MAX_TEXT_BYTES {
+        return Err(io::Error::other(format!("it would be over the limit of {} MiB", MAX_TEXT_BYTES >> 20)));
+    }
+    // A formula can be nested more deeply than a reader will go.
+    serde_json::from_str::<Index>(&text)?;
+    Ok(text)
+}
+
+/// Tells one graph's snapshots from another's. It covers all that any state depends on but the values of parameters,
+/// which a snapshot holds itself.
+pub(crate) fn graph_key(compiler: &mut Compiler, graph: &Graph) -> Result<String> {
+    let plan =
+        compiler.compile(graph, &Target { requests: vec![Request::State], viewport: Target::FULL_HD })?;
+    let Lowered { plan: mut played, shaders } = plan.lower();
+    let mut hashes: Vec<_> = shaders.iter().map(|shader| hash_of(shader.text.as_bytes(), true)).collect();
+    for (resource, frame) in data_frames(&played) {
+        hashes.push(hash_of(&plan.bytes(resource, frame)?, false));
+    }
+    let names: Vec<_> = played.parameters.drain(..).map(|parameter| parameter.name).collect();
+    let described =
+        serde_json::to_vec(&(played, names, hashes)).map_err(|cause| Diagnostic::new(cause.to_string()))?;
+    Ok(hash_of(&described, false))
+}
+
+/// It must be this release's, and of the graph with this key.
+pub(crate) fn read_snapshot(file: &Path, graph_key: &str) -> Result<Snapshot, Diagnostic> {
+    let bytes = std::fs::read(file)
+        .map_err(|cause| Diagnostic::new(format!("cannot read {}: {cause}", file.display())))?;
+    let snapshot =
+        Snapshot::from_bytes(bytes).and_then(|snapshot| snapshot.header.check(graph_key).map(|()| snapshot));
+    snapshot.map_err(|error| Diagnostic::from(error).about(file.display()))
+}
+
+/// Sets one of an export's parameters from the text of `--set`.
+pub(crate) fn set_parameter(player: &mut Player, name: &str, text: &str) -> Result<(), Diagnostic> {
+    let parameters = player.parameters();
+    let Some(parameter) = parameters.iter().find(|it| it.name == name || it.alias.as_deref() == Some(name))
+    else {
+        let unknown = Diagnostic::new(format!("the export has no parameter `{name}`"))
+            .help("an input that is static or wired can only be changed in the graph");
+        return Err(unknown.suggest(name, parameters.iter().map(|parameter| &parameter.name)));
+    };
+    let port_type = match parameter.kind {
+        ParameterKind::Int => PortType::Int,
+        ParameterKind::Bool => PortType::Bool,
+        vector => PortType::VECTORS[vector.width() - 1].clone(),
+    };
+    let setting = Input { port_type, ..Input::default() }.accept(&Value::from_argument(text));
+    let numbers = match setting.map_err(|diagnostic| diagnostic.about(format_args!("parameter `{name}`")))? {
+        Setting::Numbers(numbers) => numbers.into_iter().map(crate::graph::decimal).collect(),
+        other => vec![other.scalar().unwrap_or_default()],
+    };
+    Ok(player.set(name, numbers.as_slice())?)
+}
