@@ -161,7 +161,7 @@ pub(super) fn with_switches(linker: &Linker) -> Vec<Declared> {
 fn asked_if_given(linker: &Linker, node: usize) -> Vec<usize> {
     let manifest = &linker.node(node).manifest;
     let modules = linker.modules_of(node).unwrap_or_default();
-    let sources = modules.iter().map(|module| &module.source).chain([&manifest.source]);
+    let sources = modules.iter().map(|module| &module.source).chain(manifest.sources());
     let after_given = sources.flat_map(|source| source.text.split("given::").skip(1));
     let names =
         after_given.filter_map(|rest| rest.split(|it: char| !it.is_alphanumeric() && it != '_').next());

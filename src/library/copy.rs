@@ -55,19 +55,33 @@ impl Library {
         let mut manifest =
             original.source.text.replacen(&format!("title: {}", quote(&original.title)), &title, 1);
         let modules = self.own_modules(original)?;
+        let part_file = |name: &str| format!("nodes/parts/{name}.ron");
         if original.kind == kind && !self.is_built_in(original) {
             let shaders =
                 modules.into_iter().map(|(path, it)| (format!("shaders/{path}"), it.source.text.clone()));
+            let parts = original.parts.iter().map(|(name, source)| (part_file(name), source.text.clone()));
             return Ok(shaders
+                .chain(parts)
                 .chain([(format!("nodes/{kind}.ron"), original.source.text.clone())])
                 .collect());
         }
-        let is_alone = modules.len() == 1 && !manifest.contains("package::");
+        // The copy has parts of its own too, since they name its shaders.
+        let mut manifests = Vec::new();
+        for (name, source) in &original.parts {
+            let (before, after) = manifest.split_at(manifest.find("include:").unwrap_or(0));
+            manifest =
+                before.to_owned() + &after.replacen(&quote(name), &quote(&format!("{kind}_{name}")), 1);
+            manifests.push((part_file(&format!("{kind}_{name}")), source.text.clone()));
+        }
+        manifests.push((format!("nodes/{kind}.ron"), manifest));
+        let is_alone = modules.len() == 1 && !manifests.iter().any(|(_, text)| text.contains("package::"));
         let mut files = Vec::new();
         for (path, module) in modules {
             // A folder of its own keeps the copy's imports apart from any other node's.
             let new_path = if is_alone { format!("{kind}.wgsl") } else { format!("{kind}/{path}") };
-            manifest = manifest.replace(&quote(&path), &quote(&new_path));
+            for (_, text) in &mut manifests {
+                *text = text.replace(&quote(&path), &quote(&new_path));
+            }
             let (mut text, tokens) = (module.source.text.clone(), tokenize(&module.source)?);
             for (index, token) in tokens.iter().enumerate().rev() {
                 if token.text == "package" && text_at(&tokens, index + 1) == "::" {
@@ -76,10 +90,11 @@ impl Library {
             }
             files.push((format!("shaders/{new_path}"), text));
         }
-        files.push((
-            format!("nodes/{kind}.ron"),
-            manifest.replace("package::", &format!("package::{kind}::")),
-        ));
+        files.extend(
+            manifests
+                .into_iter()
+                .map(|(file, text)| (file, text.replace("package::", &format!("package::{kind}::")))),
+        );
         Ok(files)
     }
 
@@ -88,7 +103,9 @@ impl Library {
         let whole = |manifest: &Manifest| Path::new(&manifest.source.name).canonicalize().ok();
         let texts = |library: &Self, manifest: &Manifest| {
             let modules = library.own_modules(manifest).unwrap_or_default().into_values();
-            Vec::from_iter(modules.map(|it| it.source.text.clone()).chain([manifest.source.text.clone()]))
+            Vec::from_iter(
+                modules.map(|it| it.source.text.clone()).chain(manifest.sources().map(|it| it.text.clone())),
+            )
         };
         whole(ours).is_some_and(|path| Some(path) == whole(theirs))
             || texts(self, ours) == texts(other, theirs)

@@ -132,6 +132,7 @@ impl Library {
             passes: Default::default(),
             root,
             source,
+            parts: Vec::new(),
             role: Role::Group(Arc::new(Group { graph, inlets, outlets, size, depth })),
         })
     }

@@ -114,7 +114,9 @@ impl Library {
 
     fn load_manifest(&self, kind: &str, root: RootId, file: &str) -> Result<Arc<Manifest>, Diagnostic> {
         cached(&self.node_files, (root, kind.to_owned()), || {
-            let mut manifest = Manifest::parse(kind, root, self.read(root, "nodes", file)?)?;
+            let mut manifest = Manifest::parse(kind, root, self.read(root, "nodes", file)?, |part| {
+                self.read(root, "nodes", part)
+            })?;
             let inputs = manifest.inputs.iter_mut().map(|input| &mut input.port_type);
             for port_type in inputs.chain(manifest.outputs.iter_mut().map(|output| &mut output.port_type)) {
                 let spelled = self.spelled(port_type.clone());

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::passes::{Buffer, Format, Passes, Report, Step, Texture};
 use super::{Export, Formula, Group, Input, Output, PortType, RootId, Varies};
-use crate::diagnostic::{Diagnostic, Source};
+use crate::diagnostic::{Diagnostic, Location, Source};
 use crate::graph::Value;
 use crate::graph::ron_text::{self, Pair, Table};
 
@@ -32,6 +32,9 @@ pub(crate) struct Manifest {
     pub root: RootId,
     #[serde(skip)]
     pub source: Arc<Source>,
+    /// Those that it includes, by name.
+    #[serde(skip)]
+    pub parts: Vec<(String, Arc<Source>)>,
 }
 
 /// What a node is to the graph that holds it.
@@ -74,6 +77,8 @@ struct ManifestFile {
     #[serde(default)]
     doc: String,
     #[serde(default)]
+    include: Vec<String>,
+    #[serde(default)]
     inputs: Vec<Input>,
     #[serde(default)]
     outputs: Vec<Output>,
@@ -112,7 +117,13 @@ enum Body {
 }
 
 impl Manifest {
-    pub(super) fn parse(kind: &str, root: RootId, source: Arc<Source>) -> Result<Self, Diagnostic> {
+    /// `read` is given the path of each part within `nodes/`.
+    pub(super) fn parse(
+        kind: &str,
+        root: RootId,
+        source: Arc<Source>,
+        read: impl Fn(&str) -> Result<Arc<Source>, Diagnostic>,
+    ) -> Result<Self, Diagnostic> {
         let file: ManifestFile = ron_text::parse_versioned(&source)?;
         let (role, shader, passes) = match file.body {
             Body::Function(shader) => (Role::Shader, shader, Passes::default()),
@@ -149,7 +160,19 @@ impl Manifest {
             passes,
             root,
             source,
+            parts: Vec::new(),
         };
+        for name in file.include.into_iter().rev() {
+            let part = if is_identifier(&name) {
+                read(&format!("parts/{name}.ron"))
+            } else {
+                Err(Diagnostic::new(format!(
+                    "the part `{name}` must be a letter, then letters, digits or `_`"
+                )))
+            };
+            let part = part.map_err(|diagnostic| manifest.locate(&name, diagnostic))?;
+            manifest.include(name, part)?;
+        }
         for input in &mut manifest.inputs {
             input.varies = Some(input.varies());
             input.sampled |= input.delayed || input.port_type == PortType::Image;
@@ -207,9 +230,19 @@ impl Manifest {
         matches!(self.role, Role::Inlet | Role::Outlet)
     }
 
-    /// Points a fault at the first place where this file quotes `word`.
+    /// Its own file, and then its parts.
+    pub fn sources(&self) -> impl Iterator<Item = &Arc<Source>> {
+        [&self.source].into_iter().chain(self.parts.iter().map(|(_, source)| source))
+    }
+
+    /// The first place where one of its files quotes `word`, or else the top of its own.
+    pub fn quoted(&self, word: &str) -> Location {
+        let found = self.sources().map(|source| source.quoted(word)).find(|found| !found.span.is_empty());
+        found.unwrap_or_else(|| self.source.location(0..0))
+    }
+
     pub fn locate(&self, word: &str, diagnostic: Diagnostic) -> Diagnostic {
-        diagnostic.at(self.source.quoted(word))
+        diagnostic.at(self.quoted(word))
     }
 
     fn check(&self) -> Result<(), Diagnostic> {

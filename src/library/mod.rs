@@ -10,6 +10,7 @@ mod group;
 mod interface;
 mod kinds;
 mod manifest;
+mod parts;
 pub(crate) mod passes;
 mod port;
 mod port_type;

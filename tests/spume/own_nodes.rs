@@ -300,3 +300,33 @@ fn a_sea_whose_wind_is_a_wired_constant_is_the_same_after_an_edit_as_afresh() {
         Sea::new("", &nodes(17)).values("sea.waves", 0.1, &points)
     );
 }
+
+#[test]
+fn manifests_share_a_part_and_a_fault_in_it_is_shown_there() {
+    let folder = Folder::new();
+    let part = r#"(version: 1, inputs: [(name: "a", type: "Float", default: 2.0), (name: "b", type: "Float", default: 3.0)],
+        outputs: [(name: "value", type: "Float")], buffers: {"kept": (element: "f32")}, derive: [Dispatch(entry: "first", threads: 1)])"#;
+    folder.write("nodes/parts/pair.ron", part);
+    let shader = "@compute @workgroup_size(1) fn first() { write::kept = 10.0; }
+        @compute @workgroup_size(1) fn second() { write::kept *= 10.0; }
+        fn evaluate(p: Point, in: Inputs) -> Outputs { return Outputs(read::kept + in.a * in.b); }";
+    folder.node("plain", r#"include: ["pair"], body: Function("plain.wgsl")"#, shader);
+    folder.node(
+        "more",
+        r#"include: ["pair"], inputs: [(name: "a", type: "Float", default: 5.0)],
+        body: Passes(shader: "more.wgsl", derive: [Dispatch(entry: "second", threads: 1)])"#,
+        shader,
+    );
+    folder.run("new node copy --from more").succeeds();
+    let mut sea =
+        folder.open("", r#""plain": (kind: "plain"), "more": (kind: "more"), "copy": (kind: "copy")"#);
+    assert_eq!(
+        ["plain", "more", "copy"].map(|node| sea.values(&format!("{node}.value"), 0.0, ORIGIN)[0]),
+        [16.0, 115.0, 115.0]
+    );
+
+    folder.write("nodes/parts/pair.ron", part.replace("first", "frist"));
+    folder.run("check graph.ron").fails(1, &["parts/pair.ron:2", "has no `frist`"]);
+    std::fs::remove_file(folder.path("nodes/parts/pair.ron")).unwrap();
+    folder.run("check graph.ron").fails(1, &["plain.ron:1", "parts/pair.ron"]);
+}

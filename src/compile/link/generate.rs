@@ -306,7 +306,7 @@ impl Linker<'_> {
             Mentions::of_expression(&source).map_err(|diagnostic| instance.locate(text, diagnostic))?;
         let scope = self.module_of(node, None)?;
         let aliased = self.splice(&source, mentions.span.clone(), mentions.uses.iter(), &scope, Some(node));
-        let location = Some(instance.manifest.source.quoted(text));
+        let location = Some(instance.manifest.quoted(text));
         Ok(Symbol { location, ..Symbol::alias(this, &format!("{buffer}_element"), aliased) })
     }
 }

@@ -272,7 +272,9 @@ impl Linker<'_> {
             "host_scene_depth" => Key::SceneTexture(Binding::SceneDepth),
             "host_bodies" => Key::HostBodies,
             _ => {
-                return Err(Diagnostic::new(format!("the engine has no `{name}`")).suggest(name, ENGINE_NAMES));
+                return Err(
+                    Diagnostic::new(format!("the engine has no `{name}`")).suggest(name, ENGINE_NAMES)
+                );
             }
         };
         Ok(self.symbol(key))

@@ -242,8 +242,8 @@ impl Editor {
         }
         ui.collapsing("Files", |ui| {
             let modules = self.session.library.own_modules(manifest).unwrap_or_default();
-            for file in [&manifest.source]
-                .into_iter()
+            for file in manifest
+                .sources()
                 .chain(modules.values().map(|module| &module.source))
                 .map(|it| std::path::Path::new(&it.name))
             {
