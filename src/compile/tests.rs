@@ -141,3 +141,67 @@ fn a_chain_of_200_function_nodes_adds_no_pass_and_no_texture() {
     };
     assert_eq!(chain(200), chain(0));
 }
+
+/// All of a plan but its parameters' values. It has each of the node's outputs that can be read, and all its state.
+fn without_values(compiler: &mut Compiler, graph: &Graph, manifest: &Manifest) -> (String, Plan) {
+    let of = |output: &crate::library::Output| Values {
+        output: format!("n.{}", output.name),
+        column: None,
+        laid: Laid::Alone,
+    };
+    let requests = manifest.outputs.iter().map(of).map(Request::Values).chain([Request::State]);
+    let plan = compiler.compile(graph, &Target::of(requests)).unwrap();
+    let Lowered { plan: mut played, shaders } = plan.lower();
+    for parameter in &mut played.parameters {
+        parameter.value.clear();
+        parameter.follows = None;
+    }
+    let texts: String = shaders.iter().map(|shader| shader.text.as_str()).collect();
+    (serde_json::to_string(&played).unwrap() + &texts, plan)
+}
+
+#[test]
+fn every_unwired_input_that_is_not_static_is_a_parameter_and_nothing_else_follows_its_value() {
+    use crate::graph::Value;
+    use crate::library::{PortType, Varies};
+    let library = Arc::new(Library::built_in());
+    let (mut compiler, mut count) = (Compiler::new(library.clone()), 0);
+    for manifest in
+        library.kinds().iter().map(|kind| library.manifest(kind).unwrap()).filter(|it| !it.is_relay())
+    {
+        let mut graph = Graph::default();
+        graph
+            .nodes
+            .insert("n".into(), crate::graph::Node { kind: manifest.kind.clone(), ..Default::default() });
+        let (usual, plan) = without_values(&mut compiler, &graph, &manifest);
+        let mut changed = graph.clone();
+        for input in manifest.inputs.iter().filter(|input| input.varies() != Varies::Static) {
+            let limited =
+                |number: f64| input.limits.map_or(number, |limits| number.clamp(limits.0, limits.1));
+            let value = match (&input.port_type, input.default_setting()) {
+                (_, Setting::Bool(on)) => Value::Bool(!on),
+                (PortType::Int, Setting::Int(number)) => {
+                    input.choices.first().cloned().unwrap_or(Value::Number(limited(f64::from(number) + 1.0)))
+                }
+                (_, Setting::Numbers(numbers)) => Value::from_f32s(&Vec::from_iter(
+                    numbers.iter().map(|&it| limited(0.5 * f64::from(it) + 0.25) as f32),
+                )),
+                _ => continue,
+            };
+            let before = changed.clone();
+            changed.set_value("n", &input.name, value);
+            let edits = plan.edits_between(&before, &changed).unwrap_or_default();
+            assert_eq!(
+                Vec::from_iter(edits.iter().map(|edit| edit.0)),
+                [format!("n.{}", input.name)],
+                "{}",
+                manifest.kind
+            );
+            count += 1;
+        }
+        let (edited, _) = without_values(&mut compiler, &changed, &manifest);
+        assert!(edited == usual, "a value of `{}` is compiled in", manifest.kind);
+        assert!(plan.parameters.iter().all(|it| it.parameter.switches_at.is_empty()), "{}", manifest.kind);
+    }
+    assert!(count > 300, "{count}");
+}

@@ -1,4 +1,5 @@
-//! Each shipped graph still looks like its small picture in `tests/pictures/`. `scripts/renew-pictures` renews them.
+//! Each shipped graph still looks like its small picture in `tests/pictures/`, and its export plays just as it does.
+//! `scripts/renew-pictures` renews the pictures.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -6,6 +7,7 @@ use std::fs;
 use image::RgbImage;
 use serde::Deserialize;
 
+use crate::game::{Gpu, column};
 use crate::library::manifests;
 use crate::support::*;
 
@@ -50,10 +52,11 @@ fn shipped_graphs() -> BTreeMap<String, GraphFile> {
     graphs.filter(|(_, graph)| graph.nodes.values().all(|node| node.kind != "graph_output")).collect()
 }
 
-fn cut_down(name: &str, graph: &GraphFile) -> Sea {
+/// The values to set.
+fn cuts(graph: &GraphFile) -> Vec<(String, f64)> {
     let manifests = manifests(&Folder::new());
-    let mut sea = Sea::of(Ocean::open(name, &[]).unwrap());
-    sea.set("warm_up", number(&graph.scene, "warm_up").unwrap_or(0.0).min(LONGEST_WARM_UP));
+    let mut cuts =
+        vec![("warm_up".into(), number(&graph.scene, "warm_up").unwrap_or(0.0).min(LONGEST_WARM_UP))];
     for (node, entry) in &graph.nodes {
         let manifest = manifests.iter().find(|manifest| manifest["kind"] == entry.kind);
         let inputs = manifest.and_then(|manifest| manifest["inputs"].as_array()).unwrap();
@@ -61,16 +64,50 @@ fn cut_down(name: &str, graph: &GraphFile) -> Sea {
             let name = input["name"].as_str().unwrap();
             match (name, number(&entry.values, name).or(input["default"].as_f64())) {
                 ("resolution", Some(cells)) if cells > FINEST_GRID => {
-                    sea.set(&format!("{node}.{name}"), FINEST_GRID)
+                    cuts.push((format!("{node}.{name}"), FINEST_GRID))
                 }
                 ("particle_radius", Some(radius)) if radius < SMALLEST_PARTICLE => {
-                    sea.set(&format!("{node}.{name}"), SMALLEST_PARTICLE)
+                    cuts.push((format!("{node}.{name}"), SMALLEST_PARTICLE))
                 }
                 _ => continue,
             };
         }
     }
+    cuts
+}
+
+fn cut_down(name: &str, graph: &GraphFile) -> Sea {
+    let mut sea = Sea::of(Ocean::open(name, &[]).unwrap());
+    for (input, value) in cuts(graph) {
+        sea.set(&input, value);
+    }
     sea
+}
+
+/// On a device with WebGPU's default limits.
+fn assert_export_plays_alike(name: &str, graph: &GraphFile, sea: &mut Sea, picture: &RgbImage) {
+    let (folder, cuts) = (Folder::new(), cuts(graph));
+    let sets = cuts.iter().map(|(input, value)| format!("--set={input}={value}"));
+    Run::of(folder.command(&format!("export {name} -o sea --target web")).args(sets)).succeeds();
+    let mut game = Gpu::new().play(&spume_runtime::Export::open(folder.path("sea")).unwrap());
+    game.player.set_viewport(SIZE[0], SIZE[1]).unwrap();
+    let pixels = game.catch_up(SECONDS).picture(spume_runtime::Picture::Display);
+    assert!(
+        pixels.chunks(4).flat_map(|pixel| &pixel[..3]).eq(picture.iter()),
+        "the export of {name} draws otherwise"
+    );
+
+    let (points, seconds) = (square([0.0, 0.0], 20.0, 4), tick(6) - cuts[0].1);
+    let waves = game.player.outputs().next().unwrap().to_owned();
+    game.player.set_focus(Some([0.0, 0.0])).unwrap();
+    game.player.restart(0.0).unwrap();
+    sea.ocean.restart(0.0);
+    let answer = game.catch_up(seconds).ask(|player, encoder| player.query(encoder, &waves, &points));
+    assert_eq!(
+        ["dy", "vx"].map(|name| column(&answer, name)),
+        sea.columns(&waves, ["dy", "vx"], seconds, &points),
+        "{name}"
+    );
 }
 
 fn picture_of(sea: &mut Sea) -> RgbImage {
@@ -103,11 +140,13 @@ fn difference(picture: &RgbImage, reference: &RgbImage) -> Option<String> {
 }
 
 #[test]
-fn every_shipped_graph_looks_like_its_reference() {
+fn every_shipped_graph_looks_like_its_reference_and_its_export_plays_exactly_as_it_does() {
     let is_renewing = std::env::var_os("SPUME_RENEW_PICTURES").is_some();
     let mut changed = Vec::new();
     for (name, graph) in shipped_graphs() {
-        let picture = picture_of(&mut cut_down(&name, &graph));
+        let mut sea = cut_down(&name, &graph);
+        let picture = picture_of(&mut sea);
+        assert_export_plays_alike(&name, &graph, &mut sea, &picture);
         if is_renewing {
             picture.save(format!("{ROOT}/tests/pictures/{name}.png")).unwrap();
         }

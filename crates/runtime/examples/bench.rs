@@ -60,7 +60,9 @@ impl Rig {
             self.wait()?;
         }
         let [recorded, finished, submitted] = times.map(median);
-        println!("CPU a frame: {recorded:.0} µs in the player, {finished:.0} with wgpu's finish, {submitted:.0} with its submit");
+        println!(
+            "CPU a frame: {recorded:.0} µs in the player, {finished:.0} with wgpu's finish, {submitted:.0} with its submit"
+        );
         Ok(())
     }
 
@@ -78,10 +80,15 @@ impl Rig {
     fn time_queries(&mut self) -> Result<()> {
         let target = self.player.get("camera_target")?;
         let along = |index: usize, middle: f64| middle as f32 + index as f32 - 0.5 * QUERIES_A_SIDE as f32;
-        let point = |index| [along(index % QUERIES_A_SIDE, target[0]), along(index / QUERIES_A_SIDE, target[2])];
+        let point =
+            |index| [along(index % QUERIES_A_SIDE, target[0]), along(index / QUERIES_A_SIDE, target[2])];
         let points: Vec<_> = (0..QUERIES_A_SIDE.pow(2)).map(point).collect();
         let count = 2 * FRAMES;
-        let set = self.device.create_query_set(&wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count });
+        let set = self.device.create_query_set(&wgpu::QuerySetDescriptor {
+            label: None,
+            ty: wgpu::QueryType::Timestamp,
+            count,
+        });
         let mut times = [Vec::new(), Vec::new()];
         // The first batch of a frame may also have to work out what only queries read, such as velocities.
         for (batches_before, times) in times.iter_mut().enumerate() {
@@ -102,15 +109,25 @@ impl Rig {
             times.extend(ticks.chunks(2).map(|pair| (pair[1] - pair[0]) as f64 * period));
         }
         let [first, further] = times.map(median);
-        println!("GPU for {} heights: {first:.1} µs, and {further:.1} µs for each further batch in a frame", points.len());
+        println!(
+            "GPU for {} heights: {first:.1} µs, and {further:.1} µs for each further batch in a frame",
+            points.len()
+        );
         Ok(())
     }
 
     fn read_timestamps(&self, set: &wgpu::QuerySet, count: u32) -> Result<Vec<u64>> {
         use wgpu::BufferUsages as Usages;
         let size = u64::from(count * wgpu::QUERY_SIZE);
-        let [resolved, readable] = [Usages::QUERY_RESOLVE | Usages::COPY_SRC, Usages::MAP_READ | Usages::COPY_DST]
-            .map(|usage| self.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false }));
+        let [resolved, readable] =
+            [Usages::QUERY_RESOLVE | Usages::COPY_SRC, Usages::MAP_READ | Usages::COPY_DST].map(|usage| {
+                self.device.create_buffer(&wgpu::BufferDescriptor {
+                    label: None,
+                    size,
+                    usage,
+                    mapped_at_creation: false,
+                })
+            });
         let mut encoder = self.device.create_command_encoder(&Default::default());
         encoder.resolve_query_set(set, 0..count, &resolved, 0);
         encoder.copy_buffer_to_buffer(&resolved, 0, &readable, 0, None);
@@ -128,9 +145,12 @@ fn main() -> Result<()> {
         flags: wgpu::InstanceFlags::empty(),
         ..wgpu::InstanceDescriptor::new_without_display_handle()
     };
-    let adapter = pollster::block_on(wgpu::Instance::new(descriptor.with_env()).request_adapter(&Default::default()))?;
+    let adapter =
+        pollster::block_on(wgpu::Instance::new(descriptor.with_env()).request_adapter(&Default::default()))?;
     let required_features = wgpu::Features::TIMESTAMP_QUERY | wgpu::Features::TIMESTAMP_QUERY_INSIDE_ENCODERS;
-    let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor { required_features, ..Default::default() }))?;
+    let (device, queue) = pollster::block_on(
+        adapter.request_device(&wgpu::DeviceDescriptor { required_features, ..Default::default() }),
+    )?;
 
     let started = Instant::now();
     let mut player = Player::new(&device, &queue, &export)?;

@@ -25,7 +25,8 @@ use renderer::{Block, Renderer};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-const CAMERA: Camera = Camera { position: [7.5, 3.6, 11.0], target: [0.0, 0.2, 0.0], up: [0.0, 1.0, 0.0], fov: 50.0 };
+const CAMERA: Camera =
+    Camera { position: [7.5, 3.6, 11.0], target: [0.0, 0.2, 0.0], up: [0.0, 1.0, 0.0], fov: 50.0 };
 const SUN: Vec3 = vec3(0.62, 0.55, -0.56);
 const CRATE_SIZE: Vec3 = vec3(1.3, 0.9, 1.0);
 /// The crate is towed round a circle: its centre, its radius in metres, and the speed in m/s.
@@ -113,7 +114,8 @@ impl Game {
         let tilted = Quat::from_rotation_arc(Vec3::Y, self.water.normal) * heading;
         self.body.position = (center + heading * Vec3::Z * radius).with_y(height + step * rise).into();
         self.body.velocity = (heading * Vec3::X * speed).with_y(rise).into();
-        self.body.rotation = Quat::from_array(self.body.rotation).slerp(tilted, (DRAG * step).min(1.0)).into();
+        self.body.rotation =
+            Quat::from_array(self.body.rotation).slerp(tilted, (DRAG * step).min(1.0)).into();
         self.body.angular_velocity = [0.0, speed / radius, 0.0];
     }
 
@@ -196,7 +198,8 @@ impl ApplicationHandler for App {
 }
 
 fn run() -> Result<()> {
-    let folder = std::env::args_os().nth(1).ok_or("give the folder that `spume export game_sea -o FOLDER` wrote")?;
+    let folder =
+        std::env::args_os().nth(1).ok_or("give the folder that `spume export game_sea -o FOLDER` wrote")?;
     let mut app = App { export: Export::open(folder)?, game: None, outcome: Ok(()) };
     EventLoop::new()?.run_app(&mut app)?;
     app.outcome

@@ -176,3 +176,41 @@ fn memory_over_a_thousand_reloads_and_an_hour() {
         report(&editor, format!("{minutes} minutes"));
     }
 }
+
+#[test]
+#[ignore = "it measures, and needs a fast GPU"]
+fn scrubbing_back_through_the_first_minute_of_coast() {
+    const MINUTE: i64 = 3600;
+    let folder = Folder::new();
+    let (mut editor, context) = headless(&folder, Path::new("coast"), [1280, 720]);
+    editor.preview.settings.is_playing = false;
+    let seek = |editor: &mut Editor, tick| {
+        let started = Instant::now();
+        editor.preview.seek(tick);
+        loop {
+            let taken = until_shown(editor, &context, started, |_| true);
+            let status = editor.preview.status();
+            if status.tick == tick && !status.is_seeking {
+                return taken;
+            }
+        }
+    };
+    until_shown(&mut editor, &context, Instant::now(), |_| true);
+    for tick in (0..=MINUTE).step_by(10) {
+        seek(&mut editor, tick);
+    }
+    let times: Vec<_> = (0..MINUTE).rev().step_by(17).map(|tick| seek(&mut editor, tick)).collect();
+    let worst = times.iter().copied().fold(0.0, f64::max);
+    println!("scrubbing back: {:.0} ms as a rule, and {worst:.0} ms at worst", median(times));
+
+    let times = (0..60).map(|step| {
+        let started = Instant::now();
+        editor.session.document_mut().graph.set_value(
+            "water",
+            "foam_opacity",
+            Value::Number(0.5 + f64::from(step) / 200.0),
+        );
+        until_shown(&mut editor, &context, started, |_| true)
+    });
+    println!("a slider: {:.1} ms", median(times.collect()));
+}

@@ -37,7 +37,10 @@ pub struct Renderer {
 
 impl Renderer {
     pub fn new(window: Arc<Window>) -> super::Result<Self> {
-        let descriptor = wgpu::InstanceDescriptor { backends: wgpu::Backends::PRIMARY, ..wgpu::InstanceDescriptor::new_without_display_handle() };
+        let descriptor = wgpu::InstanceDescriptor {
+            backends: wgpu::Backends::PRIMARY,
+            ..wgpu::InstanceDescriptor::new_without_display_handle()
+        };
         let instance = wgpu::Instance::new(descriptor.with_env());
         let surface = instance.create_surface(window)?;
         let adapter = pollster::block_on(instance.request_adapter(&wgpu::RequestAdapterOptions {
@@ -54,7 +57,12 @@ impl Renderer {
         let blocks = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some("blocks"),
             layout: None,
-            vertex: wgpu::VertexState { module, entry_point: None, compilation_options: Default::default(), buffers: &[] },
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                buffers: &[],
+            },
             primitive: Default::default(),
             depth_stencil: Some(wgpu::DepthStencilState {
                 format: DEPTH,
@@ -89,7 +97,9 @@ impl Renderer {
             self.targets = Some((self.target(COLOR), self.target(DEPTH)));
         }
         match self.surface.get_current_texture() {
-            wgpu::CurrentSurfaceTexture::Success(frame) | wgpu::CurrentSurfaceTexture::Suboptimal(frame) => Some(frame),
+            wgpu::CurrentSurfaceTexture::Success(frame) | wgpu::CurrentSurfaceTexture::Suboptimal(frame) => {
+                Some(frame)
+            }
             _ => {
                 self.targets = None;
                 None
@@ -100,7 +110,11 @@ impl Renderer {
     fn target(&self, format: wgpu::TextureFormat) -> wgpu::TextureView {
         let texture = self.device.create_texture(&wgpu::TextureDescriptor {
             label: Some("scene"),
-            size: wgpu::Extent3d { width: self.config.width, height: self.config.height, depth_or_array_layers: 1 },
+            size: wgpu::Extent3d {
+                width: self.config.width,
+                height: self.config.height,
+                depth_or_array_layers: 1,
+            },
             mip_level_count: 1,
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
@@ -121,9 +135,15 @@ impl Renderer {
     ) -> (wgpu::TextureView, wgpu::TextureView) {
         let (color, depth) = self.targets.clone().expect("`begin` made them");
         let aspect = self.config.width as f32 / self.config.height as f32;
-        let view = [Vec3::from(camera.position).extend(camera.fov), Vec3::from(camera.target).extend(aspect), sun.extend(0.0)];
-        let rows = |it: &Block| [it.center.extend(0.0), it.size.extend(0.0), it.rotation, it.color.extend(0.0)];
-        let floats: Vec<f32> = view.into_iter().chain(blocks.iter().flat_map(rows)).flat_map(|row| row.to_array()).collect();
+        let view = [
+            Vec3::from(camera.position).extend(camera.fov),
+            Vec3::from(camera.target).extend(aspect),
+            sun.extend(0.0),
+        ];
+        let rows =
+            |it: &Block| [it.center.extend(0.0), it.size.extend(0.0), it.rotation, it.color.extend(0.0)];
+        let floats: Vec<f32> =
+            view.into_iter().chain(blocks.iter().flat_map(rows)).flat_map(|row| row.to_array()).collect();
         let buffer = self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
             label: Some("blocks"),
             contents: bytemuck::cast_slice(&floats),
@@ -155,8 +175,14 @@ impl Renderer {
         (color, depth)
     }
 
-    pub fn present(&self, mut encoder: wgpu::CommandEncoder, picture: &wgpu::Texture, frame: wgpu::SurfaceTexture) {
-        let [source, target] = [picture, &frame.texture].map(|texture| texture.create_view(&Default::default()));
+    pub fn present(
+        &self,
+        mut encoder: wgpu::CommandEncoder,
+        picture: &wgpu::Texture,
+        frame: wgpu::SurfaceTexture,
+    ) {
+        let [source, target] =
+            [picture, &frame.texture].map(|texture| texture.create_view(&Default::default()));
         self.blitter.copy(&self.device, &mut encoder, &source, &target);
         self.queue.submit([encoder.finish()]);
         self.queue.present(frame);
