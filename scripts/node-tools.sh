@@ -19,7 +19,8 @@ fi
 # Sets $SPUME to the program to export with, which is this checkout's unless it is set already.
 use_spume() {
     if [[ -z ${SPUME:-} ]]; then
-        cargo build --locked --quiet
+        # With a test, so that it shares the dependencies that scripts/test has built.
+        cargo test --locked --quiet --no-run --test spume
         SPUME=${CARGO_TARGET_DIR:-$PWD/target}/debug/spume
     fi
     # XDG_DATA_HOME keeps your own node library out of the tests.

@@ -2,11 +2,11 @@
 
 use std::fmt::Write;
 
-use include_dir::{Dir, include_dir};
+use include_dir::Dir;
 
 use crate::formats::bake_json::{Axes, BakeJson};
+use crate::library::ENGINE_FILES;
 
-static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/engines");
 /// Along each side of the grid mesh.
 const QUADS: u32 = 128;
 
@@ -54,8 +54,11 @@ impl GameEngine {
     /// Names and texts.
     pub(super) fn files(self, json: &BakeJson) -> Vec<(String, String)> {
         let shared = matches!(self, Self::Generic | Self::Unity | Self::Unreal).then_some("hlsl");
-        let folders =
-            shared.into_iter().map(String::from).chain([self.name()]).filter_map(|name| FILES.get_dir(name));
+        let folders = shared
+            .into_iter()
+            .map(String::from)
+            .chain([self.name()])
+            .filter_map(|name| ENGINE_FILES.get_dir(name));
         let fixed = folders.flat_map(Dir::files).filter_map(|file| {
             Some((file.path().file_name()?.to_str()?.to_owned(), file.contents_utf8()?.to_owned()))
         });

@@ -50,6 +50,7 @@ pub(crate) use bypass::behind;
 pub(crate) use limits::LIMITS;
 pub(crate) use lower::Lowered;
 pub(crate) use plan::Plan;
+pub(crate) use shader::Shader;
 pub(crate) use target::{Laid, NO_VALUE, Request, Target, Values, output_node, picture_output};
 
 use crate::diagnostic::{Diagnostic, Error, Result};

@@ -16,7 +16,7 @@ use std::sync::Mutex;
 use same_file::Handle;
 
 use crate::diagnostic::Diagnostic;
-use crate::files::{Sink, extension_of};
+use crate::files::{Sink, extension_of, folder_of};
 use crate::text::megabytes;
 use crate::threads::lock;
 use record::{Record, hash_of_file};
@@ -110,6 +110,7 @@ impl Staging {
     ) -> Result<(), Diagnostic> {
         let path = self.switch.new_file(name);
         let write = || {
+            fs::create_dir_all(folder_of(&path))?;
             let mut sink = io::BufWriter::new(File::create(&path)?);
             fill(&mut sink)?;
             sink.into_inner()?.sync_all()?;

@@ -14,7 +14,7 @@ use crate::files::extension_of;
 use crate::formats::bake_json::is_plain;
 
 /// All else that is written is text.
-const BINARY: [&str; 5] = ["exr", "png", "ply", "bin", "snapshot"];
+const BINARY: [&str; 6] = ["exr", "png", "ply", "bin", "snapshot", "spv"];
 const READ_BYTES: usize = 1 << 20;
 
 fn hexadecimal(bytes: &[u8]) -> String {
@@ -49,7 +49,7 @@ impl Record {
     pub fn read(folder: &Path, index: &'static IndexFormat) -> Self {
         let mut hashes = (index.read_hashes)(&folder.join(index.file_name));
         // No bake writes outside its folder.
-        hashes.retain(|name, _| name.split('.').all(is_plain));
+        hashes.retain(|name, _| name.split(['.', '/']).all(is_plain));
         Self { folder: folder.to_owned(), index, hashes }
     }
 

@@ -13,6 +13,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::record::hash_of_file;
+use crate::files::folder_of;
 
 const OLD: &str = "old";
 const NEW: &str = "new";
@@ -48,6 +49,10 @@ impl Switch {
     /// On failure the old files are put back.
     pub fn run(&self, changes: &Changes) -> io::Result<()> {
         let names = &Vec::from_iter(changes.keys().cloned());
+        for name in names.iter().filter(|name| name.contains('/')) {
+            fs::create_dir_all(folder_of(&self.folder.join(name)))?;
+            fs::create_dir_all(folder_of(&self.file(OLD, name)))?;
+        }
         // Where case is ignored, two of the names may be one file.
         for name in
             names.iter().filter(|name| exists(&self.folder.join(name)) && !exists(&self.file(OLD, name)))
@@ -143,9 +148,10 @@ impl Switch {
         Some(if version == Path::new(NEW) { NEW } else { OLD })
     }
 
-    /// From the folder, so that it can be moved or copied.
+    /// It is relative, so that the folder can be moved or copied.
     fn link_to(&self, name: &str) -> PathBuf {
-        Path::new(self.hidden.file_name().unwrap_or_default()).join(SHOWN).join(name)
+        let to_folder = PathBuf::from_iter(name.matches('/').map(|_| ".."));
+        to_folder.join(self.hidden.file_name().unwrap_or_default()).join(SHOWN).join(name)
     }
 
     fn is_linked(&self, name: &str) -> bool {

@@ -50,6 +50,9 @@ static BUILT_IN: [(&str, Dir); 3] = [
     ("graphs", include_dir!("$CARGO_MANIFEST_DIR/graphs")),
 ];
 
+/// Each host's player and importer.
+pub(crate) static ENGINE_FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/engines");
+
 /// The shipped graph that stands in where none is named.
 pub(crate) const USUAL_GRAPH: &str = "open_ocean";
 
@@ -124,6 +127,11 @@ impl Library {
     /// Nothing but the copy in the binary.
     pub fn built_in() -> Self {
         Self { roots: vec![None], ..Self::default() }
+    }
+
+    /// The checkout that is read in place of the copy in the binary, if there is one.
+    pub fn built_in_folder(&self) -> Option<&Path> {
+        self.roots.last()?.as_deref()
     }
 
     pub fn fresh(&self) -> Self {

@@ -28,11 +28,19 @@ pub struct Index {
     pub version: u64,
     /// The host that it was written for.
     pub target: String,
+    /// The graph's own words for itself, which a page may show.
+    #[serde(default)]
+    pub title: String,
+    #[serde(default)]
+    pub doc: String,
+    /// What goes before the name of each file that the plan uses: nothing, or a folder's name and a `/`.
+    #[serde(default)]
+    pub folder: String,
     /// Tells this graph's snapshots from those of others.
     pub graph_key: String,
     /// The snapshot that it starts from, if it starts warm.
     pub start: Option<String>,
-    /// The SHA-256 of each file, this one included.
+    /// The SHA-256 of each file, this one included, by its path in the export's folder.
     pub hashes: BTreeMap<String, String>,
     pub plan: Arc<Plan>,
 }
@@ -58,7 +66,7 @@ impl Export {
         Self::from_files(|name| std::fs::read(folder.as_ref().join(name)))
     }
 
-    /// Reads an export from wherever you keep your assets. `read` is given the plain name of each of its files.
+    /// Reads an export from wherever you keep your assets. `read` is given each file's path in the folder.
     ///
     /// ```no_run
     /// # let archive = std::collections::HashMap::<String, Vec<u8>>::new();
@@ -74,8 +82,10 @@ impl Export {
         index.plan.validate().map_err(|cause| Error::damaged(INDEX_FILE, cause))?;
 
         let mut read_checked = |name: &str| {
-            let is_plain = !name.starts_with('.') && !name.contains(['/', '\\', ':']);
-            let Some(hash) = index.hashes.get(name).filter(|_| is_plain) else {
+            let name = &[&index.folder, name].concat();
+            let is_plain =
+                |part: &str| !part.is_empty() && !part.starts_with('.') && !part.contains(['\\', ':']);
+            let (true, Some(hash)) = (name.split('/').all(is_plain), index.hashes.get(name)) else {
                 return Err(Error::damaged(INDEX_FILE, format!("`{name}` is not one of its files")));
             };
             let bytes = read(name)?;

@@ -89,7 +89,7 @@ export function exportCase(played, target, folder) {
  */
 function sample(played, output) {
   const points = POINTS.map((point) => `--at=${point}`);
-  const sets = Object.entries(played.parameters ?? {}).map(([name, value]) => `--set=${name}.value=${value}`);
+  const sets = Object.entries(played.parameters ?? {}).map(([name, value]) => `--set=${name}=${value}`);
   const text = spume("sample", graphFile(played.sampledGraph ?? played.graph), output, `--time=${SECONDS}`, ...points, ...sets);
   const [names, ...rows] = text.trim().split("\n").map((line) => line.split(","));
   return Object.fromEntries(names.map((name, column) => [name, rows.map((row) => Number(row[column]))]));

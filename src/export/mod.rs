@@ -2,6 +2,10 @@
 //!
 //! The same graph gives the same bytes, on any machine. Nothing here needs a GPU.
 
+mod godot;
+mod players;
+mod spirv;
+
 use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -33,8 +37,12 @@ const INDEX: IndexFormat = IndexFormat {
         let hashes = std::fs::read_to_string(path).ok().and_then(|text| hashes_in(&text));
         hashes.into_iter().flatten().map(|(name, hash)| (name, Some(hash))).collect()
     },
-    own_hash: |text| Some(hash_of_index(text, hashes_in(text)?.get(INDEX_FILE)?)),
+    own_hash: |text| own_hash(text, INDEX_FILE),
 };
+
+fn own_hash(text: &str, file_name: &str) -> Option<String> {
+    Some(hash_of_index(text, hashes_in(text)?.get(file_name)?))
+}
 
 /// Every version of `spume.json` lists its files so.
 fn hashes_in(text: &str) -> Option<BTreeMap<String, String>> {
@@ -52,7 +60,9 @@ pub(crate) enum Host {
     /// `spume-runtime`, and Spume's own commands
     #[default]
     Generic,
-    /// The same, held to WebGPU's default limits
+    /// Godot 4: also an addon, and a project if the folder is not in one
+    Godot,
+    /// A browser: also a page and its scripts, and held to WebGPU's default limits
     Web,
 }
 
@@ -81,32 +91,81 @@ impl Export {
         if self.host == Host::Web {
             plan.check_for_web()?;
         }
-        let Lowered { plan: played, shaders } = with_workgroup_sizes(&plan)?;
+        let lowered = with_workgroup_sizes(&plan)?;
         let graph_key = graph_key(&mut compiler, &self.graph)?;
-        let start = self.start(&played, &graph_key)?;
+        let start = self.start(&lowered.plan, &graph_key)?;
 
-        let staging = Staging::begin(&self.folder, &INDEX, data_bytes(&plan, &played)?, self.is_forced)?;
-        let mut files = Vec::new();
-        let mut write = |name: String, bytes: &[u8]| {
-            staging.write(&name, |sink| sink.write_all(bytes)).map(|()| files.push(name))
+        let staging =
+            Staging::begin(&self.folder, &INDEX, data_bytes(&plan, &lowered.plan)?, self.is_forced)?;
+        let files = self.stage(&staging, &plan, &lowered, start.as_ref())?;
+        if self.host == Host::Godot {
+            let project = godot::Project::stage(&self.folder, &self.library, self.is_forced)?;
+            let mut conflicts = [staging.conflicts(&files, |_| true)?, project.conflicts()?].concat();
+            if conflicts.is_empty() {
+                conflicts = project.commit()?;
+            }
+            if !conflicts.is_empty() {
+                return Ok(Written::Refused(conflicts));
+            }
+        }
+        let index = Index {
+            version: VERSION,
+            target: format!("{:?}", self.host).to_lowercase(),
+            title: self.graph.about.title.clone(),
+            doc: self.graph.about.doc.clone(),
+            graph_key,
+            folder: self.data_folder().into(),
+            start: start.map(|_| START_FILE.to_owned()),
+            hashes: BTreeMap::new(),
+            plan: Arc::new(lowered.plan),
         };
-        for (described, shader) in played.shaders.iter().zip(&shaders) {
-            // A node's file may have been checked out with either ending.
-            write(described.file.clone(), shader.text.replace("\r\n", "\n").as_bytes())?;
-        }
-        for (resource, frame) in data_frames(&played) {
-            write(data_file(resource, frame), &plan.bytes(resource, frame)?)?;
-        }
-        if let Some(snapshot) = &start {
-            write(START_FILE.into(), snapshot.as_bytes())?;
-        }
-        let target = format!("{:?}", self.host).to_lowercase();
-        let start = start.map(|_| START_FILE.to_owned());
-        let seal = |hashes| {
-            sealed(Index { version: VERSION, target, graph_key, start, hashes, plan: Arc::new(played) })
-        };
-        let conflicts = staging.commit(&files, seal)?;
+        let conflicts = staging.commit(&files, |hashes| sealed(index, hashes))?;
         Ok(if conflicts.is_empty() { Written::Done(plan.warnings) } else { Written::Refused(conflicts) })
+    }
+
+    fn data_folder(&self) -> &'static str {
+        if self.host == Host::Godot { godot::DATA_FOLDER } else { "" }
+    }
+
+    /// Writes all but the index, and returns the files' paths in the folder.
+    fn stage(
+        &self,
+        staging: &Staging,
+        plan: &Plan,
+        lowered: &Lowered,
+        start: Option<&Snapshot>,
+    ) -> Result<Vec<String>> {
+        let mut files = Vec::new();
+        let mut write = |name: &str, bytes: &[u8]| {
+            let path = [self.data_folder(), name].concat();
+            staging.write(&path, |sink| sink.write_all(bytes)).map(|()| files.push(path))
+        };
+        for (described, shader) in lowered.plan.shaders.iter().zip(&lowered.shaders) {
+            // A node's file may have been checked out with either ending.
+            write(&described.file, shader.text.replace("\r\n", "\n").as_bytes())?;
+        }
+        for (resource, frame) in data_frames(&lowered.plan) {
+            write(&data_file(resource, frame), &plan.bytes(resource, frame)?)?;
+        }
+        if let Some(snapshot) = start {
+            write(START_FILE, snapshot.as_bytes())?;
+        }
+        match self.host {
+            Host::Generic => {}
+            Host::Godot => {
+                let shaders = lowered.shaders.par_iter().zip(&lowered.plan.shaders);
+                let stages = shaders.map(|(shader, described)| spirv::stages(shader, &described.file));
+                for (name, bytes) in stages.collect::<Result<Vec<_>, _>>()?.into_iter().flatten() {
+                    write(&name, &bytes)?;
+                }
+            }
+            Host::Web => {
+                for (name, text) in players::files_in(&self.library, "web")? {
+                    write(&name, text.as_bytes())?;
+                }
+            }
+        }
+        Ok(files)
     }
 
     fn start(&self, plan: &played::Plan, graph_key: &str) -> Result<Option<Snapshot>> {
@@ -175,12 +234,24 @@ fn data_bytes(plan: &Plan, played: &played::Plan) -> Result<u64, Diagnostic> {
     }
 }
 
-/// The text of a `spume.json`, with its own hash among the others.
-fn sealed(mut index: Index) -> io::Result<String> {
-    index.hashes.insert(INDEX_FILE.into(), String::new());
-    let own = hash_of_index(&serde_json::to_string(&index)?, "");
-    index.hashes.insert(INDEX_FILE.into(), own);
-    let text = serde_json::to_string(&index)? + "\n";
+/// The text of a file that lists its own hash among those of others. `write` gives its JSON for some hashes.
+fn seal(
+    mut hashes: BTreeMap<String, String>,
+    file_name: &str,
+    mut write: impl FnMut(BTreeMap<String, String>) -> serde_json::Result<String>,
+) -> io::Result<String> {
+    hashes.insert(file_name.into(), String::new());
+    let own = hash_of_index(&write(hashes.clone())?, "");
+    hashes.insert(file_name.into(), own);
+    Ok(write(hashes)? + "\n")
+}
+
+/// The text of a `spume.json`.
+fn sealed(mut index: Index, hashes: BTreeMap<String, String>) -> io::Result<String> {
+    let text = seal(hashes, INDEX_FILE, |hashes| {
+        index.hashes = hashes;
+        serde_json::to_string(&index)
+    })?;
     if text.len() > MAX_TEXT_BYTES {
         return Err(io::Error::other(format!("it would be over the limit of {} MiB", MAX_TEXT_BYTES >> 20)));
     }
