@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Error, Result, Source};
 use crate::files::{absolute, folder_of, read_source, refuse_to_replace, resolved, write_atomically};
-use crate::graph::{Graph, Value, split_reference};
+use crate::graph::{Graph, PortRef, Value};
 use crate::library::{Input, Library, Manifest, PortType, Role, SCENE_SETTINGS, Setting};
 use crate::text::in_words;
 
@@ -113,7 +113,7 @@ pub(crate) fn set_from_argument(
     text: &str,
 ) -> Result<(), Diagnostic> {
     let name = &inlet_named(graph, library, name).map_or(name.to_owned(), |inlet| format!("{inlet}.value"));
-    let port_type = split_reference(name).and_then(|(node, input)| {
+    let port_type = PortRef::from(name.as_str()).parts().and_then(|(node, input)| {
         let manifest = library.manifest_of(graph, node)?;
         Some(manifest.input_named(input)?.port_type.clone())
     });

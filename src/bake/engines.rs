@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use include_dir::Dir;
 
-use crate::formats::bake_json::{Axes, BakeJson};
+use crate::formats::bake_json::{Axes, BakeJson, ItemKind};
 use crate::library::ENGINE_FILES;
 
 /// Along each side of the grid mesh.
@@ -66,14 +66,14 @@ impl GameEngine {
         files.extend(
             json.items
                 .iter()
-                .find(|item| item.kind == "waves")
+                .find(|item| item.kind == ItemKind::Waves)
                 .map(|waves| ("spume_grid.obj".into(), grid_mesh(waves.size, &json.axes))),
         );
         if self == Self::Godot {
             let maps = json
                 .items
                 .iter()
-                .filter(|item| item.kind != "particles")
+                .filter(|item| item.kind != ItemKind::Particles)
                 .flat_map(|item| item.maps.iter().map(|map| (item.grid, map)));
             let images = maps.flat_map(|(grid, map)| map.files.iter().map(move |file| (file, Some(grid))));
             let images = images

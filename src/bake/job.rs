@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::{Bake, GameEngine};
 use crate::compile::Exporter;
 use crate::diagnostic::{Diagnostic, Error, Result};
-use crate::formats::bake_json::{Item, Map, is_plain};
+use crate::formats::bake_json::{FileFormat, Item, ItemKind, Map, is_plain};
 use crate::graph::decimal;
 use crate::library::{Export, Setting, Varies};
 
@@ -113,10 +113,11 @@ impl<'a> Job<'a> {
         let grid =
             if exporter.choice("layout") == "grid" { [columns, frames.div_ceil(columns)] } else { [1, 1] };
 
-        let map = |stem: String, meaning: String, format: String| {
+        let map = |stem: String, meaning: String, format: FileFormat| {
+            let extension = format.extension();
             let files = match exporter.choice("layout") == "grid" {
-                true => vec![format!("{stem}.{format}")],
-                false => (0..frames).map(|frame| format!("{stem}_{frame:04}.{format}")).collect(),
+                true => vec![format!("{stem}.{extension}")],
+                false => (0..frames).map(|frame| format!("{stem}_{frame:04}.{extension}")).collect(),
             };
             Map { channels: channels_of(&meaning), meaning, format, files, ranges: Vec::new() }
         };
@@ -126,21 +127,21 @@ impl<'a> Job<'a> {
                     |texture: &str| if maps.len() == 1 { name.clone() } else { format!("{name}_{texture}") };
                 let meaning =
                     |own: &Option<String>| own.clone().unwrap_or_else(|| exporter.choice("meaning"));
-                let maps = maps
-                    .iter()
-                    .map(|it| map(stem(&it.texture), meaning(&it.meaning), exporter.choice("format")));
-                (if height.is_some() { "waves" } else { "map" }, maps.collect())
+                let format =
+                    if exporter.choice("format") == "png" { FileFormat::Png } else { FileFormat::Exr };
+                let maps = maps.iter().map(|it| map(stem(&it.texture), meaning(&it.meaning), format));
+                (if height.is_some() { ItemKind::Waves } else { ItemKind::Map }, maps.collect())
             }
-            _ => ("particles", vec![map(name.clone(), "particles".into(), "ply".into())]),
+            _ => (ItemKind::Particles, vec![map(name.clone(), "particles".into(), FileFormat::Ply)]),
         };
         let (axes, center) = (bake.engine.axes(), exporter.pair("center"));
         let item = Item {
             name,
-            kind: kind.into(),
+            kind,
             frames,
             seconds,
             frame_rate: f64::from(frames) / seconds,
-            loops: loop_seconds > 0.0 && frames > 1 && kind != "particles",
+            loops: loop_seconds > 0.0 && frames > 1 && kind != ItemKind::Particles,
             center: (center * axes.level() * axes.units_a_metre()).into(),
             size: (size * axes.units_a_metre()).into(),
             resolution: exporter.resolution(),
@@ -182,7 +183,7 @@ impl<'a> Job<'a> {
     /// The frames outside the bake's range.
     pub fn files_left_out<'b>(&'b self, bake: &'b Bake) -> impl Iterator<Item = &'b str> {
         // A still map is part of every piece.
-        let is_still = self.item.frames == 1 && self.item.kind != "particles";
+        let is_still = self.item.frames == 1 && self.item.kind != ItemKind::Particles;
         let files = self.item.maps.iter().flat_map(|map| map.files.iter().enumerate());
         files.filter(move |(frame, _)| !is_still && !bake.writes(*frame)).map(|(_, file)| file.as_str())
     }
@@ -205,14 +206,15 @@ impl<'a> Job<'a> {
             let otherwise = if bake.engine.needs_grid() { "" } else { ", or set `layout` to `frames`" };
             return Err(diagnostic.help(format!("lower `resolution` or `frames`{otherwise}")));
         }
-        if bake.engine == GameEngine::Godot && *frames > MOST_LAYERS && self.item.kind != "particles" {
+        if bake.engine == GameEngine::Godot && *frames > MOST_LAYERS && self.item.kind != ItemKind::Particles
+        {
             return Err(Diagnostic::new(format!(
                 "{frames} frames are over godot's limit of {MOST_LAYERS} layers"
             )));
         }
         if bake.range.is_some()
             && *frames > 1
-            && maps.iter().any(|map| map.files.len() == 1 || map.format == "png")
+            && maps.iter().any(|map| map.files.len() == 1 || map.format == FileFormat::Png)
         {
             return Err(Diagnostic::new("--range needs `layout` at `frames` and `format` at `exr`"));
         }

@@ -11,7 +11,7 @@ use super::seams::{Survey, change};
 use super::{Bake, GameEngine, read};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::folder::Staging;
-use crate::formats::bake_json::{Axes, Item, Map};
+use crate::formats::bake_json::{Axes, FileFormat, Item, Map};
 use crate::formats::images::{write_exr_half, write_png_rgba16};
 use crate::graph::Value;
 use crate::library::Export;
@@ -103,7 +103,11 @@ fn to_target(floats: &mut [f32], meaning: &str, axes: &Axes) {
 
 /// Half floats for an EXR, and shares of the ranges for a PNG.
 fn words(floats: &[f32], map: &Map) -> Vec<[u16; 4]> {
-    let word = |value: f32, channel: usize| match map.ranges.get(channel).filter(|_| map.format == "png") {
+    let word = |value: f32, channel: usize| match map
+        .ranges
+        .get(channel)
+        .filter(|_| map.format == FileFormat::Png)
+    {
         // Any share decodes to a constant, and a constant alpha should be opaque.
         Some([low, high]) if low == high => u16::MAX,
         Some([low, high]) => ((value - low) / (high - low) * 65_535.0).round() as u16,
@@ -124,9 +128,9 @@ fn encode(
     size: [u32; 2],
     words: &[[u16; 4]],
 ) -> Result<(), Diagnostic> {
-    staging.write(&map.files[file], |sink| match map.format.as_str() {
-        "png" => write_png_rgba16(sink, size, words),
-        _ => write_exr_half(sink, size, bytemuck::cast_slice(words)),
+    staging.write(&map.files[file], |sink| match map.format {
+        FileFormat::Png => write_png_rgba16(sink, size, words),
+        FileFormat::Exr | FileFormat::Ply => write_exr_half(sink, size, bytemuck::cast_slice(words)),
     })
 }
 
@@ -235,7 +239,7 @@ pub(super) fn bake(
         ));
     }
     // A PNG needs its ranges before its first frame can be written.
-    let is_png = item.maps.iter().any(|map| map.format == "png");
+    let is_png = item.maps.iter().any(|map| map.format == FileFormat::Png);
     let sweeps = if is_png { vec![None, Some(staging)] } else { vec![Some(staging)] };
     let mut surveys = Vec::new();
     for (done, &staging) in sweeps.iter().enumerate() {

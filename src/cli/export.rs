@@ -36,7 +36,7 @@ impl Export {
             library,
             folder: self.folder,
             host: self.target,
-            outputs: self.outputs,
+            outputs: self.outputs.iter().map(|output| output.as_str().into()).collect(),
             snapshots: self.snapshots.files,
             is_forced: self.force,
         };

@@ -2,6 +2,7 @@
 
 use super::plan::ResourceId;
 use super::{Exporter, Request, Target};
+use crate::graph::PortRef;
 use crate::library::Export;
 
 impl Exporter {
@@ -9,7 +10,7 @@ impl Exporter {
     pub fn bake_target(&self) -> Option<Target> {
         let resources: Vec<&String> = match self.manifest.export.as_ref()? {
             Export::List { output } => {
-                return Some(Target::of([Request::Samples(format!("{}.{output}", self.name))]));
+                return Some(Target::of([Request::Samples(PortRef::new(&self.name, output))]));
             }
             Export::Flipbook { maps, height } => maps.iter().map(|map| &map.texture).chain(height).collect(),
             Export::Look { textures, figures: (buffer, _), .. } => textures.iter().chain([buffer]).collect(),

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::graph::{Graph, split_reference};
+use crate::graph::{Graph, PortRef};
 use crate::library::Library;
 
 /// Their readers get what was wired into them, or else no wire.
@@ -18,14 +18,14 @@ pub(super) fn without_bypassed<'a>(graph: &'a Graph, library: &Library) -> Cow<'
     Cow::Owned(kept)
 }
 
-/// What a `NODE.OUTPUT` stands for, once bypassed nodes have handed their inputs on.
-pub(crate) fn behind(graph: &Graph, library: &Library, source: &str) -> Option<String> {
+/// What an output stands for, once bypassed nodes have handed their inputs on.
+pub(crate) fn behind(graph: &Graph, library: &Library, source: &PortRef) -> Option<PortRef> {
     let mut source = source;
     // Bypassed nodes may form a cycle.
     for _ in 0..=graph.nodes.len() {
-        let found = split_reference(source).and_then(|(name, output)| Some((graph.nodes.get(name)?, output)));
+        let found = source.parts().and_then(|(name, output)| Some((graph.nodes.get(name)?, output)));
         let Some((node, output)) = found.filter(|(node, _)| node.is_bypassed) else {
-            return Some(source.to_owned());
+            return Some(source.clone());
         };
         let manifest = library.manifest_from(graph.home, &node.kind).ok();
         // With no manifest, the names are all that there is to go by.

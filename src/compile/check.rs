@@ -11,7 +11,7 @@ use super::flatten::{Flat, takes_no_wire};
 use super::instance::{Instance, ResolvedInput, Wire};
 use super::parameters::Declared;
 use crate::diagnostic::Diagnostic;
-use crate::graph::{CAMERA_FOLLOW, Graph, Item, Node, split_reference};
+use crate::graph::{CAMERA_FOLLOW, Graph, Item, Node, PortRef};
 use crate::library::{Input, Manifest, PortType, Role, SCENE_SETTINGS, Setting, Varies};
 
 /// Each round can only widen a type, so loops settle in far fewer.
@@ -78,8 +78,8 @@ pub(super) fn check(graph: &Graph, flat: &Flat, diagnostics: &mut Vec<Diagnostic
 }
 
 /// The nodes behind a node's inputs of numbers. Its waves and such do not move it along X or Z.
-fn behind_position<'a>(flat: &'a Flat, reference: &str) -> FxHashSet<&'a str> {
-    let name = split_reference(reference).map_or("", |(name, _)| name);
+fn behind_position<'a>(flat: &'a Flat, reference: &PortRef) -> FxHashSet<&'a str> {
+    let name = reference.node().unwrap_or_default();
     let is_numbers = |input: &str| {
         flat.manifests
             .get(name)
@@ -88,7 +88,7 @@ fn behind_position<'a>(flat: &'a Flat, reference: &str) -> FxHashSet<&'a str> {
     let wires = flat.graph.nodes.get(name).into_iter().flat_map(|node| &node.wires);
     let mut pending: Vec<_> = wires
         .filter(|(input, _)| is_numbers(input) == Some(true))
-        .filter_map(|(_, source)| Some(split_reference(source)?.0))
+        .filter_map(|(_, source)| source.node())
         .collect();
     let mut behind = FxHashSet::default();
     while let Some(name) = pending.pop() {
@@ -127,7 +127,7 @@ fn in_wire_order<'a>(flat: &'a Flat, diagnostics: &mut Vec<Diagnostic>) -> Vec<(
         let is_delayed =
             |input: &str| flat.manifests.get(name).is_some_and(|manifest| manifest.is_delayed(input));
         for (input, source) in node.wires.iter().filter(|(input, _)| !is_delayed(input)) {
-            if let Some(from) = split_reference(source).and_then(|(from, _)| ids.get(from)) {
+            if let Some(from) = source.node().and_then(|from| ids.get(from)) {
                 reads.add_edge(ids[name.as_str()], *from, input);
             }
         }
@@ -165,13 +165,13 @@ impl Checked {
         self.by_name.get(name).copied()
     }
 
-    /// Finds a `NODE.OUTPUT`. A faulty node, which has been reported, gives `None`, as does an empty port.
-    pub fn find_output(&self, graph: &Graph, reference: &str) -> Result<Option<Wire>, Diagnostic> {
-        let whole_name = graph.nodes.contains_key(reference).then_some((reference, ""));
-        let parts = split_reference(reference);
+    /// Finds an output. A faulty node, which has been reported, gives `None`, as does an empty port.
+    pub fn find_output(&self, graph: &Graph, reference: &PortRef) -> Result<Option<Wire>, Diagnostic> {
+        let whole_name = graph.nodes.contains_key(reference.as_str()).then_some((reference.as_str(), ""));
+        let parts = reference.parts();
         let known = parts.filter(|(name, _)| graph.nodes.contains_key(*name)).or(whole_name);
         let Some((name, port)) = known else {
-            return Err(graph.no_such_node(parts.map_or(reference, |(name, _)| name)));
+            return Err(graph.no_such_node(reference.node().unwrap_or(reference.as_str())));
         };
         let Some(node) = self.index_of(name) else { return Ok(None) };
         let manifest = &self.nodes[node].manifest;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::{Diagnostic, Location};
-use crate::graph::{Graph, Item, Node, Value, split_reference};
+use crate::graph::{Graph, Item, Node, PortRef, Value};
 use crate::library::{Group, Input, Library, Manifest, PortType, Role, Setting, Varies};
 
 const MAX_NODES: usize = 10_000;
@@ -18,7 +18,7 @@ pub(super) struct Flat {
     /// A node that has none has been reported.
     pub manifests: FxHashMap<String, Arc<Manifest>>,
     /// For each node that was a graph: the names of its outputs, and the outlets that they have become.
-    groups: FxHashMap<String, Vec<(String, String)>>,
+    groups: FxHashMap<String, Vec<(String, PortRef)>>,
     prefixes: FxHashSet<String>,
     bypassed: FxHashSet<String>,
     /// The inputs of the top graph that have no wire, in a stable order.
@@ -39,7 +39,7 @@ pub(super) struct OpenInput {
 /// A wire or a value, and where it was written.
 #[derive(Clone)]
 enum Feed {
-    Wire(String, Option<Location>),
+    Wire(PortRef, Option<Location>),
     Value(Value, Option<Location>),
 }
 
@@ -47,7 +47,7 @@ enum Feed {
 type Feeds = FxHashMap<String, Feed>;
 
 /// By input: the place among `open_inputs` of the one that its value comes from.
-type Origins = FxHashMap<String, usize>;
+type Origins<Key = String> = FxHashMap<Key, usize>;
 
 pub(super) fn flatten(graph: &Graph, library: &Library, diagnostics: &mut Vec<Diagnostic>) -> Flat {
     let mut flat = Flat::default();
@@ -87,17 +87,17 @@ pub(super) fn takes_no_wire() -> Diagnostic {
 }
 
 impl Flat {
-    /// What a `NODE.OUTPUT` has become.
-    pub fn resolve(&self, reference: &str) -> Result<String, Diagnostic> {
-        let (name, port) = split_reference(reference)
-            .filter(|_| !self.groups.contains_key(reference))
-            .unwrap_or((reference, ""));
+    /// What an output has become.
+    pub fn resolve(&self, reference: &PortRef) -> Result<PortRef, Diagnostic> {
+        let (name, port) = match reference.parts() {
+            Some(parts) if !self.groups.contains_key(reference.as_str()) => parts,
+            _ => (reference.as_str(), ""),
+        };
         if self.bypassed.contains(name) {
             return Err(Diagnostic::new(format!("node `{name}` is bypassed")));
         }
-        let Some(outputs) = self.groups.get(name) else { return Ok(reference.to_owned()) };
-        let outlet =
-            outputs.iter().find(|(output, _)| output == port).map(|(_, outlet)| format!("{outlet}.value"));
+        let Some(outputs) = self.groups.get(name) else { return Ok(reference.clone()) };
+        let outlet = outputs.iter().find(|(output, _)| output == port).map(|(_, outlet)| outlet.clone());
         outlet.ok_or_else(|| {
             Diagnostic::new(format!("node `{name}` has no output `{port}`"))
                 .suggest(port, outputs.iter().map(|(name, _)| name))
@@ -130,7 +130,7 @@ impl Flattening<'_> {
             }
         }
         // An inlet with no wire hands its value straight to those that read it, so it can set static inputs.
-        let (mut handed_on, mut handed_origins) = (Feeds::default(), Origins::default());
+        let (mut handed_on, mut handed_origins) = (FxHashMap::default(), Origins::default());
         for (name, node) in &graph.nodes {
             let Some(manifest) = manifests.get(name).filter(|manifest| matches!(manifest.role, Role::Inlet))
             else {
@@ -149,10 +149,10 @@ impl Flattening<'_> {
                     self.flat.open_inputs[origin].readers.push((whole_name, "value".into()));
                 }
                 if feed.is_some() {
-                    handed_origins.insert(format!("{name}.value"), origin);
+                    handed_origins.insert(PortRef::new(name, "value"), origin);
                 }
             }
-            handed_on.extend(feed.map(|feed| (format!("{name}.value"), feed)));
+            handed_on.extend(feed.map(|feed| (PortRef::new(name, "value"), feed)));
         }
 
         for (name, node) in &graph.nodes {
@@ -179,7 +179,7 @@ impl Flattening<'_> {
                 ));
             }
             for (input, source) in &node.wires {
-                let wire = || Feed::Wire(format!("{prefix}{source}"), location(Item::Wire, input));
+                let wire = || Feed::Wire(source.under(prefix), location(Item::Wire, input));
                 feeds.push((input.clone(), handed_on.get(source).cloned().unwrap_or_else(wire)));
             }
             if matches!(manifest.role, Role::Inlet) {
@@ -209,7 +209,7 @@ impl Flattening<'_> {
         node: &Node,
         manifest: &Manifest,
         is_top: bool,
-        inlets: &Origins,
+        inlets: &Origins<PortRef>,
     ) -> Vec<(usize, usize)> {
         let mut origins = Vec::new();
         for (index, input) in manifest.inputs.iter().enumerate() {
@@ -374,7 +374,9 @@ impl Flattening<'_> {
         let outlets = manifest.outputs.iter().zip(&group.outlets);
         self.flat.groups.insert(
             whole_name,
-            outlets.map(|(output, node)| (output.name.clone(), format!("{inner}{node}"))).collect(),
+            outlets
+                .map(|(output, node)| (output.name.clone(), PortRef::new(node, "value").under(&inner)))
+                .collect(),
         );
         (inner, given)
     }

@@ -6,12 +6,12 @@ use super::instance::Wire;
 use super::target::{find, output_node};
 use super::{Compiler, Request, behind};
 use crate::diagnostic::Result;
-use crate::graph::Graph;
+use crate::graph::{Graph, PortRef};
 use crate::library::PortType;
 
 impl Compiler {
     /// All that an export delivers: the picture, the waves that it draws, and some further outputs.
-    pub fn export_requests(&mut self, graph: &Graph, further: &[String]) -> Result<Vec<Request>> {
+    pub fn export_requests(&mut self, graph: &Graph, further: &[PortRef]) -> Result<Vec<Request>> {
         self.check(graph)?;
         let (flat, checked, _) = self.wired(graph);
         let waves_type = self.library.probe("heights")?.inputs[0].port_type.clone();
@@ -43,21 +43,21 @@ impl Compiler {
         flat: &Flat,
         checked: &Checked,
         waves: &PortType,
-    ) -> Option<(String, Wire)> {
+    ) -> Option<(PortRef, Wire)> {
         let name = output_node(graph, &self.library)?;
         let manifest = self.library.manifest_of(graph, name)?;
         let wires = manifest.inputs.iter().filter_map(|input| graph.nodes[name].wires.get(&input.name));
         let sources = wires.filter_map(|source| behind(graph, &self.library, source));
-        let own = manifest.outputs.iter().map(|output| format!("{name}.{}", output.name));
+        let own = manifest.outputs.iter().map(|output| PortRef::new(name, &output.name));
         let mut found =
             own.chain(sources).filter_map(|name| Some((name.clone(), find(checked, flat, &name).ok()?)));
         found.find(|(_, wire)| checked.type_of(*wire) == waves)
     }
 }
 
-fn name_of(checked: &Checked, wire: Wire) -> String {
+fn name_of(checked: &Checked, wire: Wire) -> PortRef {
     let node = &checked.nodes[wire.node];
-    format!("{}.{}", node.name, node.manifest.outputs[wire.output].name)
+    PortRef::new(&node.name, &node.manifest.outputs[wire.output].name)
 }
 
 /// The wire into a node's first input of the type that it gives on `wire`: the link before it in a chain.

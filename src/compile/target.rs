@@ -9,7 +9,7 @@ use super::flatten::Flat;
 use super::instance::Wire;
 use super::plan::{self, ResourceId};
 use crate::diagnostic::{Diagnostic, Error, Result};
-use crate::graph::{Graph, Item, Node, Value};
+use crate::graph::{Graph, Item, Node, PortRef, Value};
 use crate::library::{Library, Manifest, Output, PortType, Role};
 
 /// The name that the first probe's passes are listed under.
@@ -31,7 +31,7 @@ pub(crate) struct Target {
     pub viewport: [u32; 2],
 }
 
-/// Each `String` is a `NODE.OUTPUT`.
+/// One thing that a plan delivers.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Request {
     /// The graph's output through the scene's camera, tone-mapped.
@@ -42,11 +42,11 @@ pub(crate) enum Request {
     /// Values under each pixel, for the editor to colour.
     Values(Values),
     /// Values at some points, or the rows of a list.
-    Samples(String),
+    Samples(PortRef),
     /// Waves over some fixed points of the world.
-    Heights(String),
-    HeightsWithoutWakes(String),
-    Map(String),
+    Heights(PortRef),
+    HeightsWithoutWakes(PortRef),
+    Map(PortRef),
     /// One of a node's own textures and buffers.
     Resource(ResourceId),
     /// Nothing to read, but every node's state is kept running.
@@ -55,7 +55,7 @@ pub(crate) enum Request {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Values {
-    pub output: String,
+    pub output: PortRef,
     /// Which of an interface's columns. With `None`, it is drawn in its own way.
     pub column: Option<usize>,
     pub laid: Laid,
@@ -105,7 +105,7 @@ impl Request {
             Self::Samples(output)
             | Self::Heights(output)
             | Self::HeightsWithoutWakes(output)
-            | Self::Map(output) => output.clone(),
+            | Self::Map(output) => output.to_string(),
             Self::Values(_) | Self::Resource(_) | Self::State => format!("{self:?}"),
         }
     }
@@ -171,7 +171,10 @@ pub(super) fn attach_probe(
             None => return Ok(None),
         },
         Request::Values(of) => of.output.clone(),
-        other => other.name(),
+        Request::Samples(output)
+        | Request::Heights(output)
+        | Request::HeightsWithoutWakes(output)
+        | Request::Map(output) => output.clone(),
     };
     output.port_type = checked.type_of(find(checked, flat, &source)?).clone();
     let (shader, columns) = reader_of(&output.port_type, library)
@@ -230,7 +233,7 @@ pub(super) fn attach_probe(
     Ok(Some(output))
 }
 
-pub(super) fn find(checked: &Checked, flat: &Flat, reference: &str) -> Result<Wire, Diagnostic> {
+pub(super) fn find(checked: &Checked, flat: &Flat, reference: &PortRef) -> Result<Wire, Diagnostic> {
     let wire = checked.find_output(&flat.graph, &flat.resolve(reference)?)?;
     wire.ok_or_else(|| Diagnostic::new(format!("nothing is wired behind `{reference}`")))
 }
@@ -249,20 +252,20 @@ fn add_probe(checked: &mut Checked, flat: &Flat, node: &Node, manifest: Manifest
     Error::unless_empty(diagnostics).map(|()| name.into())
 }
 
-/// The `NODE.OUTPUT` that the graph shows, if that is a finished picture.
-pub(crate) fn picture_output(graph: &Graph, library: &Library) -> Option<String> {
+/// The output that the graph shows, if that is a finished picture.
+pub(crate) fn picture_output(graph: &Graph, library: &Library) -> Option<PortRef> {
     let name = output_node(graph, library)?;
     let manifest = library.manifest_of(graph, name)?;
-    Some(format!("{name}.{}", picture_of(&manifest, library)?.name))
+    Some(PortRef::new(name, &picture_of(&manifest, library)?.name))
 }
 
 /// The node's picture if it has one, or else its first output.
-fn shown_output(graph: &Graph, library: &Library, name: &str) -> Result<String, Diagnostic> {
+fn shown_output(graph: &Graph, library: &Library, name: &str) -> Result<PortRef, Diagnostic> {
     let manifest = library.manifest(&graph.nodes[name].kind)?;
     let output = picture_of(&manifest, library).or(manifest.outputs.first()).ok_or_else(|| {
         Diagnostic::new(format!("node `{name}` has no outputs to show")).at(graph.location(&Item::Output))
     })?;
-    Ok(format!("{name}.{}", output.name))
+    Ok(PortRef::new(name, &output.name))
 }
 
 pub(super) type Reader = ((crate::library::RootId, String), Vec<String>);

@@ -145,7 +145,7 @@ fn a_chain_of_200_function_nodes_adds_no_pass_and_no_texture() {
 /// All of a plan but its parameters' values. It has each of the node's outputs that can be read, and all its state.
 fn without_values(compiler: &mut Compiler, graph: &Graph, manifest: &Manifest) -> (String, Plan) {
     let of = |output: &crate::library::Output| Values {
-        output: format!("n.{}", output.name),
+        output: crate::graph::PortRef::new("n", &output.name),
         column: None,
         laid: Laid::Alone,
     };

@@ -13,7 +13,7 @@ use super::preview::Preview;
 use super::{Editor, passes, theme};
 use crate::compile::picture_output;
 use crate::diagnostic::Result;
-use crate::graph::split_reference;
+use crate::graph::PortRef;
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
 pub(super) enum Pane {
@@ -69,19 +69,18 @@ impl Editor {
             }
         }
         let pictured = picture_output(session.graph(), &session.library);
-        let node_of = |output: &String| split_reference(output).map(|(node, _)| node.to_owned());
-        let painter = pictured.as_ref().and_then(node_of);
+        let painter = pictured.as_ref().and_then(PortRef::node);
         let thumbnail_of = |node: &String| {
             let own = || preview.thumbnail(&Preview::thumbnail_of(session, node)?.output);
             Some((
                 node.clone(),
-                if painter.as_ref() == Some(node) { preview.picture().map(Some) } else { own() }?.cloned(),
+                if painter == Some(node) { preview.picture().map(Some) } else { own() }?.cloned(),
             ))
         };
         let thumbnails = self.canvas.in_view.iter().filter_map(thumbnail_of).collect();
         let around = CanvasContext {
             diagnostics,
-            shown: preview.viewed.as_ref().and_then(|viewed| node_of(&viewed.output)),
+            shown: preview.viewed.as_ref().and_then(|viewed| viewed.output.node()).map(str::to_owned),
             scrolling: self.settings.scrolling,
             thumbnails,
         };

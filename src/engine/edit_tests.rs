@@ -10,7 +10,7 @@ use proptest::test_runner::{Config, RngSeed};
 
 use super::{Engine, seconds_at};
 use crate::compile::{Compiler, Laid, Request, Target, Values};
-use crate::graph::{Graph, Value};
+use crate::graph::{Graph, PortRef, Value};
 use crate::project::Project;
 use crate::test_support::Folder;
 
@@ -86,7 +86,7 @@ impl Session {
         let number = Value::Number(*second.get(&[0.0, 1.0, 2.0, 3.0, 16.0, 32.0]));
         match which {
             0..=2 => self.graph.set_value(&node, input, number),
-            3 => self.graph.connect(&format!("{other}.value"), &node, input),
+            3 => self.graph.connect(&PortRef::new(other, "value"), &node, input),
             4 => self.graph.disconnect(&node, input),
             5 => drop(self.graph.rename_node(&node, third.get::<&str>(&NAMES))),
             6 => self.graph.nodes.get_mut(&node).unwrap().is_bypassed ^= true,
@@ -110,7 +110,7 @@ impl Session {
     }
 
     fn look_at_thumbnail(&mut self, node: &str) {
-        let of = Values { output: format!("{node}.value"), column: None, laid: Laid::Alone };
+        let of = Values { output: PortRef::new(&node, "value"), column: None, laid: Laid::Alone };
         if let Ok(plan) = self.compiler.compile(&self.graph, &Target::values([4, 4], of)) {
             self.engine.thumbnail_values(&Arc::new(plan)).unwrap();
         }
@@ -148,7 +148,7 @@ proptest! {
             if newly_shown.is_some() || !session.graph.nodes.contains_key(&shown) {
                 shown = session.node(newly_shown.unwrap_or(picks[0]));
             }
-            let target = Target::of([Request::Samples(format!("{shown}.value"))]);
+            let target = Target::of([Request::Samples(PortRef::new(&shown, "value"))]);
             let Session { engine, compiler, graph, tick, folder } = &mut session;
             if let Some((running, false)) = sample(engine, compiler, graph, &target, *tick) {
                 let library = Project::new(&folder.path("graph.ron"), Vec::new(), Vec::new()).library().unwrap();

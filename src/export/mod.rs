@@ -21,7 +21,7 @@ use spume_runtime::{ParameterKind, Player, Snapshot};
 use crate::compile::{Compiler, Lowered, Plan, Request, Target};
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::folder::{IndexFormat, Staging, Written};
-use crate::graph::{Graph, Value};
+use crate::graph::{Graph, PortRef, Value};
 use crate::library::{Input, Library, PortType, Setting};
 use crate::text::megabytes;
 
@@ -71,8 +71,8 @@ pub(crate) struct Export {
     pub library: Arc<Library>,
     pub folder: PathBuf,
     pub host: Host,
-    /// Each `NODE.OUTPUT` that can be queried, besides the waves that the picture draws.
-    pub outputs: Vec<String>,
+    /// What can be queried, besides the waves that the picture draws.
+    pub outputs: Vec<PortRef>,
     /// It starts warm from the latest of these.
     pub snapshots: Vec<PathBuf>,
     /// Whether it may replace or remove files that no export wrote, or that have been changed since.

@@ -53,8 +53,7 @@ pub(crate) struct Camera {
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Item {
     pub name: String,
-    /// `waves`, `map` or `particles`.
-    pub kind: String,
+    pub kind: ItemKind,
     pub frames: u32,
     pub seconds: f64,
     pub frame_rate: f64,
@@ -68,12 +67,37 @@ pub(crate) struct Item {
     pub maps: Vec<Map>,
 }
 
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum ItemKind {
+    Waves,
+    Map,
+    Particles,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum FileFormat {
+    Exr,
+    Png,
+    Ply,
+}
+
+impl FileFormat {
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Exr => "exr",
+            Self::Png => "png",
+            Self::Ply => "ply",
+        }
+    }
+}
+
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Map {
     pub meaning: String,
     pub channels: Vec<String>,
-    /// `exr`, `png` or `ply`.
-    pub format: String,
+    pub format: FileFormat,
     /// One for the whole grid, or one a frame.
     pub files: Vec<String>,
     /// The least and greatest of each channel. In a PNG they are black and white.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use glam::{Vec2, Vec3};
 use half::f16;
 
-use super::bake_json::{Axes, BakeJson, Item};
+use super::bake_json::{Axes, BakeJson, Item, ItemKind};
 use super::picture::{Picture, ReadOptions};
 use crate::diagnostic::Diagnostic;
 use crate::files::folder_of;
@@ -26,7 +26,7 @@ impl Flipbook {
     /// A blank name is the bake's first waves.
     pub fn open(path: &Path, name: &str) -> Result<Self, Diagnostic> {
         let bake = BakeJson::read(path)?;
-        let waves = || bake.items.iter().filter(|item| item.kind == "waves");
+        let waves = || bake.items.iter().filter(|item| item.kind == ItemKind::Waves);
         let missing = || {
             Diagnostic::new(format!("{} has no waves named `{name}`", path.display()))
                 .suggest(name, waves().map(|item| &item.name))

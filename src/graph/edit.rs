@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Graph, Item, Node, Value, split_reference};
+use super::{Graph, Item, Node, PortRef, Value};
 use crate::diagnostic::Diagnostic;
 
 pub(crate) const CAMERA_FOLLOW: &str = "camera_follow";
@@ -18,7 +18,8 @@ pub(crate) fn free_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String
 impl Graph {
     /// Sets `NODE.INPUT`, in place of any wire to it, or a scene setting.
     pub fn set(&mut self, name: &str, value: Value) -> Result<(), Diagnostic> {
-        let Some((node, input)) = split_reference(name) else {
+        let port = PortRef::from(name);
+        let Some((node, input)) = port.parts() else {
             self.set_scene(name, value);
             return Ok(());
         };
@@ -65,7 +66,7 @@ impl Graph {
         }
         let node = self.nodes.remove(old).ok_or_else(|| self.no_such_node(old))?;
         self.nodes.insert(new.to_owned(), node);
-        self.redirect(|node, output| (node == old).then(|| format!("{new}.{output}")));
+        self.redirect(|node, output| (node == old).then(|| PortRef::new(new, output)));
         if self.output.as_deref() == Some(old) {
             self.output = Some(new.to_owned());
         }
@@ -76,18 +77,18 @@ impl Graph {
     }
 
     /// Moves each wire for whose node and output `to` has another source.
-    pub fn redirect(&mut self, to: impl Fn(&str, &str) -> Option<String>) {
+    pub fn redirect(&mut self, to: impl Fn(&str, &str) -> Option<PortRef>) {
         std::sync::Arc::make_mut(&mut self.locations).retain(|item, _| !matches!(item, Item::Wire(..)));
         for source in self.nodes.values_mut().flat_map(|node| node.wires.values_mut()) {
-            if let Some(moved) = split_reference(source).and_then(|(node, output)| to(node, output)) {
+            if let Some(moved) = source.parts().and_then(|(node, output)| to(node, output)) {
                 *source = moved;
             }
         }
     }
 
     /// The output that moves the camera.
-    pub fn followed_position(&self) -> Option<String> {
-        self.followed().map(|name| format!("{name}.position"))
+    pub fn followed_position(&self) -> Option<PortRef> {
+        self.followed().map(|name| PortRef::new(name, "position"))
     }
 
     /// The node that the camera follows.
@@ -101,7 +102,7 @@ impl Graph {
     pub fn remove_node(&mut self, name: &str) {
         self.nodes.remove(name);
         for node in self.nodes.values_mut() {
-            node.wires.retain(|_, source| split_reference(source).is_none_or(|(from, _)| from != name));
+            node.wires.retain(|_, source| source.node() != Some(name));
         }
         self.output.take_if(|output| output == name);
         if self.followed() == Some(name) {
@@ -109,16 +110,16 @@ impl Graph {
         }
     }
 
-    /// Fails if a wire from `source`, a `NODE.OUTPUT`, would close a cycle with no delay in it.
+    /// Fails if a wire from `source` would close a cycle with no delay in it.
     pub fn check_cycle(
         &self,
-        source: &str,
+        source: &PortRef,
         node: &str,
         input: &str,
         is_delayed: impl Fn(&Node, &str) -> bool,
     ) -> Result<(), Diagnostic> {
         let waits = self.nodes.get(node).is_some_and(|node| is_delayed(node, input));
-        if !waits && split_reference(source).is_some_and(|(from, _)| self.reads(from, node, is_delayed)) {
+        if !waits && source.node().is_some_and(|from| self.reads(from, node, is_delayed)) {
             let diagnostic =
                 Diagnostic::new(format!("wiring `{source}` to `{node}.{input}` would make a cycle"));
             return Err(diagnostic.help("a Feedback node in the loop would read the last tick's value"));
@@ -126,10 +127,10 @@ impl Graph {
         Ok(())
     }
 
-    pub fn connect(&mut self, source: &str, node: &str, input: &str) {
+    pub fn connect(&mut self, source: &PortRef, node: &str, input: &str) {
         self.disconnect(node, input);
         if let Some(node) = self.nodes.get_mut(node) {
-            node.wires.insert(input.into(), source.into());
+            node.wires.insert(input.into(), source.clone());
         }
     }
 
@@ -143,7 +144,7 @@ impl Graph {
     /// The nodes that are wired into `name`.
     pub fn sources_of(&self, name: &str) -> impl Iterator<Item = &str> {
         let wires = self.nodes.get(name).into_iter().flat_map(|node| node.wires.values());
-        wires.filter_map(|source| Some(split_reference(source)?.0))
+        wires.filter_map(PortRef::node)
     }
 
     fn reads(&self, reader: &str, upstream: &str, is_delayed: impl Fn(&Node, &str) -> bool) -> bool {
@@ -151,7 +152,7 @@ impl Graph {
         while let Some(name) = pending.pop() {
             let Some(node) = self.nodes.get(name) else { continue };
             let wires = node.wires.iter().filter(|(input, _)| !is_delayed(node, input));
-            let sources = wires.filter_map(|(_, source)| Some(split_reference(source)?.0));
+            let sources = wires.filter_map(|(_, source)| source.node());
             pending.extend(sources.filter(|source| seen.insert(source)));
         }
         seen.contains(upstream)

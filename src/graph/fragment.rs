@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Graph, split_reference};
+use super::{Graph, PortRef};
 
 impl Graph {
     /// The nodes keep all their wires, those from outside too.
@@ -29,17 +29,12 @@ impl Graph {
             names.insert(name.clone(), super::free_name(name, is_taken));
         }
         for node in fragment.nodes.values_mut() {
-            let is_here = |from| names.contains_key(from) || self.nodes.contains_key(from);
-            let lost = node
-                .wires
-                .iter()
-                .filter(|(_, source)| split_reference(source).is_none_or(|(from, _)| !is_here(from)));
-            let lost: Vec<_> = lost.map(|(input, _)| input.clone()).collect();
-            node.wires.retain(|input, _| !lost.contains(input));
+            let is_here = |from: &str| names.contains_key(from) || self.nodes.contains_key(from);
+            node.wires.retain(|_, source| source.node().is_some_and(is_here));
             node.at =
                 Some([0, 1].map(|axis| (node.at.unwrap_or(corner)[axis] - corner[axis] + at[axis]).round()));
         }
-        fragment.redirect(|node, output| Some(format!("{}.{output}", names.get(node)?)));
+        fragment.redirect(|node, output| Some(PortRef::new(names.get(node)?, output)));
         self.nodes.extend(fragment.nodes.into_iter().map(|(name, node)| (names[&name].clone(), node)));
         names.into_values().collect()
     }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 
-use super::{Graph, split_reference};
+use super::Graph;
 
 const COLUMN_WIDTH: f32 = 270.0;
 const GAP: f32 = 34.0;
@@ -53,7 +53,7 @@ impl Graph {
         let mut wires = Vec::new();
         for (reader, name) in names.iter().enumerate() {
             wires.extend(self.nodes[*name].wires.iter().filter_map(|(input, source)| {
-                let (source, output) = split_reference(source)?;
+                let (source, output) = source.parts()?;
                 let source = names.binary_search_by(|name| name.as_str().cmp(source)).ok()?;
                 let ends = [footprints[source].outputs.get(output), footprints[reader].inputs.get(input)];
                 Some(Wire { source, reader, ends: ends.map(|end| end.copied().unwrap_or(0.0)) })

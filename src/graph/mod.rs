@@ -3,6 +3,7 @@
 mod edit;
 mod fragment;
 mod layout;
+mod port_ref;
 mod read;
 pub(crate) mod ron_text;
 mod value;
@@ -16,6 +17,7 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use edit::{CAMERA_FOLLOW, free_name};
 pub(crate) use layout::Footprint;
+pub(crate) use port_ref::PortRef;
 pub(crate) use value::{Value, decimal};
 
 use crate::diagnostic::Location;
@@ -56,8 +58,8 @@ pub(crate) struct About {
 pub(crate) struct Node {
     pub kind: String,
     pub values: BTreeMap<String, Value>,
-    /// From an input's name to the `NODE.OUTPUT` that feeds it.
-    pub wires: BTreeMap<String, String>,
+    /// From an input's name to the output that feeds it.
+    pub wires: BTreeMap<String, PortRef>,
     pub at: Option<[f32; 2]>,
     /// Its readers get what is wired into it.
     pub is_bypassed: bool,
@@ -119,11 +121,6 @@ impl PartialEq for Graph {
         (&self.about, &self.output, &self.scene, &self.nodes, &self.frames)
             == (&other.about, &other.output, &other.scene, &other.nodes, &other.frames)
     }
-}
-
-/// Splits `NODE.PORT` at its last dot, since a node's name may hold dots of its own.
-pub(crate) fn split_reference(reference: &str) -> Option<(&str, &str)> {
-    reference.rsplit_once('.')
 }
 
 #[cfg(test)]

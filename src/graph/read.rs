@@ -65,7 +65,12 @@ impl Graph {
                 Node {
                     kind: entry.kind,
                     values: entry.values.0,
-                    wires: entry.wires.0,
+                    wires: entry
+                        .wires
+                        .0
+                        .into_iter()
+                        .map(|(input, source)| (input, source.as_str().into()))
+                        .collect(),
                     at,
                     is_bypassed: entry.bypass,
                     is_collapsed: entry.collapsed,

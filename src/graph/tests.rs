@@ -42,10 +42,10 @@ fn edits_refuse_cycles_and_leave_no_loose_wires() {
     let is_delayed = |_: &Node, input: &str| input == "later";
     let names = [(); 3].map(|()| graph.add_node("add", [0.0; 2]));
     assert_eq!(names, ["add", "add_2", "add_3"]);
-    graph.connect("add.value", "add_2", "a");
-    graph.connect("add_2.value", "add_3", "a");
-    assert!(graph.check_cycle("add_3.value", "add", "a", is_delayed).is_err());
-    graph.check_cycle("add_2.value", "add", "later", is_delayed).unwrap();
+    graph.connect(&"add.value".into(), "add_2", "a");
+    graph.connect(&"add_2.value".into(), "add_3", "a");
+    assert!(graph.check_cycle(&"add_3.value".into(), "add", "a", is_delayed).is_err());
+    graph.check_cycle(&"add_2.value".into(), "add", "later", is_delayed).unwrap();
     graph.remove_node("add_2");
     assert!(graph.nodes.values().all(|node| node.wires.is_empty()));
 }

@@ -30,7 +30,7 @@ impl Display for Graph {
             {
                 writeln!(f, "            {flag}: true,")?;
             }
-            write_table(f, 12, "wires", &node.wires, |source| quote(source))?;
+            write_table(f, 12, "wires", &node.wires, |source| quote(source.as_str()))?;
             write_table(f, 12, "values", &node.values, Value::to_string)?;
             writeln!(f, "        ),")?;
         }

@@ -8,7 +8,7 @@ use super::manifest::Role;
 use super::{Input, Library, Manifest, Output, PortType, RootId, Setting, Varies};
 use crate::diagnostic::{Diagnostic, Source};
 use crate::graph::ron_text::Pair;
-use crate::graph::{Graph, Item, Node, Value, split_reference};
+use crate::graph::{Graph, Item, Node, Value};
 
 const MAX_DEPTH: usize = 32;
 
@@ -138,7 +138,7 @@ impl Library {
     }
 
     fn output_behind(&self, graph: &Graph, outlet: &Node) -> Option<Output> {
-        let (node, output) = split_reference(outlet.wires.get("value")?)?;
+        let (node, output) = outlet.wires.get("value")?.parts()?;
         let manifest = self.manifest_of(graph, node)?;
         Some(manifest.outputs[manifest.output(output)?].clone())
     }
@@ -187,7 +187,7 @@ impl Library {
     /// Of the inputs that an inlet feeds, the one that accepts least, with its value there as its default.
     fn strictest_reader(&self, graph: &Graph, inlet: &str) -> Option<Input> {
         let readers = graph.nodes.values().flat_map(|node| node.wires.iter().map(move |wire| (node, wire)));
-        let readers = readers.filter(|(_, (_, source))| split_reference(source) == Some((inlet, "value")));
+        let readers = readers.filter(|(_, (_, source))| source.parts() == Some((inlet, "value")));
         let inputs = readers.filter_map(|(node, (input, _))| {
             let manifest = self.manifest_from(graph.home, &node.kind).ok()?;
             let port = manifest.input_named(input)?.clone();

@@ -61,6 +61,9 @@ pub(crate) struct Input {
     /// The nodes chained into it are the hulls whose shapes a host may use, and its node hands on the host's bodies.
     #[serde(default)]
     pub names_hulls: bool,
+    /// A scene setting that moves when the preview is orbited.
+    #[serde(default)]
+    pub is_camera: bool,
     /// The extensions of the files that make this node when they are dropped on the canvas.
     #[serde(default)]
     pub opens: Vec<String>,
@@ -103,11 +106,6 @@ impl Input {
             ref other if other.is_value_only() => Varies::Static,
             _ => Varies::Field,
         })
-    }
-
-    /// Whether it is a scene setting that moves when the preview is orbited.
-    pub fn is_camera(&self) -> bool {
-        self.name.starts_with("camera_") && self.port_type.is_numbers()
     }
 
     pub fn choice_names(&self) -> Vec<String> {

@@ -244,7 +244,7 @@ impl Ocean {
             let along = || points.iter().map(|point| point[axis]);
             f32::midpoint(along().reduce(f32::min).unwrap_or(0.0), along().reduce(f32::max).unwrap_or(0.0))
         };
-        let requests = [Some(output), on].into_iter().flatten().map(|name| Request::Samples(name.to_owned()));
+        let requests = [Some(output), on].into_iter().flatten().map(|name| Request::Samples(name.into()));
         let question = Question::at(self.fixed_focus.unwrap_or([middle(0), middle(1)]), requests);
         let engine = self.run_to(&question, seconds, progress)?;
 

@@ -213,7 +213,7 @@ impl Linker<'_> {
                 input.port_type
             )));
         };
-        let is_view = input.is_camera();
+        let is_view = input.is_camera;
         let setting = self.symbol(Key::Setting(
             name.into(),
             wgsl_type(&input.port_type),

@@ -12,7 +12,7 @@ use spume_runtime::plan::MAX_WORKGROUPS;
 use crate::compile::plan::{Binding, ResourceId};
 use crate::compile::{Compiler, Laid, Request, Target, Values, shader};
 use crate::diagnostic::Result;
-use crate::graph::{Graph, Value};
+use crate::graph::{Graph, PortRef, Value};
 use crate::hash::hash_of;
 use crate::library::{Input, Library, Manifest, PortType, Role, Varies};
 
@@ -102,7 +102,7 @@ pub(super) fn unwired_kinds(library: &Library) -> Vec<Case> {
         let node = graph.add_node(&manifest.kind, ORIGIN);
         let mut targets = vec![own_resources(&manifest, &node)];
         for output in &manifest.outputs {
-            targets.push(values(&format!("{node}.{}", output.name), None, Laid::Alone));
+            targets.push(values(&PortRef::new(&node, &output.name), None, Laid::Alone));
         }
         Case { name: format!("kind {}, unwired", manifest.kind), graph, targets }
     };
@@ -127,7 +127,7 @@ pub(super) fn wired_kinds(library: &Library, sources: &Graph) -> Vec<Case> {
         }
         let mut targets = vec![own_resources(&manifest, &node)];
         for output in &manifest.outputs {
-            let reference = format!("{node}.{}", output.name);
+            let reference = PortRef::new(&node, &output.name);
             if has_columns(library, &output.port_type) {
                 targets.push(samples(&reference));
             } else {
@@ -206,14 +206,14 @@ fn type_to_wire(input: &Input) -> PortType {
 }
 
 /// The `NODE.OUTPUT` in `tests/hosts/sources.ron` that gives a type.
-fn source_of(library: &Library, sources: &Graph, given: &PortType) -> String {
+fn source_of(library: &Library, sources: &Graph, given: &PortType) -> PortRef {
     let node = given.to_string();
     let Some(manifest) = library.manifest_of(sources, &node) else {
         panic!("tests/hosts/sources.ron needs a node named `{node}` that gives that type");
     };
     let mut outputs = manifest.outputs.iter();
     let output = outputs.find(|output| output.port_type == *given || output.port_type == PortType::Any);
-    format!("{node}.{}", output.expect(&node).name)
+    PortRef::new(&node, &output.expect(&node).name)
 }
 
 /// The values of a static input, other than its default, that may each give other code.
@@ -247,10 +247,10 @@ fn own_resources(manifest: &Manifest, node: &str) -> Target {
     Target::of(manifest.passes.resource_names().map(id).map(Request::Resource))
 }
 
-fn values(output: &str, column: Option<usize>, laid: Laid) -> Target {
-    Target::values(MAP_SIZE, Values { output: output.to_owned(), column, laid })
+fn values(output: &PortRef, column: Option<usize>, laid: Laid) -> Target {
+    Target::values(MAP_SIZE, Values { output: output.clone(), column, laid })
 }
 
-fn samples(output: &str) -> Target {
-    Target::of([Request::Samples(output.to_owned())])
+fn samples(output: &PortRef) -> Target {
+    Target::of([Request::Samples(output.clone())])
 }

@@ -45,7 +45,7 @@ impl Canvas {
     pub(super) fn begin_pull(&mut self, end: End, graph: &mut Graph) {
         let wire =
             graph.nodes.get(&end.node).filter(|_| end.is_input).and_then(|node| node.wires.get(&end.port));
-        let source = wire.and_then(|source| End::output(source));
+        let source = wire.and_then(End::output);
         if wire.is_some() {
             graph.disconnect(&end.node, &end.port);
         }

@@ -7,7 +7,7 @@ use egui::{Color32, Pos2, Rect, pos2, vec2};
 
 use crate::editor::edits::End;
 use crate::editor::theme;
-use crate::graph::{Footprint, Graph, Node, split_reference};
+use crate::graph::{Footprint, Graph, Node};
 use crate::hash::hash_of;
 use crate::library::{Input, Library, Manifest, PortType, Varies};
 
@@ -113,7 +113,7 @@ impl Looks {
         for (reader, node) in graph.nodes.values().enumerate() {
             for (input, source) in &node.wires {
                 let input = ensure_port(&mut looks.nodes[reader].inputs, input);
-                if let Some((source, output)) = split_reference(source)
+                if let Some((source, output)) = source.parts()
                     && let Some(source) = looks.index_of(source)
                 {
                     let output = ensure_port(&mut looks.nodes[source].outputs, output);

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::compile::{output_node, picture_output};
 use crate::diagnostic::Diagnostic;
-use crate::graph::{CAMERA_FOLLOW, Graph, Node, Value, free_name, split_reference};
+use crate::graph::{CAMERA_FOLLOW, Graph, Node, PortRef, Value, free_name};
 use crate::library::{Library, Manifest, Role};
 
 /// How far the ports stand from the nodes, and from each other.
@@ -22,14 +22,14 @@ fn port_kind(library: &Library, is_inlet: bool) -> Result<String, Diagnostic> {
 struct Ports {
     kind: String,
     at: [f32; 2],
-    /// For each `NODE.OUTPUT` that passes through: the port's name and its node's.
-    by_source: BTreeMap<String, (String, String)>,
+    /// For each output that passes through: the port's name and its node's.
+    by_source: BTreeMap<PortRef, (String, String)>,
 }
 
 impl Ports {
-    fn of(&mut self, source: &str, inner: &mut Graph) -> (String, String) {
+    fn of(&mut self, source: &PortRef, inner: &mut Graph) -> (String, String) {
         if !self.by_source.contains_key(source) {
-            let (node, output) = split_reference(source).unwrap_or_default();
+            let (node, output) = source.parts().unwrap_or_default();
             let wanted = if output == "value" { node.replace('.', "_") } else { output.to_owned() };
             let port = free_name(&wanted, |name| self.by_source.values().any(|(port, _)| port == name));
             let name = inner.free_name(&port);
@@ -42,7 +42,7 @@ impl Ports {
             };
             inner.nodes.insert(name.clone(), node);
             self.at[1] += PORT_SPACING[1];
-            self.by_source.insert(source.to_owned(), (port, name));
+            self.by_source.insert(source.clone(), (port, name));
         }
         self.by_source[source].clone()
     }
@@ -61,7 +61,7 @@ pub(in crate::editor) fn group(
         .nodes
         .retain(|_, node| !library.manifest_from(graph.home, &node.kind).is_ok_and(|it| it.is_relay()));
     let names: BTreeSet<_> = inner.nodes.keys().cloned().collect();
-    let is_inside = |source: &str| split_reference(source).is_some_and(|(node, _)| names.contains(node));
+    let is_inside = |source: &PortRef| source.node().is_some_and(|node| names.contains(node));
     let [left, top] = inner.top_left();
     let right = inner.nodes.values().filter_map(|node| node.at).fold(left, |right, at| right.max(at[0]));
     let ports = |is_inlet, x| {
@@ -75,14 +75,14 @@ pub(in crate::editor) fn group(
     for reader in &names {
         for (input, source) in graph.nodes[reader].wires.iter().filter(|(_, source)| !is_inside(source)) {
             let (port, inlet) = inlets.of(source, &mut inner);
-            inner.connect(&format!("{inlet}.value"), reader, input);
+            inner.connect(&PortRef::new(inlet, "value"), reader, input);
             stand_in.wires.insert(port, source.clone());
         }
     }
 
     let first_output = |name: &String| {
         let manifest = library.manifest_of(graph, name)?;
-        Some(format!("{name}.{}", manifest.outputs.first()?.name))
+        Some(PortRef::new(name, &manifest.outputs.first()?.name))
     };
     let shown = picture_output(graph, library).or_else(|| first_output(output_node(graph, library)?));
     let followed = graph.followed_position();
@@ -106,7 +106,7 @@ pub(in crate::editor) fn group(
     graph.nodes.retain(|name, _| !names.contains(name));
     let name = graph.free_name(kind);
     graph.redirect(|node, output| {
-        Some(format!("{name}.{}", outlets.by_source.get(&format!("{node}.{output}"))?.0))
+        Some(PortRef::new(&name, &outlets.by_source.get(&PortRef::new(node, output))?.0))
     });
     graph.nodes.insert(name.clone(), stand_in);
     graph.output =
@@ -131,14 +131,14 @@ pub(in crate::editor) fn expose(
     let at = lowest.map_or([left - PORT_SPACING[0], top], |[x, y]| [x, y + PORT_SPACING[1]]);
     let inlet = graph.free_name(input);
     graph.nodes.insert(inlet.clone(), Node { kind, at: Some(at), ..Node::default() });
-    graph.connect(&format!("{inlet}.value"), name, input);
+    graph.connect(&PortRef::new(inlet, "value"), name, input);
     Ok(())
 }
 
 /// Undoes `expose`. The graph keeps its input if another node reads it too.
 pub(in crate::editor) fn conceal(graph: &mut Graph, name: &str, input: &str) {
-    let wire = graph.nodes.get(name).and_then(|node| split_reference(node.wires.get(input)?));
-    let Some(inlet) = wire.map(|(inlet, _)| inlet.to_owned()) else { return };
+    let source = graph.nodes.get(name).and_then(|node| node.wires.get(input)?.node());
+    let Some(inlet) = source.map(str::to_owned) else { return };
     graph.disconnect(name, input);
     if !graph.nodes.keys().any(|reader| graph.sources_of(reader).any(|source| source == inlet)) {
         graph.remove_node(&inlet);
@@ -161,7 +161,7 @@ pub(in crate::editor) fn follow_renamed_port(graph: &mut Graph, old: &Manifest, 
     let users: Vec<_> = users.map(|(name, _)| name.clone()).collect();
     if let Some((gone, come)) = renamed(|it| it.outputs.iter().map(|output| &output.name).collect()) {
         graph.redirect(|node, output| {
-            (output == gone && users.iter().any(|it| it == node)).then(|| format!("{node}.{come}"))
+            (output == gone && users.iter().any(|it| it == node)).then(|| PortRef::new(node, &come))
         });
     }
     if let Some((gone, come)) = renamed(|it| it.inputs.iter().map(|input| &input.name).collect()) {

@@ -1,7 +1,7 @@
 //! Which wires can be, and why others cannot.
 
 use crate::diagnostic::Diagnostic;
-use crate::graph::{Graph, Node, split_reference};
+use crate::graph::{Graph, Node, PortRef};
 use crate::library::{Library, Manifest, PortType, Varies};
 
 /// A port of a node.
@@ -13,16 +13,12 @@ pub(in crate::editor) struct End {
 }
 
 impl End {
-    pub fn output(reference: &str) -> Option<Self> {
-        split_reference(reference).map(|(node, port)| Self {
-            node: node.into(),
-            port: port.into(),
-            is_input: false,
-        })
+    pub fn output(reference: &PortRef) -> Option<Self> {
+        reference.parts().map(|(node, port)| Self { node: node.into(), port: port.into(), is_input: false })
     }
 
-    pub fn reference(&self) -> String {
-        format!("{}.{}", self.node, self.port)
+    pub fn reference(&self) -> PortRef {
+        PortRef::new(&self.node, &self.port)
     }
 
     /// A port of the other sort.

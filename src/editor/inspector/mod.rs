@@ -11,7 +11,7 @@ use super::preview::Viewed;
 use super::{Editor, edits, theme, widgets};
 use crate::compile::output_node;
 use crate::diagnostic::{Result, Severity};
-use crate::graph::{Value, split_reference};
+use crate::graph::{PortRef, Value};
 use crate::library::{Manifest, Role, SCENE_SETTINGS};
 use rows::{Change, Rows};
 
@@ -168,9 +168,8 @@ impl Editor {
         let has_role = |node: &str, is: fn(&Role) -> bool| {
             library.manifest_of(graph, node).is_some_and(|it| is(&it.role))
         };
-        let is_exposed = |source: &str| {
-            split_reference(source)
-                .is_some_and(|(node, _)| has_role(node, |role| matches!(role, Role::Inlet)))
+        let is_exposed = |source: &PortRef| {
+            source.node().is_some_and(|node| has_role(node, |role| matches!(role, Role::Inlet)))
         };
         let has_ports = !manifest.is_relay()
             && (is_subgraph
@@ -200,7 +199,7 @@ impl Editor {
         ui.horizontal_wrapped(|ui| {
             ui.label("Show:");
             for port in manifest.outputs.iter().filter(|output| !output.is_outline) {
-                let (output, viewed) = (format!("{name}.{}", port.name), &mut self.preview.viewed);
+                let (output, viewed) = (PortRef::new(name, &port.name), &mut self.preview.viewed);
                 let is_shown = viewed.as_ref().is_some_and(|viewed| viewed.output == output);
                 if ui.add(Button::new(&port.name).selected(is_shown)).on_hover_text(&port.doc).clicked() {
                     let is_on_water = viewed.as_ref().is_none_or(|viewed| viewed.is_on_water);

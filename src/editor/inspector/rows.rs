@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use egui::{Button, CollapsingHeader, RichText, Sense, TextStyle, Ui, WidgetInfo, WidgetType};
 
 use crate::editor::{theme, widgets};
-use crate::graph::{Graph, Value};
+use crate::graph::{Graph, PortRef, Value};
 use crate::library::Input;
 use crate::text::in_words;
 
@@ -24,9 +24,9 @@ pub(super) enum Change {
 pub(super) struct Rows<'a> {
     pub graph: &'a Graph,
     pub values: &'a BTreeMap<String, Value>,
-    pub wires: &'a BTreeMap<String, String>,
+    pub wires: &'a BTreeMap<String, PortRef>,
     /// Where the graph is used as a node: whether a wire comes from one of its own inputs.
-    pub is_exposed: Option<&'a dyn Fn(&str) -> bool>,
+    pub is_exposed: Option<&'a dyn Fn(&PortRef) -> bool>,
 }
 
 impl Rows<'_> {
@@ -67,7 +67,7 @@ impl Rows<'_> {
         let (wire, words) = (self.wires.get(&input.name), in_words(&input.name));
         let mut change = None;
         if let Some(is_exposed) = self.is_exposed {
-            let mut is_on = wire.is_some_and(|source| is_exposed(source));
+            let mut is_on = wire.is_some_and(is_exposed);
             let tick = ui.add_enabled(is_on || wire.is_none(), egui::Checkbox::without_text(&mut is_on));
             tick.widget_info(|| {
                 WidgetInfo::selected(WidgetType::Checkbox, true, is_on, format!("Expose {words}"))

@@ -24,7 +24,7 @@ impl Preview {
         }
         if let Some(viewed) = &mut self.viewed {
             ui.separator();
-            ui.strong(&viewed.output);
+            ui.strong(viewed.output.as_str());
             ui.selectable_value(&mut viewed.is_on_water, true, "On the water");
             ui.selectable_value(&mut viewed.is_on_water, false, "As a map");
             let column = self.settings.viewed.as_ref().and_then(|values| values.column);

@@ -18,7 +18,7 @@ use super::runner::{Field, PreviewSettings, Request, Runner, Status};
 use super::session::Session;
 use crate::compile::{Laid, Values};
 use crate::diagnostic::Diagnostic;
-use crate::graph::{Graph, Value};
+use crate::graph::{Graph, PortRef, Value};
 use crate::threads::lock;
 use camera::Camera;
 
@@ -38,9 +38,9 @@ pub(super) struct Preview {
     pub image: Option<Arc<ColorImage>>,
     texture: Option<TextureHandle>,
     field: Option<Field>,
-    pub figures: BTreeMap<String, [f32; 4]>,
+    pub figures: BTreeMap<PortRef, [f32; 4]>,
     /// By flattened output.
-    thumbnails: HashMap<String, Option<TextureHandle>>,
+    thumbnails: HashMap<PortRef, Option<TextureHandle>>,
 }
 
 #[derive(Default, PartialEq)]
@@ -48,7 +48,7 @@ struct Staging {
     camera: Option<Camera>,
     shows_sources: bool,
     /// The waves, say, that the picture is made of in place of its own.
-    stand_in: Option<(String, String)>,
+    stand_in: Option<(String, PortRef)>,
 }
 
 impl Preview {
@@ -117,7 +117,7 @@ impl Preview {
     }
 
     /// `Some(None)` while its simulation is not running.
-    pub fn thumbnail(&self, output: &str) -> Option<Option<&TextureHandle>> {
+    pub fn thumbnail(&self, output: &PortRef) -> Option<Option<&TextureHandle>> {
         self.thumbnails.get(output).map(Option::as_ref)
     }
 
@@ -275,7 +275,7 @@ impl Preview {
         self.settings.thumbnails = in_view.filter_map(|node| Self::thumbnail_of(session, node)).collect();
         self.settings.thumbnails.sort_by(|a, b| a.output.cmp(&b.output));
         self.thumbnails.retain(|output, _| {
-            session.owner_of(output.rsplit_once('.').unwrap_or_default().0).is_some() && has_thumbnails
+            output.node().and_then(|node| session.owner_of(node)).is_some() && has_thumbnails
         });
         let outlined =
             session.graph().nodes.keys().filter(|name| self.outlines_all || canvas.selection.contains(*name));

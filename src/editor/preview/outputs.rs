@@ -4,38 +4,38 @@ use std::sync::Arc;
 
 use crate::compile::{Laid, Values, behind, picture_output};
 use crate::editor::session::Session;
-use crate::graph::split_reference;
+use crate::graph::PortRef;
 use crate::library::{Interface, Manifest, PortType};
 
 /// An output of a node on the canvas, to be shown in place of the graph's picture.
 #[derive(Clone, Debug, PartialEq)]
 pub(in crate::editor) struct Viewed {
-    pub output: String,
+    pub output: PortRef,
     pub is_on_water: bool,
     /// `None` is its type's main column.
     pub column: Option<usize>,
 }
 
-/// The `NODE.OUTPUT` that stands for a node.
-pub(in crate::editor) fn main_output(session: &Session, name: &str) -> Option<String> {
+/// The output that stands for a node.
+pub(in crate::editor) fn main_output(session: &Session, name: &str) -> Option<PortRef> {
     let manifest = session.library.manifest_of(session.graph(), name)?;
-    Some(format!("{name}.{}", manifest.outputs.iter().find(|output| !output.is_outline)?.name))
+    Some(PortRef::new(name, &manifest.outputs.iter().find(|output| !output.is_outline)?.name))
 }
 
-pub(super) fn type_of(session: &Session, output: &str) -> Option<PortType> {
-    let (name, port) = split_reference(output)?;
+pub(super) fn type_of(session: &Session, output: &PortRef) -> Option<PortType> {
+    let (name, port) = output.parts()?;
     let manifest = session.library.manifest_of(session.graph(), name)?;
     Some(manifest.outputs[manifest.output(port)?].port_type.clone())
 }
 
-pub(super) fn interface_of(session: &Session, output: &str) -> Option<Arc<Interface>> {
+pub(super) fn interface_of(session: &Session, output: &PortRef) -> Option<Arc<Interface>> {
     let PortType::Interface(name) = type_of(session, output)? else { return None };
     session.library.interface(&name).ok()
 }
 
 pub(super) fn values_of(
     session: &Session,
-    output: &str,
+    output: &PortRef,
     column: Option<usize>,
     laid: Laid,
 ) -> Option<Values> {
@@ -46,21 +46,21 @@ pub(super) fn values_of(
             let main = it.columns.iter().position(|name| Some(name) == it.main_column.as_ref());
             column.filter(|&column| column < it.columns.len()).or(main).unwrap_or(0)
         });
-    Some(Values { output: session.prefix() + &output, column, laid })
+    Some(Values { output: output.under(&session.prefix()), column, laid })
 }
 
 /// The outermost graph's node that makes its picture.
 pub(super) fn painter(session: &Session) -> Option<(String, Arc<Manifest>)> {
     let graph = &session.documents[0].graph;
-    let name = split_reference(&picture_output(graph, &session.library)?)?.0.to_owned();
+    let name = picture_output(graph, &session.library)?.node()?.to_owned();
     let manifest = session.library.manifest_of(graph, &name)?;
     Some((name, manifest))
 }
 
 /// The flattened names of the outputs that outline a node's areas.
-pub(super) fn outlines_of(session: &Session, name: &str) -> Vec<String> {
+pub(super) fn outlines_of(session: &Session, name: &str) -> Vec<PortRef> {
     let node = session.graph().nodes.get(name).filter(|node| !node.is_bypassed);
     let manifest = node.and_then(|node| session.library.manifest_from(session.graph().home, &node.kind).ok());
     let outlines = manifest.iter().flat_map(|manifest| &manifest.outputs).filter(|output| output.is_outline);
-    outlines.map(|output| format!("{}{name}.{}", session.prefix(), output.name)).collect()
+    outlines.map(|output| PortRef::new(name, &output.name).under(&session.prefix())).collect()
 }

@@ -7,7 +7,7 @@ use super::{Preview, outputs};
 use crate::editor::runner::{Field, Meaning};
 use crate::editor::session::Session;
 use crate::editor::theme;
-use crate::graph::split_reference;
+use crate::graph::PortRef;
 use crate::text::{in_words, rounded};
 
 /// A pixel darker than this, of 255, has no foam on it.
@@ -64,7 +64,7 @@ impl Preview {
         let (name, manifest) = outputs::painter(session)?;
         let wires = &session.documents[0].graph.nodes[&name].wires;
         let keys = manifest.legend.as_ref()?.colors.iter().map(|(input, color)| {
-            let source = wires.get(input).and_then(|source| Some(split_reference(source)?.0));
+            let source = wires.get(input).and_then(PortRef::node);
             (input, Color32::from_hex(color).unwrap_or(Color32::WHITE), source)
         });
         card(ui, response.rect, |ui| {
@@ -113,8 +113,7 @@ impl Preview {
             for side in &sides {
                 painter.line_segment(*side, Stroke::new(1.5, theme::SELECTED));
             }
-            let name =
-                split_reference(output).and_then(|(name, _)| session.owner_of(name)).unwrap_or_default();
+            let name = output.node().and_then(|name| session.owner_of(name)).unwrap_or_default();
             if let Some(at) =
                 sides.iter().map(|[from, to]| from.lerp(*to, 0.5)).find(|at| picture.contains(*at))
             {

@@ -14,7 +14,7 @@ pub(super) use colors::{Field, Meaning};
 use crate::compile::{Plan, Values};
 use crate::diagnostic::Diagnostic;
 use crate::engine::{Plot, Timings};
-use crate::graph::Graph;
+use crate::graph::{Graph, PortRef};
 use crate::library::Library;
 use crate::threads::{Worker, lock};
 
@@ -41,7 +41,7 @@ pub(super) struct PreviewSettings {
     pub viewed: Option<Values>,
     pub thumbnails: Vec<Values>,
     /// The outputs to read at one point with each picture.
-    pub figures: Vec<String>,
+    pub figures: Vec<PortRef>,
     pub is_timing: bool,
 }
 
@@ -49,7 +49,7 @@ pub(super) struct Picture {
     pub image: egui::ColorImage,
     /// The numbers behind it, when an output is viewed.
     pub field: Option<Field>,
-    pub figures: BTreeMap<String, [f32; 4]>,
+    pub figures: BTreeMap<PortRef, [f32; 4]>,
     #[cfg(test)]
     pub plan: Arc<Plan>,
 }
@@ -58,7 +58,7 @@ pub(super) struct Picture {
 pub(super) struct Status {
     /// These two are there until the UI takes them. A thumbnail is `None` where its simulation is not running.
     pub picture: Option<Picture>,
-    pub thumbnails: BTreeMap<String, Option<egui::ColorImage>>,
+    pub thumbnails: BTreeMap<PortRef, Option<egui::ColorImage>>,
     pub diagnostics: Vec<Diagnostic>,
     /// What there is to say of a pass that the thread has long been waiting for.
     pub stall: Vec<Diagnostic>,

@@ -13,6 +13,7 @@ use super::{Field, Picture, Reporter, Request};
 use crate::compile::{self, Compiler, Laid, Target};
 use crate::diagnostic::Diagnostic;
 use crate::engine::{Engine, History, Spans, seconds_at, tick_at};
+use crate::graph::PortRef;
 
 /// The preview's resolution drops until a picture takes no longer than this.
 const PICTURE_BUDGET: Duration = Duration::from_millis(40);
@@ -371,7 +372,7 @@ impl Simulation<'_> {
         } else if taken < 0.7 / PIXELS_A_STEP {
             self.coarseness = (self.coarseness - 1).max(0);
         }
-        let figure = |output: &String| {
+        let figure = |output: &PortRef| {
             Some((output.clone(), self.thumbnails.figure(&mut self.engine, self.running.as_mut()?, output)?))
         };
         let figures = self.request.settings.figures.iter().filter_map(figure).collect();

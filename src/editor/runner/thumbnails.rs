@@ -8,6 +8,7 @@ use super::Field;
 use super::last_good::Running;
 use crate::compile::{Laid, Plan, Target, Values};
 use crate::engine::Engine;
+use crate::graph::PortRef;
 
 const THUMBNAIL_SIZE: [u32; 2] = [160, 48];
 /// Thumbnails wait this long after an edit, in case another follows.
@@ -41,8 +42,13 @@ impl Thumbnails {
         Some((engine.thumbnail_values(&plan).ok()??, plan))
     }
 
-    pub fn figure(&mut self, engine: &mut Engine, running: &mut Running, output: &str) -> Option<[f32; 4]> {
-        let of = Values { output: output.to_owned(), column: Some(0), laid: Laid::Alone };
+    pub fn figure(
+        &mut self,
+        engine: &mut Engine,
+        running: &mut Running,
+        output: &PortRef,
+    ) -> Option<[f32; 4]> {
+        let of = Values { output: output.clone(), column: Some(0), laid: Laid::Alone };
         self.read(engine, running, &of, [1, 1])?.0.first_chunk().copied()
     }
 

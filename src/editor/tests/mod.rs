@@ -17,7 +17,7 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
 use super::*;
-use crate::graph::{Graph, Value};
+use crate::graph::{Graph, PortRef, Value};
 use crate::test_support::{Folder, eventually};
 
 const TWO_NODES: &str = r#""first": (kind: "add", at: (0, 0)), "second": (kind: "multiply", at: (600, 0))"#;
@@ -77,7 +77,7 @@ impl Artist {
 
     fn wire_into(&self, input: &str) -> Option<&str> {
         let (node, input) = input.rsplit_once('.').unwrap();
-        self.graph().nodes[node].wires.get(input).map(String::as_str)
+        self.graph().nodes[node].wires.get(input).map(PortRef::as_str)
     }
 
     #[track_caller]

@@ -5,7 +5,7 @@ use super::*;
 const SMALL_SEA: &str = r#""sea": (kind: "spectrum", values: {"resolution": 64, "cascades": 1})"#;
 
 fn has_thumbnail(artist: &Artist, output: &str) -> Option<bool> {
-    artist.editor().preview.thumbnail(output).map(|texture| texture.is_some())
+    artist.editor().preview.thumbnail(&output.into()).map(|texture| texture.is_some())
 }
 
 #[test]
@@ -98,7 +98,7 @@ fn a_selected_window_is_outlined_where_it_lies() {
     let mut artist = Artist::opens(&folder, &folder.graph(r#""camera_target": (10.3, 0, -7)"#, nodes));
     artist.selects("kept");
     artist.waits_until("its area is read", |it| {
-        it.editor().preview.figures.get("kept.area") == Some(&[12.0, -7.0, 32.0, 16.0])
+        it.editor().preview.figures.get(&"kept.area".into()) == Some(&[12.0, -7.0, 32.0, 16.0])
     });
 }
 

@@ -136,7 +136,7 @@ fn from_an_edit_to_its_picture() {
         let (started, before) = (Instant::now(), editor.preview.status().plan.clone());
         let graph = &mut editor.session.document_mut().graph;
         graph.disconnect("water", pair[0]);
-        graph.connect("whitecaps.foam", "water", pair[1]);
+        graph.connect(&"whitecaps.foam".into(), "water", pair[1]);
         until_shown(&mut editor, &context, started, |plan| !std::ptr::eq(plan, &*before))
     });
     println!("moving a wire: {:.0} ms", median(times.collect()));
