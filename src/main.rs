@@ -1,3 +1,5 @@
+//! The `spume` command.
+
 // Linking a large graph is mostly small allocations.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

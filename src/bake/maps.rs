@@ -70,7 +70,9 @@ impl Source<'_> {
         let (item, seconds) = (&self.job.item, self.start + self.job.time_of(number));
         let mut frame = self.at(ocean, seconds)?;
         let faded = (number as f64 / (FADE * f64::from(item.frames))) as f32;
-        if let Some(mut ahead) = self.ahead.take_if(|_| faded < 1.0) {
+        if faded < 1.0
+            && let Some(mut ahead) = self.ahead.take()
+        {
             let (later, weight) = (self.at(&mut ahead, seconds + item.seconds)?, faded.smoothstep(0.0, 1.0));
             frame
                 .iter_mut()
@@ -103,11 +105,8 @@ fn to_target(floats: &mut [f32], meaning: &str, axes: &Axes) {
 
 /// Half floats for an EXR, and shares of the ranges for a PNG.
 fn words(floats: &[f32], map: &Map) -> Vec<[u16; 4]> {
-    let word = |value: f32, channel: usize| match map
-        .ranges
-        .get(channel)
-        .filter(|_| map.format == FileFormat::Png)
-    {
+    let ranges = if map.format == FileFormat::Png { &map.ranges[..] } else { &[] };
+    let word = |value: f32, channel: usize| match ranges.get(channel) {
         // Any share decodes to a constant, and a constant alpha should be opaque.
         Some([low, high]) if low == high => u16::MAX,
         Some([low, high]) => ((value - low) / (high - low) * 65_535.0).round() as u16,
@@ -146,9 +145,8 @@ fn consume(
     let mut survey = Survey::new(side);
     let frames = frames.enumerate().filter_map(|(number, mut floats)| {
         to_target(&mut floats, &map.meaning, &axes);
-        let words = staging
-            .filter(|_| bake.writes(number) || item.frames == 1)
-            .map(|_| (number, words(&floats, map)));
+        let is_written = staging.is_some() && (bake.writes(number) || item.frames == 1);
+        let words = is_written.then(|| (number, words(&floats, map)));
         survey.add(floats);
         words
     });
@@ -246,8 +244,10 @@ pub(super) fn bake(
         surveys = sweep(bake, &item, &mut source, ocean, staging, &mut |share| {
             progress((done as f64 + share) / sweeps.len() as f64)
         })?;
-        for (map, survey) in item.maps.iter_mut().zip(&surveys).filter(|_| done == 0) {
-            map.ranges = (0..4).map(|channel| [survey.low[channel], survey.high[channel]]).collect();
+        if done == 0 {
+            for (map, survey) in item.maps.iter_mut().zip(&surveys) {
+                map.ranges = (0..4).map(|channel| [survey.low[channel], survey.high[channel]]).collect();
+            }
         }
     }
 

@@ -57,7 +57,8 @@ impl Survey {
             }
         });
         for &pixel in pixels {
-            (self.low, self.high) = (self.low.min(pixel.into()), self.high.max(pixel.into()));
+            self.low = self.low.min(pixel.into());
+            self.high = self.high.max(pixel.into());
         }
         if self.first.is_empty() {
             self.first.clone_from(&frame);

@@ -67,7 +67,7 @@ impl Bench {
                 .nodes
                 .iter()
                 .filter_map(|(span, &time)| Some((span.strip_prefix(&**node)?.strip_prefix(": ")?, time)));
-            let passes: Vec<_> = own.filter(|_| self.passes).collect();
+            let passes = if self.passes { own.collect() } else { Vec::new() };
             let time = timings
                 .nodes
                 .get(node)

@@ -53,7 +53,9 @@ enum Format {
 impl Sample {
     pub fn run(self) -> Outcome {
         let (format, points, frames) = (self.format()?, self.points()?, self.frames.list(&self.time)?);
-        if let Some(pattern) = self.output.as_ref().filter(|_| format != Format::Csv) {
+        if format != Format::Csv
+            && let Some(pattern) = self.output.as_ref()
+        {
             require_numbered(pattern, &frames)?;
         }
         self.frames.run(&self.graph, |ocean: &mut Ocean| {
@@ -81,7 +83,8 @@ impl Sample {
 
     fn format(&self) -> Result<Format, Failure> {
         let Some(path) = &self.output else { return Ok(Format::Csv) };
-        match (extension_of(path).as_str(), self.size.filter(|_| self.at.is_empty())) {
+        let region_size = if self.at.is_empty() { self.size } else { None };
+        match (extension_of(path).as_str(), region_size) {
             ("csv", _) => Ok(Format::Csv),
             ("ply", _) => Ok(Format::Ply),
             ("exr", Some(size)) => Ok(Format::Exr(size)),
@@ -115,11 +118,7 @@ impl Sample {
 }
 
 fn table<'a>(points: &'a [[f32; 2]], samples: &'a Samples) -> Table<'a> {
-    Table {
-        points: Some(points).filter(|_| !samples.is_list),
-        columns: &samples.columns,
-        values: &samples.values,
-    }
+    Table { points: (!samples.is_list).then_some(points), columns: &samples.columns, values: &samples.values }
 }
 
 /// Writes each frame as it comes, so that memory does not grow with their number.

@@ -38,7 +38,7 @@ pub(super) fn check(graph: &Graph, flat: &Flat, diagnostics: &mut Vec<Diagnostic
         diagnostics.push(graph.no_such_node(output).about("output").at(graph.location(&Item::Output)));
     }
     let is_bypassed = |name: &str| graph.nodes.get(name).is_some_and(|node| node.is_bypassed);
-    let followed = graph.followed_position().filter(|_| !graph.followed().is_some_and(is_bypassed));
+    let followed = if graph.followed().is_some_and(is_bypassed) { None } else { graph.followed_position() };
     let mut order = in_wire_order(flat, diagnostics);
     // Any node may read the camera, so what moves that comes first.
     let leading = followed.iter().filter_map(|reference| flat.resolve(reference).ok());
@@ -204,7 +204,7 @@ impl Checked {
                 let Ok(Some(wire)) = found else { continue };
                 let given = self.type_of(wire).clone();
                 let resolved = &mut self.nodes[node].inputs[index];
-                resolved.wire = Some(wire).filter(|_| resolved.port_type.accepts(&given));
+                resolved.wire = resolved.port_type.accepts(&given).then_some(wire);
                 were_right &=
                     self.delayed_types.insert((node, index), given.clone()).unwrap_or_default() == given;
             }

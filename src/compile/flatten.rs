@@ -307,10 +307,8 @@ impl Flattening<'_> {
                 return None;
             }
         };
-        let default = port
-            .default_value()
-            .filter(|_| port.follows.is_none())
-            .map(|value| whole_path(&port, &value, &graph.folder).unwrap_or(value));
+        let own_default = if port.follows.is_some() { None } else { port.default_value() };
+        let default = own_default.map(|value| whole_path(&port, &value, &graph.folder).unwrap_or(value));
         let feed = match given.or(default.map(|value| Feed::Value(value, None))) {
             Some(Feed::Value(value, location)) => Some(Feed::Value(widened(&port, value), location)),
             other => other,

@@ -88,7 +88,7 @@ impl Instance {
         let inputs = self.inputs.iter().zip(&self.manifest.inputs).map(|(resolved, input)| {
             let setting = match &resolved.setting {
                 Setting::Rows(rows) => Some(rows.len().to_string()),
-                Setting::Text(text) => Some(text.clone()).filter(|_| !self.manifest.is_relay()),
+                Setting::Text(text) => (!self.manifest.is_relay()).then(|| text.clone()),
                 other => (input.varies() == Varies::Static || matches!(other, Setting::Path(_)))
                     .then(|| format!("{other:?}")),
             };
@@ -182,7 +182,7 @@ fn formula_names<'a>(inputs: impl Iterator<Item = (&'a ResolvedInput, &'a Input)
             let parts = ["x", "y", "z", "w"].iter().zip(resolved.setting.numbers());
             known.extend(parts.map(|(part, number)| (format!("{}::{part}", input.name), decimal(number))));
         }
-        if let Some(number) = resolved.setting.scalar().filter(|_| is_fixed) {
+        if is_fixed && let Some(number) = resolved.setting.scalar() {
             known.push((input.name.clone(), number));
             let choices = input.choice_names().into_iter().zip(0..);
             known.extend(

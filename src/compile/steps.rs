@@ -301,8 +301,8 @@ impl Expansion<'_, '_> {
         entries: Vec<SymbolId>,
     ) -> Result<(), Diagnostic> {
         let own = &self.linker.node(self.node).name;
-        if let Some(input) =
-            self.linker.delayed_input_read(&entries, self.node).filter(|_| self.stage != Stage::AfterTick)
+        if self.stage != Stage::AfterTick
+            && let Some(input) = self.linker.delayed_input_read(&entries, self.node)
         {
             return Err(self.locate(
                 entry,

@@ -1,3 +1,5 @@
+//! What the compiler makes of small graphs, with no GPU.
+
 use super::plan::Rate;
 use super::*;
 use crate::project::Project;

@@ -24,7 +24,10 @@ const DUPLICATE_OFFSET: f32 = 36.0;
 impl Editor {
     /// The selected node, if there is just one.
     fn chosen(&self) -> Option<(String, Option<std::sync::Arc<Manifest>>)> {
-        let name = self.canvas.selection.first().filter(|_| self.canvas.selection.len() == 1)?;
+        if self.canvas.selection.len() > 1 {
+            return None;
+        }
+        let name = self.canvas.selection.first()?;
         Some((name.clone(), self.session.manifest(name).ok()))
     }
 
@@ -62,14 +65,14 @@ impl Editor {
 
     /// What a command would destroy, other than unsaved edits, and the button that lets it.
     fn doubt_about(&self, command: &Command) -> Option<(String, &'static str)> {
-        let mut documents = self.session.documents.iter();
+        let documents = self.session.documents.iter();
         match command {
             Command::Save if documents.clone().any(|it| it.has_conflict() || it.file_error.is_some()) => {
                 Some(("The file has changed on disk since it was read".into(), "Overwrite it"))
             }
             Command::Save => {
                 let kind =
-                    documents.find_map(|it| it.entered.as_ref().filter(|_| it.is_modified))?.kind.clone();
+                    documents.filter(|it| it.is_modified).find_map(|it| it.entered.as_ref())?.kind.clone();
                 let is_shared = self.session.file().is_none()
                     && self.session.files.is_built_in(&*self.session.files.manifest(&kind).ok()?);
                 is_shared.then(|| {
@@ -184,7 +187,8 @@ impl Editor {
             Enter => self.enter(&chosen)?,
             Leave => {
                 let left = self.session.leave();
-                (self.canvas, self.preview.viewed) = (self.outer_canvases.pop().unwrap_or_default(), None);
+                self.canvas = self.outer_canvases.pop().unwrap_or_default();
+                self.preview.viewed = None;
                 self.canvas.select(left);
             }
             SaveToLibrary => {
@@ -239,7 +243,9 @@ impl Editor {
     }
 
     fn begin(&mut self, session: Session) {
-        (self.session, self.canvas, self.outer_canvases) = (session, Canvas::default(), Vec::new());
+        self.session = session;
+        self.canvas = Canvas::default();
+        self.outer_canvases = Vec::new();
         self.settings.remember(self.session.file());
         self.preview.start_over();
     }

@@ -119,12 +119,14 @@ impl Command {
 
 /// While text is being typed, only the File menu's shortcuts hold.
 pub(super) fn from_keys(context: &egui::Context) -> Vec<Command> {
-    let menus: &[_] = if context.text_edit_focused() { &[FILE] } else { &[FILE, EDIT, NODE, VIEW] };
+    let is_typing = context.text_edit_focused();
+    let menus: &[_] = if is_typing { &[FILE] } else { &[FILE, EDIT, NODE, VIEW] };
     let known = || menus.iter().copied().flatten().copied().flatten();
     let command_of = |event: &Event| match *event {
-        Event::Copy => Some(Copy).filter(|_| menus.len() > 1),
-        Event::Cut => Some(Cut).filter(|_| menus.len() > 1),
-        Event::Paste(ref text) => Some(Paste(text.clone())).filter(|_| menus.len() > 1),
+        Event::Copy | Event::Cut | Event::Paste(_) if is_typing => None,
+        Event::Copy => Some(Copy),
+        Event::Cut => Some(Cut),
+        Event::Paste(ref text) => Some(Paste(text.clone())),
         Event::Key { key, modifiers, pressed: true, .. } => {
             let (key, modifiers) = match key {
                 Key::Backspace => (Key::Delete, modifiers),

@@ -169,8 +169,9 @@ impl TextDialog {
             field.response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) && !replaces;
         let (mut chosen, mut is_cancelled) = (None, false);
         ui.horizontal(|ui| {
-            chosen = Some(path)
-                .filter(|_| (ui.button(verb).clicked() || is_entered) && !self.text.trim().is_empty());
+            if (ui.button(verb).clicked() || is_entered) && !self.text.trim().is_empty() {
+                chosen = Some(path);
+            }
             if let Some(picking) = picking {
                 widgets::browse(ui, &mut self.text, picking);
             }

@@ -67,7 +67,8 @@ impl Exports {
             let name = session.project.title() + if export == Export::Bake { "_bake" } else { ".png" };
             let path =
                 session.file().map_or_else(|| PathBuf::from(&name), |file| folder_of(&file).join(&name));
-            (self.path, self.said) = (absolute(&path).display().to_string(), Vec::new());
+            self.path = absolute(&path).display().to_string();
+            self.said = Vec::new();
             self.refused = None;
         }
         self.shown = Some(self.job.as_ref().map_or(export, |job| job.export));
@@ -104,7 +105,9 @@ impl Exports {
             .default_width(520.0)
             .default_pos([80.0, 100.0])
             .show(context, |ui| self.contents(ui, export, session, preview));
-        self.shown.take_if(|_| !is_open);
+        if !is_open {
+            self.shown = None;
+        }
     }
 
     fn contents(&mut self, ui: &mut Ui, export: Export, session: &Session, preview: &Preview) {

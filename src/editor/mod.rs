@@ -201,7 +201,8 @@ impl eframe::App for Editor {
         self.take_input(context);
         self.preview.receive(context);
         self.gather_faults();
-        (self.preview.settings.is_timing, self.picture_rect) = (false, None);
+        self.preview.settings.is_timing = false;
+        self.picture_rect = None;
 
         Panel::top("menus").show(ui, |ui| egui::MenuBar::new().ui(ui, |ui| self.menu_bar(ui)));
         let mut panels = std::mem::replace(&mut self.settings.panels, egui_tiles::Tree::empty("panels"));

@@ -65,12 +65,11 @@ pub(super) fn show_list(
                     });
                 }
             });
-            commands.extend(
-                session
-                    .owner_of(node)
-                    .filter(|_| toggle.clicked())
-                    .map(|name| Command::Select(name.to_owned())),
-            );
+            if toggle.clicked()
+                && let Some(name) = session.owner_of(node)
+            {
+                commands.push(Command::Select(name.to_owned()));
+            }
         }
         ui.collapsing(format!("{} culled", plan.culled.len()), |ui| {
             plan.culled.iter().for_each(|step| drop(ui.weak(step)))

@@ -1,3 +1,5 @@
+//! What the engine keeps, and what it runs again, when a graph changes.
+
 use super::*;
 use crate::compile::{Compiler, Target};
 use crate::graph::{Graph, Value};

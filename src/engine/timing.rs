@@ -128,7 +128,8 @@ impl Engine {
         while warmed < WARMING && !self.gpu.is_software {
             let frames = fitting(each).clamp(1, MAX_FRAMES_AT_ONCE);
             let taken = self.run_frames(frames, 0, by, 0)?.0;
-            (each, warmed) = (taken / frames as u32, warmed + taken);
+            each = taken / frames as u32;
+            warmed = warmed + taken;
         }
         let timed = fitting(each).clamp(MIN_TIMED_FRAMES, MAX_TIMED_FRAMES);
         let batches = (fitting(each) / (2 * FRAMES_A_BATCH)).min(MAX_BATCHES);

@@ -127,7 +127,10 @@ impl Grid {
                     winding += facing;
                     let point = |step: usize| start + stride * step.min(self.counts[axis] as usize - 1);
                     crossed.push([point(along as usize), point(along as usize + 1)]);
-                    if let Some(next) = line.get(at + 1).filter(|_| winding != 0 && winding != total) {
+                    if winding != 0
+                        && winding != total
+                        && let Some(next) = line.get(at + 1)
+                    {
                         (along as usize + 1..=next.1 as usize).for_each(|step| votes[point(step)] += 1);
                     }
                 }

@@ -48,7 +48,7 @@ impl Flipbook {
             Self { item, axes: bake.axes, folder: folder_of(path).to_owned(), grids: Vec::new() };
         for map in 0..2 {
             let first = flipbook.read(map, 0)?;
-            flipbook.grids.push(Some(first).filter(|_| flipbook.item.maps[map].files.len() == 1));
+            flipbook.grids.push((flipbook.item.maps[map].files.len() == 1).then_some(first));
         }
         Ok(flipbook)
     }
@@ -96,10 +96,10 @@ impl Flipbook {
             let corner = (frame / columns % rows * side * columns + frame % columns) * side;
             for (index, texel) in texels.iter_mut().enumerate() {
                 let mut pixel = picture.pixel(corner + index / side * side * columns + index % side);
-                for (value, [low, high]) in
-                    pixel.iter_mut().zip(&item.maps[map].ranges).filter(|_| picture.whole_bits().is_some())
-                {
-                    *value = low + *value * (high - low);
+                if picture.whole_bits().is_some() {
+                    for (value, [low, high]) in pixel.iter_mut().zip(&item.maps[map].ranges) {
+                        *value = low + *value * (high - low);
+                    }
                 }
                 match map {
                     0 => (back * Vec3::from_slice(&pixel)).write_to_slice(&mut pixel),

@@ -145,7 +145,8 @@ fn stacked(boxes: impl Iterator<Item = (f32, f32)>) -> Vec<f32> {
         while let Some((above, many)) =
             pools.pop_if(|(above, many)| *above / *many as f32 > sum / count as f32)
         {
-            (sum, count) = (sum + above, count + many);
+            sum = sum + above;
+            count = count + many;
         }
         pools.push((sum, count));
         offsets.push(offset);

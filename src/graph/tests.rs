@@ -1,3 +1,5 @@
+//! Reading, writing and editing graphs.
+
 use super::*;
 use crate::diagnostic::Source;
 

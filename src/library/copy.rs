@@ -34,7 +34,8 @@ impl Library {
         replaces: bool,
     ) -> Result<Vec<PathBuf>, Diagnostic> {
         let files = self.copy_of(original, kind)?;
-        for (file, text) in files.iter().filter(|_| !replaces) {
+        let protected = if replaces { &[] } else { &files[..] };
+        for (file, text) in protected {
             // Nodes that keep their names may share a file.
             if original.kind != kind
                 || !read_source(&library.join(file)).is_ok_and(|there| there.text == *text)

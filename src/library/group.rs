@@ -77,7 +77,8 @@ impl Library {
             match self.manifest_within(graph.home, &inner_kind, &within) {
                 Err(diagnostic) if is_group() => return Err(diagnostic),
                 Ok(ref manifest) if let Role::Group(inner) = &manifest.role => {
-                    (size, depth) = (size.saturating_add(inner.size - 1), depth.max(inner.depth + 1));
+                    size = size.saturating_add(inner.size - 1);
+                    depth = depth.max(inner.depth + 1);
                 }
                 Ok(manifest) if manifest.is_relay() => ports.push((name, node, manifest)),
                 _ => {}
@@ -166,7 +167,9 @@ impl Library {
         }
         let given = node.values.get("value").filter(|value| **value != Value::Text(String::new()));
         port.default = given.cloned().or(port.default);
-        port.follows.take_if(|_| given.is_some());
+        if given.is_some() {
+            port.follows = None;
+        }
         if let Some(default) = port.default_value() {
             port.accept(&default).map_err(|diagnostic| locate("value", diagnostic))?;
         }
@@ -192,7 +195,7 @@ impl Library {
             let manifest = self.manifest_from(graph.home, &node.kind).ok()?;
             let port = manifest.input_named(input)?.clone();
             let own = node.values.get(input).filter(|value| port.accept(value).is_ok());
-            let follows = port.follows.clone().filter(|_| own.is_none());
+            let follows = if own.is_some() { None } else { port.follows.clone() };
             Some(Input { default: own.cloned().or(port.default.clone()), follows, ..port })
         });
         inputs.filter(|input| input.port_type != PortType::Anything).min_by_key(|input| {

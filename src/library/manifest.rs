@@ -222,7 +222,7 @@ impl Manifest {
             input.port_type == *gives || (*gives == PortType::Any && input.port_type.is_numbers())
         };
         // A solver's `foam` is not its `bed`, so only a node's first output takes an input of another name.
-        let other = fitting().find(is_alike).filter(|_| self.outputs[0].name == output);
+        let other = if self.outputs[0].name == output { fitting().find(is_alike) } else { None };
         Some(&fitting().find(|input| input.name == output).or(other)?.name)
     }
 

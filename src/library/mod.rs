@@ -182,7 +182,9 @@ impl Library {
             ..self.with_drafts(self.drafts.clone())
         };
         let mut pending = vec![(None, kind.to_lowercase())];
-        while let Some((home, kind)) = pending.pop().filter(|_| self.roots == older.roots) {
+        while self.roots == older.roots
+            && let Some((home, kind)) = pending.pop()
+        {
             let Ok(manifest) = older.manifest_from(home, &kind) else { continue };
             if lock(&kept.manifests).insert((home, kind.clone()), Ok(manifest.clone())).is_some() {
                 continue;

@@ -23,7 +23,7 @@ type Locals = BTreeMap<Call, usize>;
 
 impl<'a> Linker<'a> {
     pub(super) fn wire_into(&self, node: usize, input: usize) -> Option<Wire> {
-        self.node(node).inputs[input].wire.filter(|_| !self.is_isolated)
+        if self.is_isolated { None } else { self.node(node).inputs[input].wire }
     }
 
     /// What `input::NAME` means. A uniform with no wire is simply its value.

@@ -68,7 +68,7 @@ impl Linker<'_> {
             return known;
         }
         let (mut family, mut next, mut refers) = (vec![head.clone()], 0, false);
-        while let Some(module) = family.get(next).cloned().filter(|_| !refers) {
+        while !refers && let Some(module) = family.get(next).cloned() {
             next += 1;
             let mut imported = BTreeSet::new();
             for declaration in &module.declarations {
@@ -121,7 +121,7 @@ impl Linker<'_> {
     }
 
     pub fn declared(&mut self, module: &Arc<Module>, index: usize, node: Option<usize>) -> SymbolId {
-        let node = node.filter(|_| self.refers_to_node(module));
+        let node = if node.is_some() && self.refers_to_node(module) { node } else { None };
         self.symbol(Key::Declared { module: module.clone(), index, node })
     }
 

@@ -56,7 +56,7 @@ impl Finder {
 
     pub fn of_ports(at: Pos2, held: End, manifest: &Manifest, ports: Vec<End>) -> Self {
         let entry = |end: End| {
-            let input = manifest.input_named(&end.port).filter(|_| end.is_input);
+            let input = if end.is_input { manifest.input_named(&end.port) } else { None };
             let (note, doc) = input.map(|input| (input.group.clone(), input.doc.clone())).unwrap_or_default();
             Entry { name: end.port.clone(), note, doc, choice: Choice::Port(end) }
         };
@@ -110,7 +110,9 @@ impl Finder {
                     let marked = if field.changed() { 0 } else { self.marked + usize::from(is_down) };
                     self.marked =
                         marked.saturating_sub(usize::from(is_up)).min(matches.len().saturating_sub(1));
-                    chosen = matches.get(self.marked).copied().filter(|_| is_entered);
+                    if is_entered {
+                        chosen = matches.get(self.marked).copied();
+                    }
                     ScrollArea::vertical()
                         .max_height(250.0)
                         .min_scrolled_height(250.0)

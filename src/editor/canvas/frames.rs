@@ -51,7 +51,8 @@ impl Canvas {
             let handle = ui.interact(bar, ui.id().with(("frame", index)), Sense::click_and_drag());
             handle.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, format!("frame {label}")));
             if handle.clicked() || handle.drag_started() {
-                (self.selection, self.selected_frame) = (Default::default(), Some(index));
+                self.selection = Default::default();
+                self.selected_frame = Some(index);
             }
             if handle.drag_started_by(egui::PointerButton::Primary) {
                 let inside = self.looks.nodes.iter().filter(|look| whole.contains(look.rect().center()));
@@ -66,7 +67,9 @@ impl Canvas {
             let corner = ui
                 .interact(corner, handle.id.with("corner"), Sense::drag())
                 .on_hover_cursor(CursorIcon::ResizeNwSe);
-            if let Some(pointer) = corner.interact_pointer_pos().filter(|_| corner.dragged()) {
+            if corner.dragged()
+                && let Some(pointer) = corner.interact_pointer_pos()
+            {
                 graph.frames[index].size =
                     (self.view.under(pointer) - whole.min).max(LEAST_SIZE.into()).round().into();
             }

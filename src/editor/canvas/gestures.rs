@@ -43,8 +43,10 @@ impl Canvas {
 
     /// Pulling at a wired input takes its wire off.
     pub(super) fn begin_pull(&mut self, end: End, graph: &mut Graph) {
-        let wire =
-            graph.nodes.get(&end.node).filter(|_| end.is_input).and_then(|node| node.wires.get(&end.port));
+        let wire = match graph.nodes.get(&end.node) {
+            Some(node) if end.is_input => node.wires.get(&end.port),
+            _ => None,
+        };
         let source = wire.and_then(End::output);
         if wire.is_some() {
             graph.disconnect(&end.node, &end.port);
@@ -84,7 +86,7 @@ impl Canvas {
                     frame.at = moved(from);
                 } else if let [(name, _)] = nodes.as_slice() {
                     self.insertion = self.wire_for(name, graph);
-                    if let Some(reader) = self.insertion.take_if(|_| is_over) {
+                    if is_over && let Some(reader) = self.insertion.take() {
                         edits::insert(graph, library, name, &reader)?;
                     }
                 }

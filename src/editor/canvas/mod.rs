@@ -59,7 +59,8 @@ pub(super) struct CanvasContext {
 
 impl Canvas {
     pub fn select(&mut self, names: impl IntoIterator<Item = String>) {
-        (self.selection, self.selected_frame) = (names.into_iter().collect(), None);
+        self.selection = names.into_iter().collect();
+        self.selected_frame = None;
     }
 
     /// Whether an edit is under way that belongs to the same undo step as the last.
@@ -90,7 +91,8 @@ impl Canvas {
     pub fn add_frame(&mut self, graph: &mut Graph) {
         if let Some(bounds) = self.looks.bounds(|name| self.selection.contains(name)) {
             graph.frames.push(frames::frame_round("Frame".into(), bounds));
-            (self.selection, self.selected_frame) = (BTreeSet::new(), Some(graph.frames.len() - 1));
+            self.selection = BTreeSet::new();
+            self.selected_frame = Some(graph.frames.len() - 1);
         }
     }
 
@@ -177,7 +179,9 @@ impl Canvas {
         widget::Widget::set_style(ui, self.view.zoom);
         for index in shown {
             let (response, pulled) = self.show_node(ui, index, is_detailed, around, library);
-            if let Some(end) = pulled.filter(|_| is_plain_drag(ui)) {
+            if is_plain_drag(ui)
+                && let Some(end) = pulled
+            {
                 self.begin_pull(end, graph);
             }
             if let Some(response) = response {
@@ -186,7 +190,7 @@ impl Canvas {
         }
         let is_pulling = matches!(self.gesture, Some(Gesture::Pulling { .. }));
         let is_escaped =
-            self.gesture.take_if(|_| ui.input(|input| input.key_pressed(egui::Key::Escape))).is_some();
+            ui.input(|input| input.key_pressed(egui::Key::Escape)) && self.gesture.take().is_some();
         let outcome = self.continue_gesture(ui, graph, library);
         // A wire that was taken off and then refused goes back.
         if is_escaped || (is_pulling && outcome.is_err()) {
@@ -204,7 +208,8 @@ impl Canvas {
         self.view.rect = rect;
         if !std::mem::replace(&mut self.is_framed, true) {
             let nodes = self.looks.bounds(|name| self.selection.is_empty() || self.selection.contains(name));
-            let frames = graph.frames.iter().map(frames::rect_of).filter(|_| self.selection.is_empty());
+            let frames =
+                if self.selection.is_empty() { &graph.frames[..] } else { &[] }.iter().map(frames::rect_of);
             self.view.frame(frames.chain(nodes).reduce(Rect::union).unwrap_or(Rect::ZERO));
         }
         self.view.scroll(ui);

@@ -71,10 +71,10 @@ impl View {
 
     /// A wheel or a pinch zooms at the cursor, and a trackpad pans.
     pub fn scroll(&mut self, ui: &Ui) {
-        let Some(cursor) = ui.ctx().pointer_hover_pos().filter(|_| ui.rect_contains_pointer(self.rect))
-        else {
+        if !ui.rect_contains_pointer(self.rect) {
             return;
-        };
+        }
+        let Some(cursor) = ui.ctx().pointer_hover_pos() else { return };
         let mut factor = ui.input(|input| input.zoom_delta());
         let system = ui.ctx().os();
         ui.input(|input| {

@@ -41,7 +41,9 @@ impl Editor {
             Ok(())
         });
         // A name is taken when its field is left, even if that was by selecting another node.
-        self.inspector.draft.take_if(|_| ui.input(|input| input.key_pressed(egui::Key::Escape)));
+        if ui.input(|input| input.key_pressed(egui::Key::Escape)) {
+            self.inspector.draft = None;
+        }
         if !ui.memory(|memory| memory.has_focus("name".into())) {
             self.finish_renaming()?;
         }

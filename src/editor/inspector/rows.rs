@@ -106,14 +106,14 @@ impl Rows<'_> {
         if small_button(ui, !is_default, "⟲", format!("Reset {words}")) {
             change = Some(Change::Reset);
         }
-        let value = match input.follows.as_ref().filter(|_| is_default) {
-            Some(setting) => {
+        let value = match &input.follows {
+            Some(setting) if is_default => {
                 let button = ui
                     .button(format!("The scene's {setting}"))
                     .on_hover_text("Click to give it a value of its own");
-                input.default_value().filter(|_| button.clicked())
+                if button.clicked() { input.default_value() } else { None }
             }
-            None => widgets::edit(ui, input, input.setting_in(self.values), self.graph),
+            _ => widgets::edit(ui, input, input.setting_in(self.values), self.graph),
         };
         value.map(Change::Set).or(change)
     }

@@ -15,12 +15,14 @@ const TIMELINE_SECONDS: (f64, f64) = (30.0, 86_400.0);
 impl Preview {
     pub(super) fn view_bar(&mut self, ui: &mut Ui, session: &mut Session) {
         if ui.selectable_label(self.viewed.is_none() && !self.shows_sources, "Picture").clicked() {
-            (self.viewed, self.shows_sources) = (None, false);
+            self.viewed = None;
+            self.shows_sources = false;
         }
         if outputs::painter(session).is_some_and(|(_, manifest)| manifest.legend.is_some())
             && ui.selectable_label(self.viewed.is_none() && self.shows_sources, "Foam sources").clicked()
         {
-            (self.viewed, self.shows_sources) = (None, true);
+            self.viewed = None;
+            self.shows_sources = true;
         }
         if let Some(viewed) = &mut self.viewed {
             ui.separator();

@@ -73,8 +73,13 @@ impl Preview {
 
     /// Forgets the last graph and its pictures.
     pub fn start_over(&mut self) {
-        (self.viewed, self.shows_sources, self.orbit, self.texture, self.held) = Default::default();
-        (self.settings.document, self.settings.is_playing) = (self.settings.document + 1, true);
+        self.viewed = None;
+        self.shows_sources = false;
+        self.orbit = None;
+        self.texture = None;
+        self.held = None;
+        self.settings.document = self.settings.document + 1;
+        self.settings.is_playing = true;
         self.thumbnails.clear();
         self.status().diagnostics.clear();
     }
@@ -84,15 +89,18 @@ impl Preview {
     }
 
     pub fn hold(&mut self, why: Diagnostic) {
-        (self.held, self.settings.is_playing) = (Some(why), false);
+        self.held = Some(why);
+        self.settings.is_playing = false;
     }
 
     pub fn toggle_play(&mut self) {
-        (self.held, self.settings.is_playing) = (None, !self.settings.is_playing);
+        self.held = None;
+        self.settings.is_playing = !self.settings.is_playing;
     }
 
     pub fn seek(&mut self, tick: i64) {
-        (self.settings.seeks, self.settings.sought_tick) = (self.settings.seeks + 1, tick);
+        self.settings.seeks = self.settings.seeks + 1;
+        self.settings.sought_tick = tick;
     }
 
     pub fn step(&mut self) {
@@ -112,7 +120,9 @@ impl Preview {
     /// The outermost graph, as the artist is looking at it.
     pub fn framed_graph(&self, session: &Session) -> Graph {
         let mut graph = session.documents[0].graph.clone();
-        self.orbit.inspect(|(_, moved)| moved.write(&mut graph));
+        if let Some((_, moved)) = self.orbit {
+            moved.write(&mut graph);
+        }
         graph
     }
 
@@ -122,7 +132,7 @@ impl Preview {
     }
 
     pub fn picture(&self) -> Option<&TextureHandle> {
-        self.texture.as_ref().filter(|_| self.settings.viewed.is_none())
+        if self.settings.viewed.is_none() { self.texture.as_ref() } else { None }
     }
 
     /// A finished picture costs too much to draw twice, so it has none.
@@ -144,7 +154,8 @@ impl Preview {
         };
         if let Some(picture) = picture {
             show(&mut self.texture, self.image.insert(Arc::new(picture.image)).clone());
-            (self.field, self.figures) = (picture.field, picture.figures);
+            self.field = picture.field;
+            self.figures = picture.figures;
         }
         for (output, image) in thumbnails {
             let texture = self.thumbnails.entry(output).or_default();
@@ -169,9 +180,11 @@ impl Preview {
             response.dragged_by(PointerButton::Primary) && ui.input(|input| input.modifiers.is_none());
         let (camera, stirs) =
             (self.camera(session), is_plain && !self.is_map() && self.status().plan.reads_pointer());
-        let pointer = response.interact_pointer_pos().filter(|_| stirs);
+        let pointer = if stirs { response.interact_pointer_pos() } else { None };
         self.settings.pointer = pointer.and_then(|at| camera.water_under(rect, at)).unwrap_or_default();
-        if let Some(moved) = camera.moved(ui, &response, self.is_map()).filter(|_| !stirs) {
+        if let Some(moved) = camera.moved(ui, &response, self.is_map())
+            && !stirs
+        {
             self.orbit = Some((Camera::of(&session.documents[0].graph), moved));
         }
         let pixels = rect.size() * ui.pixels_per_point();
@@ -190,12 +203,12 @@ impl Preview {
         self.draw_outlines(ui, rect, session);
         if let Some(field) = &self.field {
             self.show_legend(ui, &response, field, session);
-        } else if self.shows_sources && self.viewed.is_none() {
-            commands.extend(
-                self.show_sources(ui, &response, session)
-                    .filter(|_| !session.is_inside())
-                    .map(Command::Select),
-            );
+        } else if self.shows_sources
+            && self.viewed.is_none()
+            && let Some(clicked) = self.show_sources(ui, &response, session)
+            && !session.is_inside()
+        {
+            commands.push(Command::Select(clicked));
         }
         rect
     }
@@ -208,8 +221,9 @@ impl Preview {
         let mut stand_in = None;
         self.settings.viewed = self.viewed.as_ref().and_then(|viewed| {
             let values = outputs::values_of(session, &viewed.output, viewed.column, Laid::AsMap)?;
-            let Some((_, painter)) = painter.as_ref().filter(|_| viewed.is_on_water) else {
-                return Some(values);
+            let painter = match &painter {
+                Some((_, manifest)) if viewed.is_on_water => manifest,
+                _ => return Some(values),
             };
             let Some(interface) = outputs::interface_of(session, &viewed.output) else {
                 return Some(Values { laid: Laid::OnWater, ..values });
@@ -235,21 +249,25 @@ impl Preview {
         }
         let mut graph = self.framed_graph(session);
         if let Some((name, manifest)) = outputs::painter(session) {
-            if let Some((input, choice)) =
-                manifest.legend.as_ref().filter(|_| staging.shows_sources).map(|legend| &legend.when)
+            if staging.shows_sources
+                && let Some(legend) = &manifest.legend
             {
+                let (input, choice) = &legend.when;
                 graph.set_value(&name, input, Value::Text(choice.clone()));
             }
-            staging.stand_in.as_ref().inspect(|(input, source)| graph.connect(source, &name, input));
+            if let Some((input, source)) = &staging.stand_in {
+                graph.connect(source, &name, input);
+            }
         }
         Arc::new(graph)
     }
 
     fn is_stalled_on_older_than(&self, session: &Session) -> bool {
         let status = self.status();
-        let Some((graph, library)) = status.running.as_ref().filter(|_| !status.stall.is_empty()) else {
+        if status.stall.is_empty() {
             return false;
-        };
+        }
+        let Some((graph, library)) = &status.running else { return false };
         // Moving the camera changes the scene, and mends nothing.
         let sent = self.sent.as_ref().map(|(request, ..)| &request.graph);
         !Arc::ptr_eq(library, &session.library) || sent.is_some_and(|sent| sent.nodes != graph.nodes)
@@ -268,11 +286,16 @@ impl Preview {
         }
         // A device that is stuck cannot be stopped, so an edit that may have mended the loop gets a new one.
         if self.runner.has_stopped() || self.is_stalled_on_older_than(session) {
-            (self.runner, self.sent) = (Runner::new(context.clone()), None);
+            self.runner = Runner::new(context.clone());
+            self.sent = None;
         }
         let staging = self.stage(session);
-        let in_view = canvas.in_view.iter().filter(|_| has_thumbnails);
-        self.settings.thumbnails = in_view.filter_map(|node| Self::thumbnail_of(session, node)).collect();
+        self.settings.thumbnails.clear();
+        if has_thumbnails {
+            self.settings
+                .thumbnails
+                .extend(canvas.in_view.iter().filter_map(|node| Self::thumbnail_of(session, node)));
+        }
         self.settings.thumbnails.sort_by(|a, b| a.output.cmp(&b.output));
         self.thumbnails.retain(|output, _| {
             output.node().and_then(|node| session.owner_of(node)).is_some() && has_thumbnails
@@ -280,9 +303,9 @@ impl Preview {
         let outlined =
             session.graph().nodes.keys().filter(|name| self.outlines_all || canvas.selection.contains(*name));
         self.settings.figures = outlined.flat_map(|name| outputs::outlines_of(session, name)).collect();
-        let followed =
-            session.documents[0].graph.followed_position().filter(|_| !self.settings.figures.is_empty());
-        self.settings.figures.extend(followed);
+        if !self.settings.figures.is_empty() {
+            self.settings.figures.extend(session.documents[0].graph.followed_position());
+        }
 
         let latest = &session.documents[0].latest;
         let kept = self.sent.take().filter(|(_, from, with)| {

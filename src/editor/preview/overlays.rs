@@ -80,7 +80,10 @@ impl Preview {
             }
             ui.small("Click foam to select its node.");
         });
-        let image = self.image.as_ref().filter(|_| response.clicked())?;
+        if !response.clicked() {
+            return None;
+        }
+        let image = self.image.as_ref()?;
         let pixel = image.pixels[pixel_under(response, image.size)?];
         let hue = |color: Color32| {
             Vec3::new(color.r().into(), color.g().into(), color.b().into()).normalize_or_zero()

@@ -168,7 +168,9 @@ impl Simulation<'_> {
             self.must_seek = true;
             self.goal = Some(new.sought_tick);
         }
-        self.shown.take_if(|_| old.figures != new.figures);
+        if old.figures != new.figures {
+            self.shown = None;
+        }
         let is_affected = self.is_edited || self.must_compile || self.is_moving() || old.size != new.size;
         if !old.is_playing {
             self.set_pace();
@@ -223,7 +225,10 @@ impl Simulation<'_> {
 
     /// Says whether that was all it took.
     fn set_parameters(&mut self, [width, height]: [u32; 2]) -> bool {
-        let Some(running) = self.running.as_mut().filter(|_| self.errors.is_empty()) else { return false };
+        if !self.errors.is_empty() {
+            return false;
+        }
+        let Some(running) = &mut self.running else { return false };
         if self.engine.player().set_viewport(width, height).is_err()
             || !self.engine.set_parameters(&running.graph, &self.request.graph)
         {
@@ -283,7 +288,9 @@ impl Simulation<'_> {
             self.show(is_refined)?;
             let (tick, is_seeking) = (self.engine.tick(), self.goal.is_some());
             self.reporter.report(|status| {
-                (status.tick, status.is_seeking, status.is_behind) = (tick, is_seeking, is_behind)
+                status.tick = tick;
+                status.is_seeking = is_seeking;
+                status.is_behind = is_behind;
             });
         }
         let settings = &self.request.settings;
@@ -306,7 +313,9 @@ impl Simulation<'_> {
     fn advance(&mut self) -> Result<bool, Diagnostic> {
         if let Some(goal) = self.goal {
             if self.engine.advance(goal)? {
-                (self.goal, self.shown, self.reports_read) = (None, None, None);
+                self.goal = None;
+                self.shown = None;
+                self.reports_read = None;
             }
             self.set_pace();
         } else if self.request.settings.is_playing {
@@ -333,15 +342,17 @@ impl Simulation<'_> {
             .output(&compile::Request::Display)
             .err()
             .map(|diagnostic| Diagnostic { severity: crate::diagnostic::Severity::Warning, ..diagnostic });
-        let blank = blank.filter(|_| settings.viewed.is_none() && !self.request.graph.nodes.is_empty());
+        let blank =
+            if settings.viewed.is_some() || self.request.graph.nodes.is_empty() { None } else { blank };
         let (diagnostics, plots) = (
             [self.errors.clone(), self.engine.warnings()?, Vec::from_iter(blank)].concat(),
             self.engine.plots()?,
         );
         self.reports_read = Some(Instant::now());
         self.reporter.report(|status| {
-            (status.diagnostics, status.plots, status.timings) =
-                (diagnostics, plots, timings.or(status.timings.take()))
+            status.diagnostics = diagnostics;
+            status.plots = plots;
+            status.timings = timings.or(status.timings.take());
         });
         Ok(())
     }

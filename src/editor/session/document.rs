@@ -55,7 +55,8 @@ impl Document {
     }
 
     fn publish(&mut self) {
-        (self.latest, self.is_modified) = (Arc::new(self.graph.clone()), self.graph != *self.saved);
+        self.latest = Arc::new(self.graph.clone());
+        self.is_modified = self.graph != *self.saved;
     }
 
     pub fn undo(&mut self) {
@@ -90,7 +91,8 @@ impl Document {
 
     pub(super) fn reload(&mut self, file: Result<Graph>) {
         self.settle(false);
-        (self.file_error, self.conflict) = (None, None);
+        self.file_error = None;
+        self.conflict = None;
         match file {
             Err(error) => self.file_error = Some(error),
             Ok(graph) if !self.is_modified => self.take(graph),
@@ -104,7 +106,8 @@ impl Document {
     }
 
     pub(super) fn take(&mut self, graph: Graph) {
-        (self.saved, self.graph) = (Arc::new(graph.clone()), graph);
+        self.saved = Arc::new(graph.clone());
+        self.graph = graph;
         self.publish();
     }
 
@@ -112,7 +115,8 @@ impl Document {
     pub(super) fn was_saved_as(&mut self, file: Graph) {
         self.settle(true);
         self.take(file);
-        (self.history.now, self.conflict) = (self.latest.clone(), None);
+        self.history.now = self.latest.clone();
+        self.conflict = None;
     }
 
     pub fn has_conflict(&self) -> bool {

@@ -52,7 +52,7 @@ impl Autosave {
     }
 
     pub fn follow(&mut self, session: &Session) {
-        let documents = session.documents.iter().filter(|_| session.is_modified());
+        let documents = if session.is_modified() { &session.documents[..] } else { &[] }.iter();
         let graphs: Vec<_> = documents.clone().map(|document| document.latest.clone()).collect();
         if self.adopted.is_some() || !graphs.iter().map(Arc::as_ptr).eq(self.sent.iter().map(Arc::as_ptr)) {
             let documents = documents.map(|it| {

@@ -41,7 +41,8 @@ fn plot(ui: &mut Ui, list: &PortType, rows: &mut Vec<Vec<f32>>) {
         .iter()
         .map(place)
         .fold(Rect::from_x_y_ranges(0.0..=1.0, 0.0..=1.0), |all, at| all | Rect::from_pos(at));
-    let held = ui.data(|data| data.get_temp(response.id)).filter(|_| ui.ctx().dragged_id().is_some());
+    let held =
+        if ui.ctx().dragged_id().is_some() { ui.data(|data| data.get_temp(response.id)) } else { None };
     let bounds = held.unwrap_or(fitted);
     ui.data_mut(|data| data.insert_temp(response.id, bounds));
     let mut inner = frame.shrink(HANDLE_RADIUS + 1.0);
@@ -83,12 +84,16 @@ fn plot(ui: &mut Ui, list: &PortType, rows: &mut Vec<Vec<f32>>) {
         let handle =
             ui.interact(Rect::from_center_size(at, [14.0; 2].into()), response.id.with(index), Sense::drag());
         painter.circle(at, HANDLE_RADIUS, theme::TEXT, Stroke::new(1.5, theme::CANVAS));
-        if let Some(pointer) = handle.interact_pointer_pos().filter(|_| handle.dragged()) {
+        if handle.dragged()
+            && let Some(pointer) = handle.interact_pointer_pos()
+        {
             to_row(&mut rows[index], pointer);
             keep_in_order(list, rows, index);
         }
     }
-    if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.double_clicked()) {
+    if response.double_clicked()
+        && let Some(pointer) = response.interact_pointer_pos()
+    {
         let mut row = next_row(list, rows);
         to_row(&mut row, pointer);
         rows.push(row);

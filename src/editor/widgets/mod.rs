@@ -81,10 +81,8 @@ pub(super) fn edit(ui: &mut Ui, input: &Input, setting: Setting, graph: &Graph) 
 /// The text is kept as typed while it has the focus, since half a value may read as another.
 fn typed_text(ui: &mut Ui, shown: String, width: f32) -> Option<String> {
     let id = ui.next_auto_id().with("typed");
-    let mut text = ui
-        .data(|data| data.get_temp(id))
-        .filter(|_| ui.memory(|memory| memory.has_focus(id)))
-        .unwrap_or(shown);
+    let is_typing = ui.memory(|memory| memory.has_focus(id));
+    let mut text = if is_typing { ui.data(|data| data.get_temp(id)).unwrap_or(shown) } else { shown };
     let is_changed = ui.add(TextEdit::singleline(&mut text).id(id).desired_width(width)).changed();
     ui.data_mut(|data| data.insert_temp(id, text.clone()));
     is_changed.then_some(text)

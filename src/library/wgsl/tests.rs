@@ -1,3 +1,5 @@
+//! Finding the declarations, imports and names in WGSL.
+
 use super::*;
 use crate::diagnostic::{Diagnostic, Source};
 
