@@ -7,9 +7,9 @@ use egui::ViewportCommand;
 use super::canvas::Canvas;
 use super::commands::Command;
 use super::dialogs::{Answer, Dialog};
-use super::exports::Export;
 use super::panels::{self, Pane};
 use super::preview::{Viewed, main_output};
+use super::renders::Render;
 use super::session::Session;
 use super::{Editor, edits};
 use crate::diagnostic::{Diagnostic, Result};
@@ -87,7 +87,7 @@ impl Editor {
                     .filter(|kinds| !kinds.is_empty())?;
                 Some((format!("Your library has another `{}`", kinds.join("`, `")), "Replace it"))
             }
-            Command::Quit if self.exports.is_running() => {
+            Command::Quit if self.renders.is_running() => {
                 Some(("A bake or a picture is not finished".into(), "Quit anyway"))
             }
             _ => None,
@@ -141,8 +141,9 @@ impl Editor {
             Gallery => self.dialog = Some(Dialog::gallery(context, &self.session.files)),
             Save => self.save(None, context)?,
             SaveAs => self.dialog = Some(Dialog::save_as(&self.session, None)),
-            SavePicture => self.exports.open(Export::Picture, &self.session),
-            Bake => self.exports.open(Export::Bake, &self.session),
+            SavePicture => self.renders.open(Render::Picture, &self.session),
+            Bake => self.renders.open(Render::Bake, &self.session),
+            Export => self.exporter.open(&self.session),
             Quit => {
                 self.may_close = true;
                 self.autosave.forget();
@@ -247,6 +248,7 @@ impl Editor {
         self.canvas = Canvas::default();
         self.outer_canvases = Vec::new();
         self.settings.remember(self.session.file());
+        self.exporter.begin(&self.session, &self.settings);
         self.preview.start_over();
     }
 

@@ -18,6 +18,7 @@ pub(super) enum Command {
     SaveAs,
     SavePicture,
     Bake,
+    Export,
     Quit,
     Undo,
     Redo,
@@ -53,7 +54,8 @@ pub(super) enum Command {
 use Command::*;
 
 /// Each inner list is a part of a menu.
-const FILE: &[&[Command]] = &[&[New, AskToOpen, Gallery], &[Save, SaveAs], &[SavePicture, Bake], &[Quit]];
+const FILE: &[&[Command]] =
+    &[&[New, AskToOpen, Gallery], &[Save, SaveAs], &[SavePicture, Bake, Export], &[Quit]];
 const EDIT: &[&[Command]] = &[&[Undo, Redo], &[Cut, Copy, AskToPaste, Duplicate, Delete], &[SelectAll]];
 const NODE: &[&[Command]] = &[
     &[Add, ViewSelected],
@@ -76,6 +78,7 @@ impl Command {
             SaveAs => ("Save as…", shifted(Key::S)),
             SavePicture => ("Save a picture…", command(Key::P)),
             Bake => ("Bake…", command(Key::B)),
+            Export => ("Export…", command(Key::E)),
             Quit => ("Quit", command(Key::Q)),
             Undo => ("Undo", command(Key::Z)),
             Redo => ("Redo", shifted(Key::Z)),

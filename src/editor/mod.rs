@@ -5,7 +5,7 @@ mod canvas;
 mod commands;
 mod dialogs;
 mod edits;
-mod exports;
+mod exporter;
 mod gallery;
 mod inspector;
 mod notices;
@@ -13,6 +13,7 @@ mod panels;
 mod passes;
 mod platform;
 mod preview;
+mod renders;
 mod runner;
 mod session;
 mod settings;
@@ -69,7 +70,8 @@ struct Editor {
     preview: Preview,
     picture_rect: Option<Rect>,
     pass_in_code: String,
-    exports: exports::Exports,
+    renders: renders::Renders,
+    exporter: exporter::Exporter,
     dialog: Option<Dialog>,
     /// What has been asked for during this frame.
     commands: Vec<Command>,
@@ -88,6 +90,8 @@ impl Editor {
         let mut settings: Settings =
             storage.and_then(|it| eframe::get_value(it, eframe::APP_KEY)).unwrap_or_default();
         settings.remember(session.file());
+        let mut exporter = exporter::Exporter::default();
+        exporter.begin(&session, &settings);
         Self {
             autosave: Autosave::new(&session.home),
             reloader: Reloader::new(context.clone(), session.files.clone()),
@@ -100,7 +104,8 @@ impl Editor {
             preview: Preview::new(context.clone()),
             picture_rect: None,
             pass_in_code: String::new(),
-            exports: Default::default(),
+            renders: Default::default(),
+            exporter,
             commands: Vec::new(),
             diagnostics: Vec::new(),
             notices: Vec::new(),
@@ -150,7 +155,7 @@ impl Editor {
             self.autosave.follow(&self.session);
         }
         if let Some(system) = self.system {
-            system.set_has_work_to_lose(self.session.is_modified() || self.exports.is_running());
+            system.set_has_work_to_lose(self.session.is_modified() || self.renders.is_running());
         }
         self.reloader.follow(&self.session.files);
         // The graph behind a question about recovery may be the one that hung.
@@ -210,7 +215,10 @@ impl eframe::App for Editor {
         panels.ui(self, ui);
         self.settings.panels = panels;
         self.show_notices(context, self.picture_rect.unwrap_or(context.content_rect()));
-        self.exports.show(context, &self.session, &self.preview);
+        self.renders.show(context, &self.session, &self.preview);
+        for diagnostic in self.exporter.show(context, &self.session, &mut self.settings) {
+            self.tell(diagnostic, context);
+        }
         let outcome = self.show_dialog(context);
         self.tell_of(outcome, context);
 

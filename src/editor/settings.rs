@@ -1,10 +1,12 @@
 //! What the editor remembers between runs.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
 use super::canvas::Scrolling;
+use super::exporter::Destination;
 use super::panels::{self, Pane};
 use crate::files::absolute;
 
@@ -20,6 +22,8 @@ pub(super) struct Settings {
     pub scrolling: Scrolling,
     /// A program. Blank is whatever the desktop opens such files with.
     pub text_editor: String,
+    /// By the graph's file.
+    pub exports: BTreeMap<PathBuf, Destination>,
 }
 
 impl Default for Settings {
@@ -30,6 +34,7 @@ impl Default for Settings {
             has_thumbnails: true,
             scrolling: Scrolling::default(),
             text_editor: String::new(),
+            exports: BTreeMap::new(),
         }
     }
 }

@@ -54,7 +54,7 @@ fn hashes_in(text: &str) -> Option<BTreeMap<String, String>> {
 }
 
 /// What will play an export.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Deserialize, serde::Serialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub(crate) enum Host {
     /// `spume-runtime`, and Spume's own commands

@@ -329,6 +329,47 @@ fn a_bake_asks_before_it_loses_a_file() {
 }
 
 #[test]
+fn an_export_follows_each_save_once_it_is_asked_to() {
+    let folder = Folder::new();
+    write_counter(&folder, "0.25");
+    let nodes = format!(r#"{TWO_NODES}, "count": (kind: "counter", at: (0, 400))"#);
+    let mut artist = Artist::opens(&folder, &graph_showing(&folder, "second", &nodes));
+    let mine = folder.write("graph_export/index.html", "mine");
+    let exported = || spume_runtime::Export::open(folder.path("graph_export"));
+    let has_parameter =
+        |name: &str| exported().is_ok_and(|it| it.parameters().iter().any(|it| it.name == name));
+
+    artist.presses(Modifiers::COMMAND, Key::E);
+    for label in ["Web", "Further outputs for the game to query (0)"] {
+        artist.clicks(label);
+    }
+    artist.0.run_steps(20);
+    for label in ["count.color", "Export again at each save", "Export now"] {
+        artist.clicks(label);
+    }
+    artist.waits_to_see("index.html would be lost");
+    assert_eq!(fs::read(&mine).unwrap(), b"mine");
+    artist.0.run_steps(3);
+    artist.clicks("Export, and let them go");
+    artist.waits_to_see("exported to");
+    artist.clicks("Close window");
+
+    // An input that has a wire is no parameter.
+    artist.wires("first.value", "second.a");
+    assert!(has_parameter("second.a"));
+    artist.presses(Modifiers::COMMAND, Key::S);
+    eventually("the saved graph is exported", || {
+        artist.0.step();
+        has_parameter("first.a") && !has_parameter("second.a")
+    });
+    write_counter(&folder, "0.8125");
+    eventually("the saved shader is exported", || {
+        artist.0.step();
+        exported().is_ok_and(|it| it.0.shaders.iter().any(|shader| shader.contains("0.8125")))
+    });
+}
+
+#[test]
 fn a_save_sees_a_change_on_disk_that_the_watcher_has_not() {
     let folder = Folder::new();
     let mut artist = Artist::with(&folder, TWO_NODES);

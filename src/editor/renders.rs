@@ -22,13 +22,13 @@ use crate::ocean::Ocean;
 use crate::threads::lock;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Export {
+pub(super) enum Render {
     Bake,
     Picture,
 }
 
-pub(super) struct Exports {
-    shown: Option<Export>,
+pub(super) struct Renders {
+    shown: Option<Render>,
     path: String,
     engine: GameEngine,
     size: [u32; 2],
@@ -40,13 +40,13 @@ pub(super) struct Exports {
 }
 
 struct Job {
-    export: Export,
+    render: Render,
     thread: JoinHandle<Result<Written>>,
     done: Arc<Mutex<f64>>,
     is_cancelled: Arc<AtomicBool>,
 }
 
-impl Default for Exports {
+impl Default for Renders {
     fn default() -> Self {
         Self {
             shown: None,
@@ -60,18 +60,18 @@ impl Default for Exports {
     }
 }
 
-impl Exports {
+impl Renders {
     /// While a job runs, it is that which is shown.
-    pub fn open(&mut self, export: Export, session: &Session) {
+    pub fn open(&mut self, render: Render, session: &Session) {
         if self.job.is_none() {
-            let name = session.project.title() + if export == Export::Bake { "_bake" } else { ".png" };
+            let name = session.project.title() + if render == Render::Bake { "_bake" } else { ".png" };
             let path =
                 session.file().map_or_else(|| PathBuf::from(&name), |file| folder_of(&file).join(&name));
             self.path = absolute(&path).display().to_string();
             self.said = Vec::new();
             self.refused = None;
         }
-        self.shown = Some(self.job.as_ref().map_or(export, |job| job.export));
+        self.shown = Some(self.job.as_ref().map_or(render, |job| job.render));
     }
 
     pub fn is_running(&self) -> bool {
@@ -91,26 +91,26 @@ impl Exports {
                 Ok(Err(error)) => error.diagnostics,
                 Err(_) => vec![Diagnostic::new("the work stopped unexpectedly")],
             };
-            self.shown = Some(job.export);
+            self.shown = Some(job.render);
         }
         if self.job.is_some() {
             context.request_repaint_after_secs(0.1);
         }
-        let Some(export) = self.shown else { return };
+        let Some(render) = self.shown else { return };
         let mut is_open = true;
-        let window = egui::Window::new(if export == Export::Bake { "Bake" } else { "Save a picture" })
+        let window = egui::Window::new(if render == Render::Bake { "Bake" } else { "Save a picture" })
             .collapsible(false);
         window
             .open(&mut is_open)
             .default_width(520.0)
             .default_pos([80.0, 100.0])
-            .show(context, |ui| self.contents(ui, export, session, preview));
+            .show(context, |ui| self.contents(ui, render, session, preview));
         if !is_open {
             self.shown = None;
         }
     }
 
-    fn contents(&mut self, ui: &mut Ui, export: Export, session: &Session, preview: &Preview) {
+    fn contents(&mut self, ui: &mut Ui, render: Render, session: &Session, preview: &Preview) {
         if let Some(job) = &self.job {
             ui.add(egui::ProgressBar::new(*lock(&job.done) as f32).show_percentage());
             job.is_cancelled.fetch_or(ui.button("Cancel").clicked(), Ordering::Relaxed);
@@ -118,7 +118,7 @@ impl Exports {
         }
         let seconds = seconds_at(preview.status().tick.max(0));
         ui.horizontal(|ui| {
-            if export == Export::Bake {
+            if render == Render::Bake {
                 GameEngine::value_variants().iter().for_each(|&engine| {
                     drop(ui.selectable_value(&mut self.engine, engine, format!("{engine:?}")))
                 });
@@ -132,15 +132,15 @@ impl Exports {
         });
         ui.add(egui::TextEdit::singleline(&mut self.path).desired_width(f32::INFINITY));
         ui.horizontal(|ui| {
-            let (verb, picking) = match export {
-                Export::Bake => ("Start baking", Picking::Folder),
-                Export::Picture if widgets::typed_path(&self.path).exists() => {
+            let (verb, picking) = match render {
+                Render::Bake => ("Start baking", Picking::Folder),
+                Render::Picture if widgets::typed_path(&self.path).exists() => {
                     ("Replace the picture", Picking::NewFile)
                 }
-                Export::Picture => ("Save the picture", Picking::NewFile),
+                Render::Picture => ("Save the picture", Picking::NewFile),
             };
             if ui.add_enabled(!self.path.trim().is_empty(), egui::Button::new(verb)).clicked() {
-                self.start(export, session, preview, seconds, false);
+                self.start(render, session, preview, seconds, false);
             }
             widgets::browse(ui, &mut self.path, picking);
         });
@@ -152,7 +152,7 @@ impl Exports {
                     self.said.clear();
                 }
                 if ui.button("Bake, and let them go").clicked() {
-                    self.start(export, session, preview, seconds, true);
+                    self.start(render, session, preview, seconds, true);
                 }
             });
         }
@@ -161,9 +161,9 @@ impl Exports {
             .show(ui, |ui| self.said.iter().for_each(|diagnostic| widgets::diagnostic(ui, diagnostic)));
     }
 
-    fn start(&mut self, export: Export, session: &Session, preview: &Preview, seconds: f64, is_forced: bool) {
+    fn start(&mut self, render: Render, session: &Session, preview: &Preview, seconds: f64, is_forced: bool) {
         self.refused = None;
-        let graph = if export == Export::Bake {
+        let graph = if render == Render::Bake {
             session.documents[0].graph.clone()
         } else {
             preview.framed_graph(session)
@@ -173,7 +173,7 @@ impl Exports {
         let (done, is_cancelled) = (Arc::new(Mutex::new(0.0)), Arc::<AtomicBool>::default());
         let (share, stop) = (done.clone(), is_cancelled.clone());
         let thread = std::thread::spawn(move || {
-            if export == Export::Bake {
+            if render == Render::Bake {
                 let bake = Bake { engine, is_forced, is_cancelled: stop, ..Bake::new(graph, library, path) };
                 return bake.run(&mut |part| *lock(&share) = part);
             }
@@ -184,12 +184,12 @@ impl Exports {
             })?;
             Ok(Written::Done(Vec::new()))
         });
-        self.job = Some(Job { export, thread, done, is_cancelled });
+        self.job = Some(Job { render, thread, done, is_cancelled });
     }
 }
 
 /// Drivers crash if the process exits while another thread is inside them.
-impl Drop for Exports {
+impl Drop for Renders {
     fn drop(&mut self) {
         if let Some(job) = self.job.take() {
             job.is_cancelled.store(true, Ordering::Relaxed);
