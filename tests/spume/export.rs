@@ -11,9 +11,20 @@ use crate::support::*;
 
 const SAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/released_samples");
 
+/// Those in its subfolders too, by their paths from it.
 fn files_of(folder: &Path) -> BTreeMap<String, Vec<u8>> {
-    let entries = fs::read_dir(folder).unwrap().map(Result::unwrap);
-    entries.map(|entry| (entry.file_name().into_string().unwrap(), fs::read(entry.path()).unwrap())).collect()
+    let mut files = BTreeMap::new();
+    for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
+        let name = entry.file_name().into_string().unwrap();
+        if entry.path().is_dir() {
+            files.extend(
+                files_of(&entry.path()).into_iter().map(|(inner, bytes)| (format!("{name}/{inner}"), bytes)),
+            );
+        } else {
+            files.insert(name, fs::read(entry.path()).unwrap());
+        }
+    }
+    files
 }
 
 /// A graph with a file of each sort, a node of the user's own, a subgraph and a Graph Input.
@@ -126,6 +137,56 @@ fn an_export_replaces_only_what_an_export_wrote() {
     folder.run("export graph.ron -o sea").succeeds();
     let fewer = files_of(&folder.path("sea"));
     assert!(fewer.keys().all(|name| !name.starts_with("data_")) && fewer["notes.txt"] == b"mine");
+}
+
+#[test]
+fn an_export_for_godot_makes_a_project_once_and_then_leaves_the_users_files_alone() {
+    let folder = project();
+    folder.write("sea/main.tscn", "mine");
+    export(&folder, "--target godot").fails(1, &["main.tscn would be lost", "--force"]);
+    assert_eq!(Vec::from_iter(files_of(&folder.path("sea")).into_keys()), ["main.tscn"]);
+    export(&folder, "--target godot --force").succeeds();
+    let asked = "own.value --time 0.3 --at 1,2";
+    let expected = folder.run(&format!("sample graph.ron {asked}")).succeeds();
+    assert_eq!(folder.run(&format!("sample sea {asked}")).succeeds(), expected);
+
+    let own = ["project.godot", "main.tscn", "addons/spume/notes.txt", "spume_data/notes.txt"];
+    for name in own {
+        folder.write(&format!("sea/{name}"), "mine");
+    }
+    folder.run("export graph.ron -o sea --target godot").succeeds();
+    let files = files_of(&folder.path("sea"));
+    assert!(own.iter().all(|name| files[*name] == b"mine"));
+    assert!(files.keys().all(|name| !name.ends_with(".bin")), "what only the first export used is gone");
+
+    // A second sea, in a folder of the same project, shares the addon.
+    folder.run("export graph.ron -o sea/water/lake --target godot").succeeds();
+    let mut with_lake = files_of(&folder.path("sea"));
+    let lake = files_of(&folder.path("sea/water/lake"));
+    assert!(lake.keys().all(|name| name == "spume.json" || name.starts_with("spume_data/")));
+    with_lake.retain(|name, _| !name.starts_with("water/lake/"));
+    assert!(with_lake == files);
+
+    let script =
+        files.keys().find(|name| name.starts_with("addons/spume/") && name.ends_with(".gd")).unwrap();
+    folder.write(&format!("sea/{script}"), "# tuned by hand");
+    let before = files_of(&folder.path("sea"));
+    export(&folder, "--target godot").fails(1, &[script, "changed since it was exported"]);
+    assert!(files_of(&folder.path("sea")) == before);
+}
+
+#[test]
+fn the_web_export_of_open_ocean_is_under_a_megabyte() {
+    let folder = Folder::new();
+    folder.run("export open_ocean -o site --target web").succeeds();
+    let files = files_of(&folder.path("site"));
+    assert!(
+        ["index.html", "spume.js", "spume.d.ts", "spume-three.js"]
+            .iter()
+            .all(|name| files.contains_key(*name))
+    );
+    let bytes: usize = files.values().map(Vec::len).sum();
+    assert!(bytes < 1_000_000, "{bytes}");
 }
 
 #[test]

@@ -36,7 +36,7 @@ fn files(pairs: &[(&str, &str)]) -> Files {
 fn old() -> Files {
     files(&[
         ("changed", "old"),
-        ("changed_too", "old"),
+        ("inner/changed", "old"),
         ("same", "both"),
         ("removed", "old"),
         ("mine", "mine"),
@@ -44,19 +44,34 @@ fn old() -> Files {
 }
 
 fn new() -> Files {
-    files(&[("changed", "new"), ("changed_too", "new"), ("same", "both"), ("added", "new"), ("mine", "mine")])
+    files(&[
+        ("changed", "new"),
+        ("inner/changed", "new"),
+        ("same", "both"),
+        ("added", "new"),
+        ("mine", "mine"),
+    ])
+}
+
+/// Each name in the folder, and in the one folder that is inside it and not hidden.
+fn entries(folder: &Folder) -> Vec<String> {
+    let names_in = |inner: &'static str| {
+        let entries = folder.path(inner).read_dir().unwrap().flatten();
+        entries.map(move |entry| format!("{inner}{}", entry.file_name().display()))
+    };
+    names_in("").chain(names_in("inner/")).filter(|name| name != "inner").collect()
 }
 
 /// What a program that opens each file gets.
 fn seen(folder: &Folder) -> Files {
-    let entries = folder.path("").read_dir().unwrap().flatten();
-    entries
-        .filter_map(|it| Some((it.file_name().into_string().ok()?, fs::read_to_string(it.path()).ok()?)))
+    entries(folder)
+        .into_iter()
+        .filter_map(|name| Some((name.clone(), fs::read_to_string(folder.path(&name)).ok()?)))
         .collect()
 }
 
 fn is_tidy(folder: &Folder) -> bool {
-    folder.path("").read_dir().unwrap().flatten().all(|entry| entry.file_type().unwrap().is_file())
+    entries(folder).iter().all(|name| folder.path(name).symlink_metadata().unwrap().is_file())
 }
 
 fn switch_failing(failing: Range<usize>, has_links: bool) -> (Folder, Switch) {
@@ -64,9 +79,10 @@ fn switch_failing(failing: Range<usize>, has_links: bool) -> (Folder, Switch) {
     old().iter().for_each(|(name, text)| drop(folder.write(name, text)));
     fs::create_dir(folder.path(".hidden")).unwrap();
     let switch = Switch::begin(&folder.path(""), folder.path(".hidden")).unwrap();
+    fs::create_dir(switch.new_file("inner")).unwrap();
     // `mine` has a new version too, but is not to be switched.
     new().iter().for_each(|(name, text)| fs::write(switch.new_file(name), text).unwrap());
-    let names = ["changed", "added", "same", "removed", "changed_too"];
+    let names = ["changed", "added", "same", "removed", "inner/changed"];
     let changes = names.map(|name| (name.to_owned(), hash_of_file(&switch.new_file(name)).ok())).into();
     HAS_LINKS.set(has_links);
     STEPS.set(0);
