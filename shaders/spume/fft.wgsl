@@ -72,6 +72,16 @@ fn times_i(pair: vec4f) -> vec4f {
     return vec4f(-pair.y, pair.x, -pair.w, pair.z);
 }
 
+// e^(2πi turns) for up to a quarter turn, by Taylor's series about an eighth. WGSL lets `sin` and `cos` be off by 2⁻¹¹,
+// and on a driver where they are, a solver that transforms in every tick drifts by 2% a second.
+fn twiddle_factor(turns: f32) -> vec2f {
+    let angle = TAU * (turns - 0.125);
+    let square = angle * angle;
+    let cosine = 1.0 + square * (-1.0 / 2.0 + square * (1.0 / 24.0 + square * (-1.0 / 720.0 + square * (1.0 / 40320.0))));
+    let sine = angle * (1.0 + square * (-1.0 / 6.0 + square * (1.0 / 120.0 + square * (-1.0 / 5040.0 + square * (1.0 / 362880.0)))));
+    return sqrt(0.5) * vec2f(cosine - sine, cosine + sine);
+}
+
 // Multiplies both complex numbers of a point by a twiddle factor.
 fn rotate(pair: vec4f, twiddle: vec2f) -> vec4f {
     return pair * twiddle.x + times_i(pair) * twiddle.y;
@@ -110,12 +120,12 @@ fn shuffle(points: mat4x4f, invocation: u32, span: u32) -> mat4x4f {
 fn stage(before: mat4x4f, invocation: u32, span: u32) -> mat4x4f {
     let points = shuffle(before, invocation, span / 4u);
     if span * 2u == SIZE {
-        let twiddle = phasor(f32(invocation % LANES) / f32(SIZE));
+        let twiddle = twiddle_factor(f32(invocation % LANES) / f32(SIZE));
         let low = rotate(points[2], twiddle);
         let high = times_i(rotate(points[3], twiddle));
         return mat4x4f(points[0] + low, points[1] + high, points[0] - low, points[1] - high);
     }
-    let once = phasor(f32(invocation % span) / f32(4u * span));
+    let once = twiddle_factor(f32(invocation % span) / f32(4u * span));
     let twice = complex_multiply(once, once);
     let thrice = complex_multiply(twice, once);
     return butterfly(mat4x4f(points[0], rotate(points[1], once), rotate(points[2], twice), rotate(points[3], thrice)));
