@@ -19,7 +19,9 @@ var _sea_level := 0.0
 
 
 func _ready() -> void:
-	var bake: Dictionary = JSON.parse_string(FileAccess.get_file_as_string(_folder.path_join("bake.json")))
+	var bake: Dictionary = JSON.parse_string(
+		FileAccess.get_file_as_string(_folder.path_join("bake.json"))
+	)
 	var all_waves: Array = bake["items"].filter(func(item): return item["kind"] == "waves")
 	if all_waves.is_empty():
 		push_warning("This bake has no waves.")
@@ -54,7 +56,9 @@ func displacement_at(place: Vector2) -> Vector3:
 	var count := int(_waves["frames"])
 	var side := int(_waves["resolution"])
 	var between := fposmod(time / _waves["seconds"], 1.0) * count
-	var texel := ((place - _pair("center")) / _pair("size") + Vector2(0.5, 0.5)) * side - Vector2(0.5, 0.5)
+	var texel := (
+		((place - _pair("center")) / _pair("size") + Vector2(0.5, 0.5)) * side - Vector2(0.5, 0.5)
+	)
 	var at := Vector3(texel.x, texel.y, between)
 	var sum := Color(0, 0, 0, 0)
 	for corner in 8:
@@ -63,7 +67,10 @@ func displacement_at(place: Vector2) -> Vector3:
 		var frame := int(node.z) % count
 		if not _frames.has(frame):
 			_frames[frame] = _displacement.get_layer_data(frame)
-		sum += _frames[frame].get_pixel(posmod(int(node.x), side), posmod(int(node.y), side)) * (weights.x * weights.y * weights.z)
+		sum += (
+			_frames[frame].get_pixel(posmod(int(node.x), side), posmod(int(node.y), side))
+			* (weights.x * weights.y * weights.z)
+		)
 	var value := _end(0, 0) + (_end(0, 1) - _end(0, 0)) * Vector4(sum.r, sum.g, sum.b, sum.a)
 	return Vector3(value.x, value.y, value.z)
 
@@ -82,9 +89,12 @@ func _end(map: int, end: int) -> Vector4:
 
 func _vector(numbers: Array) -> Variant:
 	match numbers.size():
-		2: return Vector2(numbers[0], numbers[1])
-		3: return Vector3(numbers[0], numbers[1], numbers[2])
-		4: return Vector4(numbers[0], numbers[1], numbers[2], numbers[3])
+		2:
+			return Vector2(numbers[0], numbers[1])
+		3:
+			return Vector3(numbers[0], numbers[1], numbers[2])
+		4:
+			return Vector4(numbers[0], numbers[1], numbers[2], numbers[3])
 	return numbers[0]
 
 
@@ -102,9 +112,15 @@ func _layers(files: Array) -> TextureLayered:
 func _set_waves() -> void:
 	_displacement = _layers(_waves["maps"][0]["files"])
 	var parameters := {
-		"displacement": _displacement, "displacement_low": _end(0, 0), "displacement_high": _end(0, 1),
-		"surface": _layers(_waves["maps"][1]["files"]), "surface_low": _end(1, 0), "surface_high": _end(1, 1),
-		"area": _vector(_waves["center"] + _waves["size"]), "frames": _waves["frames"], "seconds": _waves["seconds"],
+		"displacement": _displacement,
+		"displacement_low": _end(0, 0),
+		"displacement_high": _end(0, 1),
+		"surface": _layers(_waves["maps"][1]["files"]),
+		"surface_low": _end(1, 0),
+		"surface_high": _end(1, 1),
+		"area": _vector(_waves["center"] + _waves["size"]),
+		"frames": _waves["frames"],
+		"seconds": _waves["seconds"],
 		"crest_height": maxf(_waves["maps"][0]["ranges"][1][1], 0.01),
 	}
 	for key in parameters:
@@ -116,7 +132,9 @@ func _set_look(look: Dictionary) -> void:
 	for key in look["values"]:
 		_material.set_shader_parameter(key, _vector(look["values"][key]))
 	for key in look["textures"]:
-		_material.set_shader_parameter(key + "_texture", load(_folder.path_join(look["textures"][key])))
+		_material.set_shader_parameter(
+			key + "_texture", load(_folder.path_join(look["textures"][key]))
+		)
 
 
 func _add_tiles() -> void:
@@ -127,7 +145,10 @@ func _add_tiles() -> void:
 	plane.material = _material
 	for row in tiles:
 		for column in tiles:
-			var place := _pair("center") + (Vector2(column, row) - Vector2.ONE * (tiles - 1) / 2.0) * plane.size
+			var place := (
+				_pair("center")
+				+ (Vector2(column, row) - Vector2.ONE * (tiles - 1) / 2.0) * plane.size
+			)
 			var tile := MeshInstance3D.new()
 			tile.mesh = plane
 			tile.position = Vector3(place.x, _sea_level, place.y)
@@ -152,7 +173,9 @@ func _add_surroundings(bake: Dictionary) -> void:
 	var sun := DirectionalLight3D.new()
 	add_child(sun)
 	var towards := Vector3(values["sun_x"][0], values["sun_y"][0], values["sun_z"][0])
-	sun.look_at_from_position(Vector3.ZERO, -towards, Vector3.UP if towards.y < 0.99 else Vector3.FORWARD)
+	sun.look_at_from_position(
+		Vector3.ZERO, -towards, Vector3.UP if towards.y < 0.99 else Vector3.FORWARD
+	)
 	var light := Color(values["sun_red"][0], values["sun_green"][0], values["sun_blue"][0])
 	sun.light_color = Color(light / maxf(light.v, 1e-6), 1.0).linear_to_srgb()
 	sun.light_energy = light.v / PI
@@ -160,4 +183,6 @@ func _add_surroundings(bake: Dictionary) -> void:
 	var camera := Camera3D.new()
 	add_child(camera)
 	camera.fov = bake["camera"]["fov"]
-	camera.look_at_from_position(_vector(bake["camera"]["position"]), _vector(bake["camera"]["target"]))
+	camera.look_at_from_position(
+		_vector(bake["camera"]["position"]), _vector(bake["camera"]["target"])
+	)

@@ -1,0 +1,189 @@
+@tool
+extends RefCounted
+## Builds a plan's pipelines, and turns one pass at a time into RenderingDevice commands.
+##
+## Each dispatch is a compute list of its own. Godot puts barriers only between lists, and only
+## where their resources call for one.
+
+const Clock := preload("clock.gd")
+const ExportFiles := preload("export_files.gd")
+const Gpu := preload("gpu.gd")
+const Program := preload("program.gd")
+const RangeCheck := preload("range_check.gd")
+const Resources := preload("resources.gd")
+const Step := preload("step.gd")
+const Values := preload("values.gd")
+
+const WORD_BYTES := 4
+
+## Which shader this GPU refused, or nothing.
+var error := ""
+## The time that passes are being recorded for.
+var seconds := 0.0
+
+var _device: RenderingDevice
+var _files: ExportFiles
+var _resources: Resources
+var _values: Values
+var _range_check: RangeCheck
+
+
+func _init(
+	gpu: Gpu, files: ExportFiles, steps: Array[Step], resources: Resources, values: Values
+) -> void:
+	_device = gpu.device
+	_files = files
+	_resources = resources
+	_values = values
+	# Programs that differ only in what they bind share a shader and a pipeline.
+	var first_of_shader: Dictionary[int, Program] = {}
+	for step in steps:
+		if step.is_checked and _range_check == null:
+			_range_check = RangeCheck.new(gpu)
+		var program := step.program
+		if program == null or program.shader.is_valid():
+			continue
+		var first: Program = first_of_shader.get_or_add(int(program.described.shader), program)
+		if first == program and not _build(gpu, step):
+			error = "%s: this GPU's driver refused its shader" % step.label
+			return
+		program.shader = first.shader
+		program.pipeline = first.pipeline
+		_create_buffers(gpu, program)
+
+
+func record(step: Step) -> void:
+	if step.is_skipped:
+		return
+	var program := step.program
+	if program == null:
+		_record_transfer(step)
+		return
+	if program.is_outdated:
+		_values.upload(program)
+	var fronts := 0
+	for resource in program.paired:
+		fronts = fronts << 1 | _resources.fronts[resource]
+	var uniform_set: RID = program.uniform_sets.get(fronts, RID())
+	if not uniform_set.is_valid() and not program.described.bindings.is_empty():
+		uniform_set = _resources.create_uniform_set(program)
+		program.uniform_sets[fronts] = uniform_set
+	var kind := step.kind
+	if kind == Step.Kind.DRAW:
+		_draw(step, uniform_set)
+		return
+
+	var indirect: RID
+	if kind == Step.Kind.DISPATCH_INDIRECT:
+		indirect = _resources.front(step.resource)
+		if step.is_checked:
+			indirect = _range_check.record(indirect)
+	var list := _device.compute_list_begin()
+	_device.compute_list_bind_compute_pipeline(list, program.pipeline)
+	if uniform_set.is_valid():
+		_device.compute_list_bind_uniform_set(list, uniform_set, 0)
+	if kind == Step.Kind.DISPATCH:
+		var counts := step.counts
+		_device.compute_list_dispatch(list, counts.x, counts.y, counts.z)
+	else:
+		_device.compute_list_dispatch_indirect(list, indirect, 0)
+	_device.compute_list_end()
+
+
+func _build(gpu: Gpu, step: Step) -> bool:
+	var program := step.program
+	var spirv := _files.shaders[int(program.described.shader)]
+	program.shader = gpu.own(_device.shader_create_from_spirv(spirv, "Spume: " + step.label))
+	if step.kind == Step.Kind.DRAW or not program.shader.is_valid():
+		return program.shader.is_valid()
+	program.pipeline = _device.compute_pipeline_create(program.shader)
+	return program.pipeline.is_valid()
+
+
+func _create_buffers(gpu: Gpu, program: Program) -> void:
+	var bytes := program.word_count * WORD_BYTES
+	if bytes > 0 and program.has_uniform_values():
+		program.values_buffer = gpu.own(_device.uniform_buffer_create(bytes))
+	elif bytes > 0:
+		program.values_buffer = gpu.own(_device.storage_buffer_create(bytes))
+	if "alarms" in program.described.bindings:
+		var alarms: int = program.described.guarded_inputs.size() + 1
+		program.alarms_buffer = gpu.own(_device.storage_buffer_create(alarms * WORD_BYTES))
+
+
+func _record_transfer(step: Step) -> void:
+	match step.kind:
+		Step.Kind.SWAP:
+			_resources.swap(step.resource)
+		Step.Kind.CLEAR:
+			_resources.stored[step.resource].clear()
+		Step.Kind.LOAD:
+			_load(step.resource, step.command.frames)
+
+
+## Triangle strips, into targets that are cleared to 0 first. Greater depth wins.
+func _draw(step: Step, uniform_set: RID) -> void:
+	var views: Array[RID] = []
+	for resource in step.attachments():
+		views.append(
+			_resources.stored[resource].view(_resources.written_copy(resource), false, 0, 1)
+		)
+	var framebuffer := FramebufferCacheRD.get_cache_multipass(views, [], 1)
+	if not step.program.pipeline.is_valid():
+		step.program.pipeline = _create_draw_pipeline(step, framebuffer)
+	var zeroes := PackedColorArray()
+	zeroes.resize(step.command.targets.size())
+	zeroes.fill(Color(0.0, 0.0, 0.0, 0.0))
+	var list := _device.draw_list_begin(framebuffer, RenderingDevice.DRAW_CLEAR_ALL, zeroes, 0.0)
+	if step.counts.x > 2 and step.counts.y > 0:
+		_device.draw_list_bind_render_pipeline(list, step.program.pipeline)
+		if uniform_set.is_valid():
+			_device.draw_list_bind_uniform_set(list, uniform_set, 0)
+		_device.draw_list_draw(list, false, step.counts.y, step.counts.x)
+	_device.draw_list_end()
+
+
+func _create_draw_pipeline(step: Step, framebuffer: RID) -> RID:
+	var depth := RDPipelineDepthStencilState.new()
+	depth.enable_depth_test = step.command.depth != null
+	depth.enable_depth_write = depth.enable_depth_test
+	depth.depth_compare_operator = RenderingDevice.COMPARE_OP_GREATER
+	var targets: Array[RDPipelineColorBlendStateAttachment] = []
+	for _target: float in step.command.targets:
+		targets.append(RDPipelineColorBlendStateAttachment.new())
+	var blend := RDPipelineColorBlendState.new()
+	blend.attachments = targets
+	return _device.render_pipeline_create(
+		step.program.shader,
+		_device.framebuffer_get_format(framebuffer),
+		RenderingDevice.INVALID_FORMAT_ID,
+		RenderingDevice.RENDER_PRIMITIVE_TRIANGLE_STRIPS,
+		RDPipelineRasterizationState.new(),
+		RDPipelineMultisampleState.new(),
+		depth,
+		blend
+	)
+
+
+## Fills a resource with the frame of its data that the time calls for, unless it holds that
+## already.
+func _load(resource: int, frames: Variant) -> void:
+	var count: int = 1 if frames == null else frames.count
+	var repeats := frames != null and frames.repeats_with_time_at != null
+	var frame := 0 if frames == null else floori(seconds * frames.rate + Clock.ROUNDING_MARGIN)
+	if not repeats:
+		frame = clampi(frame, 0, count - 1)
+	var stored := _resources.stored[resource]
+	if stored.loaded_frame == frame:
+		return
+	var bytes := _files.data(resource, posmod(frame, count))
+	if repeats:
+		# A float holds a late frame's time too coarsely, so what it loses goes in a second word.
+		var begins: float = frame / frames.rate
+		var coarse_at: int = frames.repeats_with_time_at[0] * WORD_BYTES
+		var rest_at: int = frames.repeats_with_time_at[1] * WORD_BYTES
+		bytes = bytes.duplicate()
+		bytes.encode_float(coarse_at, begins)
+		bytes.encode_float(rest_at, begins - bytes.decode_float(coarse_at))
+	stored.write(_resources.fronts[resource], bytes)
+	stored.loaded_frame = frame
