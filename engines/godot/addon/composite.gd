@@ -16,10 +16,12 @@ const NEAR := 0.001
 const SKY_DISTANCE := 50000.0
 ## The Mobile renderer halves its light, to fit it into ten bits.
 const MOBILE_LIGHT_SCALE := 0.5
+const TEN_BIT_FORMAT := RenderingDevice.DATA_FORMAT_A2B10G10R10_UNORM_PACK32
 const WORKGROUP_SIDE := 8
 ## Where `draws_scene_pixels` is among the push constants.
 const DRAWS_SCENE_PIXELS := 7
 
+var _is_mobile := RenderingServer.get_current_rendering_method() == "mobile"
 var _gpu: Gpu
 var _device: RenderingDevice
 ## By whether the scene is multisampled: a shader and its pipeline.
@@ -43,11 +45,8 @@ func take_scene(render: RenderData, screen: Screen, frame: Frame) -> void:
 	var is_multisampled := _is_multisampled(buffers)
 	var color := buffers.get_color_layer(0, is_multisampled)
 	var projection := render.get_render_scene_data().get_cam_projection()
-	var is_mobile := (
-		_device.texture_get_format(color).format
-		== RenderingDevice.DATA_FORMAT_A2B10G10R10_UNORM_PACK32
-	)
-	var storage_scale := MOBILE_LIGHT_SCALE if is_mobile else 1.0
+	var is_halved := _is_mobile and _device.texture_get_format(color).format == TEN_BIT_FORMAT
+	var storage_scale := MOBILE_LIGHT_SCALE if is_halved else 1.0
 	var light_scale := storage_scale * frame.exposure_of(render.get_camera_attributes())
 	_settings = [
 		-projection.z.z,

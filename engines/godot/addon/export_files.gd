@@ -37,6 +37,9 @@ func _init(path: String) -> void:
 	_hashes = index.hashes
 	for shader: Dictionary in plan.shaders:
 		shaders.append(_read_shader(shader))
+	# JSON's numbers are floats, and a frame would otherwise convert these each time.
+	for output: Dictionary in plan.outputs:
+		output.prerequisites = PackedInt32Array(output.prerequisites)
 	for step: Dictionary in plan.passes:
 		if step.command.has("load"):
 			_read_data(step.command.load)

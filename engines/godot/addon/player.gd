@@ -6,6 +6,7 @@ extends RefCounted
 ## Any thread may make one. All its methods are for the render thread.
 
 const Clock := preload("clock.gd")
+const CommandList := preload("command_list.gd")
 const ExportFiles := preload("export_files.gd")
 const Gpu := preload("gpu.gd")
 const Parameters := preload("parameters.gd")
@@ -18,6 +19,9 @@ const Snapshot := preload("snapshot.gd")
 const Step := preload("step.gd")
 const Stored := preload("stored.gd")
 const Values := preload("values.gd")
+
+## A steady game needs a few lists of commands. All are forgotten when a screen has this many.
+const MAX_COMMAND_LISTS := 256
 
 ## Why this GPU cannot run the plan, or nothing.
 var error := ""
@@ -51,7 +55,7 @@ func _init(files: ExportFiles) -> void:
 	plan = files.plan
 	var programs: Array[Program] = []
 	for described: Dictionary in plan.programs:
-		programs.append(Program.new(described, plan))
+		programs.append(Program.new(plan, programs.size()))
 		if described.motion is Dictionary:
 			for rate: int in described.motion.with_rates:
 				_rates[rate] = false
@@ -64,7 +68,7 @@ func _init(files: ExportFiles) -> void:
 	values.set_integer("has_camera", 1)
 	resources = Resources.new(gpu, plan, _steps)
 	values.set_viewport(resources.screen.size)
-	_recorder = Recorder.new(gpu, files, _steps, resources, values)
+	_recorder = Recorder.new(gpu, files, _steps, resources)
 	error = _recorder.error if _recorder.error else resources.check_limits(resources.screen)
 
 	_after_clock = _dependents_where(_moves)
@@ -134,14 +138,14 @@ func simulate(last_tick: int, count: int) -> void:
 	if not _tick_passes.is_empty():
 		for tick in range(last_tick - count + 1, last_tick + 1):
 			_set_clock(Clock.seconds_at(tick))
-			_run_stateful(_tick_passes)
+			_run_known(_tick_passes, true)
 
 
 ## Brings an output up to date for [member seconds], and returns the texture or buffer that holds
 ## it.
 func derive(output: Dictionary) -> RID:
 	_set_clock(seconds)
-	_run_stale(output.prerequisites)
+	_run_known(output.prerequisites, false)
 	return resources.front(output.resource)
 
 
@@ -150,10 +154,14 @@ func derive(output: Dictionary) -> RID:
 func derive_with(output: Dictionary, arguments: PackedByteArray, threads: Vector3i) -> RID:
 	var own: int = output.prerequisites[-1]
 	gpu.device.buffer_update(resources.front(output.arguments), 0, arguments.size(), arguments)
-	_schedule.is_stale[own] = 1
 	if threads != Vector3i.ZERO:
 		_steps[own].set_counts(_steps[own].program.workgroups(threads))
-	return derive(output)
+	_set_clock(seconds)
+	_run_known(output.prerequisites.slice(0, -1), false)
+	var list := CommandList.new()
+	_recorder.record(_steps[own], list)
+	_play(list)
+	return resources.front(output.resource)
 
 
 ## Fills a texture of the host's with a map output. [param uniform_sets] keeps what shows it that
@@ -212,21 +220,49 @@ func _initialise() -> void:
 	var is_wanted := func(index: int) -> bool: return _uninitialised.has(_steps[index].node)
 	for index: int in Array(_init_passes + _tick_passes).filter(is_wanted):
 		_schedule.make_stale(_schedule.readers[index])
-	_run_stateful(Array(_init_passes).filter(is_wanted))
+	_play(_record(Array(_init_passes).filter(is_wanted), true))
 	_uninitialised.clear()
 
 
-func _run_stateful(passes: PackedInt32Array) -> void:
-	for index in passes:
-		var step := _steps[index]
-		_run_stale(step.prerequisites)
-		_recorder.record(step)
-		_schedule.make_stale(_schedule.readers[index])
+## The commands of some passes follow from which passes are stale and how paired resources stand. In
+## a steady game those repeat, so the commands are looked up.
+func _run_known(passes: PackedInt32Array, are_stateful: bool) -> void:
+	var lists := resources.screen.command_lists
+	var key := [passes, _schedule.is_stale + resources.fronts]
+	var list: CommandList = lists.get(key)
+	if list:
+		_schedule.is_stale = list.stale_after.duplicate()
+		resources.fronts = list.fronts_after.duplicate()
+	else:
+		if lists.size() == MAX_COMMAND_LISTS:
+			lists.clear()
+		list = _record(passes, are_stateful)
+		lists[key] = list
+	_play(list)
 
 
-func _run_stale(passes: PackedInt32Array) -> void:
-	var is_stale := _schedule.is_stale
+func _play(list: CommandList) -> void:
+	values.upload(list.programs)
+	list.play(gpu.device)
+
+
+## Stateful passes all run, each after what it needs. Of derived ones only the stale do.
+func _record(passes: PackedInt32Array, are_stateful: bool) -> CommandList:
+	var list := CommandList.new()
+	if are_stateful:
+		for index in passes:
+			_record_stale(_steps[index].prerequisites, list)
+			_recorder.record(_steps[index], list)
+			_schedule.make_stale(_schedule.readers[index])
+	else:
+		_record_stale(passes, list)
+	list.stale_after = _schedule.is_stale.duplicate()
+	list.fronts_after = resources.fronts.duplicate()
+	return list
+
+
+func _record_stale(passes: PackedInt32Array, list: CommandList) -> void:
 	for index in passes:
-		if is_stale[index]:
-			is_stale[index] = 0
-			_recorder.record(_steps[index])
+		if _schedule.is_stale[index]:
+			_schedule.is_stale[index] = 0
+			_recorder.record(_steps[index], list)

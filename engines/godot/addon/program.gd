@@ -6,6 +6,8 @@ extends RefCounted
 const MAX_UNIFORM_ROWS := 4096
 const ROW_BYTES := 16
 
+## Its place among the plan's programs.
+var index: int
 ## As the plan describes it.
 var described: Dictionary
 var reads: PackedInt32Array
@@ -25,15 +27,15 @@ var first_word := 0
 var word_count := 0
 ## Godot binds only whole buffers, so each program has its own.
 var values_buffer: RID
-## Whether that buffer lacks a change to the values.
-var is_outdated := false
 ## Shaders raise alarms for Spume's editor. Nothing reads them here.
 var alarms_buffer: RID
 
 var _workgroup_size: Vector3i
 
 
-func _init(program: Dictionary, plan: Dictionary) -> void:
+func _init(plan: Dictionary, place: int) -> void:
+	var program: Dictionary = plan.programs[place]
+	index = place
 	described = program
 	var size: Array = plan.shaders[int(program.shader)].workgroup_size
 	_workgroup_size = Vector3i(size[0], size[1], size[2]).maxi(1)

@@ -1,8 +1,8 @@
 @tool
 extends RefCounted
-## Checks the counts of an indirect dispatch on the GPU, since one past the limit is undefined
-## behaviour. Past the limit it gives zeroes, as WebGPU does.
+## Copies the counts of an indirect dispatch to a buffer of its own, and may check them on the way.
 
+const CommandList := preload("command_list.gd")
 const Gpu := preload("gpu.gd")
 
 ## Along each axis. Every GPU allows this many.
@@ -40,17 +40,21 @@ func _init(gpu: Gpu) -> void:
 	_allowed = gpu.own(_device.storage_buffer_create(COUNTS_BYTES, PackedByteArray(), usage))
 
 
+## A count past the limit is undefined behaviour, so it gives zeroes instead, as WebGPU does.
 ## Returns the buffer to dispatch from.
-func record(asked: RID) -> RID:
+func record_check(asked: RID, list: CommandList) -> RID:
 	if not _uniform_sets.has(asked):
 		var type := RenderingDevice.UNIFORM_TYPE_STORAGE_BUFFER
 		var uniforms: Array[RDUniform] = [
 			Gpu.uniform(0, type, asked), Gpu.uniform(1, type, _allowed)
 		]
 		_uniform_sets[asked] = _device.uniform_set_create(uniforms, _shader, 0)
-	var list := _device.compute_list_begin()
-	_device.compute_list_bind_compute_pipeline(list, _pipeline)
-	_device.compute_list_bind_uniform_set(list, _uniform_sets[asked], 0)
-	_device.compute_list_dispatch(list, 1, 1, 1)
-	_device.compute_list_end()
+	list.add_dispatch(_pipeline, _uniform_sets[asked], Vector3i.ONE)
+	return _allowed
+
+
+## For counts in a buffer that the dispatch also binds. Godot would put a barrier for only one of
+## those two uses.
+func record_copy(asked: RID, list: CommandList) -> RID:
+	list.add_call(_device.buffer_copy.bind(asked, _allowed, 0, 0, COUNTS_BYTES))
 	return _allowed

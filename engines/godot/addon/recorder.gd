@@ -1,44 +1,38 @@
 @tool
 extends RefCounted
-## Builds a plan's pipelines, and turns one pass at a time into RenderingDevice commands.
-##
-## Each dispatch is a compute list of its own. Godot puts barriers only between lists, and only
-## where their resources call for one.
+## Builds a plan's pipelines, and turns one pass at a time into commands.
 
 const Clock := preload("clock.gd")
+const CommandList := preload("command_list.gd")
 const ExportFiles := preload("export_files.gd")
 const Gpu := preload("gpu.gd")
 const Program := preload("program.gd")
 const RangeCheck := preload("range_check.gd")
 const Resources := preload("resources.gd")
 const Step := preload("step.gd")
-const Values := preload("values.gd")
+const Stored := preload("stored.gd")
 
 const WORD_BYTES := 4
 
 ## Which shader this GPU refused, or nothing.
 var error := ""
-## The time that passes are being recorded for.
+## The time that commands are being played for.
 var seconds := 0.0
 
 var _device: RenderingDevice
 var _files: ExportFiles
 var _resources: Resources
-var _values: Values
 var _range_check: RangeCheck
 
 
-func _init(
-	gpu: Gpu, files: ExportFiles, steps: Array[Step], resources: Resources, values: Values
-) -> void:
+func _init(gpu: Gpu, files: ExportFiles, steps: Array[Step], resources: Resources) -> void:
 	_device = gpu.device
 	_files = files
 	_resources = resources
-	_values = values
 	# Programs that differ only in what they bind share a shader and a pipeline.
 	var first_of_shader: Dictionary[int, Program] = {}
 	for step in steps:
-		if step.is_checked and _range_check == null:
+		if step.kind == Step.Kind.DISPATCH_INDIRECT and _range_check == null:
 			_range_check = RangeCheck.new(gpu)
 		var program := step.program
 		if program == null or program.shader.is_valid():
@@ -52,42 +46,32 @@ func _init(
 		_create_buffers(gpu, program)
 
 
-func record(step: Step) -> void:
+## Adds a pass to a list, for the way that paired resources stand now.
+func record(step: Step, list: CommandList) -> void:
 	if step.is_skipped:
 		return
 	var program := step.program
-	if program == null:
-		_record_transfer(step)
-		return
-	if program.is_outdated:
-		_values.upload(program)
-	var fronts := 0
-	for resource in program.paired:
-		fronts = fronts << 1 | _resources.fronts[resource]
-	var uniform_set: RID = program.uniform_sets.get(fronts, RID())
-	if not uniform_set.is_valid() and not program.described.bindings.is_empty():
-		uniform_set = _resources.create_uniform_set(program)
-		program.uniform_sets[fronts] = uniform_set
-	var kind := step.kind
-	if kind == Step.Kind.DRAW:
-		_draw(step, uniform_set)
-		return
-
-	var indirect: RID
-	if kind == Step.Kind.DISPATCH_INDIRECT:
-		indirect = _resources.front(step.resource)
-		if step.is_checked:
-			indirect = _range_check.record(indirect)
-	var list := _device.compute_list_begin()
-	_device.compute_list_bind_compute_pipeline(list, program.pipeline)
-	if uniform_set.is_valid():
-		_device.compute_list_bind_uniform_set(list, uniform_set, 0)
-	if kind == Step.Kind.DISPATCH:
-		var counts := step.counts
-		_device.compute_list_dispatch(list, counts.x, counts.y, counts.z)
-	else:
-		_device.compute_list_dispatch_indirect(list, indirect, 0)
-	_device.compute_list_end()
+	if program and program.word_count > 0 and program.index not in list.programs:
+		list.programs.append(program.index)
+	match step.kind:
+		Step.Kind.DISPATCH:
+			list.add_dispatch(program.pipeline, _uniform_set(program), step.counts)
+		Step.Kind.DISPATCH_INDIRECT:
+			var groups := _resources.front(step.resource)
+			if step.command.is_checked:
+				groups = _range_check.record_check(groups, list)
+			elif step.resource in program.reads + program.writes:
+				groups = _range_check.record_copy(groups, list)
+			list.add_dispatch(program.pipeline, _uniform_set(program), groups)
+		Step.Kind.DRAW:
+			_record_draw(step, list)
+		Step.Kind.SWAP:
+			_resources.swap(step.resource)
+		Step.Kind.CLEAR:
+			list.add_call(_resources.stored[step.resource].clear)
+		Step.Kind.LOAD:
+			var stored := _resources.stored[step.resource]
+			list.add_call(_load.bind(step, stored, _resources.fronts[step.resource]))
 
 
 func _build(gpu: Gpu, step: Step) -> bool:
@@ -111,35 +95,41 @@ func _create_buffers(gpu: Gpu, program: Program) -> void:
 		program.alarms_buffer = gpu.own(_device.storage_buffer_create(alarms * WORD_BYTES))
 
 
-func _record_transfer(step: Step) -> void:
-	match step.kind:
-		Step.Kind.SWAP:
-			_resources.swap(step.resource)
-		Step.Kind.CLEAR:
-			_resources.stored[step.resource].clear()
-		Step.Kind.LOAD:
-			_load(step.resource, step.command.frames)
+func _uniform_set(program: Program) -> RID:
+	var fronts := 0
+	for resource in program.paired:
+		fronts = fronts << 1 | _resources.fronts[resource]
+	if not program.uniform_sets.has(fronts) and not program.described.bindings.is_empty():
+		program.uniform_sets[fronts] = _resources.create_uniform_set(program)
+	return program.uniform_sets.get(fronts, RID())
 
 
-## Triangle strips, into targets that are cleared to 0 first. Greater depth wins.
-func _draw(step: Step, uniform_set: RID) -> void:
+func _record_draw(step: Step, list: CommandList) -> void:
 	var views: Array[RID] = []
 	for resource in step.attachments():
-		views.append(
-			_resources.stored[resource].view(_resources.written_copy(resource), false, 0, 1)
-		)
+		var copy := _resources.written_copy(resource)
+		views.append(_resources.stored[resource].view(copy, false, 0, 1))
 	var framebuffer := FramebufferCacheRD.get_cache_multipass(views, [], 1)
-	if not step.program.pipeline.is_valid():
-		step.program.pipeline = _create_draw_pipeline(step, framebuffer)
+	var program := step.program
+	if not program.pipeline.is_valid():
+		program.pipeline = _create_draw_pipeline(step, framebuffer)
 	var zeroes := PackedColorArray()
 	zeroes.resize(step.command.targets.size())
 	zeroes.fill(Color(0.0, 0.0, 0.0, 0.0))
+	var uniform_set := _uniform_set(program)
+	list.add_call(_draw.bind(framebuffer, zeroes, program.pipeline, uniform_set, step.counts))
+
+
+## Triangle strips, into targets that are cleared to 0 first. Greater depth wins.
+func _draw(
+	framebuffer: RID, zeroes: PackedColorArray, pipeline: RID, uniform_set: RID, counts: Vector3i
+) -> void:
 	var list := _device.draw_list_begin(framebuffer, RenderingDevice.DRAW_CLEAR_ALL, zeroes, 0.0)
-	if step.counts.x > 2 and step.counts.y > 0:
-		_device.draw_list_bind_render_pipeline(list, step.program.pipeline)
-		if uniform_set.is_valid():
+	if counts.x > 2 and counts.y > 0:
+		_device.draw_list_bind_render_pipeline(list, pipeline)
+		if uniform_set:
 			_device.draw_list_bind_uniform_set(list, uniform_set, 0)
-		_device.draw_list_draw(list, false, step.counts.y, step.counts.x)
+		_device.draw_list_draw(list, false, counts.y, counts.x)
 	_device.draw_list_end()
 
 
@@ -167,16 +157,16 @@ func _create_draw_pipeline(step: Step, framebuffer: RID) -> RID:
 
 ## Fills a resource with the frame of its data that the time calls for, unless it holds that
 ## already.
-func _load(resource: int, frames: Variant) -> void:
+func _load(step: Step, stored: Stored, copy: int) -> void:
+	var frames: Variant = step.command.frames
 	var count: int = 1 if frames == null else frames.count
 	var repeats := frames != null and frames.repeats_with_time_at != null
 	var frame := 0 if frames == null else floori(seconds * frames.rate + Clock.ROUNDING_MARGIN)
 	if not repeats:
 		frame = clampi(frame, 0, count - 1)
-	var stored := _resources.stored[resource]
 	if stored.loaded_frame == frame:
 		return
-	var bytes := _files.data(resource, posmod(frame, count))
+	var bytes := _files.data(step.resource, posmod(frame, count))
 	if repeats:
 		# A float holds a late frame's time too coarsely, so what it loses goes in a second word.
 		var begins: float = frame / frames.rate
@@ -185,5 +175,5 @@ func _load(resource: int, frames: Variant) -> void:
 		bytes = bytes.duplicate()
 		bytes.encode_float(coarse_at, begins)
 		bytes.encode_float(rest_at, begins - bytes.decode_float(coarse_at))
-	stored.write(_resources.fronts[resource], bytes)
+	stored.write(copy, bytes)
 	stored.loaded_frame = frame

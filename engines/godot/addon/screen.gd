@@ -3,6 +3,7 @@ extends RefCounted
 ## All of a player that follows the size of the picture. Each size in use has one, so that viewports
 ## can take turns with nothing made again.
 
+const CommandList := preload("command_list.gd")
 const Program := preload("program.gd")
 const Shape := preload("shape.gd")
 const Stored := preload("stored.gd")
@@ -17,6 +18,8 @@ var stored: Dictionary[int, Stored] = {}
 ## By pass.
 var counts: Dictionary[int, Vector3i] = {}
 var uniform_sets: Dictionary[Program, Dictionary] = {}
+## By what was asked for, and by how the passes and resources stood then.
+var command_lists: Dictionary[Array, CommandList] = {}
 ## The opaque scene, as the plan reads it.
 var scene_color: Stored
 var scene_depth: Stored

@@ -20,8 +20,6 @@ var resource := -1
 var prerequisites: PackedInt32Array
 var reads: PackedInt32Array
 var writes: PackedInt32Array
-## Whether its counts of workgroups go through range_check.gd.
-var is_checked := false
 
 ## On the present viewport.
 var is_skipped := false
@@ -58,9 +56,6 @@ func _init(described: Dictionary, programs: Array[Program]) -> void:
 		writes.append_array(attachments())
 	else:
 		resource = command.groups
-		# Godot tracks one use of a buffer in a dispatch, so one that is also bound needs the copy
-		# too.
-		is_checked = command.is_checked or resource in reads or resource in writes
 		reads.append(resource)
 
 

@@ -21,13 +21,16 @@ class Source:
 	var words := PackedInt32Array()
 	## Where each of its rows begins among the words of all programs.
 	var places := PackedInt32Array()
-	var programs: Array[Program] = []
+	var programs := PackedInt32Array()
 	## The passes that go stale when it changes.
 	var dependents := PackedInt32Array()
 
 
 var _device := RenderingServer.get_rendering_device()
 var _schedule: Schedule
+var _programs: Array[Program]
+## For each program, whether its buffer lacks a change to its values.
+var _is_outdated := PackedByteArray()
 var _words := PackedInt32Array()
 ## By a slot's name, or by its kind and its parameter, as in "floats 12".
 var _sources: Dictionary[String, Source] = {}
@@ -37,16 +40,18 @@ var _counts: Dictionary[String, Array] = {}
 
 func _init(programs: Array[Program], steps: Array[Step], schedule: Schedule) -> void:
 	_schedule = schedule
+	_programs = programs
+	_is_outdated.resize(programs.size())
+	_is_outdated.fill(1)
 	for program in programs:
 		program.first_word = _words.size()
 		for slot: Variant in program.described["values"]:
 			_add_slot(program, slot)
 		program.word_count = _words.size() - program.first_word
-		program.is_outdated = program.word_count > 0
-	var passes: Dictionary[Program, Array] = {}
+	var passes: Dictionary[int, Array] = {}
 	for index in steps.size():
 		if steps[index].program:
-			passes.get_or_add(steps[index].program, []).append(index)
+			passes.get_or_add(steps[index].program.index, []).append(index)
 	for source: Source in _sources.values():
 		var users := []
 		for program in source.programs:
@@ -74,7 +79,7 @@ func set_words(name: String, words: PackedInt32Array) -> void:
 		for word in count:
 			_words[place + word] = words[word]
 	for program in source.programs:
-		program.is_outdated = true
+		_is_outdated[program] = 1
 	_schedule.make_stale(source.dependents)
 
 
@@ -99,12 +104,15 @@ func set_viewport(viewport: Vector2i) -> void:
 		set_words(name, words)
 
 
-## Records the upload of a program's values.
-func upload(program: Program) -> void:
-	var end := program.first_word + program.word_count
-	var bytes := _words.slice(program.first_word, end).to_byte_array()
-	_device.buffer_update(program.values_buffer, 0, bytes.size(), bytes)
-	program.is_outdated = false
+## Records the upload of the values that have changed, for some programs.
+func upload(programs: PackedInt32Array) -> void:
+	for index in programs:
+		if _is_outdated[index]:
+			_is_outdated[index] = 0
+			var program := _programs[index]
+			var first := program.first_word
+			var bytes := _words.slice(first, first + program.word_count).to_byte_array()
+			_device.buffer_update(program.values_buffer, 0, bytes.size(), bytes)
 
 
 func _add_slot(program: Program, slot: Variant) -> void:
@@ -123,6 +131,6 @@ func _add_slot(program: Program, slot: Variant) -> void:
 	if not _sources.has(name):
 		_sources[name] = Source.new()
 	_sources[name].places.append(_words.size())
-	_sources[name].programs.append(program)
+	_sources[name].programs.append(program.index)
 	var rows := 1 + MAX_BODIES * ROWS_A_BODY if name == "bodies" else 1
 	_words.resize(_words.size() + rows * ROW_WORDS)
