@@ -7,9 +7,9 @@ use egui::ViewportCommand;
 use super::canvas::Canvas;
 use super::commands::Command;
 use super::dialogs::{Answer, Dialog};
-use super::exports::Export;
 use super::panels::{self, Pane};
 use super::preview::{Viewed, main_output};
+use super::renders::Render;
 use super::session::Session;
 use super::{Editor, edits};
 use crate::diagnostic::{Diagnostic, Result};
@@ -24,7 +24,10 @@ const DUPLICATE_OFFSET: f32 = 36.0;
 impl Editor {
     /// The selected node, if there is just one.
     fn chosen(&self) -> Option<(String, Option<std::sync::Arc<Manifest>>)> {
-        let name = self.canvas.selection.first().filter(|_| self.canvas.selection.len() == 1)?;
+        if self.canvas.selection.len() > 1 {
+            return None;
+        }
+        let name = self.canvas.selection.first()?;
         Some((name.clone(), self.session.manifest(name).ok()))
     }
 
@@ -62,14 +65,14 @@ impl Editor {
 
     /// What a command would destroy, other than unsaved edits, and the button that lets it.
     fn doubt_about(&self, command: &Command) -> Option<(String, &'static str)> {
-        let mut documents = self.session.documents.iter();
+        let documents = self.session.documents.iter();
         match command {
             Command::Save if documents.clone().any(|it| it.has_conflict() || it.file_error.is_some()) => {
                 Some(("The file has changed on disk since it was read".into(), "Overwrite it"))
             }
             Command::Save => {
                 let kind =
-                    documents.find_map(|it| it.entered.as_ref().filter(|_| it.is_modified))?.kind.clone();
+                    documents.filter(|it| it.is_modified).find_map(|it| it.entered.as_ref())?.kind.clone();
                 let is_shared = self.session.file().is_none()
                     && self.session.files.is_built_in(&*self.session.files.manifest(&kind).ok()?);
                 is_shared.then(|| {
@@ -84,7 +87,7 @@ impl Editor {
                     .filter(|kinds| !kinds.is_empty())?;
                 Some((format!("Your library has another `{}`", kinds.join("`, `")), "Replace it"))
             }
-            Command::Quit if self.exports.is_running() => {
+            Command::Quit if self.renders.is_running() => {
                 Some(("A bake or a picture is not finished".into(), "Quit anyway"))
             }
             _ => None,
@@ -138,8 +141,9 @@ impl Editor {
             Gallery => self.dialog = Some(Dialog::gallery(context, &self.session.files)),
             Save => self.save(None, context)?,
             SaveAs => self.dialog = Some(Dialog::save_as(&self.session, None)),
-            SavePicture => self.exports.open(Export::Picture, &self.session),
-            Bake => self.exports.open(Export::Bake, &self.session),
+            SavePicture => self.renders.open(Render::Picture, &self.session),
+            Bake => self.renders.open(Render::Bake, &self.session),
+            Export => self.exporter.open(&self.session),
             Quit => {
                 self.may_close = true;
                 self.autosave.forget();
@@ -184,7 +188,8 @@ impl Editor {
             Enter => self.enter(&chosen)?,
             Leave => {
                 let left = self.session.leave();
-                (self.canvas, self.preview.viewed) = (self.outer_canvases.pop().unwrap_or_default(), None);
+                self.canvas = self.outer_canvases.pop().unwrap_or_default();
+                self.preview.viewed = None;
                 self.canvas.select(left);
             }
             SaveToLibrary => {
@@ -239,8 +244,11 @@ impl Editor {
     }
 
     fn begin(&mut self, session: Session) {
-        (self.session, self.canvas, self.outer_canvases) = (session, Canvas::default(), Vec::new());
+        self.session = session;
+        self.canvas = Canvas::default();
+        self.outer_canvases = Vec::new();
         self.settings.remember(self.session.file());
+        self.exporter.begin(&self.session, &self.settings);
         self.preview.start_over();
     }
 

@@ -18,6 +18,7 @@ pub(super) enum Command {
     SaveAs,
     SavePicture,
     Bake,
+    Export,
     Quit,
     Undo,
     Redo,
@@ -53,7 +54,8 @@ pub(super) enum Command {
 use Command::*;
 
 /// Each inner list is a part of a menu.
-const FILE: &[&[Command]] = &[&[New, AskToOpen, Gallery], &[Save, SaveAs], &[SavePicture, Bake], &[Quit]];
+const FILE: &[&[Command]] =
+    &[&[New, AskToOpen, Gallery], &[Save, SaveAs], &[SavePicture, Bake, Export], &[Quit]];
 const EDIT: &[&[Command]] = &[&[Undo, Redo], &[Cut, Copy, AskToPaste, Duplicate, Delete], &[SelectAll]];
 const NODE: &[&[Command]] = &[
     &[Add, ViewSelected],
@@ -76,6 +78,7 @@ impl Command {
             SaveAs => ("Save as…", shifted(Key::S)),
             SavePicture => ("Save a picture…", command(Key::P)),
             Bake => ("Bake…", command(Key::B)),
+            Export => ("Export…", command(Key::E)),
             Quit => ("Quit", command(Key::Q)),
             Undo => ("Undo", command(Key::Z)),
             Redo => ("Redo", shifted(Key::Z)),
@@ -119,12 +122,14 @@ impl Command {
 
 /// While text is being typed, only the File menu's shortcuts hold.
 pub(super) fn from_keys(context: &egui::Context) -> Vec<Command> {
-    let menus: &[_] = if context.text_edit_focused() { &[FILE] } else { &[FILE, EDIT, NODE, VIEW] };
+    let is_typing = context.text_edit_focused();
+    let menus: &[_] = if is_typing { &[FILE] } else { &[FILE, EDIT, NODE, VIEW] };
     let known = || menus.iter().copied().flatten().copied().flatten();
     let command_of = |event: &Event| match *event {
-        Event::Copy => Some(Copy).filter(|_| menus.len() > 1),
-        Event::Cut => Some(Cut).filter(|_| menus.len() > 1),
-        Event::Paste(ref text) => Some(Paste(text.clone())).filter(|_| menus.len() > 1),
+        Event::Copy | Event::Cut | Event::Paste(_) if is_typing => None,
+        Event::Copy => Some(Copy),
+        Event::Cut => Some(Cut),
+        Event::Paste(ref text) => Some(Paste(text.clone())),
         Event::Key { key, modifiers, pressed: true, .. } => {
             let (key, modifiers) = match key {
                 Key::Backspace => (Key::Delete, modifiers),
