@@ -22,7 +22,7 @@ func _ready() -> void:
 	var bake: Dictionary = JSON.parse_string(
 		FileAccess.get_file_as_string(_folder.path_join("bake.json"))
 	)
-	var all_waves: Array = bake["items"].filter(func(item): return item["kind"] == "waves")
+	var all_waves: Array = bake["items"].filter(func(item: Dictionary) -> bool: return item["kind"] == "waves")
 	if all_waves.is_empty():
 		push_warning("This bake has no waves.")
 		return
@@ -84,7 +84,7 @@ func _end(map: int, end: int) -> Vector4:
 	var entry: Dictionary = _waves["maps"][map]
 	if entry["format"] != "png":
 		return Vector4.ONE * end
-	return _vector(entry["ranges"].map(func(pair): return pair[end]))
+	return _vector(entry["ranges"].map(func(pair: Array) -> float: return pair[end]))
 
 
 func _vector(numbers: Array) -> Variant:
@@ -102,7 +102,7 @@ func _layers(files: Array) -> TextureLayered:
 	if files.size() == 1:
 		return load(_folder.path_join(files[0]))
 	var images: Array[Image] = []
-	for file in files:
+	for file: String in files:
 		images.append(load(_folder.path_join(file)).get_layer_data(0))
 	var joined := Texture2DArray.new()
 	joined.create_from_images(images)
@@ -123,15 +123,15 @@ func _set_waves() -> void:
 		"seconds": _waves["seconds"],
 		"crest_height": maxf(_waves["maps"][0]["ranges"][1][1], 0.01),
 	}
-	for key in parameters:
+	for key: String in parameters:
 		_material.set_shader_parameter(key, parameters[key])
 
 
 func _set_look(look: Dictionary) -> void:
 	_material.set_shader_parameter("is_toon", look["style"] == "toon")
-	for key in look["values"]:
+	for key: String in look["values"]:
 		_material.set_shader_parameter(key, _vector(look["values"][key]))
-	for key in look["textures"]:
+	for key: String in look["textures"]:
 		_material.set_shader_parameter(
 			key + "_texture", load(_folder.path_join(look["textures"][key]))
 		)

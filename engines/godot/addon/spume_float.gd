@@ -151,6 +151,10 @@ func _push(
 			var aside := Vector2(centre.x - flow.x * age, centre.z - flow.z * age) - _points[cell]
 			var tilt := Vector2(_rows[at + 1], _rows[at + 3]) / maxf(_rows[at + 2], MIN_NORMAL_Y)
 			depth += _rows[at] + flow.y * age - tilt.dot(aside.limit_length(_cells.extent))
+		var arm := centre - middle
+		var own_velocity := velocity + spin.cross(arm)
+		# Taking the depth at the end of the step damps a light body, which has little drag.
+		depth += delta * (rate * flow.y - own_velocity.y)
 		var height := (sizes[cell] * up_in_body).length()
 		var share := minf(0.5 + depth / height, 1.0)
 		if not share > 0.0:
@@ -159,9 +163,8 @@ func _push(
 			waterplane += volumes[cell] / height
 		elif depth > _cells.extent:
 			flow *= exp((_cells.extent - depth) / MOTION_DEPTH)
-		var arm := centre - middle
 		var under := share * volumes[cell]
-		var push := under * (drags * (rate * flow - velocity - spin.cross(arm)) - gravity)
+		var push := under * (drags * (rate * flow - own_velocity) - gravity)
 		force += push
 		torque += arm.cross(push)
 		displaced += under

@@ -369,8 +369,10 @@ func _read_export() -> void:
 	if not _watch.has_failed:
 		_start(files, parameters, renderer)
 		_error = "" if has_device else "%s: %s" % [file, NO_DEVICE]
+	# The editor has a warning on the node, and also runs with no GPU to import or to pack a game.
+	var is_logged := _watch.has_failed or not (has_device or Engine.is_editor_hint())
 	# Each version of the file is reported once, however often it is tried.
-	if _error and not _reported.has(file + _watch.digest):
+	if is_logged and not _reported.has(file + _watch.digest):
 		_reported[file + _watch.digest] = true
 		push_error("SpumeWater `%s`: %s" % [name, _error])
 	update_configuration_warnings()
