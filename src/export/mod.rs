@@ -111,6 +111,7 @@ impl Export {
         let index = Index {
             version: VERSION,
             target: format!("{:?}", self.host).to_lowercase(),
+            release: env!("CARGO_PKG_VERSION").into(),
             title: self.graph.about.title.clone(),
             doc: self.graph.about.doc.clone(),
             graph_key,

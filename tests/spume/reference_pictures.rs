@@ -7,7 +7,7 @@ use std::fs;
 use image::RgbImage;
 use serde::Deserialize;
 
-use crate::game::{Gpu, column};
+use crate::game::Gpu;
 use crate::library::manifests;
 use crate::support::*;
 
@@ -88,7 +88,10 @@ fn cut_down(name: &str, graph: &GraphFile) -> Sea {
 fn assert_export_plays_alike(name: &str, graph: &GraphFile, sea: &mut Sea, picture: &RgbImage) {
     let (folder, cuts) = (Folder::new(), cuts(graph));
     let sets = cuts.iter().map(|(input, value)| format!("--set={input}={value}"));
-    Run::of(folder.command(&format!("export {name} -o sea --target web")).args(sets)).succeeds();
+    // A liquid has no waves to be exported by default.
+    let further =
+        if graph.nodes.values().any(|node| node.kind == "liquid") { "--output whitewater.foam" } else { "" };
+    Run::of(folder.command(&format!("export {name} -o sea --target web {further}")).args(sets)).succeeds();
     let mut game = Gpu::new().play(&spume_runtime::Export::open(folder.path("sea")).unwrap());
     game.player.set_viewport(SIZE[0], SIZE[1]).unwrap();
     let pixels = game.catch_up(SECONDS).picture(spume_runtime::Picture::Display);
@@ -98,16 +101,13 @@ fn assert_export_plays_alike(name: &str, graph: &GraphFile, sea: &mut Sea, pictu
     );
 
     let (points, seconds) = (square([0.0, 0.0], 20.0, 4), tick(6) - cuts[0].1);
-    let waves = game.player.outputs().next().unwrap().to_owned();
+    let output = game.player.outputs().next().unwrap().to_owned();
     game.player.set_focus(Some([0.0, 0.0])).unwrap();
     game.player.restart(0.0).unwrap();
     sea.ocean.restart(0.0);
-    let answer = game.catch_up(seconds).ask(|player, encoder| player.query(encoder, &waves, &points));
-    assert_eq!(
-        ["dy", "vx"].map(|name| column(&answer, name)),
-        sea.columns(&waves, ["dy", "vx"], seconds, &points),
-        "{name}"
-    );
+    let answer = game.catch_up(seconds).ask(|player, encoder| player.query(encoder, &output, &points));
+    let expected = sea.ocean.sample(&output, seconds, &points).unwrap();
+    assert!(answer.columns().iter().all(|column| answer.column(column) == expected.column(column)), "{name}");
 }
 
 fn picture_of(sea: &mut Sea) -> RgbImage {

@@ -28,6 +28,9 @@ pub struct Index {
     pub version: u64,
     /// The host that it was written for.
     pub target: String,
+    /// The release that wrote it. Other players put this in their snapshots.
+    #[serde(default)]
+    pub release: String,
     /// The graph's own words for itself, which a page may show.
     #[serde(default)]
     pub title: String,

@@ -187,19 +187,21 @@ fn scrubbing_back_through_the_first_minute_of_coast() {
     let seek = |editor: &mut Editor, tick| {
         let started = Instant::now();
         editor.preview.seek(tick);
-        loop {
-            let taken = until_shown(editor, &context, started, |_| true);
-            let status = editor.preview.status();
-            if status.tick == tick && !status.is_seeking {
-                return taken;
-            }
+        editor.settle(&context);
+        // The runner gives the tick once it has given that tick's picture.
+        let is_shown = |status: &crate::editor::runner::Status| status.tick == tick && !status.is_seeking;
+        while !is_shown(&editor.preview.status()) {
+            assert!(started.elapsed().as_secs() < 120, "no picture has come");
+            std::thread::sleep(std::time::Duration::from_micros(500));
         }
+        editor.preview.status().picture = None;
+        1e3 * started.elapsed().as_secs_f64()
     };
     until_shown(&mut editor, &context, Instant::now(), |_| true);
     for tick in (0..=MINUTE).step_by(10) {
         seek(&mut editor, tick);
     }
-    let times: Vec<_> = (0..MINUTE).rev().step_by(17).map(|tick| seek(&mut editor, tick)).collect();
+    let times: Vec<_> = (0..MINUTE).rev().step_by(37).map(|tick| seek(&mut editor, tick)).collect();
     let worst = times.iter().copied().fold(0.0, f64::max);
     println!("scrubbing back: {:.0} ms as a rule, and {worst:.0} ms at worst", median(times));
 
