@@ -1,9 +1,17 @@
 // The foam for a bake: dense, medium and sparse, and in alpha its bubbles.
 import package::drawing::baked::{pattern_point, write_figures};
-import package::material::lace::{BAKED_REPEATS, patterned};
+import package::material::foam_image::given_pattern;
+import package::material::foam_life::{UNKNOWN, life_of};
+import package::material::foam_maps::BAKED_REPEATS;
+import package::material::foam_still::still_foam;
+import package::material::lace::Foam;
 
 fn foam_repeat() -> f32 {
     return input::foam_scale() * select(1.0, BAKED_REPEATS, node::HAS_OWN_LACE == 1);
+}
+
+fn patterned(p: Point, coverage: f32) -> Foam {
+    return still_foam(p, life_of(coverage, UNKNOWN, UNKNOWN), vec4f(given_pattern(p), f32(node::HAS_OWN_LACE == 0)));
 }
 
 @compute @workgroup_size(8, 8)

@@ -1,60 +1,163 @@
-// The foam at a point: its pattern, carried along as a flow map carries a texture, and the light on it.
-import package::filters::phases::{phase_offset, phases};
-import package::material::lace::{Foam, MEAN_OPACITY, add_foam, layered_foam, patterned};
+// The foam at a point: the copies of its pattern laid together, and the light on it.
+import package::material::churn::{lump_occlusion, lump_shadow};
+import package::material::foam_copies::{COPY_COUNT, Copy, Motion, copies_at};
+import package::material::foam_image::{MEAN_OPACITY, artists_pattern, layered_foam};
+import package::material::foam_life::{Life, UNKNOWN, life_of};
+import package::material::foam_maps::{CLOUDS, tap};
+import package::material::foam_streaks::streaked_coverage;
+import package::material::lace::{Foam, MIN_LUMPY, lace_at, lace_opacity};
 import package::material::light::Light;
 import package::material::specular::sun_glitter;
 import spume::math::PI;
 
-// Less coverage than this is not drawn.
+// Less coverage than this is not drawn, nor a copy with less weight.
 const MIN_COVERAGE = 1e-4;
-// Water that is slower than this, in m/s, keeps one still pattern.
-const MIN_FLOW = 0.15;
-// Three copies of the pattern move, and this one does not.
-const STILL_COPY = 3u;
-// How far a copy jumps when it is renewed, as a share of `foam_scale`, so that the pattern does not pulse.
-const PHASE_JUMP = 0.37;
+const MIN_WEIGHT = 4e-3;
 
-// Foam lies flatter than the water under it by this much, and its relief tilts it by this much.
+// The plumes of air under foam: how far they repeat, in `foam_scale`s, and how much they vary for each deviation.
+const PLUME_SCALE = 2.3;
+const PLUME_CONTRAST = 0.3;
+// The air under whole foam, thin and thick. It reaches further than the foam: half of it is there at this coverage.
+const THIN_AIR = 0.9;
+const THICK_AIR = 1.9;
+const HALF_AIR_COVERAGE = 0.4;
+// The share of it that hugs the strands.
+const HALO_SHARE = 0.6;
+
+// Foam lies flatter than the water under it by this much.
 const FLATTENING = 0.3;
-const BUMP_STRENGTH = 1.6;
-// Wrap lighting: how far past its terminator the sun reaches, and the share that comes through to the far side.
-const WRAP = 0.4;
-const TRANSLUCENCY = 0.15;
+// Wrap lighting: how far past its terminator the sun reaches, on a film and on a heap.
+const FILM_WRAP = 0.6;
+const HEAP_WRAP = 0.25;
+// The share of the sun that spreads through foam into its shade, and the colour that the water there gives it.
+const TRANSLUCENCY = 0.2;
+const SHADE_TINT = vec3f(0.72, 0.93, 1.0);
+// The share of the sun that thin foam scatters on towards an eye that looks into it.
+const BACKLIGHT = 0.35;
 // Foam gathers light from low in the sky too, which is brighter than its mean.
 const AMBIENT_GAIN = 1.4;
 // Multiply the colour of a film and of a heap.
-const FILM_BRIGHTNESS = 0.8;
-const HEAP_BRIGHTNESS = 1.15;
+const FILM_BRIGHTNESS = 0.9;
+const HEAP_BRIGHTNESS = 1.25;
 // Any smoother, and its sheen would be a glint.
 const MIN_ROUGHNESS = 0.1;
+// The slope variance of a bubble's dome, which sets the size of its glint.
+const DOME_VARIANCE = 0.02;
 
-@if(support_foam)
-fn foam_on(p: Point, coverage: f32, flow: vec2f) -> Foam {
-    if coverage < MIN_COVERAGE {
-        return Foam();
-    }
-    let now = phases(input::flow_period());
-    let moving = saturate(length(flow) / MIN_FLOW);
-    let weights = vec4f(moving * now.weights, 1.0 - moving);
-    let first = select(STILL_COPY, 0u, moving > 0.0);
-    let end = select(STILL_COPY, STILL_COPY + 1u, moving < 1.0);
+// Blending unlike copies greys them. So each covers less, as `lace_at` says, and the foam is their union.
+@if(HAS_OWN_LACE)
+fn own_foam(p: Point, given: Life, copies: array<Copy, COPY_COUNT>, plume: f32) -> Foam {
+    var life = given;
+    life.coverage = streaked_coverage(p, given);
+    let relief = input::foam_relief(p) * life.thickness;
+    var each = copies;
     var foam = Foam();
-    for (var copy = first; copy < end; copy++) {
-        let carried = phase_offset(now, min(copy, STILL_COPY - 1u), flow, PHASE_JUMP * input::foam_scale());
-        let source = point_beside(p, carried * f32(copy < STILL_COPY));
-        let region = input::regions::pattern(source, p);
-        foam = add_foam(foam, patterned(source, coverage), weights[copy] * (1.0 - region.a));
-        foam = add_foam(foam, layered_foam(region.rgb / max(region.a, 1e-6), coverage), weights[copy] * region.a);
+    var no_film = 1.0;
+    var no_body = 1.0;
+    var halo = 0.0;
+    var whiteness = 0.0;
+    var shown_sum = 1e-12;
+    for (var index = 0u; index < COPY_COUNT; index++) {
+        let weight = each[index].weight;
+        if weight < MIN_WEIGHT {
+            continue;
+        }
+        let source = point_beside(p, each[index].offset);
+        let lace = lace_at(source, life, weight);
+        no_film *= 1.0 - lace.film;
+        no_body *= 1.0 - lace.body;
+        halo += weight * lace.halo;
+        // A pixel takes its detail from the copies that have foam in it.
+        let shown = weight * (lace.film + lace.body + MIN_WEIGHT);
+        shown_sum += shown;
+        whiteness += shown * lace.bubble.whiteness;
+        foam.domes += shown * lace.bubble.dome;
+        foam.relief += shown * (lace.slope + relief * lace.lumps.slope);
+        if life.thickness > MIN_LUMPY {
+            foam.shadow += shown * lump_shadow(source, lace.lumps, relief, read::light.sun.direction);
+            foam.occlusion += shown * saturate(relief) * lump_occlusion(lace.lumps);
+        }
     }
-    // Blending unlike copies greys them, so their variance about the mean is put back.
-    let mean = MEAN_OPACITY * coverage;
-    foam.opacity = saturate(mean + (foam.opacity - mean) * inverseSqrt(dot(weights, weights)));
+    let body = 1.0 - no_body;
+    foam.opacity = lace_opacity(1.0 - no_film, body, whiteness / shown_sum, life);
+    foam.thickness = life.thickness;
+    foam.relief /= shown_sum;
+    foam.shadow /= shown_sum;
+    foam.occlusion /= shown_sum;
+    foam.domes *= (1.0 - no_film) / shown_sum;
+    let air = mix(THIN_AIR, THICK_AIR, life.thickness) * (1.0 + HALF_AIR_COVERAGE) * life.coverage / (life.coverage + HALF_AIR_COVERAGE);
+    foam.bubbles = air * max(1.0 + PLUME_CONTRAST * plume, 0.0) * mix(1.0, 2.0 * halo, HALO_SHARE);
     return foam;
 }
 
-@if(!support_foam)
-fn foam_on(p: Point, coverage: f32, flow: vec2f) -> Foam {
+@if(!HAS_OWN_LACE)
+fn own_foam(p: Point, given: Life, copies: array<Copy, COPY_COUNT>, plume: f32) -> Foam {
     return Foam();
+}
+
+// A smooth noise with a deviation of 1.
+@if(HAS_OWN_LACE)
+fn plume_at(p: Point) -> f32 {
+    return tap(CLOUDS, p, p.rest, PLUME_SCALE * input::foam_scale()).value.mean;
+}
+
+@if(!HAS_OWN_LACE)
+fn plume_at(p: Point) -> f32 {
+    return 0.0;
+}
+
+// Lays the artist's patterns over our own foam.
+@if(!HAS_OWN_LACE || wired::regions)
+fn with_artists_foam(own: Foam, p: Point, life: Life, copies: array<Copy, COPY_COUNT>) -> Foam {
+    var each = copies;
+    var pattern = vec4f();
+    var squared_weights = 0.0;
+    for (var index = 0u; index < COPY_COUNT; index++) {
+        let weight = each[index].weight;
+        if weight >= MIN_WEIGHT {
+            pattern += weight * artists_pattern(point_beside(p, each[index].offset), p);
+            squared_weights += weight * weight;
+        }
+    }
+    let given = layered_foam(pattern.rgb / max(pattern.a, 1e-6), life);
+    // Blending unlike copies greys them, so their variance about the mean is put back.
+    let mean = MEAN_OPACITY * life.coverage;
+    let opacity = saturate(mean + (given.opacity - mean) * inverseSqrt(squared_weights));
+    let left = 1.0 - pattern.a;
+    return Foam(
+        mix(opacity, own.opacity, left),
+        mix(given.thickness, own.thickness, left),
+        left * own.relief,
+        mix(given.bubbles, own.bubbles, left),
+        left * own.shadow,
+        left * own.occlusion,
+        left * own.domes,
+    );
+}
+
+@if(HAS_OWN_LACE && !wired::regions)
+fn with_artists_foam(own: Foam, p: Point, life: Life, copies: array<Copy, COPY_COUNT>) -> Foam {
+    return own;
+}
+
+@if(support_foam)
+fn living_foam(p: Point, life: Life, motion: Motion) -> Foam {
+    if life.coverage < MIN_COVERAGE {
+        return Foam();
+    }
+    let plume = plume_at(p);
+    let copies = copies_at(p, motion, plume);
+    return with_artists_foam(own_foam(p, life, copies, plume), p, life, copies);
+}
+
+@if(!support_foam)
+fn living_foam(p: Point, life: Life, motion: Motion) -> Foam {
+    return Foam();
+}
+
+// Foam on level water, of which only the coverage is known.
+fn foam_on(p: Point, coverage: f32, flow: vec2f) -> Foam {
+    return living_foam(p, life_of(coverage, UNKNOWN, UNKNOWN), Motion(flow, vec4f(), vec3f(0.0, 1.0, 0.0)));
 }
 
 // How much of what is under it the foam hides.
@@ -62,13 +165,30 @@ fn foam_alpha(p: Point, foam: Foam) -> f32 {
     return foam.opacity * saturate(input::foam_opacity(p));
 }
 
+fn foam_normal(foam: Foam, normal: vec3f) -> vec3f {
+    return normalize(normal + vec3f(-foam.relief.x, FLATTENING, -foam.relief.y));
+}
+
 // Light wraps round foam and comes through it, so it is never black.
 fn foam_radiance(p: Point, foam: Foam, normal: vec3f, to_eye: vec3f, light: Light) -> vec3f {
-    let bumped = normalize(normal + vec3f(0.0, FLATTENING, 0.0) - BUMP_STRENGTH * vec3f(foam.relief.x, 0.0, foam.relief.y));
-    let wrapped = saturate((dot(bumped, light.sun.direction) + WRAP) / (1.0 + WRAP));
-    let lit = AMBIENT_GAIN * light.ambient + light.sun.irradiance * mix(TRANSLUCENCY, 1.0, wrapped) / PI;
+    let bumped = foam_normal(foam, normal);
+    let wrap = mix(FILM_WRAP, HEAP_WRAP, foam.thickness);
+    let direct = saturate((dot(bumped, light.sun.direction) + wrap) / (1.0 + wrap)) * (1.0 - foam.shadow);
+    let behind = saturate(-dot(light.sun.direction, to_eye));
+    let open = 1.0 - foam.occlusion;
+    let through = (TRANSLUCENCY * open * (1.0 - direct) + BACKLIGHT * behind * behind * (1.0 - foam.thickness * open)) * SHADE_TINT;
+    let sky = AMBIENT_GAIN * light.ambient * open * mix(SHADE_TINT, vec3f(1.0), open);
     let roughness = clamp(input::foam_roughness(p), MIN_ROUGHNESS, 1.0);
-    let sheen = sun_glitter(bumped, to_eye, pow(roughness, 4.0), light.sun) * (1.0 - roughness);
+    let sheen = sun_glitter(bumped, to_eye, pow(roughness, 4.0), light.sun) * (1.0 - roughness) * (1.0 - foam.shadow);
     let albedo = input::foam_color(p).rgb * mix(FILM_BRIGHTNESS, HEAP_BRIGHTNESS, foam.thickness);
-    return albedo * lit + sheen + input::foam_emissive(p).rgb;
+    return albedo * (sky + light.sun.irradiance * (direct + through) / PI) + sheen + input::foam_emissive(p).rgb;
+}
+
+// The sun in the domes of single bubbles. It is added to the pixel whole, since a dome is clear.
+fn bubble_glints(p: Point, foam: Foam, normal: vec3f, to_eye: vec3f, light: Light) -> vec3f {
+    if foam.domes == 0.0 {
+        return vec3f();
+    }
+    let lit = foam.domes * (1.0 - foam.shadow) * saturate(input::foam_opacity(p));
+    return lit * sun_glitter(foam_normal(foam, normal), to_eye, DOME_VARIANCE, light.sun);
 }

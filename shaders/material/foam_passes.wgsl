@@ -1,9 +1,11 @@
-// Finds each pixel's foam: first its coverage, then its pattern. They are two passes so that rewiring a producer
-// rebuilds only the first.
+// Finds each pixel's foam: first its coverage, age and thickness, then its pattern. They are two passes so that
+// rewiring a producer rebuilds only the first.
 import package::drawing::contact::contact;
 import package::drawing::view_ray::{ViewRay, picture_size, view_ray};
 import package::material::coverage::foam_coverage;
-import package::material::foam::foam_on;
+import package::material::foam::{MIN_COVERAGE, living_foam};
+import package::material::foam_copies::Motion;
+import package::material::foam_life::{Life, UNKNOWN, life_of};
 import package::material::gbuffer::load_point;
 import package::material::lace::Foam;
 import spume::host::has_scene;
@@ -15,7 +17,9 @@ fn gather_foam(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let p = load_point(id.xy, ray);
-    textureStore(write::coverage, id.xy, vec4f(foam_coverage(p, inputs(p))));
+    let in = inputs(p);
+    let life = life_of(foam_coverage(p, in), in.foam_age, in.foam_thickness);
+    textureStore(write::coverage, id.xy, vec4f(life.coverage, life.thickness, life.oldness, 0.0));
 }
 
 fn load_coverage(pixel: vec2u) -> f32 {
@@ -24,11 +28,15 @@ fn load_coverage(pixel: vec2u) -> f32 {
 
 // Adds the line where the host's scene meets the water. It is not done in `gather_foam`, whose bindings are all wanted
 // for the producers.
-fn with_contact_foam(coverage: f32, p: Point, ray: ViewRay) -> f32 {
+fn with_contact_foam(life: Life, p: Point, ray: ViewRay) -> Life {
     if !has_scene() || input::contact_foam(p) <= 0.0 {
-        return coverage;
+        return life;
     }
-    return mix(coverage, 1.0, saturate(input::contact_foam(p) * contact(ray, input::contact_width(p))));
+    let added = saturate(input::contact_foam(p) * contact(ray, input::contact_width(p)));
+    let coverage = mix(life.coverage, 1.0, added);
+    let own = life_of(added, UNKNOWN, UNKNOWN);
+    let share = added / max(coverage, MIN_COVERAGE);
+    return Life(coverage, mix(life.thickness, own.thickness, share), mix(life.oldness, own.oldness, share));
 }
 
 @compute @workgroup_size(8, 8)
@@ -38,20 +46,22 @@ fn pattern_foam(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let p = load_point(id.xy, ray);
-    let foam = foam_on(p, with_contact_foam(load_coverage(id.xy), p, ray), input::flow(p));
+    let stored = textureLoad(read::coverage, id.xy, 0);
+    let life = with_contact_foam(Life(stored.x, stored.y, stored.z), p, ray);
+    var foam = Foam();
+    if life.coverage >= MIN_COVERAGE {
+        let slope = textureLoad(read::shape, id.xy, 0).xy;
+        foam = living_foam(p, life, Motion(input::flow(p), input::carried(p), normalize(vec3f(slope.x, 1.0, slope.y))));
+    }
     textureStore(write::foam, id.xy, vec4f(foam.opacity, foam.bubbles, foam.relief));
-    textureStore(write::foam_thickness, id.xy, vec4f(foam.thickness));
+    textureStore(write::foam_shading, id.xy, vec4f(foam.thickness, foam.shadow, foam.occlusion, foam.domes));
 }
 
 @if(support_foam)
 fn load_foam(pixel: vec2u) -> Foam {
     let stored = textureLoad(read::foam, pixel, 0);
-    var foam: Foam;
-    foam.opacity = stored.x;
-    foam.bubbles = stored.y;
-    foam.relief = stored.zw;
-    foam.thickness = textureLoad(read::foam_thickness, pixel, 0).x;
-    return foam;
+    let shading = textureLoad(read::foam_shading, pixel, 0);
+    return Foam(stored.x, shading.x, stored.zw, stored.y, shading.y, shading.z, shading.w);
 }
 
 @if(!support_foam)

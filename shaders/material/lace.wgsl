@@ -1,56 +1,50 @@
-// Breaks a coverage into foam, by thresholding our own lace or by blending the layers of the artist's pattern.
-// Our lace is one texture at three sizes: broad rafts, the lace itself, and its grain.
-import package::patterns::lattice::lattice;
-import package::patterns::mip::level_for;
+// Our own foam, in one copy of its pattern. `foam.wgsl` lays the copies together.
+//
+// The pattern is a sum of the maps, in shares that follow the foam's life: billows while it is thick, then a web, and at
+// last rafts of single bubbles. It is cut twice. The film is one clear layer of bubbles, with a crisp edge. The body is
+// the white foam that stands on it, and thickens gradually.
+import package::material::churn::{Lumps, lumps_at};
+import package::material::foam_bubbles::{Bubble, bubble_at};
+import package::material::foam_life::Life;
+import package::material::foam_maps::{Blurred, CLOUDS, WEB, add_blurred, cut, tap};
 
-// The mean opacity of lace over a coverage of 1. The threshold's shape is fitted to this, and far foam fades to it.
-const MEAN_OPACITY = 0.85;
+// How far the patches and the fine web repeat, in `foam_scale`s. They never line up with the web.
+const PATCH_SCALE = 3.3;
+const FINE_SCALE = 0.27;
+// How far the patches' curl bends the web, and the web's the fine one, in `foam_scale`s. More draws longer filaments.
+const WEB_WARP = 0.016;
+const FINE_WARP = 0.0006;
+// How far out of step the patches put the churn's boiling, in radians a deviation.
+const BOIL_STAGGER = 1.5;
 
-// How far the rafts, the grain and the bubbles repeat, in `foam_scale`s. They never line up with the lace.
-const RAFT_SCALE = 4.3;
-const GRAIN_SCALE = 0.27;
-const BUBBLE_SCALE = 1.4;
-// A bake must tile. It spans this many `foam_scale`s, and holds this many repeats of those three.
-const BAKED_REPEATS = 4.0;
-const BAKED_LAYER_REPEATS = vec3f(1.0, 15.0, 3.0);
-// How far the rafts warp the lace, and along what, and how far the lace warps the grain, in `foam_scale`s.
-const LACE_WARP = 0.3;
-const LACE_WARP_AXIS = vec2f(1.0, 0.6);
-const GRAIN_WARP = 0.05;
+// The weights in the pattern. Each pair is for thin and thick foam, or for fresh and old.
+const WEB_BY_THICKNESS = vec2f(1.0, 0.5);
+const LUMPS_BY_THICKNESS = vec2f(0.0, 0.75);
+const PATCHES_BY_AGE = vec2f(0.35, 0.6);
+const FINE_BY_AGE = vec2f(0.5, 0.45);
+const LUCK_BY_AGE = vec2f(0.1, 0.25);
+// Thinner foam than this has no lumps.
+const MIN_LUMPY = 0.02;
 
-// How strongly the coverage gathers into rafts. Above 2 it would leave the range from 0 to 1.
-const RAFT_CONTRAST = 1.7;
-// The shares of the lace and of the grain in what is thresholded, and the slope of the relief that both give.
-const LACE_CONTRAST = 0.8;
-const GRAIN_CONTRAST = 0.5;
-const RELIEF = 1.2;
-// The threshold falls by GAIN × coverage ^ POWER. It is soft, so thin foam is a translucent web.
-const THRESHOLD_GAIN = 1.25;
-const THRESHOLD_POWER = 0.7;
-const THRESHOLD_SOFTNESS = 0.7;
-// More thins the web's faint strands.
-const OPACITY_POWER = 1.5;
-// Lace fades in up to a coverage of 1 over this, and the rafts up to 1 over the second.
-const LACE_ONSET = 30.0;
-const RAFT_ONSET = 4.0;
-const RAFT_SOFTNESS = 0.8;
-// Foam starts to heap this far past the threshold, in its soft widths.
-const HEAP_START = 0.5;
-
-// The footprints, in `foam_scale`s, between which the lace fades to the rafts, and then those to the mean.
-const LACE_FADE_START = 0.01;
-const LACE_FADE_END = 0.08;
-const RAFT_FADE_START = 0.05;
-const RAFT_FADE_END = 0.3;
-
-// Bubbles reach further than the foam: they are whole at a coverage of 1 over this.
-const BUBBLES_BY_COVERAGE = 1.5;
-// Under our lace: their blur in `foam_scale`s, the least of them, and how much the pattern adds.
-const BUBBLE_BLUR = 0.015;
-const BUBBLE_FLOOR = 0.3;
-const BUBBLE_CONTRAST = 1.8;
-// Under the artist's pattern: the share of them that does not follow its dense layer.
-const EVEN_BUBBLES = 0.4;
+// The film leaves (1 - coverage) to this power clear, so it reaches past the body.
+const FILM_SPREAD = 1.5;
+// The body's share of the coverage, for thin and thick foam, and what is left of that in old foam.
+const BODY_BY_THICKNESS = vec2f(0.62, 1.0);
+const OLD_BODY = 0.6;
+// Some water shows through the thickest foam.
+const MAX_SHARE = 0.995;
+// The widths of the edges, in deviations of the pattern. The halo is the glow in the water round each strand.
+const FILM_SOFTNESS = 0.06;
+const BODY_SOFTNESS = vec2f(0.6, 0.35);
+const HALO_SOFTNESS = 1.2;
+// How much of the water a film hides, fresh and old. A layer of bubbles reflects about a tenth, and a whitecap a half.
+const FILM_OPACITY = vec2f(0.24, 0.15);
+// How much the clear middles of bubbles show in the body.
+const BODY_BUBBLES = 0.22;
+// The slope that the web and the fine web give to flat foam, and a bubble's dome to a film.
+const WEB_SLOPE = 0.018;
+const FINE_SLOPE = 0.014;
+const DOME_SLOPE = 1.1;
 
 struct Foam {
     // How much of the water it hides.
@@ -61,84 +55,75 @@ struct Foam {
     relief: vec2f,
     // How much air is in the water under it.
     bubbles: f32,
+    // The shares of the sun and of the sky that its own lumps hide.
+    shadow: f32,
+    occlusion: f32,
+    // How much of the pixel is the clear dome of a bubble, which glints.
+    domes: f32,
 }
 
-fn add_foam(sum: Foam, foam: Foam, weight: f32) -> Foam {
-    return Foam(
-        sum.opacity + weight * foam.opacity,
-        sum.thickness + weight * foam.thickness,
-        sum.relief + weight * foam.relief,
-        sum.bubbles + weight * foam.bubbles,
-    );
-}
-
-// At one repeat every `metres`, or as near to that as fits the scene's tile.
-fn repeated(map: texture_2d<f32>, p: Point, rest: vec2f, metres: f32) -> vec4f {
-    let lod = level_for(textureDimensions(map), vec2f(metres), p.footprint);
-    return textureSampleLevel(map, engine::repeat_sampler, fract(lattice(p, rest, metres).at), lod);
-}
-
-// `pattern` holds dense, medium and sparse foam.
-fn layered_foam(pattern: vec3f, coverage: f32) -> Foam {
-    let weights = saturate(1.0 - abs(3.0 * coverage - vec3f(3.0, 2.0, 1.0)));
-    let opacity = saturate(dot(weights, pattern));
-    let bubbles = saturate(BUBBLES_BY_COVERAGE * coverage) * (EVEN_BUBBLES + (1.0 - EVEN_BUBBLES) * pattern.r);
-    return Foam(opacity, opacity * coverage, vec2f(), bubbles);
-}
-
-@if(wired::foam_pattern)
-fn patterned(p: Point, coverage: f32) -> Foam {
-    return layered_foam(input::foam_pattern(p).rgb, coverage);
-}
-
-@if(!wired::foam_pattern && foam_pattern)
-fn patterned(p: Point, coverage: f32) -> Foam {
-    return layered_foam(repeated(read::foam_image, p, p.rest, input::foam_scale()).rgb, coverage);
-}
-
-// A texel of our own lace.
 struct Lace {
-    // Spread evenly from 0 to 1, and highest along the strands.
-    height: f32,
+    // The shares of the pixel that each covers.
+    film: f32,
+    body: f32,
+    // From 0 to 1, about a mean of a half.
+    halo: f32,
+    // Without the lumps'.
     slope: vec2f,
-    // A smooth noise, to warp another layer with.
-    warp: f32,
+    lumps: Lumps,
+    bubble: Bubble,
 }
 
-fn lace_at(p: Point, rest: vec2f, metres: f32) -> Lace {
-    let texel = repeated(read::lace, p, rest, metres);
-    return Lace(texel.x, texel.yz, texel.w);
+fn between(ends: vec2f, share: f32) -> f32 {
+    return mix(ends.x, ends.y, share);
 }
 
-// The lace is fixed to the water at rest, so it bunches on crests and stretches in troughs.
-@if(!wired::foam_pattern && !foam_pattern)
-fn patterned(p: Point, coverage: f32) -> Foam {
+fn curl(slope: vec2f) -> vec2f {
+    return vec2f(-slope.y, slope.x);
+}
+
+// What one copy must cover, for copies whose weights sum to 1 to cover `share` together.
+fn share_of_copy(share: f32, weight: f32) -> f32 {
+    return 1.0 - pow(1.0 - min(share, MAX_SHARE), weight);
+}
+
+// The pattern is fixed to the water at rest, so it bunches on crests and stretches in troughs.
+fn lace_at(p: Point, life: Life, weight: f32) -> Lace {
     let scale = input::foam_scale();
-    let is_baking = determinant(p.frame) == 0.0;
-    let sizes = scale * select(vec3f(RAFT_SCALE, GRAIN_SCALE, BUBBLE_SCALE), BAKED_REPEATS / BAKED_LAYER_REPEATS, is_baking);
-    let raft_size = sizes.x;
-    let grain_size = sizes.y;
-    let bubble_size = sizes.z;
-    // The rafts and the grain are transposed, so that they do not echo the lace.
-    let rafts = lace_at(p, p.rest.yx, raft_size);
-    let lace = lace_at(p, p.rest + LACE_WARP * scale * rafts.warp * LACE_WARP_AXIS, scale);
-    let grain = lace_at(p, p.rest.yx + GRAIN_WARP * scale * lace.warp, grain_size);
+    var lace: Lace;
+    lace.bubble = bubble_at(p);
+    // Each bubble reads the pattern at its middle, so that the film's edge runs round whole bubbles.
+    let middle = p.rest + lace.bubble.to_middle;
+    // The patches and the fine web are transposed, so that they do not echo the web. The curl is read blurred.
+    let patches = tap(CLOUDS, p, middle.yx, PATCH_SCALE * scale);
+    let web = tap(WEB, p, middle + WEB_WARP * scale * curl(patches.slope.yx), scale);
+    let fine = tap(WEB, p, middle.yx + FINE_WARP * scale * web.slope, FINE_SCALE * scale);
+    lace.lumps.height.variance = 1.0;
+    if life.thickness > MIN_LUMPY {
+        lace.lumps = lumps_at(p, BOIL_STAGGER * patches.value.mean);
+    }
 
-    // This leaves the coverage's mean as it was.
-    let gathered = coverage + RAFT_CONTRAST * coverage * (1.0 - coverage) * (rafts.height - 0.5);
-    let pattern = 0.5 + LACE_CONTRAST * (lace.height - 0.5) + GRAIN_CONTRAST * (grain.height - 0.5);
-    let excess = (pattern - 1.0 + THRESHOLD_GAIN * pow(gathered, THRESHOLD_POWER)) / THRESHOLD_SOFTNESS;
-    let near = pow(saturate(excess), OPACITY_POWER) * saturate(LACE_ONSET * gathered);
+    let by_thickness = vec2f(between(WEB_BY_THICKNESS, life.thickness), between(LUMPS_BY_THICKNESS, life.thickness));
+    let by_age = vec3f(between(PATCHES_BY_AGE, life.oldness), between(FINE_BY_AGE, life.oldness), between(LUCK_BY_AGE, life.oldness));
+    var sum = add_blurred(Blurred(), web.value, by_thickness.x);
+    sum = add_blurred(sum, lace.lumps.height, by_thickness.y);
+    sum = add_blurred(sum, patches.value, by_age.x);
+    sum = add_blurred(sum, fine.value, by_age.y);
+    sum = add_blurred(sum, lace.bubble.luck, by_age.z);
+    let pattern = add_blurred(Blurred(), sum, inverseSqrt(dot(by_thickness, by_thickness) + dot(by_age, by_age)));
 
-    // Further off the lace has blurred to grey, and only the rafts are left to cut the foam.
-    let cut = saturate(0.5 + (rafts.height + coverage - 1.0) / RAFT_SOFTNESS) * saturate(RAFT_ONSET * coverage);
-    let blur = p.footprint / scale;
-    let far = MEAN_OPACITY * mix(0.5 * (cut + gathered), gathered, smoothstep(RAFT_FADE_START, RAFT_FADE_END, blur));
-    let opacity = mix(near, far, smoothstep(LACE_FADE_START, LACE_FADE_END, blur));
+    let film_share = 1.0 - pow(1.0 - min(life.coverage, MAX_SHARE), FILM_SPREAD);
+    let body_share = life.coverage * between(BODY_BY_THICKNESS, life.thickness) * mix(1.0, OLD_BODY, life.oldness);
+    lace.film = cut(pattern, share_of_copy(film_share, weight), FILM_SOFTNESS);
+    lace.body = cut(pattern, share_of_copy(body_share, weight), between(BODY_SOFTNESS, life.thickness));
+    lace.halo = cut(pattern, 0.5, HALO_SOFTNESS);
+    lace.slope = WEB_SLOPE * web.slope + FINE_SLOPE * fine.slope.yx + DOME_SLOPE * (1.0 - lace.body) * lace.bubble.slope;
+    return lace;
+}
 
-    var blurred = p;
-    blurred.footprint += BUBBLE_BLUR * scale;
-    let plumes = BUBBLE_FLOOR + BUBBLE_CONTRAST * lace_at(blurred, p.rest, bubble_size).height * rafts.height;
-    let bubbles = saturate(BUBBLES_BY_COVERAGE * coverage) * plumes;
-    return Foam(opacity, saturate(excess - HEAP_START), RELIEF * lace.slope + RELIEF * grain.slope.yx, bubbles);
+// How much of the water a film and a body hide together, where their bubbles have some `whiteness`.
+fn lace_opacity(film: f32, body: f32, whiteness: f32, life: Life) -> f32 {
+    let of_film = between(FILM_OPACITY, life.oldness);
+    let of_body = (1.0 - of_film) * body;
+    return saturate(of_film * film * mix(whiteness, 1.0, body) + of_body * mix(1.0, whiteness, BODY_BUBBLES + (1.0 - body) * 2.0 * BODY_BUBBLES));
 }

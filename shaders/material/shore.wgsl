@@ -1,6 +1,9 @@
 // Where the water ends, and the ground that it leaves bare.
 import package::drawing::ground::{bed_at, ground_normal};
-import package::material::foam::{foam_alpha, foam_on, foam_radiance};
+import package::material::foam::{MIN_COVERAGE, bubble_glints, foam_alpha, foam_radiance};
+import package::material::foam_image::artists_pattern;
+import package::material::foam_life::{UNKNOWN, life_of};
+import package::material::foam_still::still_foam;
 import package::material::land::shade_land;
 import package::material::light::Light;
 
@@ -32,19 +35,26 @@ fn shore_under(p: Point) -> Shore {
 }
 
 @if(support_foam)
-fn stranded_at(p: Point) -> f32 {
-    return saturate(input::stranded_foam(p));
+fn with_stranded_foam(land: vec3f, shore: Shore, to_eye: vec3f, light: Light) -> vec3f {
+    let p = shore.ground;
+    let coverage = saturate(input::stranded_foam(p));
+    if coverage < MIN_COVERAGE {
+        return land;
+    }
+    // It has drained, so it has no thickness.
+    let foam = still_foam(p, life_of(coverage, UNKNOWN, 0.0), artists_pattern(p, p));
+    let covered = mix(land, foam_radiance(p, foam, shore.normal, to_eye, light), foam_alpha(p, foam));
+    return covered + bubble_glints(p, foam, shore.normal, to_eye, light);
 }
 
 @if(!support_foam)
-fn stranded_at(p: Point) -> f32 {
-    return 0.0;
+fn with_stranded_foam(land: vec3f, shore: Shore, to_eye: vec3f, light: Light) -> vec3f {
+    return land;
 }
 
 fn shade_shore(shore: Shore, to_eye: vec3f, light: Light) -> vec3f {
     let p = shore.ground;
     let damp = DAMP_WETNESS * saturate(1.0 + shore.depth / DAMP_HEIGHT) * f32(!wired::wetness);
     let land = shade_land(p, shore.normal, to_eye, max(saturate(input::wetness(p)), damp), light);
-    let foam = foam_on(p, stranded_at(p), vec2f());
-    return mix(land, foam_radiance(p, foam, shore.normal, to_eye, light), foam_alpha(p, foam));
+    return with_stranded_foam(land, shore, to_eye, light);
 }

@@ -1,5 +1,5 @@
 // Puts a pixel of water together: what comes from under the surface, what is reflected in it, and the foam on top.
-import package::material::foam::{foam_alpha, foam_radiance};
+import package::material::foam::{bubble_glints, foam_alpha, foam_radiance};
 import package::material::gbuffer::{Water, face_forward, slope_variance};
 import package::material::lace::Foam;
 import package::material::light::{Light, daylight};
@@ -36,5 +36,5 @@ fn shade_water(water: Water, foam: Foam, reflection: Reflection, to_eye: vec3f, 
     let glitter = sun_glitter(normal, to_eye, variance, light.sun) * exposure * pow(max(1.0 - bubbles, 1e-3), 2.0);
     let alpha = foam_alpha(p, foam);
     let clear = refracted * (1.0 - reflection.reflectance) + reflection.radiance + glitter * (1.0 - alpha);
-    return mix(clear, foam_radiance(p, foam, normal, to_eye, light), alpha);
+    return mix(clear, foam_radiance(p, foam, normal, to_eye, light), alpha) + bubble_glints(p, foam, normal, to_eye, light);
 }

@@ -1,15 +1,10 @@
 // Bakes the tiling pattern that breaks foam into lace.
-//
-// Histogram equalisation spreads its values evenly from 0 to 1, so a threshold at 1 - c leaves exactly a share c white.
-// `weave_lace` makes the raw pattern and its histogram, `rank_lace` takes the histogram's prefix sum, and `store_lace`
-// maps each value through that.
+// `weave_lace` makes the raw pattern, and `store_lace` stores it once `ranking.wgsl` has spread its values evenly.
 
 import package::patterns::cells::{Scatter, cells_at};
 import package::patterns::gradients::{STILL, tiling_noise};
 import package::patterns::lattice::unit_lattice;
-
-const SIZE: u32 = node::LACE_SIZE;
-const BINS: u32 = node::LACE_BINS;
+import package::patterns::ranking::{SIZE, ranked, record};
 
 // Three noises: two that warp the cells along X and Z, and one that makes patches. Their cells, octaves and seeds.
 const NOISE_CELLS = vec3i(4, 4, 3);
@@ -74,27 +69,7 @@ fn weave_lace(@builtin(global_invocation_id) id: vec3u) {
         strands += LAYER_WEIGHTS[index] * layer.strand / TOTAL_WEIGHT;
         holes = min(holes, mix(1.0, layer.wall, LAYER_WEIGHTS[index]));
     }
-    let value = saturate(BASE + STRAND_WEIGHT * strands + HOLE_WEIGHT * holes + PATCH_WEIGHT * patches);
-    write::lace_values[id.y * SIZE + id.x] = value * f32(BINS - 1u);
-    atomicAdd(&write::lace_counts[u32(value * f32(BINS - 1u))], 1u);
-}
-
-// For each bin, the share of the texels that lie below it, and the share that lie in it.
-@compute @workgroup_size(1)
-fn rank_lace() {
-    var below = 0u;
-    for (var bin = 0u; bin < BINS; bin++) {
-        let count = atomicLoad(&write::lace_counts[bin]);
-        write::lace_ranks[bin] = vec2f(vec2u(below, count)) / f32(SIZE * SIZE);
-        below += count;
-    }
-}
-
-// The share of the texels whose value is less than this one's.
-fn ranked(texel: vec2u) -> f32 {
-    let wrapped = texel % SIZE;
-    let value = read::lace_values[wrapped.y * SIZE + wrapped.x];
-    return dot(read::lace_ranks[u32(value)], vec2f(1.0, fract(value)));
+    record(id.xy, BASE + STRAND_WEIGHT * strands + HOLE_WEIGHT * holes + PATCH_WEIGHT * patches);
 }
 
 // The pattern, its change over a texel along X and Z, and a slow noise that hides its repeats.

@@ -61,7 +61,7 @@ fn a_switch_that_is_off_removes_its_code_and_its_producers() {
     let plan = |flags: &str| folder.run(&format!("plan open_ocean --format json {flags}")).succeeds();
     let has = |plan: &str, pass: &str| plan.contains(&format!(r#""name": "{pass}""#));
     let [with, without] = ["", "--set water.support_foam=false"].map(plan);
-    assert!(["update_history", "weave_lace"].iter().all(|pass| has(&with, pass) && !has(&without, pass)));
+    assert!(["update_history", "weave_foam"].iter().all(|pass| has(&with, pass) && !has(&without, pass)));
     let off = mean_color(&mut water(&folder, "", r#""custom_foam": 1, "support_foam": false"#, ""));
     assert_eq!(off, mean_color(&mut water(&folder, "", "", "")));
 }

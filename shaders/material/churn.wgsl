@@ -1,0 +1,69 @@
+// The lumps of thick foam: a height field of billows at two sizes, which boils and shades itself.
+import package::material::foam_maps::{BILLOWS, Blurred, add_blurred, is_baking, tap};
+import spume::math::{TAU, normal_tail};
+
+// How far the large and the small billows repeat, in `foam_scale`s, and their weights, whose squares sum to 1.
+const LARGE_SCALE = 1.13;
+const SMALL_SCALE = 0.23;
+const LARGE_WEIGHT = 0.92;
+const SMALL_WEIGHT = 0.39;
+// The deviation of the height, in `foam_scale`s, and the slope that each size gives.
+const HEIGHT = 0.013;
+const LARGE_SLOPE = 0.13;
+const SMALL_SLOPE = 0.09;
+// Each billow goes round a circle of this radius, in `foam_scale`s, this many times a second.
+const BOIL_RADIUS = 0.012;
+const BOIL_HZ = 0.6;
+// Shadows are sought at this many points towards the sun. The first is this far, in `foam_scale`s, and each is further by the ratio.
+const SHADOW_TAPS = 3;
+const SHADOW_FIRST = 0.012;
+const SHADOW_GROWTH = 2.4;
+// The blur of a shadow's edge, in deviations of the height. Light spreads inside foam, so it is soft.
+const SHADOW_SOFTNESS = 0.35;
+// The sun is taken to be no higher than this tangent, so that churn has shape at noon too.
+const MAX_SUN_TANGENT = 0.9;
+// The sky that is hidden at the mean height, and how much more for each deviation below it.
+const MEAN_OCCLUSION = 0.25;
+const OCCLUSION_BY_DEPTH = 0.2;
+
+struct Lumps {
+    // In deviations.
+    height: Blurred,
+    slope: vec2f,
+    // Where the large billows were read.
+    position: vec2f,
+    large_height: Blurred,
+}
+
+// `stagger` is a smooth noise, in radians, which keeps neighbours from boiling in step.
+fn lumps_at(p: Point, stagger: f32) -> Lumps {
+    let scale = input::foam_scale();
+    let angle = stagger + select(TAU * cycle(BOIL_HZ), 0.0, is_baking(p));
+    let boil = BOIL_RADIUS * scale * vec2f(cos(angle), sin(angle));
+    let large = tap(BILLOWS, p, p.rest + boil, LARGE_SCALE * scale);
+    // Transposed, so that they do not echo the large ones.
+    let small = tap(BILLOWS, p, p.rest.yx + boil, SMALL_SCALE * scale);
+    let height = add_blurred(add_blurred(Blurred(), large.value, LARGE_WEIGHT), small.value, SMALL_WEIGHT);
+    return Lumps(height, LARGE_SLOPE * large.slope + SMALL_SLOPE * small.slope.yx, p.rest + boil, large.value);
+}
+
+// The share of the sun that other lumps hide, when they are `relief` times their usual height.
+fn lump_shadow(p: Point, lumps: Lumps, relief: f32, to_sun: vec3f) -> f32 {
+    let scale = input::foam_scale();
+    let level = max(length(to_sun.xz), 1e-4);
+    let climb = min(max(to_sun.y, 0.0) / level, MAX_SUN_TANGENT) / (HEIGHT * max(relief, 1e-3));
+    var shadow = 0.0;
+    var reach = SHADOW_FIRST;
+    for (var step = 0; step < SHADOW_TAPS; step++) {
+        let ahead = tap(BILLOWS, p, lumps.position + reach * scale * to_sun.xz / level, LARGE_SCALE * scale).value;
+        let clearance = lumps.height.mean + climb * reach - LARGE_WEIGHT * ahead.mean;
+        shadow = max(shadow, normal_tail(clearance * inverseSqrt(SHADOW_SOFTNESS * SHADOW_SOFTNESS + ahead.variance + lumps.height.variance)));
+        reach *= SHADOW_GROWTH;
+    }
+    return shadow;
+}
+
+// The share of the sky that they hide.
+fn lump_occlusion(lumps: Lumps) -> f32 {
+    return saturate(MEAN_OCCLUSION - OCCLUSION_BY_DEPTH * lumps.height.mean);
+}

@@ -1,0 +1,73 @@
+// Where the foam's pattern is read. No one set of coordinates serves everywhere, so there are several copies, of which
+// one or two usually have any weight: two that a producer carries, three that `flow` moves as a flow map does, two that
+// are projected sideways onto steep fronts, and one that stays with the water at rest.
+import package::filters::carrying::{CARRY_SECONDS, carried_turns, carried_weights};
+import package::filters::phases::{phase_offset, phases};
+import spume::math::{TAU, heading};
+
+const COPY_COUNT = 8u;
+// Water that is slower than this, in m/s, keeps the still copy.
+const MIN_FLOW = 0.15;
+// How far apart the copies are read, as a share of `foam_scale`, so that they do not show the same features.
+const PHASE_JUMP = 0.37;
+// A carried copy is read this many degrees further round at each renewal, so that the pattern does not recur.
+const RENEWAL_TURN = 137.5;
+// Copies hand over at different moments in different places, or the whole sea would pulse. More scatters those further.
+const HANDOVER_SCATTER = 1.6;
+// The sideways copies fade in as the normal's Y falls from the first to the second.
+const STEEP_START = 0.85;
+const STEEP_END = 0.65;
+// On a front, the pattern's metres for each metre of height, and how far it rolls down for each that the front advances.
+const FRONT_DENSITY = 1.5;
+const FRONT_ROLL = 0.25;
+
+struct Copy {
+    // From the point at rest to where the pattern is read, in metres.
+    offset: vec2f,
+    // Those of all the copies sum to 1.
+    weight: f32,
+}
+
+// What moves and tilts the water at a point.
+struct Motion {
+    // In m/s.
+    flow: vec2f,
+    // As `carrying.wgsl` describes it.
+    carried: vec4f,
+    normal: vec3f,
+}
+
+// Makes the weights of a cycle favour one copy, and which one depend on `stagger`. A weight of 0 stays 0.
+fn staggered(weights: vec3f, stagger: f32) -> vec3f {
+    let favoured = weights * weights * exp(HANDOVER_SCATTER * sin(stagger + TAU * vec3f(0.0, 1.0, 2.0) / 3.0));
+    return favoured / (favoured.x + favoured.y + favoured.z);
+}
+
+// `stagger` is a smooth noise, in radians.
+fn copies_at(p: Point, motion: Motion, stagger: f32) -> array<Copy, COPY_COUNT> {
+    let jump = PHASE_JUMP * input::foam_scale();
+    let steep = 1.0 - smoothstep(STEEP_END, STEEP_START, motion.normal.y);
+    let facing = motion.normal.xz * motion.normal.xz;
+    let along_x = smoothstep(0.35, 0.65, facing.x / max(facing.x + facing.y, 1e-6));
+    let down_front = -sign(motion.normal.xz) * FRONT_DENSITY * p.world.y - FRONT_ROLL * p.world.xz - p.rest;
+
+    // The two offsets' ages sum to about their period.
+    let carried_speed = (length(motion.carried.xy) + length(motion.carried.zw)) / CARRY_SECONDS;
+    let carried = (1.0 - steep) * saturate(carried_speed / MIN_FLOW);
+    let by_turn = carried * staggered(vec3f(carried_weights(), 0.0), stagger).xy;
+    let renewals = round(seconds() / CARRY_SECONDS + vec2f(0.0, 0.5) - carried_turns()) * f32(scene::loop_seconds() <= 0.0);
+
+    let flowing = (1.0 - steep - carried) * saturate(length(motion.flow) / MIN_FLOW);
+    let now = phases(input::flow_period());
+    let by_phase = flowing * select(now.weights, staggered(now.weights, stagger), node::HAS_OWN_LACE == 1);
+    return array(
+        Copy(vec2f(), 1.0 - steep - carried - flowing),
+        Copy(motion.carried.xy + jump * heading(RENEWAL_TURN * renewals.x), by_turn.x),
+        Copy(motion.carried.zw + 2.0 * jump * heading(RENEWAL_TURN * renewals.y), by_turn.y),
+        Copy(phase_offset(now, 0u, motion.flow, jump), by_phase.x),
+        Copy(phase_offset(now, 1u, motion.flow, jump), by_phase.y),
+        Copy(phase_offset(now, 2u, motion.flow, jump), by_phase.z),
+        Copy(vec2f(down_front.x, 0.0), steep * along_x),
+        Copy(vec2f(0.0, down_front.y), steep * (1.0 - along_x)),
+    );
+}
