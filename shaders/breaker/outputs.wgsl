@@ -3,11 +3,13 @@
 // Nothing is simulated. `shoreline.wgsl` finds the shore, `approach.wgsl` times the crests by their distance from it, and
 // `breakers.wgsl` gives each its height and its place in the picture that `profile.wgsl` reads.
 
+import package::breaker::approach::period;
 import package::breaker::breakers::{breaker_at, breaker_profile, breaker_surface, breaker_velocity};
 import package::breaker::capture::{depth_at, texel_width};
 import package::breaker::shoreline::shore_at;
+import package::filters::ageing::DRAIN_SECONDS;
 import package::waves::arithmetic::{add_surfaces, scale_statistics, scale_surface};
-import spume::math::ease;
+import spume::math::{TAU, ease};
 import spume::waves::{Statistics, Surface, undisplaced};
 
 // Waves that this footprint hides, in metres, are ripples: low enough to last almost to the waterline.
@@ -16,6 +18,13 @@ const RIPPLE_FOOTPRINT = 0.4;
 const RIPPLE_DEPTH = 0.3;
 // Long waves die in water that is deeper by this many significant heights. More hands over to the breakers further out.
 const CALMING_HEIGHTS = 3.0;
+
+// A wave's foam is new from its toe to its crest. These are their phases, in turns.
+const TOE_PHASE = 0.39;
+const CREST_PHASE = 0.5;
+// The shore band is never drawn narrower than this many pixels, and starts to widen where it is this many times that.
+const MIN_BAND_PIXELS = 4.0;
+const BAND_WIDENING = 1.5;
 
 // The shares of the incoming sea that are left. Both are 0 at the waterline.
 struct Attenuation {
@@ -74,16 +83,44 @@ fn out_shore_distance(p: Point) -> f32 {
     return shore_at(p.world.xz - input::center()).distance;
 }
 
+// How far the distance to the shore changes across a pixel. It is 0 for all but a picture, whose pixels alone can flicker.
+fn pixel_span(p: Point, distance: f32) -> f32 {
+    if !p.is_seen || engine::is_simulating() {
+        return 0.0;
+    }
+    let elongation = 1.0 + length(p.stretch);
+    let along = p.stretch / max(elongation - 1.0, 1e-6) * p.footprint * elongation;
+    return max(abs(out_shore_distance(point_beside(p, along)) - distance), p.footprint / elongation);
+}
+
+// A far band would fall between pixels. So it spreads seawards into a Hann window of the same area, whose sum over
+// pixels hardly depends on where they fall.
 fn out_band(p: Point) -> f32 {
     let width = max(input::strength(p) * input::foam_width(p), texel_width());
     let distance = out_shore_distance(p);
-    let is_captured = all(abs(p.world.xz - input::center()) <= 0.5 * input::size());
-    return select(0.0, 1.0 - smoothstep(0.0, width, distance), distance > 0.0 && is_captured);
+    if distance <= 0.0 || any(abs(p.world.xz - input::center()) > 0.5 * input::size()) {
+        return 0.0;
+    }
+    let least = MIN_BAND_PIXELS * pixel_span(p, distance);
+    let spread = max(least, width);
+    let window = 0.5 * width / spread * (1.0 - cos(TAU * min(distance / spread, 1.0)));
+    return mix(1.0 - smoothstep(0.0, width, distance), window, ease(width / BAND_WIDENING, BAND_WIDENING * width, least));
 }
 
 fn out_foam(p: Point) -> f32 {
     let wave = breaker_at(undisplaced(p));
     return saturate(wave.weight * breaker_profile(wave, p, 0.0).foam * f32(out_shore_distance(p) > 0.0) + out_band(p));
+}
+
+fn out_age(p: Point) -> f32 {
+    let wave = breaker_at(undisplaced(p));
+    return f32(wave.weight > 0.0) * max(fract(wave.phase - TOE_PHASE) - (CREST_PHASE - TOE_PHASE), 0.0) * period();
+}
+
+// The profile's sparse foam is thin, even on a front.
+fn out_thickness(p: Point) -> f32 {
+    let wave = breaker_at(undisplaced(p));
+    return saturate(wave.weight * breaker_profile(wave, p, 0.0).foam) * exp(-out_age(p) / DRAIN_SECONDS);
 }
 
 fn out_optical_mask(p: Point) -> f32 {

@@ -9,17 +9,13 @@ import spume::math::{TICK_SECONDS, finite_or, finite_or_zero};
 // The furthest that foam is carried in a tick, in texels.
 const MAX_ADVECTION = 64.0;
 
-fn previous_foam(texel: vec2i) -> f32 {
-    return load_previous(read::state, texel).z;
-}
-
-// Semi-Lagrangian: last tick's foam, from as far upstream as the flow goes in a tick.
-fn advected_foam(texel: vec2i, flow: vec2f) -> f32 {
+// Semi-Lagrangian: what a map held last tick, as far upstream as the flow goes in a tick.
+fn advected(map: texture_2d<f32>, texel: vec2i, flow: vec2f) -> vec4f {
     let upstream = clamp(-flow * TICK_SECONDS / texel_size(), vec2f(-MAX_ADVECTION), vec2f(MAX_ADVECTION));
     let first = texel + vec2i(floor(upstream));
     let t = fract(upstream);
-    let low = mix(previous_foam(first), previous_foam(first + vec2i(1, 0)), t.x);
-    let high = mix(previous_foam(first + vec2i(0, 1)), previous_foam(first + 1), t.x);
+    let low = mix(load_previous(map, first), load_previous(map, first + vec2i(1, 0)), t.x);
+    let high = mix(load_previous(map, first + vec2i(0, 1)), load_previous(map, first + 1), t.x);
     return mix(low, high, t.y);
 }
 
@@ -34,9 +30,17 @@ fn curvature_at(texel: vec2i) -> f32 {
     return (4.0 * height_at(texel) - neighbours) / (texel_size() * texel_size());
 }
 
-@compute @workgroup_size(8, 8)
-fn update_foam(@builtin(global_invocation_id) id: vec3u) {
-    let texel = vec2i(id.xy);
+// What a tick does to a texel's foam.
+struct FoamStep {
+    // What there is after it, and what it adds.
+    foam: f32,
+    fresh: f32,
+    // Both in m/s.
+    flow: vec2f,
+    vertical_velocity: f32,
+}
+
+fn foam_step(texel: vec2i) -> FoamStep {
     let p = texel_point(current_window(), texel);
     let in = inputs(p);
     let forcing = forcing_at(texel);
@@ -50,9 +54,15 @@ fn update_foam(@builtin(global_invocation_id) id: vec3u) {
     let fresh = finite_or((in.generation_rate * breaking + in.foam_source) * TICK_SECONDS + in.impact_gain * forcing.impact, 0.0);
 
     let flow = finite_or_zero(vec4f(in.advection * gradients.flow + in.flow, 0.0, 0.0)).xy;
-    let old = advected_foam(texel, flow) * exp2(-TICK_SECONDS / max(in.foam_half_life, 1e-4));
+    let old = advected(read::state, texel, flow).z * exp2(-TICK_SECONDS / max(in.foam_half_life, 1e-4));
+    return FoamStep(saturate(old + fresh), fresh, flow, vertical_velocity);
+}
 
-    let state = vec4f(load_wrapped(read::propagated, texel).xy, saturate(old + fresh), vertical_velocity);
-    let is_wet = forcing.attenuation > 0.0;
+@compute @workgroup_size(8, 8)
+fn update_foam(@builtin(global_invocation_id) id: vec3u) {
+    let texel = vec2i(id.xy);
+    let step = foam_step(texel);
+    let state = vec4f(load_wrapped(read::propagated, texel).xy, step.foam, step.vertical_velocity);
+    let is_wet = forcing_at(texel).attenuation > 0.0;
     textureStore(write::state, texel, f32(is_wet) * finite_or_zero(state));
 }

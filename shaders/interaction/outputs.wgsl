@@ -1,8 +1,10 @@
 // Interaction's outputs: the incoming waves with the ripples on top. Ripples are fixed to the world, as the bodies are.
 //
-// A tick runs `window.wgsl`, `forcing.wgsl`, `ripples.wgsl` and `foam.wgsl`, in that order.
+// A tick runs `window.wgsl`, `forcing.wgsl`, `ripples.wgsl`, `foam.wgsl` and `riders.wgsl`, in that order.
 
+import package::filters::ageing::{Maturity, maturity_in};
 import package::interaction::window::{current_window, gradients_at, load_wrapped, sponge_depth};
+import package::storage::filtering::bilinear;
 import spume::domain::{mip_level, outline, to_uv};
 import spume::waves::{Statistics, Surface};
 
@@ -24,9 +26,13 @@ fn resolve_ripples(@builtin(global_invocation_id) id: vec3u) {
     textureStore(write::filtered, id.xy, VELOCITY_LAYER, vec4f(gradients.flow.x, vertical_velocity, gradients.flow.y, 0.0));
 }
 
+fn window_weight(uv: vec2f) -> f32 {
+    return 1.0 - smoothstep(FADE_START, 1.0, sponge_depth(uv));
+}
+
 fn sample_layer(position: vec2f, footprint: f32, layer: u32) -> vec4f {
     let uv = to_uv(current_window(), position);
-    let weight = 1.0 - smoothstep(FADE_START, 1.0, sponge_depth(uv));
+    let weight = window_weight(uv);
     if weight == 0.0 {
         return vec4f();
     }
@@ -69,6 +75,25 @@ fn out_waves_wind() -> vec2f {
 
 fn out_foam(p: Point) -> f32 {
     return ripples_at(p.world.xz, p.footprint).foam;
+}
+
+fn maturity_at(p: Point) -> Maturity {
+    let uv = to_uv(current_window(), p.world.xz);
+    let level = mip_level(current_window(), p.footprint);
+    return maturity_in(window_weight(uv) * textureSampleLevel(read::filtered_maturity, engine::repeat_sampler, uv, level));
+}
+
+fn out_age(p: Point) -> f32 {
+    return maturity_at(p).age;
+}
+
+fn out_thickness(p: Point) -> f32 {
+    return maturity_at(p).thickness;
+}
+
+fn out_carried(p: Point) -> vec4f {
+    let uv = to_uv(current_window(), p.world.xz);
+    return window_weight(uv) * bilinear(read::offsets, uv, 0u, true);
 }
 
 fn out_height(p: Point) -> f32 {

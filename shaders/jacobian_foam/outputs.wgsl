@@ -2,6 +2,7 @@
 //
 // `mode.wgsl` says what is breaking now, `history.wgsl` keeps it from tick to tick, and `window.wgsl` says where.
 
+import package::filters::ageing::DRAIN_SECONDS;
 import package::jacobian_foam::foam::Calibration;
 import package::jacobian_foam::mode::{beyond_window, fresh};
 import package::jacobian_foam::window::{SIZE, level_around, level_uv, level_weight, placed_level};
@@ -11,22 +12,25 @@ import spume::domain::{mip_level, outline};
 const MIN_MEAN = 1e-6;
 // Less foam than this has no age.
 const MIN_AGED_FOAM = 1e-4;
+// The thickness of foam that has just stopped breaking.
+const TRAIL_THICKNESS = 0.8;
 
 struct FilteredFoam {
     foam: f32,
     foam_times_age: f32,
+    fresh: f32,
 }
 
 // Each level takes its share of the weight that the finer ones have left.
 fn filtered_foam(p: Point) -> FilteredFoam {
-    var sum = vec2f();
+    var sum = vec3f();
     var remaining = 1.0;
     for (var level = 0u; level < input::levels && remaining > 0.0; level++) {
         let uv = level_uv(p.rest, level);
         let weight = remaining * level_weight(uv, level);
         if weight > 0.0 {
             let lod = mip_level(placed_level(level), p.footprint);
-            sum += weight * textureSampleLevel(read::filtered, engine::repeat_sampler, uv, level, lod).xy;
+            sum += weight * textureSampleLevel(read::filtered, engine::repeat_sampler, uv, level, lod).xyz;
             remaining -= weight;
         }
     }
@@ -38,34 +42,32 @@ fn filtered_foam(p: Point) -> FilteredFoam {
         let mean_fresh = means.z;
         let expected = means.w + MIN_MEAN;
         let foam = beyond_window(p, Calibration((mean_foam + MIN_MEAN) / expected, (mean_fresh + MIN_MEAN) / expected));
-        sum += remaining * foam * vec2f(1.0, mean_age);
+        sum += remaining * foam * vec3f(1.0, mean_age, mean_fresh / max(mean_foam, MIN_MEAN));
     }
-    return FilteredFoam(sum.x, sum.y);
+    return FilteredFoam(sum.x, sum.y, sum.z);
 }
 
 fn out_fresh(p: Point) -> f32 {
     return fresh(p);
 }
 
+// The three outputs share one reading of the history, and of the waves beyond it.
 @if(history)
-fn out_foam(p: Point) -> f32 {
-    return filtered_foam(p).foam;
-}
-
-@if(history)
-fn out_age(p: Point) -> f32 {
+fn evaluate(p: Point, in: Inputs) -> Outputs {
     let filtered = filtered_foam(p);
-    return select(0.0, filtered.foam_times_age / filtered.foam, filtered.foam > MIN_AGED_FOAM);
+    if filtered.foam <= MIN_AGED_FOAM {
+        return Outputs(filtered.foam, 0.0, 0.0);
+    }
+    let age = filtered.foam_times_age / filtered.foam;
+    let thickness = mix(TRAIL_THICKNESS * exp(-age / DRAIN_SECONDS), 1.0, saturate(filtered.fresh / filtered.foam));
+    return Outputs(filtered.foam, age, thickness);
 }
 
+// With no history, foam is as thick as it is dense.
 @if(!history)
-fn out_foam(p: Point) -> f32 {
-    return fresh(p);
-}
-
-@if(!history)
-fn out_age(p: Point) -> f32 {
-    return 0.0;
+fn evaluate(p: Point, in: Inputs) -> Outputs {
+    let foam = fresh(p);
+    return Outputs(foam, 0.0, foam);
 }
 
 fn out_area(p: Point) -> vec4f {

@@ -5,12 +5,12 @@ import spume::math::{TAU, normal_tail};
 // How far the large and the small billows repeat, in `foam_scale`s, and their weights, whose squares sum to 1.
 const LARGE_SCALE = 1.13;
 const SMALL_SCALE = 0.23;
-const LARGE_WEIGHT = 0.92;
-const SMALL_WEIGHT = 0.39;
+const LARGE_WEIGHT = 0.88;
+const SMALL_WEIGHT = 0.47;
 // The deviation of the height, in `foam_scale`s, and the slope that each size gives.
-const HEIGHT = 0.013;
-const LARGE_SLOPE = 0.13;
-const SMALL_SLOPE = 0.09;
+const HEIGHT = 0.02;
+const LARGE_SLOPE = 0.17;
+const SMALL_SLOPE = 0.14;
 // Each billow goes round a circle of this radius, in `foam_scale`s, this many times a second.
 const BOIL_RADIUS = 0.012;
 const BOIL_HZ = 0.6;
@@ -23,8 +23,8 @@ const SHADOW_SOFTNESS = 0.35;
 // The sun is taken to be no higher than this tangent, so that churn has shape at noon too.
 const MAX_SUN_TANGENT = 0.9;
 // The sky that is hidden at the mean height, and how much more for each deviation below it.
-const MEAN_OCCLUSION = 0.25;
-const OCCLUSION_BY_DEPTH = 0.2;
+const MEAN_OCCLUSION = 0.3;
+const OCCLUSION_BY_DEPTH = 0.22;
 
 struct Lumps {
     // In deviations.

@@ -18,8 +18,8 @@ const MIN_WEIGHT = 4e-3;
 const PLUME_SCALE = 2.3;
 const PLUME_CONTRAST = 0.3;
 // The air under whole foam, thin and thick. It reaches further than the foam: half of it is there at this coverage.
-const THIN_AIR = 0.9;
-const THICK_AIR = 1.9;
+const THIN_AIR = 0.55;
+const THICK_AIR = 1.5;
 const HALF_AIR_COVERAGE = 0.4;
 // The share of it that hugs the strands.
 const HALO_SHARE = 0.6;
@@ -52,8 +52,7 @@ fn own_foam(p: Point, given: Life, copies: array<Copy, COPY_COUNT>, plume: f32) 
     let relief = input::foam_relief(p) * life.thickness;
     var each = copies;
     var foam = Foam();
-    var no_film = 1.0;
-    var no_body = 1.0;
+    var clear = vec3f(1.0);
     var halo = 0.0;
     var whiteness = 0.0;
     var shown_sum = 1e-12;
@@ -64,11 +63,10 @@ fn own_foam(p: Point, given: Life, copies: array<Copy, COPY_COUNT>, plume: f32) 
         }
         let source = point_beside(p, each[index].offset);
         let lace = lace_at(source, life, weight);
-        no_film *= 1.0 - lace.film;
-        no_body *= 1.0 - lace.body;
+        clear *= 1.0 - lace.strata;
         halo += weight * lace.halo;
         // A pixel takes its detail from the copies that have foam in it.
-        let shown = weight * (lace.film + lace.body + MIN_WEIGHT);
+        let shown = weight * (lace.strata.x + lace.strata.y + MIN_WEIGHT);
         shown_sum += shown;
         whiteness += shown * lace.bubble.whiteness;
         foam.domes += shown * lace.bubble.dome;
@@ -78,13 +76,12 @@ fn own_foam(p: Point, given: Life, copies: array<Copy, COPY_COUNT>, plume: f32) 
             foam.occlusion += shown * saturate(relief) * lump_occlusion(lace.lumps);
         }
     }
-    let body = 1.0 - no_body;
-    foam.opacity = lace_opacity(1.0 - no_film, body, whiteness / shown_sum, life);
+    foam.opacity = lace_opacity(1.0 - clear, whiteness / shown_sum);
     foam.thickness = life.thickness;
     foam.relief /= shown_sum;
     foam.shadow /= shown_sum;
     foam.occlusion /= shown_sum;
-    foam.domes *= (1.0 - no_film) / shown_sum;
+    foam.domes *= (1.0 - clear.x) / shown_sum;
     let air = mix(THIN_AIR, THICK_AIR, life.thickness) * (1.0 + HALF_AIR_COVERAGE) * life.coverage / (life.coverage + HALF_AIR_COVERAGE);
     foam.bubbles = air * max(1.0 + PLUME_CONTRAST * plume, 0.0) * mix(1.0, 2.0 * halo, HALO_SHARE);
     return foam;

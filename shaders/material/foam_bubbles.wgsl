@@ -6,16 +6,16 @@ import package::patterns::lattice::wrap_cell;
 import spume::math::{hash_cell, pcg, unit_float};
 
 // Three sizes of bubble: how many cells lie across the tile, and the share of them that hold one.
-const CELLS = vec3i(13, 32, 72);
-const FILLED = vec3f(0.3, 0.6, 1.0);
+const CELLS = vec3i(15, 32, 72);
+const FILLED = vec3f(0.16, 0.6, 1.0);
 // The least and the greatest radius, in cells.
 const MIN_RADIUS = 0.25;
 const MAX_RADIUS = 0.6;
 // More makes the bright rim thinner.
 const RIM_POWER = 4.0;
 // Bubbles fade to their mean between these footprints, in `bubble_size`s.
-const FADE_START = 0.2;
-const FADE_END = 0.9;
+const FADE_START = 0.3;
+const FADE_END = 1.2;
 // The last mip level of any texture is no further down than this.
 const LAST_LEVEL = 16.0;
 

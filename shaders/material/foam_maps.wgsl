@@ -13,6 +13,8 @@ const BILLOWS = 1u;
 const CLOUDS = 2u;
 const BUBBLES = 3u;
 
+// A tap is filtered to this share of its footprint, since trilinear filtering blurs further. Less is crisper, and shimmers.
+const SHARPNESS = 0.65;
 // A bake must tile. It spans this many `foam_scale`s.
 const BAKED_REPEATS = 4.0;
 
@@ -49,7 +51,7 @@ fn map_texel(layer: u32, uv: vec2f, level: f32) -> vec4f {
 
 // `width` is the footprint's, in repeats.
 fn tap_at(layer: u32, uv: vec2f, width: f32) -> Tap {
-    let texel = map_texel(layer, uv, map_level(width, 1.0));
+    let texel = map_texel(layer, uv, map_level(SHARPNESS * width, 1.0));
     // A pixel that is smaller than a texel holds little of the variance between the four round it.
     let spanned = saturate(width * node::LACE_SIZE);
     return Tap(Blurred(texel.x, max(texel.y - texel.x * texel.x, 0.0) * spanned * spanned), texel.zw);

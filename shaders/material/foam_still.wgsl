@@ -7,11 +7,11 @@ import package::material::lace::{Foam, lace_at, lace_opacity};
 fn still_lace(p: Point, life: Life) -> Foam {
     let lace = lace_at(p, life, 1.0);
     var foam = Foam();
-    foam.opacity = lace_opacity(lace.film, lace.body, lace.bubble.whiteness, life);
+    foam.opacity = lace_opacity(lace.strata, lace.bubble.whiteness);
     foam.thickness = life.thickness;
     foam.relief = lace.slope;
     foam.bubbles = 2.0 * lace.halo * life.coverage;
-    foam.domes = lace.film * lace.bubble.dome;
+    foam.domes = lace.strata.x * lace.bubble.dome;
     return foam;
 }
 

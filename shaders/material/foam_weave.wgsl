@@ -13,8 +13,8 @@ const CLOUD_OCTAVES = 5u;
 // Brings the clouds within 0 to 1.
 const CLOUD_CONTRAST = 0.4;
 // How far it bends the largest cells, as a share of the tile, and how much further each finer size. More draws them out.
-const WARP = 0.05;
-const WARP_GROWTH = 0.008;
+const WARP = 0.035;
+const WARP_GROWTH = 0.004;
 
 // Four sizes of cell: how many lie across the tile, and their weights in the web and in the billows, which sum to 1.
 const CELLS = vec4i(5, 11, 23, 47);

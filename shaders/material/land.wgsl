@@ -26,6 +26,9 @@ const WET_SATURATION = 0.5;
 // The wetness at which ground is fully dark, and that above which it shines. The shine sinks in before the darkness dries.
 const DARK_WETNESS = 0.5;
 const SHINE_WETNESS = 0.55;
+// Sand dries in patches of these two sizes, in metres, and this is how far they move its wetness when it is half dry.
+const DRYING_SIZES = vec2f(2.9, 0.45);
+const DRYING_CONTRAST = vec2f(0.5, 0.22);
 // The share of soaked ground that a film covers, and the variance of that film's slopes.
 const SHINE = 0.8;
 const FILM_VARIANCE = 0.012;
@@ -94,7 +97,19 @@ fn ground_light(normal: vec3f, light: Light) -> vec3f {
     return ambient + light.sun.irradiance * (max(dot(normal, light.sun.direction), 0.0) + SUN_BOUNCE) / PI;
 }
 
-fn shade_land(p: Point, normal: vec3f, to_eye: vec3f, wetness: f32, light: Light) -> vec3f {
+// Soaked ground and dry ground stay as they are. Between them the drying front is ragged.
+fn uneven_wetness(p: Point, wetness: f32) -> f32 {
+    let drying = 4.0 * wetness * (1.0 - wetness);
+    var patches = 0.0;
+    for (var octave = 0u; octave < 2u && drying > 0.0; octave++) {
+        let weight = DRYING_CONTRAST[octave] * (1.0 - smoothstep(MOTTLE_FADE, 1.0, p.footprint / DRYING_SIZES[octave]));
+        patches += weight * gradient_noise(Lattice(p.world.xz / DRYING_SIZES[octave], vec4i()), MOTTLE_OCTAVES + octave, STILL);
+    }
+    return saturate(wetness + drying * patches);
+}
+
+fn shade_land(p: Point, normal: vec3f, to_eye: vec3f, mean_wetness: f32, light: Light) -> vec3f {
+    let wetness = uneven_wetness(p, mean_wetness);
     let diffuse = ground_color(p, normal, smoothstep(0.0, DARK_WETNESS, wetness)) * ground_light(normal, light);
     let held = mix(SLOPE_SHINE, 1.0, smoothstep(SLOPE_NORMAL_Y, LEVEL_NORMAL_Y, normal.y));
     let shine = SHINE * smoothstep(SHINE_WETNESS, 1.0, wetness) * held;

@@ -3,10 +3,13 @@
 //
 // A tick samples the edges (`boundary.wgsl`), applies the sources (`tick.wgsl`), and takes as many steps (`step.wgsl`,
 // `flux.wgsl`) as stability needs (`cfl.wgsl`). `resolve.wgsl` then makes the textures that are read here, and lists them.
+// `riders.wgsl` keeps the age, the thickness and the carried coordinates.
 
+import package::filters::ageing::{Maturity, maturity_in};
 import package::shallow_water::boundary::{distance_to_edges, through_relaxation_zone};
 import package::shallow_water::grid::SIZE;
 import package::shallow_water::incoming::driving_footprint;
+import package::shallow_water::riders::between_cells;
 import package::shallow_water::water::WET_DEPTH;
 import package::storage::filtering::trilinear;
 import package::waves::arithmetic::{add_surfaces, blend_surfaces, scale_statistics, scale_surface};
@@ -106,8 +109,40 @@ fn out_foam(p: Point) -> f32 {
     return solver_weight(p.world.xz) * sample_grid(read::motion, p.world.xz, p.footprint).w;
 }
 
+fn maturity_at(p: Point) -> Maturity {
+    let uv = (p.world.xz - read::grid.corner) / (read::grid.cell_size * f32(SIZE));
+    let level = log2(max(p.footprint / read::grid.cell_size, 1.0));
+    return maturity_in(solver_weight(p.world.xz) * textureSampleLevel(read::filtered_maturity, engine::clamp_sampler, uv, level));
+}
+
+fn out_age(p: Point) -> f32 {
+    return maturity_at(p).age;
+}
+
+fn out_thickness(p: Point) -> f32 {
+    return maturity_at(p).thickness;
+}
+
+fn out_carried(p: Point) -> vec4f {
+    return solver_weight(p.world.xz) * between_cells(read::offsets, (p.world.xz - read::grid.corner) / read::grid.cell_size - 0.5);
+}
+
+// Where nothing is solved, the ground is taken to be the wetter the lower it is.
+fn unsolved_wetness(p: Point) -> f32 {
+    let height = input::damp_height(p);
+    if height <= 0.0 {
+        return 0.0;
+    }
+    return saturate(1.0 - (finite_or(input::bed(p), 0.0) - input::edge_level(p)) / height);
+}
+
 fn out_wetness(p: Point) -> f32 {
-    return solver_weight(p.world.xz) * sample_grid(read::shore, p.world.xz, p.footprint).x;
+    let weight = solver_weight(p.world.xz);
+    let solved = sample_grid(read::shore, p.world.xz, p.footprint).x;
+    if weight == 1.0 {
+        return solved;
+    }
+    return mix(unsolved_wetness(p), solved, weight);
 }
 
 fn out_stranded_foam(p: Point) -> f32 {
