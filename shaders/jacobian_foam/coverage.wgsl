@@ -4,7 +4,7 @@
 
 import package::jacobian_foam::crossing_rate::{RAMP_WIDTH, threshold_for};
 import package::jacobian_foam::few_waves::to_normal_deviate;
-import package::jacobian_foam::foam::{Calibration, Source, Trail};
+import package::jacobian_foam::foam::{Calibration, FarFoam, Source, Trail};
 import package::jacobian_foam::window::texel_size;
 import spume::math::{TAU, normal_tail, normal_threshold};
 import spume::waves::{Statistics, compression, displaced};
@@ -27,6 +27,12 @@ const WHITECAP_TEXELS = 4.0;
 const TRAIL_EXPONENT = 0.6;
 // Fitted to measured shares: interpolation thins the first trails, and new foam falls on some of them. More starts whiter.
 const TRAIL_ALLOWANCE = 1.2;
+// Beyond the window, a picture's trails are this many images of their crests, each this many `whitecap_size`s further upwind.
+const FAR_IMAGES = 2u;
+const FAR_LAG = 1.8;
+// The most foam in the first image, and how many e-foldings each further one has decayed.
+const FAR_TRAIL_PEAK = 0.6;
+const FAR_FADE = 0.6;
 
 // Ripples do not break, so the waves are read no finer than `whitecap_size`.
 fn at_breaking_scale(p: Point, footprint: f32) -> Point {
@@ -122,13 +128,52 @@ fn odds(chance: f32) -> f32 {
     return chance / max(1.0 - chance, MIN_SHARE);
 }
 
-// Where no history is kept, the threshold is lowered until soft whitecaps alone give the window's mean foam.
-fn beyond_window(p: Point, calibration: Calibration) -> f32 {
-    let water = water_at(p, false);
-    let mean = water.share * calibration.foam;
+// Soft whitecaps, with the threshold that gives them a mean.
+fn far_whitecaps(water: Water, mean: f32) -> f32 {
     if mean < MIN_SHARE || mean >= 1.0 {
         return round(saturate(mean));
     }
     let threshold = normal_threshold(mean) * sqrt(1.0 + FAR_SOFTNESS * FAR_SOFTNESS);
     return normal_tail((threshold - water.compression) / sqrt(water.unresolved + FAR_SOFTNESS * FAR_SOFTNESS));
+}
+
+// One image of a trail, with a mean. Its foam is spread as that of an exponential decay is: for u even from 0 to 1, uⁿ has
+// the mean 1/(n + 1). Age is counted in e-foldings, which average 1 in the window.
+fn far_trail(water: Water, mean: f32, image: u32) -> FarFoam {
+    let peak = max(FAR_TRAIL_PEAK * exp(-FAR_FADE * f32(image - 1u)), mean);
+    let rank = normal_tail(-water.compression * inverseSqrt(max(1.0 - water.unresolved, 1e-6)));
+    let foam = mix(peak * pow(max(rank, MIN_SHARE), peak / max(mean, MIN_SHARE) - 1.0), mean, water.unresolved);
+    return FarFoam(foam, 0.0, FAR_FADE * f32(image));
+}
+
+// Where no history is kept, whitecaps alone give the window's mean foam. They would look harder and whiter than the
+// window's, so a picture gets only the fresh share of them, and the rest as made-up trails behind.
+fn beyond_window(p: Point, calibration: Calibration) -> FarFoam {
+    let has_trails = p.is_seen && !engine::is_simulating();
+    let wind = input::waves::wind();
+    let lag = FAR_LAG * input::whitecap_size() * wind / max(length(wind), 1e-6);
+    var far = FarFoam();
+    var trail_mean = 0.0;
+    // Here, and then at the crests that would have left a trail here. A loop has the driver build the waves once.
+    for (var image = 0u; image <= FAR_IMAGES; image++) {
+        let water = water_at(point_beside(p, f32(image) * lag), false);
+        if image == 0u {
+            let mean = water.share * calibration.foam;
+            let fresh_share = saturate(calibration.fresh / calibration.foam);
+            if !has_trails || mean < MIN_SHARE || mean >= 1.0 {
+                let foam = far_whitecaps(water, mean);
+                return FarFoam(foam, foam * fresh_share, 1.0);
+            }
+            far.fresh = far_whitecaps(water, mean * fresh_share);
+            far.foam = far.fresh;
+            // As independent covers, the images make up the rest of the mean.
+            trail_mean = 1.0 - pow((1.0 - mean) / (1.0 - mean * fresh_share), 1.0 / f32(FAR_IMAGES));
+        } else {
+            let trail = far_trail(water, trail_mean, image);
+            let added = (1.0 - far.foam) * trail.foam;
+            far.foam += added;
+            far.relative_age = mix(far.relative_age, trail.relative_age, added / max(far.foam, MIN_SHARE));
+        }
+    }
+    return far;
 }

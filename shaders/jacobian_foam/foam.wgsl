@@ -20,3 +20,12 @@ struct Calibration {
     foam: f32,
     fresh: f32,
 }
+
+// The foam where no history is kept.
+struct FarFoam {
+    foam: f32,
+    // The part of it that is breaking now.
+    fresh: f32,
+    // Its age over the window's mean age.
+    relative_age: f32,
+}

@@ -1,6 +1,6 @@
 // Picks the functions of `coverage.wgsl` or `threshold.wgsl`, by the input `mode`.
 
-import package::jacobian_foam::foam::{Calibration, Source, Trail};
+import package::jacobian_foam::foam::{Calibration, FarFoam, Source, Trail};
 import package::jacobian_foam::{coverage, threshold};
 
 @if(mode == mode::coverage)
@@ -35,11 +35,11 @@ fn initial_trail(p: Point) -> Trail {
 }
 
 @if(mode == mode::coverage)
-fn beyond_window(p: Point, calibration: Calibration) -> f32 {
+fn beyond_window(p: Point, calibration: Calibration) -> FarFoam {
     return coverage::beyond_window(p, calibration);
 }
 
 @if(mode == mode::threshold)
-fn beyond_window(p: Point, calibration: Calibration) -> f32 {
+fn beyond_window(p: Point, calibration: Calibration) -> FarFoam {
     return threshold::beyond_window(p, calibration);
 }

@@ -13,7 +13,7 @@ const MIN_MEAN = 1e-6;
 // Less foam than this has no age.
 const MIN_AGED_FOAM = 1e-4;
 // The thickness of foam that has just stopped breaking.
-const TRAIL_THICKNESS = 0.8;
+const TRAIL_THICKNESS = 0.55;
 
 struct FilteredFoam {
     foam: f32,
@@ -41,8 +41,8 @@ fn filtered_foam(p: Point) -> FilteredFoam {
         let mean_age = means.y / max(mean_foam, MIN_MEAN);
         let mean_fresh = means.z;
         let expected = means.w + MIN_MEAN;
-        let foam = beyond_window(p, Calibration((mean_foam + MIN_MEAN) / expected, (mean_fresh + MIN_MEAN) / expected));
-        sum += remaining * foam * vec3f(1.0, mean_age, mean_fresh / max(mean_foam, MIN_MEAN));
+        let far = beyond_window(p, Calibration((mean_foam + MIN_MEAN) / expected, (mean_fresh + MIN_MEAN) / expected));
+        sum += remaining * vec3f(far.foam, far.foam * far.relative_age * mean_age, far.fresh);
     }
     return FilteredFoam(sum.x, sum.y, sum.z);
 }

@@ -3,7 +3,7 @@
 // The waves that a wide footprint hides would still foam. So J is taken to be normal about its filtered value, with
 // their variance, and the formula is averaged over that.
 
-import package::jacobian_foam::foam::{Calibration, Source};
+import package::jacobian_foam::foam::{Calibration, FarFoam, Source};
 import spume::math::{normal_density, normal_tail};
 import spume::waves::{displaced, jacobian, undisplaced};
 
@@ -41,10 +41,10 @@ fn history_source(p: Point) -> Source {
 }
 
 // Fresh foam, over an even veil of as much old foam as the window holds.
-fn beyond_window(p: Point, calibration: Calibration) -> f32 {
+fn beyond_window(p: Point, calibration: Calibration) -> FarFoam {
     let source = source_at(p);
     let mean = saturate(source.expected * calibration.foam);
     let mean_fresh = saturate(source.expected * calibration.fresh);
     let veil = saturate((mean - mean_fresh) / max(1.0 - mean_fresh, 1e-4));
-    return mix(source.fresh, 1.0, veil);
+    return FarFoam(mix(source.fresh, 1.0, veil), source.fresh, 1.0);
 }

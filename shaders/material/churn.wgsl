@@ -3,17 +3,20 @@ import package::material::foam_maps::{BILLOWS, Blurred, add_blurred, is_baking, 
 import spume::math::{TAU, normal_tail};
 
 // How far the large and the small billows repeat, in `foam_scale`s, and their weights, whose squares sum to 1.
-const LARGE_SCALE = 1.13;
-const SMALL_SCALE = 0.23;
+const LARGE_SCALE = 1.37;
+const SMALL_SCALE = 0.21;
 const LARGE_WEIGHT = 0.88;
 const SMALL_WEIGHT = 0.47;
 // The deviation of the height, in `foam_scale`s, and the slope that each size gives.
-const HEIGHT = 0.02;
+const HEIGHT = 0.022;
 const LARGE_SLOPE = 0.17;
 const SMALL_SLOPE = 0.14;
 // Each billow goes round a circle of this radius, in `foam_scale`s, this many times a second.
 const BOIL_RADIUS = 0.012;
 const BOIL_HZ = 0.6;
+// For each deviation of a noise: how far out of step it boils, in radians, and how far it is shifted, in `foam_scale`s.
+const BOIL_STAGGER = 1.5;
+const WANDER = 0.05;
 // Shadows are sought at this many points towards the sun. The first is this far, in `foam_scale`s, and each is further by the ratio.
 const SHADOW_TAPS = 3;
 const SHADOW_FIRST = 0.012;
@@ -32,19 +35,19 @@ struct Lumps {
     slope: vec2f,
     // Where the large billows were read.
     position: vec2f,
-    large_height: Blurred,
 }
 
-// `stagger` is a smooth noise, in radians, which keeps neighbours from boiling in step.
-fn lumps_at(p: Point, stagger: f32) -> Lumps {
+// `noise` is smooth, with a deviation of 1. It keeps neighbours from boiling in step, and hides the billows' repeats.
+fn lumps_at(p: Point, noise: f32) -> Lumps {
     let scale = input::foam_scale();
-    let angle = stagger + select(TAU * cycle(BOIL_HZ), 0.0, is_baking(p));
+    let angle = BOIL_STAGGER * noise + select(TAU * cycle(BOIL_HZ), 0.0, is_baking(p));
     let boil = BOIL_RADIUS * scale * vec2f(cos(angle), sin(angle));
-    let large = tap(BILLOWS, p, p.rest + boil, LARGE_SCALE * scale);
+    let position = p.rest + boil + WANDER * scale * noise;
+    let large = tap(BILLOWS, p, position, LARGE_SCALE * scale);
     // Transposed, so that they do not echo the large ones.
     let small = tap(BILLOWS, p, p.rest.yx + boil, SMALL_SCALE * scale);
     let height = add_blurred(add_blurred(Blurred(), large.value, LARGE_WEIGHT), small.value, SMALL_WEIGHT);
-    return Lumps(height, LARGE_SLOPE * large.slope + SMALL_SLOPE * small.slope.yx, p.rest + boil, large.value);
+    return Lumps(height, LARGE_SLOPE * large.slope + SMALL_SLOPE * small.slope.yx, position);
 }
 
 // The share of the sun that other lumps hide, when they are `relief` times their usual height.

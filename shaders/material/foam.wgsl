@@ -1,6 +1,6 @@
 // The foam at a point: the copies of its pattern laid together, and the light on it.
 import package::material::churn::{lump_occlusion, lump_shadow};
-import package::material::foam_copies::{COPY_COUNT, Copy, Motion, copies_at};
+import package::material::foam_copies::{COPY_COUNT, Carried, Copy, Motion, copies_at, copy_point};
 import package::material::foam_image::{MEAN_OPACITY, artists_pattern, layered_foam};
 import package::material::foam_life::{Life, UNKNOWN, life_of};
 import package::material::foam_maps::{CLOUDS, tap};
@@ -37,8 +37,8 @@ const BACKLIGHT = 0.35;
 // Foam gathers light from low in the sky too, which is brighter than its mean.
 const AMBIENT_GAIN = 1.4;
 // Multiply the colour of a film and of a heap.
-const FILM_BRIGHTNESS = 0.9;
-const HEAP_BRIGHTNESS = 1.25;
+const FILM_BRIGHTNESS = 1.05;
+const HEAP_BRIGHTNESS = 1.3;
 // Any smoother, and its sheen would be a glint.
 const MIN_ROUGHNESS = 0.1;
 // The slope variance of a bubble's dome, which sets the size of its glint.
@@ -48,7 +48,7 @@ const DOME_VARIANCE = 0.02;
 @if(HAS_OWN_LACE)
 fn own_foam(p: Point, given: Life, copies: array<Copy, COPY_COUNT>, plume: f32) -> Foam {
     var life = given;
-    life.coverage = streaked_coverage(p, given);
+    life.coverage = streaked_coverage(p, given, plume);
     let relief = input::foam_relief(p) * life.thickness;
     var each = copies;
     var foam = Foam();
@@ -61,7 +61,7 @@ fn own_foam(p: Point, given: Life, copies: array<Copy, COPY_COUNT>, plume: f32) 
         if weight < MIN_WEIGHT {
             continue;
         }
-        let source = point_beside(p, each[index].offset);
+        let source = copy_point(p, each[index]);
         let lace = lace_at(source, life, weight);
         clear *= 1.0 - lace.strata;
         halo += weight * lace.halo;
@@ -112,7 +112,7 @@ fn with_artists_foam(own: Foam, p: Point, life: Life, copies: array<Copy, COPY_C
     for (var index = 0u; index < COPY_COUNT; index++) {
         let weight = each[index].weight;
         if weight >= MIN_WEIGHT {
-            pattern += weight * artists_pattern(point_beside(p, each[index].offset), p);
+            pattern += weight * artists_pattern(copy_point(p, each[index]), p);
             squared_weights += weight * weight;
         }
     }
@@ -154,7 +154,7 @@ fn living_foam(p: Point, life: Life, motion: Motion) -> Foam {
 
 // Foam on level water, of which only the coverage is known.
 fn foam_on(p: Point, coverage: f32, flow: vec2f) -> Foam {
-    return living_foam(p, life_of(coverage, UNKNOWN, UNKNOWN), Motion(flow, vec4f(), vec3f(0.0, 1.0, 0.0)));
+    return living_foam(p, life_of(coverage, UNKNOWN, UNKNOWN), Motion(flow, vec3f(0.0, 1.0, 0.0), Carried()));
 }
 
 // How much of what is under it the foam hides.

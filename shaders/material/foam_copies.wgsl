@@ -12,6 +12,15 @@ const MIN_FLOW = 0.15;
 const PHASE_JUMP = 0.37;
 // A carried copy is read this many degrees further round at each renewal, so that the pattern does not recur.
 const RENEWAL_TURN = 137.5;
+// A carried copy gives way to the others where a bore has squeezed the pattern's area by between the first two factors,
+// where an eddy has wound it tighter by between the next two, and where its area is under the last and about to fold.
+const CRUSH_START = 1.5;
+const CRUSH_END = 2.6;
+const WOUND_START = 3.5;
+const WOUND_END = 6.0;
+const FOLD_AREA = 0.2;
+// Those are measured across this share of `foam_scale`.
+const STRAIN_STEP = 0.06;
 // Copies hand over at different moments in different places, or the whole sea would pulse. More scatters those further.
 const HANDOVER_SCATTER = 1.6;
 // The sideways copies fade in as the normal's Y falls from the first to the second.
@@ -26,15 +35,46 @@ struct Copy {
     offset: vec2f,
     // Those of all the copies sum to 1.
     weight: f32,
+    // The pattern's metres for each of the water's, where they are densest. The footprint is multiplied by it.
+    density: f32,
 }
 
 // What moves and tilts the water at a point.
 struct Motion {
     // In m/s.
     flow: vec2f,
-    // As `carrying.wgsl` describes it.
-    carried: vec4f,
     normal: vec3f,
+    carried: Carried,
+}
+
+// The two offsets that `carrying.wgsl` describes, and for each its `Copy.density` and how fit it is for use, from 0 to 1.
+struct Carried {
+    offsets: vec4f,
+    densities: vec2f,
+    fitness: vec2f,
+}
+
+fn carried_at(p: Point) -> Carried {
+    let offsets = input::carried(p);
+    if all(offsets == vec4f()) {
+        return Carried();
+    }
+    let step = max(p.footprint, STRAIN_STEP * input::foam_scale());
+    // The Jacobians of both sets of coordinates, side by side.
+    let along_x = (input::carried(point_beside(p, vec2f(step, 0.0))) - offsets) / step + vec4f(1.0, 0.0, 1.0, 0.0);
+    let along_z = (input::carried(point_beside(p, vec2f(0.0, step))) - offsets) / step + vec4f(0.0, 1.0, 0.0, 1.0);
+    let squares = along_x * along_x + along_z * along_z;
+    let areas = along_x.xz * along_z.yw - along_x.yw * along_z.xz;
+    let densities = sqrt(max(squares.xz + squares.yw - 1.0, vec2f(1.0)));
+    let crushed = max(smoothstep(vec2f(CRUSH_START), vec2f(CRUSH_END), areas), smoothstep(vec2f(WOUND_START), vec2f(WOUND_END), densities));
+    return Carried(offsets, densities, (1.0 - crushed) * saturate(areas / FOLD_AREA));
+}
+
+// The point at which a copy reads the pattern.
+fn copy_point(p: Point, copy: Copy) -> Point {
+    var source = point_beside(p, copy.offset);
+    source.footprint *= copy.density;
+    return source;
 }
 
 // Makes the weights of a cycle favour one copy, and which one depend on `stagger`. A weight of 0 stays 0.
@@ -52,22 +92,23 @@ fn copies_at(p: Point, motion: Motion, stagger: f32) -> array<Copy, COPY_COUNT> 
     let down_front = -sign(motion.normal.xz) * FRONT_DENSITY * p.world.y - FRONT_ROLL * p.world.xz - p.rest;
 
     // The two offsets' ages sum to about their period.
-    let carried_speed = (length(motion.carried.xy) + length(motion.carried.zw)) / CARRY_SECONDS;
-    let carried = (1.0 - steep) * saturate(carried_speed / MIN_FLOW);
-    let by_turn = carried * staggered(vec3f(carried_weights(), 0.0), stagger).xy;
+    let offsets = motion.carried.offsets;
+    let is_moving = saturate((length(offsets.xy) + length(offsets.zw)) / (CARRY_SECONDS * MIN_FLOW));
+    let by_turn = (1.0 - steep) * is_moving * motion.carried.fitness * staggered(vec3f(carried_weights(), 0.0), stagger).xy;
+    let carried = by_turn.x + by_turn.y;
     let renewals = round(seconds() / CARRY_SECONDS + vec2f(0.0, 0.5) - carried_turns()) * f32(scene::loop_seconds() <= 0.0);
 
     let flowing = (1.0 - steep - carried) * saturate(length(motion.flow) / MIN_FLOW);
     let now = phases(input::flow_period());
     let by_phase = flowing * select(now.weights, staggered(now.weights, stagger), node::HAS_OWN_LACE == 1);
     return array(
-        Copy(vec2f(), 1.0 - steep - carried - flowing),
-        Copy(motion.carried.xy + jump * heading(RENEWAL_TURN * renewals.x), by_turn.x),
-        Copy(motion.carried.zw + 2.0 * jump * heading(RENEWAL_TURN * renewals.y), by_turn.y),
-        Copy(phase_offset(now, 0u, motion.flow, jump), by_phase.x),
-        Copy(phase_offset(now, 1u, motion.flow, jump), by_phase.y),
-        Copy(phase_offset(now, 2u, motion.flow, jump), by_phase.z),
-        Copy(vec2f(down_front.x, 0.0), steep * along_x),
-        Copy(vec2f(0.0, down_front.y), steep * (1.0 - along_x)),
+        Copy(vec2f(), 1.0 - steep - carried - flowing, 1.0),
+        Copy(offsets.xy + jump * heading(RENEWAL_TURN * renewals.x), by_turn.x, motion.carried.densities.x),
+        Copy(offsets.zw + 2.0 * jump * heading(RENEWAL_TURN * renewals.y), by_turn.y, motion.carried.densities.y),
+        Copy(phase_offset(now, 0u, motion.flow, jump), by_phase.x, 1.0),
+        Copy(phase_offset(now, 1u, motion.flow, jump), by_phase.y, 1.0),
+        Copy(phase_offset(now, 2u, motion.flow, jump), by_phase.z, 1.0),
+        Copy(vec2f(down_front.x, 0.0), steep * along_x, FRONT_DENSITY),
+        Copy(vec2f(0.0, down_front.y), steep * (1.0 - along_x), FRONT_DENSITY),
     );
 }

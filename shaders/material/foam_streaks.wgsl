@@ -5,22 +5,25 @@ import package::patterns::lattice::skewed_lattice;
 import spume::math::turning;
 
 // How far the streaks repeat along the wind and across it, in `foam_scale`s.
-const LENGTH = 19.0;
-const WIDTH = 1.9;
+const LENGTH = 13.0;
+const WIDTH = 1.7;
+// How far they meander, as a share of that width.
+const MEANDER = 0.02;
 // They set in between these speeds of the wind, in m/s.
 const WIND_START = 5.0;
 const WIND_FULL = 12.0;
 // Their contrast in spent, thin foam. At 1 they decide as much as the lace does.
-const CONTRAST = 1.1;
+const CONTRAST = 1.0;
 // Foam is half streaked at this oldness.
-const HALF_OLDNESS = 0.2;
+const HALF_OLDNESS = 0.15;
 // They lie at multiples of this angle, in degrees, and cross-fade between them. Otherwise a turning wind would swing the
 // whole pattern round the origin.
 const ANGLE_STEP = 15.0;
 // Less contrast than this is not drawn.
 const MIN_CONTRAST = 0.02;
 
-fn streaked_coverage(p: Point, life: Life) -> f32 {
+// `noise` is smooth, with a deviation of 1.
+fn streaked_coverage(p: Point, life: Life, noise: f32) -> f32 {
     let wind = input::waves::wind();
     let aged = life.oldness / (life.oldness + HALF_OLDNESS) * (1.0 - life.thickness);
     let contrast = CONTRAST * input::foam_streaks(p) * smoothstep(WIND_START, WIND_FULL, length(wind)) * aged;
@@ -34,7 +37,7 @@ fn streaked_coverage(p: Point, life: Life) -> f32 {
         let step = floor(steps) + side;
         let to_repeats = mat2x2f(1.0 / size.x, 0.0, 0.0, 1.0 / size.y) * turning(-ANGLE_STEP * step);
         // Neighbouring angles read unrelated parts of the map.
-        let uv = skewed_lattice(p, p.rest, to_repeats).at + 0.5 * step;
+        let uv = skewed_lattice(p, p.rest, to_repeats).at + 0.5 * step + vec2f(0.0, MEANDER * noise);
         streaks = add_blurred(streaks, tap_at(CLOUDS, uv, p.footprint / size.y).value, sqrt(saturate(1.0 - abs(steps - step))));
     }
     return cut(streaks, life.coverage, 1.0 / contrast);

@@ -13,20 +13,20 @@ const CLOUD_OCTAVES = 5u;
 // Brings the clouds within 0 to 1.
 const CLOUD_CONTRAST = 0.4;
 // How far it bends the largest cells, as a share of the tile, and how much further each finer size. More draws them out.
-const WARP = 0.035;
-const WARP_GROWTH = 0.004;
+const WARP = 0.028;
+const WARP_GROWTH = 0.002;
 
 // Four sizes of cell: how many lie across the tile, and their weights in the web and in the billows, which sum to 1.
-const CELLS = vec4i(5, 11, 23, 47);
-const WEB_WEIGHTS = vec4f(0.33, 0.3, 0.23, 0.14);
+const CELLS = vec4i(6, 13, 27, 53);
+const WEB_WEIGHTS = vec4f(0.44, 0.36, 0.15, 0.05);
 const BILLOW_WEIGHTS = vec4f(0.47, 0.28, 0.16, 0.09);
 // As in a `Scatter`. Less sharpness makes rounder holes.
 const UNEVENNESS = 0.35;
-const WALL_SHARPNESS = 4.0;
+const WALL_SHARPNESS = 4.5;
 // The `wall` that counts as solid foam. It is about that where four cells meet.
 const FULL_WALL = 0.8;
 // How much of a strand is the crease along the border of two cells, and not their rounded wall. More joins up thin lace.
-const CREASE = 0.45;
+const CREASE = 0.12;
 // A billow is a paraboloid that falls to 0 this many cells from its middle.
 const BILLOW_RADIUS = 1.0;
 // No texel is further from the mean than this many deviations.

@@ -10,41 +10,39 @@ import package::material::foam_maps::{Blurred, CLOUDS, WEB, add_blurred, cut, ma
 
 // How far the patches, the fine web and the grain repeat, in `foam_scale`s. They never line up with the web.
 const PATCH_SCALE = 3.3;
-const FINE_SCALE = 0.31;
-const GRAIN_SCALE = 0.083;
+const FINE_SCALE = 0.29;
+const GRAIN_SCALE = 0.087;
 // How far the patches' curl bends the webs, and the size of the least eddy in it, in `foam_scale`s. More bend draws longer filaments.
-const WARP = 0.01;
+const WARP = 0.007;
 const WARP_BLUR = 0.1;
-// How far out of step the eddies put the churn's boiling, in radians a deviation.
-const BOIL_STAGGER = 1.5;
 
 // The weights in the pattern. Each pair is for thin and thick foam, or for fresh and old.
 const WEB_BY_THICKNESS = vec2f(1.0, 0.5);
 const LUMPS_BY_THICKNESS = vec2f(0.0, 0.75);
-const PATCHES_BY_AGE = vec2f(0.35, 0.6);
-const FINE_BY_AGE = vec2f(0.5, 0.45);
+const PATCHES_BY_AGE = vec2f(0.3, 0.5);
+const FINE_BY_AGE = vec2f(0.55, 0.5);
 const LUCK_BY_AGE = vec2f(0.08, 0.16);
-const GRAIN = 0.24;
+const GRAIN = 0.25;
 // Thinner foam than this has no lumps.
 const MIN_LUMPY = 0.02;
 
 // Each stratum leaves (1 - coverage) to some power clear. These are the powers for thin foam and for thick, and what
 // multiplies them in old foam.
-const THIN_SPREAD = vec3f(1.6, 0.8, 0.2);
+const THIN_SPREAD = vec3f(1.7, 0.85, 0.18);
 const THICK_SPREAD = vec3f(1.6, 1.2, 0.8);
 const OLD_SPREAD = vec3f(1.0, 0.7, 0.4);
 // The coverage counts for no more than this, so that some water shows through the thickest foam.
 const MAX_COVERAGE = 0.99;
 // How much of the water each hides. A layer of bubbles reflects about a tenth of what a heap does.
-const OPACITIES = vec3f(0.11, 0.3, 0.59);
+const OPACITIES = vec3f(0.1, 0.22, 0.68);
 // The widths of their edges, in deviations of the pattern. The halo is the glow in the water round each strand.
-const SOFTNESS = vec3f(0.05, 0.18, 0.4);
+const SOFTNESS = vec3f(0.04, 0.15, 0.55);
 const HALO_SOFTNESS = 1.2;
 // How much the rims and the clear middles of bubbles show in each.
 const BUBBLE_CONTRAST = vec3f(1.0, 0.55, 0.2);
 // The slope that the web and the finer ones give to flat foam, and a bubble's dome to a film.
-const WEB_SLOPE = 0.018;
-const FINE_SLOPE = 0.014;
+const WEB_SLOPE = 0.03;
+const FINE_SLOPE = 0.022;
 const DOME_SLOPE = 1.1;
 // The share of that which a dome loses where it is sunk in the core.
 const CORE_FLATTENING = 0.7;
@@ -101,7 +99,7 @@ fn lace_at(p: Point, life: Life, weight: f32) -> Lace {
     let grain = tap(WEB, p, middle, GRAIN_SCALE * scale);
     lace.lumps.height.variance = 1.0;
     if life.thickness > MIN_LUMPY {
-        lace.lumps = lumps_at(p, BOIL_STAGGER * eddies.value.mean);
+        lace.lumps = lumps_at(p, eddies.value.mean);
     }
 
     let by_thickness = vec2f(between(WEB_BY_THICKNESS, life.thickness), between(LUMPS_BY_THICKNESS, life.thickness));
