@@ -1,32 +1,36 @@
 // The lumps of thick foam: a height field of billows at two sizes, which boils and shades itself.
 import package::material::foam_maps::{BILLOWS, Blurred, add_blurred, is_baking, tap};
+import spume::camera::camera;
 import spume::math::{TAU, normal_tail};
 
 // How far the large and the small billows repeat, in `foam_scale`s, and their weights, whose squares sum to 1.
 const LARGE_SCALE = 1.37;
-const SMALL_SCALE = 0.21;
+const SMALL_SCALE = 0.27;
 const LARGE_WEIGHT = 0.88;
 const SMALL_WEIGHT = 0.47;
 // The deviation of the height, in `foam_scale`s, and the slope that each size gives.
 const HEIGHT = 0.022;
-const LARGE_SLOPE = 0.17;
-const SMALL_SLOPE = 0.14;
+const LARGE_SLOPE = 0.2;
+const SMALL_SLOPE = 0.17;
 // Each billow goes round a circle of this radius, in `foam_scale`s, this many times a second.
 const BOIL_RADIUS = 0.012;
 const BOIL_HZ = 0.6;
 // For each deviation of a noise: how far out of step it boils, in radians, and how far it is shifted, in `foam_scale`s.
 const BOIL_STAGGER = 1.5;
 const WANDER = 0.05;
+// More stands the lumps up further when they are seen from the side, and warps them. They are blurred for it, in `foam_scale`s.
+const PARALLAX = 0.6;
+const PARALLAX_BLUR = 0.05;
 // Shadows are sought at this many points towards the sun. The first is this far, in `foam_scale`s, and each is further by the ratio.
 const SHADOW_TAPS = 3;
 const SHADOW_FIRST = 0.012;
 const SHADOW_GROWTH = 2.4;
 // The blur of a shadow's edge, in deviations of the height. Light spreads inside foam, so it is soft.
-const SHADOW_SOFTNESS = 0.35;
+const SHADOW_SOFTNESS = 0.25;
 // The sun is taken to be no higher than this tangent, so that churn has shape at noon too.
-const MAX_SUN_TANGENT = 0.9;
+const MAX_SUN_TANGENT = 0.7;
 // The sky that is hidden at the mean height, and how much more for each deviation below it.
-const MEAN_OCCLUSION = 0.3;
+const MEAN_OCCLUSION = 0.33;
 const OCCLUSION_BY_DEPTH = 0.22;
 
 struct Lumps {
@@ -37,15 +41,24 @@ struct Lumps {
     position: vec2f,
 }
 
+// Parallax mapping with a limited offset (Welsh 2004): how far towards the eye a ray meets a lump, for each metre of its height.
+fn lump_lean(p: Point, relief: f32) -> vec2f {
+    return PARALLAX * min(relief, 1.0) * normalize(camera().eye - p.world).xz;
+}
+
 // `noise` is smooth, with a deviation of 1. It keeps neighbours from boiling in step, and hides the billows' repeats.
-fn lumps_at(p: Point, noise: f32) -> Lumps {
+// `lean` is as `lump_lean` gives it.
+fn lumps_at(p: Point, noise: f32, lean: vec2f) -> Lumps {
     let scale = input::foam_scale();
     let angle = BOIL_STAGGER * noise + select(TAU * cycle(BOIL_HZ), 0.0, is_baking(p));
     let boil = BOIL_RADIUS * scale * vec2f(cos(angle), sin(angle));
-    let position = p.rest + boil + WANDER * scale * noise;
+    let level = p.rest + boil + WANDER * scale * noise;
+    var blurred = p;
+    blurred.footprint += PARALLAX_BLUR * scale;
+    let position = level + HEIGHT * scale * lean * tap(BILLOWS, blurred, level, LARGE_SCALE * scale).value.mean;
     let large = tap(BILLOWS, p, position, LARGE_SCALE * scale);
-    // Transposed, so that they do not echo the large ones.
-    let small = tap(BILLOWS, p, p.rest.yx + boil, SMALL_SCALE * scale);
+    // Transposed, so that they do not echo the large ones, and boiling the other way.
+    let small = tap(BILLOWS, p, position.yx - 2.0 * boil.yx, SMALL_SCALE * scale);
     let height = add_blurred(add_blurred(Blurred(), large.value, LARGE_WEIGHT), small.value, SMALL_WEIGHT);
     return Lumps(height, LARGE_SLOPE * large.slope + SMALL_SLOPE * small.slope.yx, position);
 }
@@ -68,5 +81,5 @@ fn lump_shadow(p: Point, lumps: Lumps, relief: f32, to_sun: vec3f) -> f32 {
 
 // The share of the sky that they hide.
 fn lump_occlusion(lumps: Lumps) -> f32 {
-    return saturate(MEAN_OCCLUSION - OCCLUSION_BY_DEPTH * lumps.height.mean);
+    return clamp(MEAN_OCCLUSION - OCCLUSION_BY_DEPTH * lumps.height.mean, 0.0, 2.0 * MEAN_OCCLUSION);
 }

@@ -1,5 +1,5 @@
 // The foam at a point: the copies of its pattern laid together, and the light on it.
-import package::material::churn::{lump_occlusion, lump_shadow};
+import package::material::churn::{lump_lean, lump_occlusion, lump_shadow};
 import package::material::foam_copies::{COPY_COUNT, Carried, Copy, Motion, copies_at, copy_point};
 import package::material::foam_image::{MEAN_OPACITY, artists_pattern, layered_foam};
 import package::material::foam_life::{Life, UNKNOWN, life_of};
@@ -31,18 +31,20 @@ const FILM_WRAP = 0.6;
 const HEAP_WRAP = 0.25;
 // The share of the sun that spreads through foam into its shade, and the colour that the water there gives it.
 const TRANSLUCENCY = 0.2;
-const SHADE_TINT = vec3f(0.72, 0.93, 1.0);
+const SHADE_TINT = vec3f(0.8, 0.95, 1.0);
+// The colour of the deepest creases between lumps, which are the wettest.
+const CREASE_TINT = vec3f(0.35, 0.85, 0.92);
 // The share of the sun that thin foam scatters on towards an eye that looks into it.
 const BACKLIGHT = 0.35;
 // Foam gathers light from low in the sky too, which is brighter than its mean.
 const AMBIENT_GAIN = 1.4;
 // Multiply the colour of a film and of a heap.
-const FILM_BRIGHTNESS = 1.05;
+const FILM_BRIGHTNESS = 1.0;
 const HEAP_BRIGHTNESS = 1.3;
 // Any smoother, and its sheen would be a glint.
 const MIN_ROUGHNESS = 0.1;
 // The slope variance of a bubble's dome, which sets the size of its glint.
-const DOME_VARIANCE = 0.02;
+const DOME_VARIANCE = 0.008;
 
 // Blending unlike copies greys them. So each covers less, as `lace_at` says, and the foam is their union.
 @if(HAS_OWN_LACE)
@@ -50,6 +52,7 @@ fn own_foam(p: Point, given: Life, copies: array<Copy, COPY_COUNT>, plume: f32) 
     var life = given;
     life.coverage = streaked_coverage(p, given, plume);
     let relief = input::foam_relief(p) * life.thickness;
+    let lean = lump_lean(p, relief);
     var each = copies;
     var foam = Foam();
     var clear = vec3f(1.0);
@@ -62,7 +65,7 @@ fn own_foam(p: Point, given: Life, copies: array<Copy, COPY_COUNT>, plume: f32) 
             continue;
         }
         let source = copy_point(p, each[index]);
-        let lace = lace_at(source, life, weight);
+        let lace = lace_at(source, life, weight, lean);
         clear *= 1.0 - lace.strata;
         halo += weight * lace.halo;
         // A pixel takes its detail from the copies that have foam in it.
@@ -174,10 +177,11 @@ fn foam_radiance(p: Point, foam: Foam, normal: vec3f, to_eye: vec3f, light: Ligh
     let behind = saturate(-dot(light.sun.direction, to_eye));
     let open = 1.0 - foam.occlusion;
     let through = (TRANSLUCENCY * open * (1.0 - direct) + BACKLIGHT * behind * behind * (1.0 - foam.thickness * open)) * SHADE_TINT;
-    let sky = AMBIENT_GAIN * light.ambient * open * mix(SHADE_TINT, vec3f(1.0), open);
+    let sky = AMBIENT_GAIN * light.ambient * open;
     let roughness = clamp(input::foam_roughness(p), MIN_ROUGHNESS, 1.0);
     let sheen = sun_glitter(bumped, to_eye, pow(roughness, 4.0), light.sun) * (1.0 - roughness) * (1.0 - foam.shadow);
-    let albedo = input::foam_color(p).rgb * mix(FILM_BRIGHTNESS, HEAP_BRIGHTNESS, foam.thickness);
+    let tint = mix(vec3f(1.0), CREASE_TINT, foam.occlusion * foam.occlusion);
+    let albedo = input::foam_color(p).rgb * mix(FILM_BRIGHTNESS, HEAP_BRIGHTNESS, foam.thickness) * tint;
     return albedo * (sky + light.sun.irradiance * (direct + through) / PI) + sheen + input::foam_emissive(p).rgb;
 }
 

@@ -1,17 +1,18 @@
 // Reads the patterns that our own foam is made of, and cuts them so that the cut has the same mean at any distance.
 //
-// Each of the first three layers of `foam_maps` is a standard normal variable. A texel holds its value, its square and
+// Each layer of `foam_maps` but the last has the mean 0 and the variance 1. A texel holds its value, its square and
 // its slope, so a mip level knows the variance that it has averaged away (as in LEAN mapping, Olano and Baker 2010).
-// A weighted sum of such layers is normal too, and the share of a pixel that is over a threshold has a closed form.
+// A weighted sum of such layers is near to normal, and the share of a pixel that is over a threshold has a closed form.
 import package::patterns::lattice::lattice;
 import package::patterns::mip::level_for;
 import spume::math::{normal_tail, normal_threshold};
 
-// The layers: strands round holes, the billows of churn, a fractal noise, and what `foam_bubbles.wgsl` packs.
+// The layers: a web of strands, the billows of churn, a fractal noise, round holes in a sheet, and what `foam_bubbles.wgsl` packs.
 const WEB = 0u;
 const BILLOWS = 1u;
 const CLOUDS = 2u;
-const BUBBLES = 3u;
+const HOLES = 3u;
+const BUBBLES = 4u;
 
 // A tap is filtered to this share of its footprint, since trilinear filtering blurs further. Less is crisper, and shimmers.
 const SHARPNESS = 0.65;

@@ -5,7 +5,7 @@ import package::material::lace::{Foam, lace_at, lace_opacity};
 
 @if(HAS_OWN_LACE)
 fn still_lace(p: Point, life: Life) -> Foam {
-    let lace = lace_at(p, life, 1.0);
+    let lace = lace_at(p, life, 1.0, vec2f());
     var foam = Foam();
     foam.opacity = lace_opacity(lace.strata, lace.bubble.whiteness);
     foam.thickness = life.thickness;

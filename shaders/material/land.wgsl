@@ -9,7 +9,7 @@ import spume::math::PI;
 // The mottling's largest patches in metres, how many times finer each octave is, and how many there are.
 const MOTTLE_SIZE = 3.7;
 const MOTTLE_LACUNARITY = 4.6;
-const MOTTLE_OCTAVES = 4u;
+const MOTTLE_OCTAVES = 5u;
 // An octave starts to fade where a footprint is this share of its size.
 const MOTTLE_FADE = 0.3;
 // How much it varies the brightness of sand and of rock, and how much it frays the line between them.

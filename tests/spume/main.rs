@@ -14,6 +14,7 @@ mod fft;
 mod fields;
 #[path = "../../src/test_support.rs"]
 mod folder;
+mod foam;
 mod game;
 mod image_files;
 mod interaction;
