@@ -23,7 +23,7 @@ const CALMING_HEIGHTS = 3.0;
 const TOE_PHASE = 0.39;
 const CREST_PHASE = 0.5;
 // The shore band is never drawn narrower than this many pixels, and starts to widen where it is this many times that.
-const MIN_BAND_PIXELS = 4.0;
+const MIN_BAND_PIXELS = 6.0;
 const BAND_WIDENING = 1.5;
 
 // The shares of the incoming sea that are left. Both are 0 at the waterline.

@@ -7,7 +7,7 @@
 import spume::math::{TAU, TICK_SECONDS, finite_or_zero};
 
 // How long an offset lives, in seconds. More draws longer filaments.
-const CARRY_SECONDS = 4.0;
+const CARRY_SECONDS = 3.0;
 // Where a flow has strained the pattern by more than the first, the offsets diffuse, and in full from the second. So a
 // fast eddy or a bore neither winds it up without end nor folds it.
 const SLIP_START = 1.0;

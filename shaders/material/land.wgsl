@@ -28,7 +28,7 @@ const DARK_WETNESS = 0.5;
 const SHINE_WETNESS = 0.55;
 // Sand dries in patches of these two sizes, in metres, and this is how far they move its wetness when it is half dry.
 const DRYING_SIZES = vec2f(2.9, 0.45);
-const DRYING_CONTRAST = vec2f(0.5, 0.22);
+const DRYING_CONTRAST = vec2f(0.65, 0.3);
 // The share of soaked ground that a film covers, and the variance of that film's slopes.
 const SHINE = 0.8;
 const FILM_VARIANCE = 0.012;

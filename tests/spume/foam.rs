@@ -7,7 +7,7 @@ use crate::support::*;
 
 const OFFSETS: [&str; 4] = ["value_0", "value_1", "value_2", "value_3"];
 /// How long a carried offset lives, in seconds.
-const CARRY_SECONDS: f64 = 4.0;
+const CARRY_SECONDS: f64 = 3.0;
 
 fn green(sea: &mut Sea, seconds: f64, width: u32, height: u32) -> Vec<f64> {
     let pixels = sea.ocean.render(seconds, width, height).unwrap();
@@ -75,7 +75,7 @@ fn a_carried_pattern_moves_with_the_flow_and_keeps_its_contrast() {
     let water = r#""water": (kind: "material", wires: {"carried": "n.carried"}, values: {"custom_foam": 0.35, "foam_thickness": 0})"#;
     let mut sea = Sea::new(&from_above(24.0), &(interaction(r#""flow": (2.5, 0)"#, "") + water));
     // Each half of a cycle is like the other.
-    let pictures = [2.0, 2.1, 2.5, 3.0, 3.5, 4.0].map(|seconds| light(&mut sea, seconds, 96));
+    let pictures = [1.5, 1.6, 1.9, 2.25, 2.6, 3.0].map(|seconds| light(&mut sea, seconds, 96));
     for picture in &pictures {
         assert_within(deviation(picture), deviation(&pictures[0]), 0.15, "the contrast");
         assert_within(mean(picture), mean(&pictures[0]), 0.1, "the brightness");
@@ -91,7 +91,7 @@ fn carried_offsets_lead_back_along_a_steady_flow_and_are_renewed_in_turn() {
     let stream = pool(r#""initial_velocity": (0.6, -0.3), "manning": 0, "size": (4000, 4000)"#);
     for nodes in [interaction(r#""flow": (0.6, -0.3)"#, ""), stream] {
         let mut sea = Sea::new("", &nodes);
-        for (seconds, [first, second]) in [(1.5, [1.5, 1.5]), (3.0, [3.0, 1.0]), (4.5, [0.5, 2.5])] {
+        for (seconds, [first, second]) in [(1.0, [1.0, 1.0]), (2.5, [2.5, 1.0]), (3.5, [0.5, 2.0])] {
             let expected = [-0.6 * first, 0.3 * first, -0.6 * second, 0.3 * second];
             assert_all_near(
                 &sea.columns("n.carried", OFFSETS, seconds, ORIGIN).concat(),
@@ -125,7 +125,7 @@ fn eddies_draw_a_carried_pattern_out_and_do_not_fold_it() {
             (least.min(a * d - b * c), most.max(a.hypot(c)).max(b.hypot(d)))
         })
     };
-    for seconds in [2.0, 3.0, CARRY_SECONDS - 0.25] {
+    for seconds in [1.5, 2.25, CARRY_SECONDS - 0.05] {
         let [x, z, ..] = sea.columns("n.carried", OFFSETS, seconds, &points);
         let (area, stretch) = strain(&x, &z);
         assert!(
@@ -206,8 +206,9 @@ fn what_rides_on_a_solver_has_no_pass_until_it_is_read() {
         ] {
             let folder = Folder::new();
             folder.graph("", &format!(r#"{solver} "water": (kind: "material", wires: {{{wire}}})"#));
-            let plan = folder.run("plan graph.ron").succeeds();
-            assert_eq!(["age_foam", "carry_pattern"].map(|pass| plan.contains(pass)), expected, "{wire}");
+            let plan = folder.run("plan graph.ron --format json").succeeds();
+            let passes = serde_json::from_str::<serde_json::Value>(&plan).unwrap()["passes"].to_string();
+            assert_eq!(["age_foam", "carry_pattern"].map(|pass| passes.contains(pass)), expected, "{wire}");
         }
     }
 }
@@ -271,7 +272,8 @@ fn sand_dries_in_patches_and_is_damp_beyond_the_solver() {
     let [dry, drying, wet] =
         [0.0, 0.25, 1.0].map(|wetness| light(sea.set("water.wetness", wetness), 0.0, 48));
     let patchiness = |picture: &[f64]| deviation(&combine(picture, &dry, |now, dry| now / dry));
-    assert!(patchiness(&drying) > 0.1 && patchiness(&wet) < 0.03);
+    let [drying, wet] = [patchiness(&drying), patchiness(&wet)];
+    assert!(drying > 0.1 && wet < 0.03, "{drying} while drying, and {wet} when soaked");
 
     let solver = pool(r#""damp_height": 0.5, "center": (0, 100)"#)
         .replace("values", r#"wires: {"bed": "bed.value"}, values"#);
