@@ -1,6 +1,6 @@
 // The texture `picture`, which a material shades into, and how its samples are resolved into the viewport's pixels.
 // A texel is linear light, and in alpha the range from the eye. That is negative where what it shows is opaque.
-import package::drawing::view_ray::{screen_of, view_ray};
+import package::drawing::view_ray::{ViewRay, screen_of, view_ray};
 import spume::camera::camera;
 import spume::host::{NO_SCENE, has_scene, scene_color, scene_distance};
 import spume::math::finite_or_zero;
@@ -58,6 +58,11 @@ fn with_scene(resolved: Resolved, at: vec2u) -> vec3f {
     return select(mix(resolved.color, scene, resolved.scene_share), scene, resolved.scene_share > 0.99);
 }
 
+// Whether a texel shows what its ray ends on, which is the water, the land or the sky, and not something else in its place.
+fn shows_surface(stored: vec4f, ray: ViewRay) -> bool {
+    return abs(abs(stored.a) - min(ray.range, HALF_MAX)) <= HALF_ROUNDING * abs(stored.a);
+}
+
 // Along the camera's axis, to what a pixel of the viewport shows.
 fn distance_shown(at: vec2u) -> f32 {
     let pixel = at * input::supersampling + input::supersampling / 2u;
@@ -66,11 +71,10 @@ fn distance_shown(at: vec2u) -> f32 {
         return scene_distance(screen_of(pixel));
     }
     let ray = view_ray(pixel);
-    let stored = abs(texel.a);
     let ahead = dot(ray.direction, camera().forward);
     // The picture's range is a half float. Where it is that of the water or the sky, the depth buffer's is finer.
-    if abs(stored - min(ray.range, HALF_MAX)) > HALF_ROUNDING * stored {
-        return stored * ahead;
+    if !shows_surface(texel, ray) {
+        return abs(texel.a) * ahead;
     }
     return select(ray.range * ahead, NO_SCENE, ray.is_sky);
 }

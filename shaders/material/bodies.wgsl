@@ -1,7 +1,7 @@
 // The light on bodies, seen directly, in a reflection or through the water, and the shadows that they cast.
 import package::bodies::shapes::{NO_HIT, to_local};
 import package::drawing::optics::fresnel;
-import package::drawing::trace::{Hit, body_surface, trace};
+import package::drawing::trace::{BodySurface, Hit, body_surface, trace};
 import package::material::light::{Light, daylight};
 import package::material::specular::sun_glitter;
 import spume::bodies::FIELD;
@@ -35,14 +35,25 @@ fn body_shadow(position: vec3f, light: Light) -> f32 {
     return f32(trace(position, light.sun.direction, SHADOW_RANGE).range == NO_HIT);
 }
 
+fn ambient_on(surface: BodySurface, light: Light) -> vec3f {
+    let from_below = BOUNCE_FROM_BELOW * daylight(light);
+    let from_above = SKY_FROM_ABOVE * light.ambient + BOUNCE_FROM_ABOVE * daylight(light);
+    return mix(from_below, from_above, 0.5 + 0.5 * surface.normal.y) * surface.ambient;
+}
+
+// Its paint in the sun and the sky, with no gloss and no shadow, which a blurred reflection would not show.
+fn light_body(hit: Hit, position: vec3f, light: Light) -> vec3f {
+    let surface = body_surface(hit.index, position);
+    let sun = light.sun.irradiance * max(dot(surface.normal, light.sun.direction), 0.0) / PI;
+    return surface.albedo * (ambient_on(surface, light) + sun);
+}
+
 @if(wired::bodies)
 fn shade_body(hit: Hit, position: vec3f, to_eye: vec3f, light: Light) -> vec3f {
     let surface = body_surface(hit.index, position);
     var sun = light.sun;
     sun.irradiance *= body_shadow(position + (SHADOW_BIAS + SHADOW_BIAS_BY_RANGE * hit.range) * surface.normal, light);
-    let from_below = BOUNCE_FROM_BELOW * daylight(light);
-    let from_above = SKY_FROM_ABOVE * light.ambient + BOUNCE_FROM_ABOVE * daylight(light);
-    let ambient = mix(from_below, from_above, 0.5 + 0.5 * surface.normal.y) * surface.ambient;
+    let ambient = ambient_on(surface, light);
     let diffuse = surface.albedo * (ambient + sun.irradiance * max(dot(surface.normal, sun.direction), 0.0) / PI);
     let specular = fresnel(dot(surface.normal, to_eye)) * ambient + sun_glitter(surface.normal, to_eye, PAINT_VARIANCE, sun);
     return diffuse + GLOSS * specular;

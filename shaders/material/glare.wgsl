@@ -18,14 +18,21 @@ fn gather_glare(@builtin(global_invocation_id) id: vec3u) {
 }
 
 // Four taps a level round off the mips' square texels.
-fn glare_at(pixel: vec2u) -> vec3f {
+@compute @workgroup_size(8, 8)
+fn spread_glare(@builtin(global_invocation_id) id: vec3u) {
     let size = vec2f(textureDimensions(read::glare));
-    let at = 0.5 * (vec2f(pixel) + 0.5) / size;
+    let at = (vec2f(id.xy) + 0.5) / size;
     var sum = vec3f();
     for (var tap = 0u; tap < 4u * node::GLARE_LEVELS; tap++) {
         let level = f32(tap / 4u);
         let aside = (vec2f(vec2u(tap, tap / 2u) % 2u) - 0.5) * exp2(level) / size;
         sum += textureSampleLevel(read::glare, engine::clamp_sampler, at + aside, level).rgb;
     }
-    return select(0.0, input::glare(), input::show == input::show::shaded) * sum / f32(4u * node::GLARE_LEVELS);
+    textureStore(write::halo, id.xy, vec4f(sum / f32(4u * node::GLARE_LEVELS), 1.0));
+}
+
+fn glare_at(pixel: vec2u) -> vec3f {
+    let at = 0.5 * (vec2f(pixel) + 0.5) / vec2f(textureDimensions(read::halo));
+    let halo = textureSampleLevel(read::halo, engine::clamp_sampler, at, 0.0).rgb;
+    return select(0.0, input::glare(), input::show == input::show::shaded) * halo;
 }

@@ -6,15 +6,22 @@
 //   reflection.wgsl, scene_reflection.wgsl  find what is reflected
 //   shade.wgsl                              lights the water and the land, and draws what is in front of them
 //   glare.wgsl, drawing/splats.wgsl         gather the bloom and the particles, which are added here
+import package::drawing::movement::movement_at;
 import package::drawing::picture::{distance_shown, resolve, with_scene};
+import package::drawing::splats::whitewater_at;
 import package::drawing::view_ray::water_under;
 import package::material::coverage::foam_coverage;
+import package::material::foam_passes::load_foam;
 import package::material::glare::glare_at;
 import package::material::whitewater::with_whitewater;
 import spume::waves::{displaced, undisplaced};
 
 fn out_view_point(at: vec2u) -> Point {
     return water_under(at);
+}
+
+fn out_view_movement(at: vec2u) -> spume::view::Movement {
+    return movement_at(at, load_foam(at * input::supersampling).opacity, whitewater_at(at).spray);
 }
 
 fn out_view_distance(at: vec2u) -> f32 {

@@ -1,10 +1,9 @@
 // What the water reflects, other than the sun: the sky, or a body or the land where that is in the way.
 import package::drawing::view_ray::{picture_size, view_ray};
-import package::material::bodies::trace_secondary;
 import package::material::foam_passes::load_foam;
 import package::material::gbuffer::{face_forward, load_water, slope_variance};
-import package::material::land::soft_shadow;
-import package::material::light::{Light, daylight};
+import package::material::light::Light;
+import package::material::mirrored::{Cone, mirrored_bodies, mirrored_land};
 import package::material::specular::{Reflection, sky_reflection};
 
 // The most that is kept in a half float.
@@ -15,13 +14,11 @@ const MASKING_VARIANCE = 0.25;
 const MASKING_DEVIATIONS = 0.8;
 // How many deviations of the slopes the mirror ray is lifted by. More shortens the reflections of low things.
 const RAY_LIFT = 0.5;
-// Bodies are reflected from this far, in metres.
-const BODY_RANGE = 200.0;
+// How many deviations of the slopes the mirror rays spread by, up and down. Level water's would spread by √2 of them.
+const RAY_SPREAD = 1.0;
 // Tracing the land is costly, and a faint reflection would not show it. It fades in between these reflectances.
 const LAND_FADE_START = 0.03;
 const LAND_FADE_END = 0.05;
-// The share of the daylight that reflected land is taken to get.
-const LAND_LIGHTING = 0.6;
 
 // The mesh is smooth, so it shows as much of the backs of ripples as of their fronts. From low down, real ones hide
 // their backs. This leans a normal by the mean slope that is left.
@@ -40,21 +37,12 @@ fn mirror_ray(normal: vec3f, to_eye: vec3f, slope_variance: f32) -> vec3f {
 
 fn trace_reflection(p: Point, normal: vec3f, to_eye: vec3f, slope_variance: f32, light: Light) -> Reflection {
     let sky = sky_reflection(normal, to_eye, slope_variance);
-    let mirrored = mirror_ray(normal, to_eye, slope_variance);
-    let body = trace_secondary(p.world, normalize(mirrored), BODY_RANGE, light);
-    if body.range < BODY_RANGE {
-        return Reflection(sky.reflectance * body.color, sky.reflectance);
+    let cone = Cone(p.world, normalize(mirror_ray(normal, to_eye, slope_variance)), RAY_SPREAD * sqrt(slope_variance), p.footprint);
+    var seen = mirrored_bodies(cone, light);
+    if sky.reflectance > LAND_FADE_START && seen.a < 1.0 {
+        seen += (1.0 - seen.a) * smoothstep(LAND_FADE_START, LAND_FADE_END, sky.reflectance) * mirrored_land(cone, light);
     }
-    var sky_share = 1.0;
-    if sky.reflectance > LAND_FADE_START {
-        let fade = smoothstep(LAND_FADE_START, LAND_FADE_END, sky.reflectance);
-        sky_share = mix(1.0, soft_shadow(p.world, mirrored, p.footprint), fade);
-    }
-    if sky_share >= 1.0 {
-        return sky;
-    }
-    let land = 0.5 * (input::land_color(p).rgb + input::rock_color(p).rgb) * daylight(light);
-    return Reflection(mix(LAND_LIGHTING * sky.reflectance * land, sky.radiance, sky_share), sky.reflectance);
+    return Reflection(sky.radiance * (1.0 - seen.a) + sky.reflectance * seen.rgb, sky.reflectance);
 }
 
 fn store_reflection(pixel: vec2u, reflection: Reflection) {

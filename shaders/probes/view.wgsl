@@ -11,3 +11,7 @@ fn display(value: vec3f) -> vec3f {
 fn distance_ahead(pixel: vec2u) -> f32 {
     return input::value::distance(pixel);
 }
+
+fn movement(pixel: vec2u) -> spume::view::Movement {
+    return input::value::movement(pixel);
+}

@@ -26,8 +26,15 @@ fn camera() -> Camera {
     return Camera(eye, right, cross(right, forward), forward, reach);
 }
 
+// How far from its pixels' centres this picture is sampled, as a share of its size. Anti-aliasing varies it.
+fn jitter() -> vec2f {
+    return engine::jitter() / vec2f(engine::viewport());
+}
+
 fn to_clip(view: Camera, offset: vec3f) -> vec4f {
-    return vec4f(vec2f(dot(offset, view.right), dot(offset, view.up)) / view.reach, NEAR, dot(offset, view.forward));
+    let ahead = dot(offset, view.forward);
+    let aside = vec2f(dot(offset, view.right), dot(offset, view.up)) / view.reach;
+    return vec4f(aside + vec2f(-2.0, 2.0) * jitter() * ahead, NEAR, ahead);
 }
 
 // Where an offset is seen, from 0 to 1 from the top left. It must lie ahead of the eye.
@@ -38,6 +45,6 @@ fn to_screen(view: Camera, offset: vec3f) -> vec2f {
 
 // The offset one metre ahead that is seen at `screen`, which runs from 0 to 1 from the top left.
 fn ray_through(view: Camera, screen: vec2f) -> vec3f {
-    let aside = (2.0 * screen - 1.0) * view.reach;
+    let aside = (2.0 * (screen + jitter()) - 1.0) * view.reach;
     return view.forward + aside.x * view.right - aside.y * view.up;
 }

@@ -30,3 +30,15 @@ fn point(at: vec2u) -> Point {
 fn distance(at: vec2u) -> f32 {
     return NO_SCENE;
 }
+
+// What a filter over frames needs to know of a pixel.
+struct Movement {
+    // Of what it shows, in m/s.
+    velocity: vec3f,
+    // The share of it that should come from each new frame. Less is steadier, and 1 leaves it unfiltered.
+    freshness: f32,
+}
+
+fn movement(at: vec2u) -> Movement {
+    return Movement(vec3f(), 1.0);
+}

@@ -1,4 +1,5 @@
 // What the Toon Material hands on. It rasterises the same rings as the Material, and shades them in one pass.
+import package::drawing::movement::movement_at;
 import package::drawing::picture::{distance_shown, resolve, with_scene};
 import package::drawing::splats::whitewater_at;
 import package::drawing::view_ray::water_under;
@@ -22,6 +23,10 @@ fn out_view_display(light: vec3f) -> vec3f {
 
 fn out_view_point(at: vec2u) -> Point {
     return water_under(at);
+}
+
+fn out_view_movement(at: vec2u) -> spume::view::Movement {
+    return movement_at(at, 0.0, whitewater_at(at).spray);
 }
 
 fn out_view_distance(at: vec2u) -> f32 {

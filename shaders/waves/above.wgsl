@@ -15,6 +15,10 @@ struct WaterAbove {
 }
 
 fn water_above(p: Point) -> WaterAbove {
+    return water_within(p, TOLERANCE_METRES + TOLERANCE_FOOTPRINTS * p.footprint);
+}
+
+fn water_within(p: Point, tolerance: f32) -> WaterAbove {
     var found = WaterAbove(p, Surface());
     var rest = p.world.xz;
     for (var iteration = 0; iteration < ROUNDS; iteration++) {
@@ -22,7 +26,7 @@ fn water_above(p: Point) -> WaterAbove {
         found.at_rest = undisplaced(found.at_rest);
         found.water = input::waves::surface(found.at_rest);
         let residual = p.world.xz - rest - found.water.displacement.xz;
-        if length(residual) < TOLERANCE_METRES + TOLERANCE_FOOTPRINTS * p.footprint {
+        if length(residual) < tolerance {
             break;
         }
         rest += newton_step(found.water, residual);

@@ -23,6 +23,9 @@ pub(super) struct Bench {
     /// Time each pass. The timestamps between them slow the frame
     #[arg(long)]
     passes: bool,
+    /// Time the picture that is filtered over frames, as the editor and an exported page play it
+    #[arg(long)]
+    steady: bool,
 }
 
 impl Bench {
@@ -38,10 +41,11 @@ impl Bench {
             }
         }
         let planned = plan_times.first().copied().map(|first| (first, median(plan_times)));
+        let picture = if self.steady { Request::SteadyDisplay } else { Request::Display };
         let mut ocean = Ocean::of(source);
-        let question =
-            Question { requests: vec![Request::Display], focus: Focus::CAMERA, viewport: Some(self.size) };
+        let question = Question { requests: vec![picture], focus: Focus::CAMERA, viewport: Some(self.size) };
         let engine = ProgressBar::new(1).run(0, |progress| ocean.run_to(&question, 0.0, progress))?;
+        engine.player().set_antialiasing(self.steady);
         let timings = engine.bench(if self.passes { Spans::Pass } else { Spans::Node })?;
         let memory = engine.player().memory_by_node();
         let (adapter, memory_bytes) = (&engine.gpu.name, memory.values().sum::<u64>());

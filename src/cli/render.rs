@@ -7,6 +7,8 @@ use super::frames::{Frames, ProgressBar, require_numbered};
 use super::{Failure, Outcome};
 use crate::formats::images::is_linear;
 
+const MAX_SAMPLES: i64 = 4096;
+
 #[derive(clap::Args)]
 pub(super) struct Render {
     #[command(flatten)]
@@ -19,6 +21,9 @@ pub(super) struct Render {
     time: Option<f64>,
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
     size: [u32; 2],
+    /// Average this many jittered pictures for each frame, for smooth outlines
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=MAX_SAMPLES))]
+    samples: u32,
     #[command(flatten)]
     frames: Frames,
 }
@@ -29,6 +34,7 @@ impl Render {
         let frames = self.frames.list(self.time.as_slice())?;
         require_numbered(&self.output, &frames)?;
         self.frames.run(&self.graph, |ocean| {
+            ocean.samples = self.samples;
             let bar = ProgressBar::new(frames.len());
             for (index, frame) in frames.iter().enumerate() {
                 let path = frame.path(&self.output);

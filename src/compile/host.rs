@@ -15,7 +15,7 @@ impl Compiler {
         self.check(graph)?;
         let (flat, checked, _) = self.wired(graph);
         let waves_type = self.library.probe("heights")?.inputs[0].port_type.clone();
-        let mut requests = vec![Request::Display, Request::Linear, Request::Depth];
+        let mut requests = Request::PICTURES.to_vec();
         let mut sampled = Vec::new();
         if let Some((name, drawn)) = self.drawn_waves(graph, &flat, &checked, &waves_type) {
             let calm = before_host_bodies(&checked, drawn);

@@ -39,6 +39,10 @@ pub(crate) enum Request {
     /// The same as linear light.
     Linear,
     Depth,
+    /// The first two again, filtered over frames.
+    SteadyDisplay,
+    SteadyLinear,
+    Motion,
     /// Values under each pixel, for the editor to colour.
     Values(Values),
     /// Values at some points, or the rows of a list.
@@ -90,18 +94,30 @@ impl Target {
 
     /// Whether its windows may centre on the camera.
     pub(super) fn has_camera(&self) -> bool {
-        use Request::{Depth, Display, Linear, State, Values};
-        self.requests.iter().any(|request| matches!(request, Display | Linear | Depth | Values(_) | State))
+        self.requests
+            .iter()
+            .any(|request| request.is_picture() || matches!(request, Request::Values(_) | Request::State))
     }
 }
 
 impl Request {
+    /// Every form of the graph's own picture.
+    pub const PICTURES: [Self; 6] =
+        [Self::Display, Self::Linear, Self::Depth, Self::SteadyDisplay, Self::SteadyLinear, Self::Motion];
+
+    fn is_picture(&self) -> bool {
+        Self::PICTURES.contains(self)
+    }
+
     /// What a player's plan calls its output.
     pub fn name(&self) -> String {
         match self {
             Self::Display => "display".into(),
             Self::Linear => "linear".into(),
             Self::Depth => "depth".into(),
+            Self::SteadyDisplay => "steady_display".into(),
+            Self::SteadyLinear => "steady_linear".into(),
+            Self::Motion => "motion".into(),
             Self::Samples(output)
             | Self::Heights(output)
             | Self::HeightsWithoutWakes(output)
@@ -116,6 +132,9 @@ impl Request {
             Self::Display => &[OutputKind::Display],
             Self::Linear => &[OutputKind::Linear],
             Self::Depth => &[OutputKind::Depth],
+            Self::SteadyDisplay => &[OutputKind::SteadyDisplay],
+            Self::SteadyLinear => &[OutputKind::SteadyLinear],
+            Self::Motion => &[OutputKind::Motion],
             Self::Samples(_) => &[OutputKind::Samples, OutputKind::List],
             Self::Heights(_) => &[OutputKind::Heights],
             Self::HeightsWithoutWakes(_) => &[OutputKind::HeightsWithoutWakes],
@@ -146,7 +165,7 @@ fn picture_of<'a>(manifest: &'a Manifest, library: &Library) -> Option<&'a Outpu
 }
 
 /// Adds a probe for the request as the last node. `None` where the graph has no such thing: a picture when it has no
-/// output, the depth of a map, or a map of a list.
+/// output, the depth or the motion of a map, or a map of a list.
 pub(super) fn attach_probe(
     checked: &mut Checked,
     graph: &Graph,
@@ -166,7 +185,12 @@ pub(super) fn attach_probe(
     let source = match request {
         Request::State => return Ok(None),
         Request::Resource(id) => return Ok(Some(plan::Output { result: id.clone(), ..output })),
-        Request::Display | Request::Linear | Request::Depth => match output_node(graph, library) {
+        Request::Display
+        | Request::Linear
+        | Request::Depth
+        | Request::SteadyDisplay
+        | Request::SteadyLinear
+        | Request::Motion => match output_node(graph, library) {
             Some(name) => shown_output(graph, library, name)?,
             None => return Ok(None),
         },
@@ -184,6 +208,14 @@ pub(super) fn attach_probe(
         Request::Depth if library.module(shader.0, &shader.1)?.named("distance_ahead").is_empty() => {
             return Ok(None);
         }
+        Request::SteadyDisplay | Request::SteadyLinear | Request::Motion
+            if library.module(shader.0, &shader.1)?.named("movement").is_empty() =>
+        {
+            return Ok(None);
+        }
+        Request::SteadyDisplay => ("steady", "display".into()),
+        Request::SteadyLinear => ("steady", "linear".into()),
+        Request::Motion => ("steady", "motion".into()),
         Request::Map(_) if is_list => return Ok(None),
         Request::Samples(_) if is_list => {
             output.kind = OutputKind::List;

@@ -129,7 +129,7 @@ impl Engine {
             let frames = fitting(each).clamp(1, MAX_FRAMES_AT_ONCE);
             let taken = self.run_frames(frames, 0, by, 0)?.0;
             each = taken / frames as u32;
-            warmed = warmed + taken;
+            warmed += taken;
         }
         let timed = fitting(each).clamp(MIN_TIMED_FRAMES, MAX_TIMED_FRAMES);
         let batches = (fitting(each) / (2 * FRAMES_A_BATCH)).min(MAX_BATCHES);
@@ -180,7 +180,8 @@ impl Engine {
         by: Spans,
         batches: usize,
     ) -> Result<(Duration, [Stopwatch; 2]), Diagnostic> {
-        let picture = self.output(&Request::Display)?.prerequisites.clone();
+        let request = if self.player().is_antialiasing() { Request::SteadyDisplay } else { Request::Display };
+        let picture = self.output(&request)?.prerequisites.clone();
         let mut recording = self.loaded.recording(&self.gpu);
         let mut of_frames = Stopwatch::new(&self.gpu, by);
         for frame in 0..untimed + timed {

@@ -2,6 +2,7 @@
 
 mod run;
 mod snapshots;
+mod stills;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -52,6 +53,8 @@ pub struct Ocean {
     /// The focus that the state runs with.
     state_focus: Focus,
     pub(crate) snapshots: Snapshots,
+    /// How many jittered pictures each one is the mean of.
+    pub(crate) samples: u32,
     /// Another thread sets it to end long work.
     pub(crate) is_cancelled: Arc<AtomicBool>,
 }
@@ -186,6 +189,7 @@ impl Ocean {
             fixed_focus: None,
             state_focus: Focus::CAMERA,
             snapshots: Snapshots::default(),
+            samples: 1,
             is_cancelled: Arc::default(),
         }
     }
@@ -216,7 +220,13 @@ impl Ocean {
         let request = if linear { Request::Linear } else { Request::Display };
         let focus = Focus { center: self.fixed_focus, has_camera: true };
         let question = Question { requests: vec![request.clone()], focus, viewport: Some(size) };
-        Ok(self.run_to(&question, seconds, progress)?.read(&request, seconds)?)
+        let samples = self.samples;
+        let engine = self.run_to(&question, seconds, progress)?;
+        Ok(if samples == 1 {
+            engine.read(&request, seconds)?
+        } else {
+            stills::mean_picture(engine, &request, seconds, samples)?
+        })
     }
 
     pub(crate) fn write_picture(

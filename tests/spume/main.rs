@@ -42,6 +42,7 @@ mod shallow_water;
 mod snapshots;
 mod spectrum;
 mod state;
+mod steady;
 mod support;
 mod surveys;
 mod swashes;

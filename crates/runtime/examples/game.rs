@@ -72,6 +72,7 @@ impl Game {
         let renderer = Renderer::new(window.clone())?;
         let mut player = Player::new(&renderer.device, &renderer.queue, export)?;
         player.set_camera(&CAMERA)?;
+        player.set_antialiasing(true);
         player.set_sun(Some(Sun { direction: SUN.into(), irradiance: None }))?;
         // The graph's warm-up gives the first frame its foam trails.
         let mut is_warm = false;

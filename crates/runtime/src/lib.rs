@@ -42,6 +42,7 @@ mod clock;
 mod error;
 mod export;
 mod host;
+mod jitter;
 mod parameter;
 #[doc(hidden)]
 pub mod plan;
@@ -53,9 +54,10 @@ pub use export::Export;
 pub use host::{Body, BodyShape, Camera, DepthRange, MAX_BODIES, Scene, Sun};
 pub use parameter::{Parameter, ParameterKind, Value};
 pub use player::maps::Map;
+pub use player::pictures::Picture;
 pub use player::queries::{Answer, MAX_QUERY_POINTS, Query};
 pub use player::state::PendingSnapshot;
-pub use player::{Advance, MAX_TICKS_A_FRAME, Picture, Player};
+pub use player::{Advance, MAX_TICKS_A_FRAME, Player};
 pub use snapshot::Snapshot;
 
 /// What Spume's own tool needs to swap plans, time passes and write exports. It may change in any release.
@@ -65,6 +67,7 @@ pub mod tool {
     pub use crate::export::{
         Contents, INDEX_FILE, Index, MAX_TEXT_BYTES, VERSION, data_file, hash_of, hash_of_index,
     };
+    pub use crate::jitter::jitter_offsets;
     pub use crate::player::gpu::checked;
     pub use crate::player::pipelines::{Layout, Pipeline};
     pub use crate::player::record::{Observer, Recorder};

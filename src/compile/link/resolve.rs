@@ -21,8 +21,9 @@ const OTHER_PATHS: [&str; 4] = ["package", "spume", "scene", "engine"];
 /// Names that each node has its own meaning for.
 pub(super) const NODE_NAMES: [&str; 4] = ["Inputs", "Outputs", "Any", "inputs"];
 
-const ENGINE_NAMES: [&str; 10] = [
+const ENGINE_NAMES: [&str; 11] = [
     "clock",
+    "jitter",
     "viewport",
     "focus",
     "pointer",
@@ -257,6 +258,7 @@ impl Linker<'_> {
                 let pointer = self.symbol(Key::Setting(name.into(), "vec3f", Slot::Pointer, false));
                 return Ok(self.following(pointer, Slot::IsCameraAbsolute, "vec3f", "vec3f(at.xz, 0.0)"));
             }
+            "jitter" => view("vec2f", Slot::Jitter),
             "has_camera" => Key::HasCamera,
             "is_simulating" => Key::IsStateful,
             "step_index" => Key::StepIndex,

@@ -86,10 +86,7 @@ pub(super) fn probes(library: &Library, sources: &Graph) -> Vec<Case> {
 
         let mut graph = sources.clone();
         graph.output = Some(type_name.clone());
-        let targets = vec![Target {
-            requests: vec![Request::Display, Request::Linear, Request::Depth],
-            viewport: MAP_SIZE,
-        }];
+        let targets = vec![Target { requests: Request::PICTURES.to_vec(), viewport: MAP_SIZE }];
         cases.push(Case { name: format!("picturing a {type_name}"), graph, targets });
     }
     cases

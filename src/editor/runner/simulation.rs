@@ -241,12 +241,18 @@ impl Simulation<'_> {
     fn compile(&mut self, size: [u32; 2]) {
         let Request { graph, library, settings } = &self.request;
         let mut target = settings.viewed.clone().map_or(Target::picture(size), |of| Target::values(size, of));
+        // A software driver's frames are too far apart to be blended.
+        if settings.viewed.is_none() && !self.engine.gpu.is_software {
+            target.requests.push(compile::Request::SteadyDisplay);
+        }
         target.requests.extend(self.kept_state.iter().cloned());
         let last = self.running.as_ref();
         let compiler = last.map_or_else(
             || Compiler::new(library.clone()),
             |last| last.compiler.with_library(library.clone()),
         );
+        // The new plan may have no filter.
+        self.engine.player().set_antialiasing(false);
         let (running, errors) = Running { compiler, graph: (**graph).clone(), target: target.clone() }
             .load(&mut self.engine, last);
         // Beyond mending, the last graph that ran plays on, through the newest camera if that is sound.
@@ -357,16 +363,28 @@ impl Simulation<'_> {
         Ok(())
     }
 
+    /// It is filtered over frames while it plays. A still one is what `spume render` writes.
+    fn read_picture(&mut self, seconds: f64) -> Result<Vec<u8>, Diagnostic> {
+        let can_filter = self.engine.output_index(&compile::Request::SteadyDisplay).is_some();
+        let is_steady = can_filter && self.request.settings.is_playing && self.goal.is_none();
+        let player = self.engine.player();
+        player.set_antialiasing(is_steady);
+        player.advance_jitter();
+        let request = if is_steady { compile::Request::SteadyDisplay } else { compile::Request::Display };
+        self.engine.read(&request, seconds)
+    }
+
     fn show(&mut self, is_refined: bool) -> Result<(), Diagnostic> {
         let (started, seconds, plan) =
             (Instant::now(), seconds_at(self.engine.tick()), self.engine.plan().clone());
         let output_of = |of: &compile::Values| plan.output(&compile::Request::Values(of.clone()));
-        let viewed = self.request.settings.viewed.as_ref().and_then(|of| Some((output_of(of)?, of)));
+        let asked = self.request.settings.viewed.clone();
+        let viewed = asked.as_ref().and_then(|of| Some((output_of(of)?, of)));
         let mut picture = None;
         if plan.output(&compile::Request::Display).is_some()
             && viewed.is_none_or(|(_, of)| of.laid == Laid::OnWater)
         {
-            let pixels = self.engine.read(&compile::Request::Display, seconds)?;
+            let pixels = self.read_picture(seconds)?;
             picture =
                 Some(egui::ColorImage::from_rgba_premultiplied(self.size.map(|side| side as usize), &pixels));
         }

@@ -81,6 +81,12 @@ pub enum OutputKind {
     Linear,
     /// The picture's depth.
     Depth,
+    /// `Display` and `Linear`, filtered over the pictures before. Their passes read what they last left, so ask once a
+    /// frame, with a new `Slot::Jitter`.
+    SteadyDisplay,
+    SteadyLinear,
+    /// How far each pixel has moved since this output was last asked for.
+    Motion,
     /// A row for each point. A point is five floats: its X and Z at rest, and how far it is displaced.
     Samples,
     /// A page of rows, and after those one float for the length of the whole list.
@@ -170,6 +176,8 @@ pub enum Slot {
     HasCamera,
     /// X, Z and the radius of where the water is being stirred.
     Pointer,
+    /// How far from its pixels' centres the picture is sampled, in pixels to the right and down.
+    Jitter,
     CameraUp,
     SunDirection,
     /// Alpha is 1 if the host gave it.

@@ -54,7 +54,12 @@ impl Plan {
             let is_buffer = |index: usize| matches!(self.resources[index].storage, Storage::Buffer { .. });
             let has_arguments = output.arguments.is_some_and(is_buffer) && !output.columns.is_empty();
             let is_sound = match output.kind {
-                OutputKind::Display | OutputKind::Linear | OutputKind::Depth => !is_buffer(output.resource),
+                OutputKind::Display
+                | OutputKind::Linear
+                | OutputKind::Depth
+                | OutputKind::SteadyDisplay
+                | OutputKind::SteadyLinear
+                | OutputKind::Motion => !is_buffer(output.resource),
                 OutputKind::Map => has_arguments && !is_buffer(output.resource),
                 OutputKind::Resource => true,
                 _ => has_arguments && is_buffer(output.resource),

@@ -22,6 +22,9 @@ pub(super) struct World {
     pub focus: Focus,
     pub scene: Option<Scene>,
     pointer: [f32; 4],
+    pub jitter: [f32; 2],
+    /// While it is anti-aliasing: how many frames it has jittered.
+    pub jittered_frames: Option<usize>,
     /// `None` until the host sets a camera.
     camera_up: Option<[f32; 3]>,
     sun: Option<Sun>,
@@ -37,6 +40,8 @@ impl World {
             focus: Focus::CAMERA,
             scene: None,
             pointer: [0.0; 4],
+            jitter: [0.0; 2],
+            jittered_frames: None,
             camera_up: None,
             sun: None,
             depth_range: DepthRange::default(),
@@ -277,6 +282,7 @@ impl Player {
             Slot::IsCameraAbsolute => truth(world.camera_up.is_some()),
             Slot::HasCamera => truth(world.focus.has_camera),
             Slot::Pointer => floats(world.pointer),
+            Slot::Jitter => floats([world.jitter[0], world.jitter[1], 0.0, 0.0]),
             Slot::CameraUp => vector(world.camera_up.unwrap_or_default(), 0.0),
             Slot::SunDirection => vector(world.sun.map_or([0.0; 3], |sun| sun.direction), 0.0),
             Slot::SunIrradiance => {

@@ -5,7 +5,7 @@
 //! | `inputs`, `screen` | What the host sets, and the values and sizes that follow from it |
 //! | `schedule`, `record` | Which passes must run, and their commands |
 //! | `gpu`, `resources`, `pipelines`, `bind`, `indirect` | The wgpu objects behind a plan |
-//! | `queries`, `maps`, `state`, `readback` | What the host gets back besides the picture |
+//! | `pictures`, `queries`, `maps`, `state`, `readback` | What the host gets back |
 //! | `tool` | What only Spume's own tool calls |
 
 mod bind;
@@ -13,6 +13,7 @@ pub(crate) mod gpu;
 mod indirect;
 mod inputs;
 pub(crate) mod maps;
+pub(crate) mod pictures;
 pub(crate) mod pipelines;
 pub(crate) mod queries;
 mod readback;
@@ -27,7 +28,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use crate::clock::{require_in_range, seconds_at, tick_at};
-use crate::plan::{Binding, Command, OutputKind, Plan};
+use crate::plan::{Binding, Command, Plan};
 use crate::{Error, Export};
 use bind::Bound;
 use gpu::{Gpu, OFFSET_ALIGNMENT, Uploader, checked};
@@ -95,18 +96,6 @@ pub struct Advance {
     pub ticks: u32,
     /// The time that the simulations skipped, because the frame was too long. It is negative if the clock went back.
     pub dropped_seconds: f64,
-}
-
-/// The forms in which the graph's picture can be had. Each is a texture of the viewport's size.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Picture {
-    /// `Rgba8Unorm`: exposed, tone-mapped and encoded as sRGB, as `spume render` writes a PNG.
-    Display,
-    /// `Rgba32Float`: linear light, for the host's own exposure and tone mapping. Read it with `textureLoad`.
-    Linear,
-    /// `R32Float`: the depth of what each pixel shows, in the host's [`DepthRange`](crate::DepthRange).
-    Depth,
 }
 
 impl std::fmt::Debug for Player {
@@ -214,6 +203,7 @@ impl Player {
         let ticks = due.clamp(0, MAX_TICKS_A_FRAME.into());
         self.tick += due - ticks;
         self.seconds = seconds;
+        self.advance_jitter();
         self.simulate(&mut Recorder::new(encoder, None), ticks)?;
         let dropped_seconds = if self.plan.tick.is_empty() { 0.0 } else { seconds_at(due - ticks) };
         Ok(Advance { ticks: ticks as u32, dropped_seconds })
@@ -248,29 +238,6 @@ impl Player {
         self.seconds = seconds;
         self.simulate(&mut Recorder::new(encoder, None), due.min(MAX_TICKS_A_FRAME.into()))?;
         Ok(self.tick == tick_at(seconds))
-    }
-
-    /// Draws the graph's picture at the player's present time, and returns the texture that will hold it.
-    ///
-    /// The texture is the player's own, and stays the same until the viewport changes. It can be bound or copied.
-    /// Asking for a second form of the same frame costs one small pass.
-    pub fn encode_picture(
-        &mut self,
-        encoder: &mut wgpu::CommandEncoder,
-        picture: Picture,
-    ) -> Result<wgpu::Texture, Error> {
-        let kind = match picture {
-            Picture::Display => OutputKind::Display,
-            Picture::Linear => OutputKind::Linear,
-            Picture::Depth => OutputKind::Depth,
-        };
-        let plan = self.plan.clone();
-        let output = &plan.outputs[self.find_output(kind, None)?];
-        self.derive(&mut Recorder::new(encoder, None), &output.prerequisites)?;
-        match self.object(output.resource) {
-            Some(resources::Object::Texture(texture)) => Ok(texture.clone()),
-            _ => Err(Error::damaged(crate::export::INDEX_FILE, "no pass draws its picture")),
-        }
     }
 
     /// The GPU memory that its textures and buffers take now. Each is made when it is first needed.

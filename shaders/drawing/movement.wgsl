@@ -1,0 +1,72 @@
+// How fast the water, a body or the land in each pixel is moving, for motion vectors.
+import package::bodies::shapes::{solid_distance, to_local, velocity_at};
+import package::drawing::picture::{is_scene_pixel, shows_surface};
+import package::drawing::view_ray::view_ray;
+import spume::camera::camera;
+import spume::math::finite_or_zero;
+import spume::view::Movement;
+
+// Ripples and glints do not ride with the water, and a long history would wipe them smooth. So near water takes the
+// first share from each new frame. What is too far off to show them, and what has none, takes the second.
+const RIPPLED_FRESHNESS = 0.3;
+const STEADY_FRESHNESS = 0.1;
+// The footprints, in metres, that count as near and as far.
+const NEAR_FOOTPRINT = 0.05;
+const FAR_FOOTPRINT = 0.6;
+// A point is on a body within this share of its range, which the picture holds as a half float.
+const BODY_TOLERANCE = 0.01;
+// The most that is kept in a half float.
+const MAX_SPEED = 6e4;
+
+// That of the nearest body, or 0 if none is within the tolerance.
+fn body_velocity(position: vec3f, tolerance: f32) -> vec3f {
+    var nearest = tolerance;
+    var velocity = vec3f();
+    for (var index = 0u; index < input::bodies::count(); index++) {
+        let body = input::bodies::body(index);
+        if body.is_visible == 1u {
+            let gap = solid_distance(index, body, to_local(body, position));
+            if gap < nearest {
+                nearest = gap;
+                velocity = velocity_at(body, position);
+            }
+        }
+    }
+    return velocity;
+}
+
+fn find_movement(pixel: vec2u) -> Movement {
+    let stored = textureLoad(read::picture, pixel, 0);
+    // Only the host knows how its own scene moves.
+    if is_scene_pixel(stored) {
+        return Movement(vec3f(), 1.0);
+    }
+    let ray = view_ray(pixel);
+    let range = abs(stored.a);
+    if !shows_surface(stored, ray) {
+        return Movement(body_velocity(camera().eye + range * ray.direction, BODY_TOLERANCE * range), STEADY_FRESHNESS);
+    }
+    let is_water = stored.a > 0.0;
+    if !is_water {
+        return Movement(vec3f(), STEADY_FRESHNESS);
+    }
+    let distant = smoothstep(NEAR_FOOTPRINT, FAR_FOOTPRINT, ray.at_rest.footprint);
+    return Movement(input::waves::velocity(ray.at_rest), mix(RIPPLED_FRESHNESS, STEADY_FRESHNESS, distant));
+}
+
+// A pass of its own, so that the probe need not bind all that the waves do.
+@compute @workgroup_size(8, 8)
+fn store_movement(@builtin(global_invocation_id) id: vec3u) {
+    if all(id.xy < engine::viewport()) {
+        let movement = find_movement(id.xy * input::supersampling + input::supersampling / 2u);
+        let packed = finite_or_zero(vec4f(movement.velocity, movement.freshness));
+        textureStore(write::movement, id.xy, clamp(packed, vec4f(-MAX_SPEED), vec4f(MAX_SPEED)));
+    }
+}
+
+// `foam` rides with the water, and so bears a long history. `spray` flies across it, and would leave trails.
+fn movement_at(at: vec2u, foam: f32, spray: f32) -> Movement {
+    let stored = textureLoad(read::movement, at, 0);
+    let freshness = select(mix(stored.w, STEADY_FRESHNESS, saturate(foam)), stored.w, stored.w >= 1.0);
+    return Movement(stored.xyz, mix(freshness, 1.0, sqrt(saturate(spray))));
+}
