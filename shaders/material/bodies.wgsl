@@ -41,11 +41,19 @@ fn ambient_on(surface: BodySurface, light: Light) -> vec3f {
     return mix(from_below, from_above, 0.5 + 0.5 * surface.normal.y) * surface.ambient;
 }
 
-// Its paint in the sun and the sky, with no gloss and no shadow, which a blurred reflection would not show.
-fn light_body(hit: Hit, position: vec3f, light: Light) -> vec3f {
+fn body_albedo(index: u32, position: vec3f) -> vec3f {
+    let body = input::bodies::body(index);
+    if body.shape == FIELD {
+        return input::bodies::skin(index, to_local(body, position)).rgb;
+    }
+    return body.color;
+}
+
+// What white paint would send back, with no gloss and no shadow, which a blurred reflection would not show.
+fn light_on_body(hit: Hit, position: vec3f, light: Light) -> vec3f {
     let surface = body_surface(hit.index, position);
     let sun = light.sun.irradiance * max(dot(surface.normal, light.sun.direction), 0.0) / PI;
-    return surface.albedo * (ambient_on(surface, light) + sun);
+    return ambient_on(surface, light) + sun;
 }
 
 @if(wired::bodies)
@@ -71,11 +79,7 @@ fn trace_secondary(origin: vec3f, direction: vec3f, limit: f32, light: Light) ->
     if hit.range == NO_HIT {
         return Shaded(vec3f(), NO_HIT);
     }
-    let body = input::bodies::body(hit.index);
-    var albedo = body.color;
-    if body.shape == FIELD {
-        albedo = input::bodies::skin(hit.index, to_local(body, origin + hit.range * direction)).rgb;
-    }
+    let albedo = body_albedo(hit.index, origin + hit.range * direction);
     return Shaded(MEAN_LIGHTING * albedo * daylight(light), hit.range);
 }
 

@@ -6,13 +6,13 @@
 import package::bodies::shapes::NO_HIT;
 import package::drawing::ground::{bed_at, ground_normal};
 import package::drawing::trace::{Hit, trace};
-import package::material::bodies::light_body;
+import package::material::bodies::{body_albedo, light_on_body};
 import package::material::land::{ground_color, ground_light};
 import package::material::light::Light;
 
 // Bodies are reflected from this far, in metres, by this many rays. More smooths the blur.
 const BODY_RANGE = 200.0;
-const BODY_RAYS = 3;
+const BODY_RAYS = 5;
 // No ray is lower than this sine, or it would find the sea's own bed or a keel.
 const LOWEST_RAY = 0.002;
 
@@ -22,8 +22,6 @@ const LAND_GROWTH = 1.9;
 const LAND_STEPS = 12;
 // The bed is read with this share of the distance as its footprint.
 const LAND_FOOTPRINT = 0.1;
-// The least half-angle of the fan, in radians. It hides the steps in still water.
-const LEAST_SPREAD = 0.02;
 
 struct Cone {
     origin: vec3f,
@@ -37,7 +35,7 @@ struct Cone {
 
 @if(wired::bodies)
 fn mirrored_bodies(cone: Cone, light: Light) -> vec4f {
-    var hits = 0.0;
+    var paint = vec4f();
     var shown = Hit(NO_HIT, 0u);
     var shown_direction = cone.direction;
     for (var ray = 0; ray < BODY_RAYS; ray++) {
@@ -47,18 +45,18 @@ fn mirrored_bodies(cone: Cone, light: Light) -> vec4f {
         let direction = normalize(vec3f(cone.direction.x, rise, cone.direction.z));
         let hit = trace(cone.origin, direction, BODY_RANGE);
         if hit.range < NO_HIT {
-            hits += 1.0;
-            // Only one is shaded: the middle ray, or the nearest to it that has hit.
+            paint += vec4f(body_albedo(hit.index, cone.origin + hit.range * direction), 1.0) / f32(BODY_RAYS);
+            // Only one finds a normal: the middle ray, or the nearest to it that has hit.
             if shown.range == NO_HIT || 2 * ray < BODY_RAYS {
                 shown = hit;
                 shown_direction = direction;
             }
         }
     }
-    if hits == 0.0 {
+    if paint.a == 0.0 {
         return vec4f();
     }
-    return vec4f(light_body(shown, cone.origin + shown.range * shown_direction, light), 1.0) * hits / f32(BODY_RAYS);
+    return paint * vec4f(light_on_body(shown, cone.origin + shown.range * shown_direction, light), 1.0);
 }
 
 @if(!wired::bodies)
@@ -69,7 +67,6 @@ fn mirrored_bodies(cone: Cone, light: Light) -> vec4f {
 // The share of the fan that the land takes is how far up it the skyline stands.
 @if(wired::bed)
 fn mirrored_land(cone: Cone, light: Light) -> vec4f {
-    let spread = max(cone.spread, LEAST_SPREAD);
     var share = 0.0;
     // The mean of the distances at which the fan is stopped, times that share.
     var weighted_range = 0.0;
@@ -79,7 +76,7 @@ fn mirrored_land(cone: Cone, light: Light) -> vec4f {
         let at = cone.origin + range * cone.direction;
         let bed = bed_at(at.xz, LAND_FOOTPRINT * range);
         // Ground that is under the water mirrors nothing, however low the fan reaches.
-        let covered = select(0.0, saturate(0.5 + 0.5 * (bed - at.y) / (range * spread)), bed > cone.origin.y);
+        let covered = select(0.0, saturate(0.5 + 0.5 * (bed - at.y) / (range * cone.spread)), bed > cone.origin.y);
         weighted_range += max(covered - share, 0.0) * mix(range, last_range, 0.5 * covered);
         share = max(share, covered);
         last_range = range;
@@ -89,7 +86,7 @@ fn mirrored_land(cone: Cone, light: Light) -> vec4f {
         return vec4f();
     }
     let reached = weighted_range / share;
-    var ground = point_at(cone.origin.xz + reached * cone.direction.xz, cone.footprint + spread * reached);
+    var ground = point_at(cone.origin.xz + reached * cone.direction.xz, cone.footprint + cone.spread * reached);
     ground.world.y = bed_at(ground.rest, ground.footprint);
     let normal = ground_normal(ground.rest, ground.footprint, ground.world.y);
     return vec4f(ground_color(ground, normal, 0.0) * ground_light(normal, light), 1.0) * share;

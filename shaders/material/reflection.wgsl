@@ -14,8 +14,10 @@ const MASKING_VARIANCE = 0.25;
 const MASKING_DEVIATIONS = 0.8;
 // How many deviations of the slopes the mirror ray is lifted by. More shortens the reflections of low things.
 const RAY_LIFT = 0.5;
-// How many deviations of the slopes the mirror rays spread by, up and down. Level water's would spread by √2 of them.
-const RAY_SPREAD = 1.0;
+// Half the angle of the fan of mirror rays: in deviations of the slopes, and at the least, in radians. An even fan of
+// √6 has the spread of Gaussian slopes. The least hides the steps over land in still water.
+const RAY_SPREAD = 2.0;
+const LEAST_SPREAD = 0.02;
 // Tracing the land is costly, and a faint reflection would not show it. It fades in between these reflectances.
 const LAND_FADE_START = 0.03;
 const LAND_FADE_END = 0.05;
@@ -37,7 +39,8 @@ fn mirror_ray(normal: vec3f, to_eye: vec3f, slope_variance: f32) -> vec3f {
 
 fn trace_reflection(p: Point, normal: vec3f, to_eye: vec3f, slope_variance: f32, light: Light) -> Reflection {
     let sky = sky_reflection(normal, to_eye, slope_variance);
-    let cone = Cone(p.world, normalize(mirror_ray(normal, to_eye, slope_variance)), RAY_SPREAD * sqrt(slope_variance), p.footprint);
+    let spread = max(RAY_SPREAD * sqrt(slope_variance), LEAST_SPREAD);
+    let cone = Cone(p.world, normalize(mirror_ray(normal, to_eye, slope_variance)), spread, p.footprint);
     var seen = mirrored_bodies(cone, light);
     if sky.reflectance > LAND_FADE_START && seen.a < 1.0 {
         seen += (1.0 - seen.a) * smoothstep(LAND_FADE_START, LAND_FADE_END, sky.reflectance) * mirrored_land(cone, light);
