@@ -110,7 +110,7 @@ impl Session {
     }
 
     fn look_at_thumbnail(&mut self, node: &str) {
-        let of = Values { output: PortRef::new(&node, "value"), column: None, laid: Laid::Alone };
+        let of = Values { output: PortRef::new(node, "value"), column: None, laid: Laid::Alone };
         if let Ok(plan) = self.compiler.compile(&self.graph, &Target::values([4, 4], of)) {
             self.engine.thumbnail_values(&Arc::new(plan)).unwrap();
         }

@@ -145,8 +145,8 @@ fn stacked(boxes: impl Iterator<Item = (f32, f32)>) -> Vec<f32> {
         while let Some((above, many)) =
             pools.pop_if(|(above, many)| *above / *many as f32 > sum / count as f32)
         {
-            sum = sum + above;
-            count = count + many;
+            sum += above;
+            count += many;
         }
         pools.push((sum, count));
         offsets.push(offset);

@@ -98,8 +98,8 @@ impl Camera {
             target -= (Vec3::new(cosine, 0.0, -sine) * drag.x + Vec3::new(sine, 0.0, cosine) * drag.y)
                 * self.scale(response.rect);
         } else {
-            yaw = yaw - drag.x * RADIANS_A_POINT;
-            pitch = pitch + drag.y * RADIANS_A_POINT;
+            yaw -= drag.x * RADIANS_A_POINT;
+            pitch += drag.y * RADIANS_A_POINT;
         }
         let lowest = (self.sea_level + LEAST_HEIGHT - target.y) / distance;
         let pitch = pitch.max(lowest.clamp(-1.0, 1.0).asin()).clamp(-1.55, 1.55);

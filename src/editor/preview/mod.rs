@@ -78,7 +78,7 @@ impl Preview {
         self.orbit = None;
         self.texture = None;
         self.held = None;
-        self.settings.document = self.settings.document + 1;
+        self.settings.document += 1;
         self.settings.is_playing = true;
         self.thumbnails.clear();
         self.status().diagnostics.clear();
@@ -99,7 +99,7 @@ impl Preview {
     }
 
     pub fn seek(&mut self, tick: i64) {
-        self.settings.seeks = self.settings.seeks + 1;
+        self.settings.seeks += 1;
         self.settings.sought_tick = tick;
     }
 
