@@ -43,6 +43,7 @@ mod shallow_water;
 mod snapshots;
 mod spectrum;
 mod state;
+mod steady;
 mod support;
 mod surveys;
 mod swashes;
