@@ -13,7 +13,11 @@ const MIN_MEAN = 1e-6;
 // Less foam than this has no age.
 const MIN_AGED_FOAM = 1e-4;
 // The thickness of foam that has just stopped breaking.
-const TRAIL_THICKNESS = 0.55;
+const TRAIL_THICKNESS = 0.25;
+// A whitecap is thickest along its leading edge, which makes it a crescent. Behind that it loses this share of its
+// thickness, in about this many seconds.
+const BACK_THINNING = 0.55;
+const FRONT_SECONDS = 0.25;
 
 struct FilteredFoam {
     foam: f32,
@@ -59,7 +63,8 @@ fn evaluate(p: Point, in: Inputs) -> Outputs {
         return Outputs(filtered.foam, 0.0, 0.0);
     }
     let age = filtered.foam_times_age / filtered.foam;
-    let thickness = mix(TRAIL_THICKNESS * exp(-age / DRAIN_SECONDS), 1.0, saturate(filtered.fresh / filtered.foam));
+    let breaking = saturate(filtered.fresh / filtered.foam) * (1.0 - BACK_THINNING * (1.0 - exp(-age / FRONT_SECONDS)));
+    let thickness = mix(TRAIL_THICKNESS * exp(-age / DRAIN_SECONDS), 1.0, breaking);
     return Outputs(filtered.foam, age, thickness);
 }
 

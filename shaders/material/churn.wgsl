@@ -29,14 +29,16 @@ const SHADOW_GROWTH = 2.4;
 const SHADOW_SOFTNESS = 0.25;
 // The sun is taken to be no higher than this tangent, so that churn has shape at noon too.
 const MAX_SUN_TANGENT = 0.7;
-// The sky that is hidden at the mean height, and how much more for each deviation below it.
+// The sky that is hidden at the mean height, and how much more for each deviation that the large and the small billows lie below it.
 const MEAN_OCCLUSION = 0.33;
-const OCCLUSION_BY_DEPTH = 0.22;
+const OCCLUSION_BY_DEPTH = vec2f(0.18, 0.14);
 
 struct Lumps {
     // In deviations.
     height: Blurred,
     slope: vec2f,
+    // How much more of the sky it sees than it would at the mean height.
+    openness: f32,
     // Where the large billows were read.
     position: vec2f,
 }
@@ -60,7 +62,8 @@ fn lumps_at(p: Point, noise: f32, lean: vec2f) -> Lumps {
     // Transposed, so that they do not echo the large ones, and boiling the other way.
     let small = tap(BILLOWS, p, position.yx - 2.0 * boil.yx, SMALL_SCALE * scale);
     let height = add_blurred(add_blurred(Blurred(), large.value, LARGE_WEIGHT), small.value, SMALL_WEIGHT);
-    return Lumps(height, LARGE_SLOPE * large.slope + SMALL_SLOPE * small.slope.yx, position);
+    let openness = dot(OCCLUSION_BY_DEPTH, vec2f(large.value.mean, small.value.mean));
+    return Lumps(height, LARGE_SLOPE * large.slope + SMALL_SLOPE * small.slope.yx, openness, position);
 }
 
 // The share of the sun that other lumps hide, when they are `relief` times their usual height.
@@ -81,5 +84,5 @@ fn lump_shadow(p: Point, lumps: Lumps, relief: f32, to_sun: vec3f) -> f32 {
 
 // The share of the sky that they hide.
 fn lump_occlusion(lumps: Lumps) -> f32 {
-    return clamp(MEAN_OCCLUSION - OCCLUSION_BY_DEPTH * lumps.height.mean, 0.0, 2.0 * MEAN_OCCLUSION);
+    return clamp(MEAN_OCCLUSION - lumps.openness, 0.0, 2.0 * MEAN_OCCLUSION);
 }

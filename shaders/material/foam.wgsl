@@ -13,6 +13,8 @@ import spume::math::PI;
 // Less coverage than this is not drawn, nor a copy with less weight.
 const MIN_COVERAGE = 1e-4;
 const MIN_WEIGHT = 4e-3;
+// Lumps have their full height in foam this thick.
+const FULL_RELIEF_THICKNESS = 0.8;
 
 // The plumes of air under foam: how far they repeat, in `foam_scale`s, and how much they vary for each deviation.
 const PLUME_SCALE = 2.3;
@@ -38,6 +40,8 @@ const CREASE_TINT = vec3f(0.35, 0.85, 0.92);
 const BACKLIGHT = 0.35;
 // Foam gathers light from low in the sky too, which is brighter than its mean.
 const AMBIENT_GAIN = 1.4;
+// The sky is brighter on the sun's side. More gives lumps more shape under cloud.
+const SKY_MODELLING = 0.8;
 // Multiply the colour of a film and of a heap.
 const FILM_BRIGHTNESS = 1.0;
 const HEAP_BRIGHTNESS = 1.3;
@@ -51,7 +55,7 @@ const DOME_VARIANCE = 0.008;
 fn own_foam(p: Point, given: Life, copies: array<Copy, COPY_COUNT>, plume: f32) -> Foam {
     var life = given;
     life.coverage = streaked_coverage(p, given, plume);
-    let relief = input::foam_relief(p) * life.thickness;
+    let relief = input::foam_relief(p) * smoothstep(0.0, FULL_RELIEF_THICKNESS, life.thickness);
     let lean = lump_lean(p, relief);
     var each = copies;
     var foam = Foam();
@@ -146,7 +150,7 @@ fn living_foam(p: Point, life: Life, motion: Motion) -> Foam {
         return Foam();
     }
     let plume = plume_at(p);
-    let copies = copies_at(p, motion, plume);
+    let copies = copies_at(p, motion, life.thickness, plume);
     return with_artists_foam(own_foam(p, life, copies, plume), p, life, copies);
 }
 
@@ -177,7 +181,7 @@ fn foam_radiance(p: Point, foam: Foam, normal: vec3f, to_eye: vec3f, light: Ligh
     let behind = saturate(-dot(light.sun.direction, to_eye));
     let open = 1.0 - foam.occlusion;
     let through = (TRANSLUCENCY * open * (1.0 - direct) + BACKLIGHT * behind * behind * (1.0 - foam.thickness * open)) * SHADE_TINT;
-    let sky = AMBIENT_GAIN * light.ambient * open;
+    let sky = AMBIENT_GAIN * light.ambient * open * max(1.0 + SKY_MODELLING * dot(bumped.xz, light.sun.direction.xz), 0.0);
     let roughness = clamp(input::foam_roughness(p), MIN_ROUGHNESS, 1.0);
     let sheen = sun_glitter(bumped, to_eye, pow(roughness, 4.0), light.sun) * (1.0 - roughness) * (1.0 - foam.shadow);
     let tint = mix(vec3f(1.0), CREASE_TINT, foam.occlusion * foam.occlusion);

@@ -13,13 +13,17 @@ const PHASE_JUMP = 0.37;
 // A carried copy is read this many degrees further round at each renewal, so that the pattern does not recur.
 const RENEWAL_TURN = 137.5;
 // A carried copy gives way to the others where a bore has squeezed the pattern's area by between the first two factors,
-// where an eddy has wound it tighter by between the next two, and where its area is under the last and about to fold.
+// where an eddy has wound it tighter by between the next two, and where it has been spread thin by between the last two.
 const CRUSH_START = 1.5;
 const CRUSH_END = 2.6;
-const WOUND_START = 3.5;
-const WOUND_END = 6.0;
-const FOLD_AREA = 0.2;
-// Those are measured across this share of `foam_scale`.
+const WOUND_START = 1.9;
+const WOUND_END = 3.4;
+const SPREAD_START = 0.55;
+const SPREAD_END = 0.25;
+// Churn is too new to have been drawn out, so it is not carried from between these thicknesses.
+const CHURN_START = 0.35;
+const CHURN_END = 0.7;
+// The strains are measured across this share of `foam_scale`.
 const STRAIN_STEP = 0.06;
 // Copies hand over at different moments in different places, or the whole sea would pulse. More scatters those further.
 const HANDOVER_SCATTER = 1.6;
@@ -67,7 +71,7 @@ fn carried_at(p: Point) -> Carried {
     let areas = along_x.xz * along_z.yw - along_x.yw * along_z.xz;
     let densities = sqrt(max(squares.xz + squares.yw - 1.0, vec2f(1.0)));
     let crushed = max(smoothstep(vec2f(CRUSH_START), vec2f(CRUSH_END), areas), smoothstep(vec2f(WOUND_START), vec2f(WOUND_END), densities));
-    return Carried(offsets, densities, (1.0 - crushed) * saturate(areas / FOLD_AREA));
+    return Carried(offsets, densities, (1.0 - crushed) * smoothstep(vec2f(SPREAD_END), vec2f(SPREAD_START), areas));
 }
 
 // The point at which a copy reads the pattern.
@@ -84,7 +88,7 @@ fn staggered(weights: vec3f, stagger: f32) -> vec3f {
 }
 
 // `stagger` is a smooth noise, in radians.
-fn copies_at(p: Point, motion: Motion, stagger: f32) -> array<Copy, COPY_COUNT> {
+fn copies_at(p: Point, motion: Motion, thickness: f32, stagger: f32) -> array<Copy, COPY_COUNT> {
     let jump = PHASE_JUMP * input::foam_scale();
     let steep = 1.0 - smoothstep(STEEP_END, STEEP_START, motion.normal.y);
     let facing = motion.normal.xz * motion.normal.xz;
@@ -94,7 +98,8 @@ fn copies_at(p: Point, motion: Motion, stagger: f32) -> array<Copy, COPY_COUNT> 
     // The two offsets' ages sum to about their period.
     let offsets = motion.carried.offsets;
     let is_moving = saturate((length(offsets.xy) + length(offsets.zw)) / (CARRY_SECONDS * MIN_FLOW));
-    let by_turn = (1.0 - steep) * is_moving * motion.carried.fitness * staggered(vec3f(carried_weights(), 0.0), stagger).xy;
+    let is_lace = 1.0 - smoothstep(CHURN_START, CHURN_END, thickness);
+    let by_turn = (1.0 - steep) * is_moving * is_lace * motion.carried.fitness * staggered(vec3f(carried_weights(), 0.0), stagger).xy;
     let carried = by_turn.x + by_turn.y;
     let renewals = round(seconds() / CARRY_SECONDS + vec2f(0.0, 0.5) - carried_turns()) * f32(scene::loop_seconds() <= 0.0);
 

@@ -8,7 +8,7 @@ const THICK_START = 0.25;
 const THICK_END = 0.95;
 const GUESSED_DRAIN_SECONDS = 3.0;
 // In seconds. Foam is 63% of the way to its oldest look at this age.
-const AGEING_SECONDS = 4.0;
+const AGEING_SECONDS = 3.0;
 // An age or a thickness that is to be guessed.
 const UNKNOWN = -1.0;
 

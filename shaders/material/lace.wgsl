@@ -13,8 +13,10 @@ const PATCH_SCALE = 3.3;
 const HOLE_SCALE = 0.37;
 const PINHOLE_SCALE = 0.11;
 // How far the eddies bend the web and the holes, and the size of the least eddy, in `foam_scale`s. More bend draws longer filaments.
-const WARP = 0.01;
+const WARP = 0.008;
 const WARP_BLUR = 0.1;
+// How far they shift them for each deviation, in `foam_scale`s, which hides the web's repeats from the air.
+const WANDER = vec2f(0.05, -0.03);
 
 // The weights of the maps in the pattern. Each pair is for thin and thick foam, or for fresh and old.
 const WEB_BY_THICKNESS = vec2f(1.0, 0.5);
@@ -28,7 +30,7 @@ const MIN_LUMPY = 0.02;
 
 // Each stratum leaves (1 - coverage) to some power clear. These are the powers for thin foam and for thick, and what
 // multiplies them in old foam.
-const THIN_SPREAD = vec3f(1.7, 0.8, 0.15);
+const THIN_SPREAD = vec3f(1.7, 0.75, 0.13);
 const THICK_SPREAD = vec3f(2.2, 1.8, 1.15);
 const OLD_SPREAD = vec3f(1.0, 0.6, 0.3);
 // The coverage counts for no more than this, so that some water shows through the thickest foam.
@@ -93,7 +95,7 @@ fn lace_at(p: Point, life: Life, weight: f32, lean: vec2f) -> Lace {
     // The patches and the holes are transposed, so that they do not echo the web.
     let patches = tap(CLOUDS, p, p.rest.yx, PATCH_SCALE * scale);
     let eddies = tap_at(CLOUDS, map_uv(p, p.rest, PATCH_SCALE * scale), (WARP_BLUR + p.footprint / scale) / PATCH_SCALE);
-    let bent = middle + WARP * scale * curl(eddies.slope);
+    let bent = middle + scale * (WARP * curl(eddies.slope) + WANDER * eddies.value.mean);
     let web = tap(WEB, p, bent, scale);
     let holes = tap(HOLES, p, bent.yx, HOLE_SCALE * scale);
     let pinholes = tap(HOLES, p, middle, PINHOLE_SCALE * scale);
