@@ -1,6 +1,6 @@
 // The foam at a point: the copies of its pattern laid together, and the light on it.
 import package::material::churn::{lump_lean, lump_occlusion, lump_shadow};
-import package::material::foam_copies::{COPY_COUNT, Carried, Copy, Motion, copies_at, copy_point};
+import package::material::foam_copies::{COPY_COUNT, Carried, Copy, Flow, Motion, copies_at, copy_point, steepness};
 import package::material::foam_image::{MEAN_OPACITY, artists_pattern, layered_foam};
 import package::material::foam_life::{Life, UNKNOWN, life_of};
 import package::material::foam_maps::{CLOUDS, tap};
@@ -52,11 +52,11 @@ const DOME_VARIANCE = 0.008;
 
 // Blending unlike copies greys them. So each covers less, as `lace_at` says, and the foam is their union.
 @if(HAS_OWN_LACE)
-fn own_foam(p: Point, given: Life, copies: array<Copy, COPY_COUNT>, plume: f32) -> Foam {
+fn own_foam(p: Point, given: Life, copies: array<Copy, COPY_COUNT>, plume: f32, steep: f32) -> Foam {
     var life = given;
     life.coverage = streaked_coverage(p, given, plume);
     let relief = input::foam_relief(p) * smoothstep(0.0, FULL_RELIEF_THICKNESS, life.thickness);
-    let lean = lump_lean(p, relief);
+    let lean = (1.0 - steep) * lump_lean(p, relief);
     var each = copies;
     var foam = Foam();
     var clear = vec3f(1.0);
@@ -95,7 +95,7 @@ fn own_foam(p: Point, given: Life, copies: array<Copy, COPY_COUNT>, plume: f32) 
 }
 
 @if(!HAS_OWN_LACE)
-fn own_foam(p: Point, given: Life, copies: array<Copy, COPY_COUNT>, plume: f32) -> Foam {
+fn own_foam(p: Point, given: Life, copies: array<Copy, COPY_COUNT>, plume: f32, steep: f32) -> Foam {
     return Foam();
 }
 
@@ -151,7 +151,7 @@ fn living_foam(p: Point, life: Life, motion: Motion) -> Foam {
     }
     let plume = plume_at(p);
     let copies = copies_at(p, motion, life.thickness, plume);
-    return with_artists_foam(own_foam(p, life, copies, plume), p, life, copies);
+    return with_artists_foam(own_foam(p, life, copies, plume, steepness(motion.normal)), p, life, copies);
 }
 
 @if(!support_foam)
@@ -161,7 +161,7 @@ fn living_foam(p: Point, life: Life, motion: Motion) -> Foam {
 
 // Foam on level water, of which only the coverage is known.
 fn foam_on(p: Point, coverage: f32, flow: vec2f) -> Foam {
-    return living_foam(p, life_of(coverage, UNKNOWN, UNKNOWN), Motion(flow, vec3f(0.0, 1.0, 0.0), Carried()));
+    return living_foam(p, life_of(coverage, UNKNOWN, UNKNOWN), Motion(Flow(flow, 1.0), vec3f(0.0, 1.0, 0.0), Carried()));
 }
 
 // How much of what is under it the foam hides.

@@ -20,6 +20,9 @@ const WOUND_START = 1.9;
 const WOUND_END = 3.4;
 const SPREAD_START = 0.55;
 const SPREAD_END = 0.25;
+// `flow` gives way to the still copy where its gradient times `flow_period` is between these. At 4 a copy would fold at half weight.
+const SMEAR_START = 1.2;
+const SMEAR_END = 2.8;
 // Churn is too new to have been drawn out, so it is not carried from between these thicknesses.
 const CHURN_START = 0.35;
 const CHURN_END = 0.7;
@@ -28,11 +31,11 @@ const STRAIN_STEP = 0.06;
 // Copies hand over at different moments in different places, or the whole sea would pulse. More scatters those further.
 const HANDOVER_SCATTER = 1.6;
 // The sideways copies fade in as the normal's Y falls from the first to the second.
-const STEEP_START = 0.85;
-const STEEP_END = 0.65;
+const STEEP_START = 0.88;
+const STEEP_END = 0.72;
 // On a front, the pattern's metres for each metre of height, and how far it rolls down for each that the front advances.
-const FRONT_DENSITY = 1.5;
-const FRONT_ROLL = 0.25;
+const FRONT_DENSITY = 1.4;
+const FRONT_ROLL = 0.15;
 
 struct Copy {
     // From the point at rest to where the pattern is read, in metres.
@@ -45,8 +48,7 @@ struct Copy {
 
 // What moves and tilts the water at a point.
 struct Motion {
-    // In m/s.
-    flow: vec2f,
+    flow: Flow,
     normal: vec3f,
     carried: Carried,
 }
@@ -74,11 +76,34 @@ fn carried_at(p: Point) -> Carried {
     return Carried(offsets, densities, (1.0 - crushed) * smoothstep(vec2f(SPREAD_END), vec2f(SPREAD_START), areas));
 }
 
+struct Flow {
+    // In m/s.
+    velocity: vec2f,
+    // From 1, to 0 where it changes so sharply that a flow map would smear or fold.
+    fitness: f32,
+}
+
+fn flow_at(p: Point) -> Flow {
+    let velocity = input::flow(p);
+    if all(velocity == vec2f()) {
+        return Flow();
+    }
+    let step = max(p.footprint, STRAIN_STEP * input::foam_scale());
+    let changes = vec4f(input::flow(point_beside(p, vec2f(step, 0.0))), input::flow(point_beside(p, vec2f(0.0, step)))) - velocity.xyxy;
+    let strain = length(changes) / step * input::flow_period();
+    return Flow(velocity, 1.0 - smoothstep(SMEAR_START, SMEAR_END, strain));
+}
+
 // The point at which a copy reads the pattern.
 fn copy_point(p: Point, copy: Copy) -> Point {
     var source = point_beside(p, copy.offset);
     source.footprint *= copy.density;
     return source;
+}
+
+// The weight of the sideways copies.
+fn steepness(normal: vec3f) -> f32 {
+    return 1.0 - smoothstep(STEEP_END, STEEP_START, normal.y);
 }
 
 // Makes the weights of a cycle favour one copy, and which one depend on `stagger`. A weight of 0 stays 0.
@@ -90,10 +115,11 @@ fn staggered(weights: vec3f, stagger: f32) -> vec3f {
 // `stagger` is a smooth noise, in radians.
 fn copies_at(p: Point, motion: Motion, thickness: f32, stagger: f32) -> array<Copy, COPY_COUNT> {
     let jump = PHASE_JUMP * input::foam_scale();
-    let steep = 1.0 - smoothstep(STEEP_END, STEEP_START, motion.normal.y);
+    let steep = steepness(motion.normal);
     let facing = motion.normal.xz * motion.normal.xz;
     let along_x = smoothstep(0.35, 0.65, facing.x / max(facing.x + facing.y, 1e-6));
     let down_front = -sign(motion.normal.xz) * FRONT_DENSITY * p.world.y - FRONT_ROLL * p.world.xz - p.rest;
+    let along_front = p.world.xz - p.rest;
 
     // The two offsets' ages sum to about their period.
     let offsets = motion.carried.offsets;
@@ -103,17 +129,17 @@ fn copies_at(p: Point, motion: Motion, thickness: f32, stagger: f32) -> array<Co
     let carried = by_turn.x + by_turn.y;
     let renewals = round(seconds() / CARRY_SECONDS + vec2f(0.0, 0.5) - carried_turns()) * f32(scene::loop_seconds() <= 0.0);
 
-    let flowing = (1.0 - steep - carried) * saturate(length(motion.flow) / MIN_FLOW);
+    let flowing = (1.0 - steep - carried) * motion.flow.fitness * saturate(length(motion.flow.velocity) / MIN_FLOW);
     let now = phases(input::flow_period());
     let by_phase = flowing * select(now.weights, staggered(now.weights, stagger), node::HAS_OWN_LACE == 1);
     return array(
         Copy(vec2f(), 1.0 - steep - carried - flowing, 1.0),
         Copy(offsets.xy + jump * heading(RENEWAL_TURN * renewals.x), by_turn.x, motion.carried.densities.x),
         Copy(offsets.zw + 2.0 * jump * heading(RENEWAL_TURN * renewals.y), by_turn.y, motion.carried.densities.y),
-        Copy(phase_offset(now, 0u, motion.flow, jump), by_phase.x, 1.0),
-        Copy(phase_offset(now, 1u, motion.flow, jump), by_phase.y, 1.0),
-        Copy(phase_offset(now, 2u, motion.flow, jump), by_phase.z, 1.0),
-        Copy(vec2f(down_front.x, 0.0), steep * along_x, FRONT_DENSITY),
-        Copy(vec2f(0.0, down_front.y), steep * (1.0 - along_x), FRONT_DENSITY),
+        Copy(phase_offset(now, 0u, motion.flow.velocity, jump), by_phase.x, 1.0),
+        Copy(phase_offset(now, 1u, motion.flow.velocity, jump), by_phase.y, 1.0),
+        Copy(phase_offset(now, 2u, motion.flow.velocity, jump), by_phase.z, 1.0),
+        Copy(vec2f(down_front.x, along_front.y), steep * along_x, FRONT_DENSITY),
+        Copy(vec2f(along_front.x, down_front.y), steep * (1.0 - along_x), FRONT_DENSITY),
     );
 }

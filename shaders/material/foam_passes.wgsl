@@ -4,7 +4,7 @@ import package::drawing::contact::contact;
 import package::drawing::view_ray::{ViewRay, picture_size, view_ray};
 import package::material::coverage::foam_coverage;
 import package::material::foam::{MIN_COVERAGE, living_foam};
-import package::material::foam_copies::{Motion, carried_at};
+import package::material::foam_copies::{Motion, carried_at, flow_at};
 import package::material::foam_life::{Life, UNKNOWN, life_of};
 import package::material::gbuffer::load_point;
 import package::material::lace::Foam;
@@ -51,7 +51,7 @@ fn pattern_foam(@builtin(global_invocation_id) id: vec3u) {
     var foam = Foam();
     if life.coverage >= MIN_COVERAGE {
         let slope = textureLoad(read::shape, id.xy, 0).xy;
-        foam = living_foam(p, life, Motion(input::flow(p), normalize(vec3f(slope.x, 1.0, slope.y)), carried_at(p)));
+        foam = living_foam(p, life, Motion(flow_at(p), normalize(vec3f(slope.x, 1.0, slope.y)), carried_at(p)));
     }
     textureStore(write::foam, id.xy, vec4f(foam.opacity, foam.bubbles, foam.relief));
     textureStore(write::foam_shading, id.xy, vec4f(foam.thickness, foam.shadow, foam.occlusion, foam.domes));
