@@ -3,8 +3,8 @@
 import package::bodies::shapes::NO_HIT;
 import package::drawing::optics::refract_into_water;
 import package::drawing::trace::hull_radius_around;
-import package::drawing::view_ray::{ViewRay, picture_size, screen_of};
-import spume::camera::{NEAR, camera, ray_through, to_screen};
+import package::drawing::view_ray::{LENS_DISTANCE, ViewRay, picture_size, screen_of};
+import spume::camera::{camera, ray_through, to_screen};
 import spume::host::{NO_SCENE, has_scene, scene_color, scene_distance};
 
 // What lies further behind the surface than this, in metres, is distorted no more. More makes the deep wobble wildly.
@@ -59,7 +59,7 @@ struct Submerged {
 fn path_at(screen: vec2f) -> f32 {
     let ahead = scene_distance(screen);
     let depth = textureLoad(read::depth, min(vec2u(screen * vec2f(picture_size())), picture_size() - 1u), 0).x;
-    let path = (ahead - NEAR / max(depth, 1e-12)) * length(ray_through(camera(), screen));
+    let path = (ahead - LENS_DISTANCE / max(depth, 1e-12)) * length(ray_through(camera(), screen));
     return select(path, NO_SCENE, ahead >= NO_SCENE);
 }
 

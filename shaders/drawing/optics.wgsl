@@ -14,6 +14,16 @@ fn refract_into_water(direction: vec3f, normal: vec3f) -> vec3f {
     return refract(direction, normal, 1.0 / WATER_IOR);
 }
 
+// The direction of the sun, kept just above the horizon.
+fn raised_sun(to_sun: vec3f) -> vec3f {
+    return normalize(vec3f(to_sun.x, max(to_sun.y, 0.02), to_sun.z));
+}
+
+// The direction of the sun from under level water.
+fn sun_in_water(to_sun: vec3f) -> vec3f {
+    return -refract_into_water(-raised_sun(to_sun), vec3f(0.0, 1.0, 0.0));
+}
+
 // What the surface reflects of light that comes from within, at an angle whose sine is given. Past the critical angle
 // that is all of it. It is the mean of Fresnel's equations for the two polarisations.
 fn internal_reflectance(sine: f32) -> f32 {

@@ -2,7 +2,8 @@
 // land is higher, the same mesh lies on that, so the waterline is found pixel by pixel and has no facets.
 // All that is kept of a pixel is its depth, and the rest position of the water that it shows.
 import package::drawing::ground::bed_at;
-import spume::camera::{NEAR, camera, to_clip};
+import package::drawing::view_ray::LENS_DISTANCE;
+import spume::camera::{camera, to_clip};
 
 const RINGS: u32 = node::RINGS;
 // The innermost ring's half-width, in eye heights. Less makes the mesh finer near the eye, and end sooner.
@@ -91,7 +92,7 @@ fn draw_rings(@builtin(vertex_index) vertex: u32, @builtin(instance_index) strip
         grid.x = select(min(grid.x, ring.hole.x - half / 2), max(grid.x, ring.hole.x + half / 2), is_right);
     }
     let clip = read::vertices[vertex_index(ring, grid)];
-    return Vertex(vec4f(clip.xy, NEAR, clip.z), morphed(ring, grid).rest - camera().eye.xz);
+    return Vertex(vec4f(clip.xy, LENS_DISTANCE, clip.z), morphed(ring, grid).rest - camera().eye.xz);
 }
 
 @fragment

@@ -93,6 +93,11 @@ fn hull_radius_around(position: vec3f, is_visible: bool) -> f32 {
     return 0.0;
 }
 
+// Among all bodies, drawn or not.
+fn is_in_hull(position: vec3f) -> bool {
+    return hull_radius_around(position, true) + hull_radius_around(position, false) > 0.0;
+}
+
 // The body that a ray from the eye ends on, given the range at which it would meet the water or the land.
 fn trace_primary(eye: vec3f, direction: vec3f, range: f32) -> Hit {
     let is_in_hull = hull_radius_around(eye + range * direction, true) > 0.0;

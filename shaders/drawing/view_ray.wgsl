@@ -1,8 +1,11 @@
 // The ray through each pixel, and where it ends: on the rings that were rasterised, on the level plane that carries on
 // beyond them, or in the sky. Every full-screen pass starts here.
-import spume::camera::{Camera, NEAR, camera, ray_through};
+import spume::camera::{Camera, camera, ray_through};
 import spume::waves::displaced;
 
+// The rings are clipped this far ahead of the eye, in metres, and the texture `depth` is this over the distance ahead.
+// It is where the waterline crosses the picture. More shows a longer, wavier stretch of that line.
+const LENS_DISTANCE = 0.3;
 // The sea ends here, in metres, as it would at the horizon.
 const FAR = 200000.0;
 // What is seen of a sea is the faces that lean towards the eye, so a view is never flatter than this sine: near by,
@@ -18,6 +21,7 @@ struct ViewRay {
     direction: vec3f,
     // In radians.
     pixel_angle: f32,
+    // It meets no surface. Under water, that is also true of a ray into the deep.
     is_sky: bool,
     // From the eye to `hit`, in metres.
     range: f32,
@@ -77,12 +81,12 @@ fn view_ray(pixel: vec2u) -> ViewRay {
     var rest = direction.xz * range;
     var grazing = abs(direction.y);
     if depth > 0.0 {
-        range = length(through) * NEAR / depth;
+        range = length(through) * LENS_DISTANCE / depth;
         rest = textureLoad(read::rest, pixel, 0).xy;
         grazing = range * pixel_angle / max(length_on_water(view, pixel, rest, range * pixel_angle), 1e-9);
     }
     let at_rest = pixel_footprint(view.eye.xz + rest, direction, range * pixel_angle, grazing);
-    let is_sky = depth <= 0.0 && direction.y >= 0.0;
+    let is_sky = depth <= 0.0 && (direction.y >= 0.0 || view.eye.y + LENS_DISTANCE * through.y <= scene::sea_level());
     return ViewRay(direction, pixel_angle, is_sky, select(range, FAR, is_sky), view.eye + range * direction, at_rest);
 }
 

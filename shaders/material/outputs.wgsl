@@ -5,12 +5,14 @@
 //   foam_passes.wgsl                        finds the foam's coverage, and then its pattern
 //   reflection.wgsl, scene_reflection.wgsl  find what is reflected
 //   shade.wgsl                              lights the water and the land, and draws what is in front of them
+//   underwater/                             traces the caustics before that, and redraws the wet pixels after it
 //   glare.wgsl, drawing/splats.wgsl         gather the bloom and the particles, which are added here
 import package::drawing::picture::{distance_shown, resolve, with_scene};
 import package::drawing::view_ray::water_under;
 import package::material::coverage::foam_coverage;
 import package::material::glare::glare_at;
 import package::material::whitewater::with_whitewater;
+import package::underwater::lens::meniscus;
 import spume::waves::{displaced, undisplaced};
 
 fn out_view_point(at: vec2u) -> Point {
@@ -23,7 +25,7 @@ fn out_view_distance(at: vec2u) -> f32 {
 
 fn out_view_pixel(at: vec2u) -> vec4f {
     let resolved = resolve(at);
-    let color = with_whitewater(with_scene(resolved, at), at);
+    let color = with_whitewater(with_scene(resolved, at), at) * meniscus(at);
     // The host's scene gets its glare from the host.
     return vec4f(color + (1.0 - resolved.scene_share) * glare_at(at), 1.0);
 }

@@ -3,8 +3,8 @@
 import package::bodies::shapes::NO_HIT;
 import package::drawing::host_scene::{is_scene_in_front, scene_hides_bed, scene_range, submerged_scene};
 import package::drawing::picture::{store_pixel, store_scene_pixel};
-import package::drawing::trace::trace_primary;
-import package::drawing::view_ray::{picture_size, screen_of, view_ray};
+import package::drawing::trace::{is_in_hull, trace_primary};
+import package::drawing::view_ray::{FAR, picture_size, screen_of, view_ray};
 import package::material::bodies::{body_shadow, shade_body};
 import package::material::foam_passes::load_foam;
 import package::material::gbuffer::{face_forward, load_water};
@@ -43,12 +43,15 @@ fn shade_surface(@builtin(global_invocation_id) id: vec3u) {
     // On the water, or on the land where that is higher.
     let top = water.point.world + vec3f(0.0, max(-shore.depth, 0.0), 0.0);
     var light = read::light;
-    light.sun.irradiance *= soft_shadow(top, light.sun.direction, water.point.footprint) * body_shadow(top, light);
+    light.sun.irradiance *= soft_shadow(top, light.sun.direction, water.point.footprint);
+    let sun_on_bed = light.sun.irradiance;
+    light.sun.irradiance *= body_shadow(top, light);
 
     let to_eye = -ray.direction;
     var color = vec3f();
     if shore.water_share > 0.0 {
-        let below = Below(shore.depth, submerged_scene(id.xy, ray, face_forward(water.normal, to_eye), shore.depth));
+        let scene = submerged_scene(id.xy, ray, face_forward(water.normal, to_eye), shore.depth);
+        let below = Below(shore.depth, scene, sun_on_bed);
         color += shore.water_share * shade_water(water, load_foam(id.xy), load_reflection(id.xy), to_eye, below, light);
     }
     if shore.water_share < 1.0 && is_scene_ground {
@@ -83,7 +86,8 @@ fn shade_others(@builtin(global_invocation_id) id: vec3u) {
         store_pixel(id.xy, apply_fog(color, ray.direction, body.range), body.range, false);
     } else if is_scene_in_front(ray, to_scene, body.range) {
         store_scene_pixel(id.xy, to_scene);
-    } else if ray.is_sky {
-        store_pixel(id.xy, shade_sky(ray.direction, ray.pixel_angle), ray.range, false);
+    } else if ray.is_sky || (ray.direction.y > 0.0 && is_in_hull(ray.hit)) {
+        // From low in a hull, the sky is seen through the water's level.
+        store_pixel(id.xy, shade_sky(ray.direction, ray.pixel_angle), FAR, false);
     }
 }

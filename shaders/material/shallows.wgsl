@@ -2,9 +2,9 @@
 // on its way down from the sun and back up to the eye, and the colour of deep water takes its place.
 import package::drawing::ground::{bed_at, ground_normal};
 import package::drawing::host_scene::Submerged;
-import package::drawing::optics::refract_into_water;
+import package::drawing::optics::{refract_into_water, sun_in_water};
 import package::material::bodies::trace_secondary;
-import package::material::caustics::caustics;
+import package::material::caustics::{caustics_in_water, caustics_on_bed, entry_point};
 import package::material::gbuffer::Water;
 import package::material::land::{ground_color, ground_light};
 import package::material::light::Light;
@@ -36,6 +36,8 @@ struct Below {
     // Down to the bed, in metres.
     depth: f32,
     scene: Submerged,
+    // The sun's irradiance without the shadows of bodies. The caustics hold those where they fall on the bed.
+    sun: vec3f,
 }
 
 // The water that a refracted ray goes through.
@@ -44,8 +46,6 @@ struct Medium {
     deep: vec3f,
     // In 1/m.
     absorption: vec3f,
-    // Of the whole surface above it.
-    slope_variance: f32,
 }
 
 fn descent(refracted: vec3f) -> f32 {
@@ -54,7 +54,7 @@ fn descent(refracted: vec3f) -> f32 {
 
 fn through_water(water: Water, normal: vec3f, to_eye: vec3f, below: Below, deep: vec3f, light: Light) -> vec3f {
     let p = water.point;
-    let medium = Medium(deep, max(input::absorption(p), vec3f()), water.resolved_variance + water.subpixel_variance);
+    let medium = Medium(deep, max(input::absorption(p), vec3f()));
     let refracted = refract_into_water(-to_eye, normal);
     let limit = min(min(below.depth / descent(refracted), BODY_RANGE), below.scene.path);
     let body = trace_secondary(p.world, refracted, limit, light);
@@ -62,16 +62,18 @@ fn through_water(water: Water, normal: vec3f, to_eye: vec3f, below: Below, deep:
         return mix(deep, body.color, exp(-(medium.absorption + BODY_EXTINCTION) * 2.0 * body.range));
     }
     if below.scene.path < NO_SCENE {
-        return over_scene(p, refracted, below.scene, medium);
+        return over_scene(p, refracted, below.scene, medium, light);
     }
-    return over_bed(p, refracted, below.depth, medium, light);
+    var on_bed = light;
+    on_bed.sun.irradiance = below.sun;
+    return over_bed(p, refracted, below.depth, medium, on_bed);
 }
 
 // The host has lit its scene as if it were dry, so the light's way down is taken off it too.
-fn over_scene(p: Point, refracted: vec3f, scene: Submerged, medium: Medium) -> vec3f {
+fn over_scene(p: Point, refracted: vec3f, scene: Submerged, medium: Medium, light: Light) -> vec3f {
     let depth = max(p.world.y - scene.position.y, 0.0);
-    let lit = point_at(scene.position.xz, p.footprint + BLUR_BY_DEPTH * depth);
-    let color = scene.color * mix(1.0, caustics(lit, depth, medium.slope_variance), SCENE_CAUSTICS);
+    let entry = entry_point(scene.position, depth, sun_in_water(light.sun.direction));
+    let color = scene.color * mix(1.0, caustics_in_water(entry, depth, p.footprint + BLUR_BY_DEPTH * depth), SCENE_CAUSTICS);
     // A level view through a crest descends hardly at all, and yet has much water in its way.
     let path = max(depth * (SUN_PATH + 1.0 / descent(refracted)), scene.path);
     return mix(medium.deep, color, exp(-medium.absorption * path));
@@ -90,7 +92,7 @@ fn over_bed(p: Point, refracted: vec3f, depth_here: f32, medium: Medium, light: 
     bed.world.y = bed_at(bed.rest, bed.footprint);
 
     var focused = light;
-    focused.sun.irradiance *= caustics(bed, depth, medium.slope_variance);
+    focused.sun.irradiance *= caustics_on_bed(bed);
     let normal = ground_normal(bed.rest, bed.footprint, bed.world.y);
     let wetness = mix(1.0, BED_WETNESS, smoothstep(0.0, BED_WETNESS_DEPTH, depth));
     let color = ground_color(bed, normal, wetness) * ground_light(normal, focused);

@@ -1,0 +1,46 @@
+// Finds the bed along a ray from within the water. The rings lie on the surface there, so it has not been rasterised.
+import package::bodies::shapes::NO_HIT;
+import package::drawing::ground::bed_at;
+
+// More steps reach further along a ray that grazes the bed, and more refinements place a hit more exactly.
+const MAX_STEPS = 64;
+const REFINEMENTS = 4;
+// A step is safe over ground that rises this steeply. More keeps the tops of sharp rocks, and takes more steps.
+const MAX_SLOPE = 1.3;
+// The least step: in metres, and as a share of the range.
+const MIN_STEP = 0.04;
+const MIN_STEP_BY_RANGE = 0.035;
+
+fn clearance(position: vec3f, footprint: f32) -> f32 {
+    return position.y - bed_at(position.xz, footprint);
+}
+
+// The range of the bed, or NO_HIT if it is not within `limit`.
+@if(wired::bed)
+fn trace_bed(origin: vec3f, direction: vec3f, limit: f32, pixel_angle: f32) -> f32 {
+    let closing = max(MAX_SLOPE * length(direction.xz) - direction.y, 0.1);
+    // Each is a range, and the clearance there.
+    var over = vec2f();
+    var under = vec2f(NO_HIT, -1.0);
+    var range = 0.0;
+    var refinements = 0;
+    for (var step = 0; step < MAX_STEPS + REFINEMENTS && refinements <= REFINEMENTS && over.x < limit; step++) {
+        let here = vec2f(range, clearance(origin + range * direction, range * pixel_angle));
+        over = select(over, here, here.y > 0.0);
+        under = select(here, under, here.y > 0.0);
+        if under.x < NO_HIT {
+            // Regula falsi.
+            range = mix(over.x, under.x, over.y / max(over.y - under.y, 1e-9));
+            refinements++;
+        } else {
+            range = min(range + max(here.y / closing, MIN_STEP + MIN_STEP_BY_RANGE * range), limit);
+        }
+    }
+    return select(NO_HIT, range, under.x < NO_HIT);
+}
+
+@if(!wired::bed)
+fn trace_bed(origin: vec3f, direction: vec3f, limit: f32, pixel_angle: f32) -> f32 {
+    let range = max(clearance(origin, 0.0), 0.0) / max(-direction.y, 1e-9);
+    return select(NO_HIT, range, range < limit);
+}

@@ -1,0 +1,44 @@
+// Puts the water in front of what `shade.wgsl` has lit: its fog and light shafts, its clouds of bubbles and its specks.
+// This draws over whatever the passes for dry pixels left in the picture.
+import package::drawing::picture::store_pixel;
+import package::drawing::view_ray::{picture_size, screen_of};
+import package::material::light::daylight;
+import package::underwater::lens::lens_depth;
+import package::underwater::march::load_marched;
+import package::underwater::medium::{daylight_share, fog_along, fogged};
+import package::underwater::specks::specks_along;
+import spume::camera::{camera, ray_through};
+
+// Shafts vary the sunlit fog by this many times what the caustics do, and the rest of the fog by this many.
+const SHAFT_CONTRAST = 2.2;
+const AMBIENT_SHAFT_CONTRAST = 0.45;
+// The share of the daylight that a cloud of bubbles sends to the eye, and that a speck does.
+const CLOUD_ALBEDO = 0.75;
+const SPECK_ALBEDO = 0.8;
+
+@compute @workgroup_size(16, 8)
+fn fog_submerged(@builtin(global_invocation_id) id: vec3u) {
+    if any(id.xy >= picture_size()) || lens_depth(screen_of(id.xy)) <= 0.0 {
+        return;
+    }
+    let medium = read::survey.medium;
+    let view = camera();
+    let direction = normalize(ray_through(view, screen_of(id.xy)));
+    let seen = textureLoad(read::reflected, id.xy, 0);
+    let marched = load_marched(id.xy, seen.a);
+
+    var fog = fog_along(medium, view.eye, direction, seen.a);
+    let shafts = input::light_shafts() * (marched.sunlight - 1.0);
+    let white = daylight(medium.light);
+    let sun_share = 1.0 - medium.light.ambient.g / max(white.g, 1e-9);
+    fog.sunlit *= max(1.0 + SHAFT_CONTRAST * shafts, 0.0);
+    fog.ambient *= max(1.0 + AMBIENT_SHAFT_CONTRAST * sun_share * shafts, 0.0);
+    var color = fogged(seen.rgb, fog);
+
+    let path = marched.cloud_path / max(marched.cloud, 1e-4);
+    color = mix(color, fogged(CLOUD_ALBEDO * white, fog_along(medium, view.eye, direction, min(path, seen.a))), marched.cloud);
+
+    let specks = specks_along(view.eye, direction, seen.a, 2.0 * view.reach.y / f32(picture_size().y));
+    color = mix(color, SPECK_ALBEDO * white * daylight_share(medium, view.eye), specks);
+    store_pixel(id.xy, color, seen.a, false);
+}

@@ -1,0 +1,113 @@
+// Traces the caustics that `material/caustics.wgsl` reads. One ray of the sun for each texel is refracted by the waves,
+// and its light is moved from where flat water would have sent it to where it lands. So none is made or lost, and the
+// mean is 1 outside shadows. The sums are in fixed point, which makes them the same in any order.
+import package::bodies::shapes::NO_HIT;
+import package::drawing::ground::bed_at;
+import package::drawing::optics::{raised_sun, refract_into_water, sun_in_water};
+import package::drawing::trace::trace;
+import package::material::caustics::{MAX_BED_DEPTH, PLANE_DEPTHS, caustic_window, entry_point};
+import package::waves::above::water_above;
+import spume::host::has_scene;
+import spume::math::finite_or_zero;
+import spume::waves::normal;
+
+// The sum that stands for the light of one ray.
+const FIXED_ONE = 8192.0;
+const CHANNELS = 4u;
+// Short waves come to a focus near the surface, and only blur the light further down. So waves are read with a footprint
+// of this share of the depth. More makes the web coarser and softer.
+const FOOTPRINT_BY_DEPTH = 0.016;
+// Ripples too fine for the waves to hold would focus in the shallows. To stand for them, rays are bent as if the water
+// were this much deeper, in metres, from about the second depth down.
+const EXTRA_DEPTH = 0.9;
+const EXTRA_DEPTH_ONSET = 0.3;
+// A ray is taken to fall at least this steeply.
+const MIN_DESCENT = 0.3;
+// Bodies cast shadows from this far above the water, in metres along the ray.
+const SHADOW_RANGE = 100.0;
+
+fn texels() -> u32 {
+    return 8u * read::caustic_groups.x;
+}
+
+// Light that leaves a window comes in at the other side, where the window has faded out.
+fn sum_index(texel: vec2u, level: u32, channel: u32) -> u32 {
+    return ((level * CHANNELS + channel) * texels() + texel.y % texels()) * texels() + texel.x % texels();
+}
+
+// Whether a body stops the ray that enters the water at `entry`, before it is `depth` down.
+fn is_shadowed(entry: vec3f, depth: f32) -> bool {
+    let in_air = raised_sun(read::light.sun.direction);
+    let in_water = sun_in_water(in_air);
+    return trace(entry + SHADOW_RANGE * in_air, -in_air, SHADOW_RANGE).range < NO_HIT
+        || trace(entry, -in_water, depth / in_water.y).range < NO_HIT;
+}
+
+// How far from its place under flat water a ray lands, in metres. Brightness follows the surface's curvature, which
+// shows the texels of bilinear slopes, so the normal is the mean of four.
+fn deflection(rest: vec2f, depth: f32, texel: f32) -> vec2f {
+    let footprint = max(FOOTPRINT_BY_DEPTH * depth, texel);
+    var sum = vec3f();
+    for (var tap = 0u; tap < 4u; tap++) {
+        let corner = vec2f(vec2u(tap, tap / 2u) % 2u) - 0.5;
+        let aside = footprint * (corner + 0.5 * vec2f(-corner.y, corner.x));
+        sum += normal(input::waves::surface(point_at(rest + aside, footprint)));
+    }
+    let in_air = raised_sun(read::light.sun.direction);
+    let flat = sun_in_water(in_air);
+    let bent = refract_into_water(-in_air, normalize(vec3f(sum.x, max(sum.y, 1.0), sum.z)));
+    let lever = input::caustics() * (depth + EXTRA_DEPTH * (1.0 - exp(-depth / EXTRA_DEPTH_ONSET)));
+    return lever * (bent.xz / max(-bent.y, MIN_DESCENT) + flat.xz / flat.y);
+}
+
+// Spreads a ray over nine texels by a quadratic B-spline. `shift` is in texels.
+fn deposit(id: vec3u, channel: u32, shift: vec2f) {
+    let limit = f32(texels() / 2u);
+    let bounded = clamp(finite_or_zero(shift.xyxy).xy, vec2f(-limit), vec2f(limit));
+    let nearest = round(bounded);
+    let first = vec2u(vec2f(id.xy + texels() - 1u) + nearest);
+    for (var tap = 0u; tap < 9u; tap++) {
+        let step = vec2u(tap % 3u, tap / 3u);
+        let away = abs(vec2f(step) - 1.0 + nearest - bounded);
+        let weights = select(0.5 * (1.5 - away) * (1.5 - away), 0.75 - away * away, away < vec2f(0.5));
+        atomicAdd(&write::photons[sum_index(first + step, id.z, channel)], i32(round(FIXED_ONE * weights.x * weights.y)));
+    }
+}
+
+// The sums are of the light that a texel gains, so one that traces nothing is left with flat water's.
+@compute @workgroup_size(8, 8)
+fn trace_photons(@builtin(global_invocation_id) id: vec3u) {
+    let window = caustic_window(id.z, texels());
+    let p = point_at(window.corner + (vec2f(id.xy) + 0.5) * window.texel, window.texel);
+    let bed_depth = p.world.y + input::waves::surface(p).displacement.y - bed_at(p.rest, p.footprint);
+    let depths = vec4f(bed_depth, PLANE_DEPTHS);
+    let has_bed = bed_depth > 0.0 && bed_depth < MAX_BED_DEPTH;
+    let has_planes = has_scene() || read::survey.groups.x > 0u;
+    var rest = vec2f();
+    var is_lit = false;
+    for (var channel = u32(!has_bed); channel < select(1u, CHANNELS, has_planes); channel++) {
+        // The three planes share one ray.
+        if channel <= 1u {
+            let to_sun = sun_in_water(read::light.sun.direction);
+            let entry = entry_point(p.world, select(0.0, bed_depth, channel == 0u), to_sun);
+            let found = water_above(point_at(entry, p.footprint));
+            rest = found.at_rest.rest;
+            is_lit = !is_shadowed(vec3f(entry.x, p.world.y + found.water.displacement.y, entry.y), depths[channel]);
+        }
+        atomicSub(&write::photons[sum_index(id.xy, id.z, channel)], i32(FIXED_ONE));
+        if is_lit {
+            deposit(id, channel, deflection(rest, depths[channel], window.texel) / window.texel);
+        }
+    }
+}
+
+fn take_sum(id: vec3u, channel: u32) -> i32 {
+    return atomicExchange(&write::photons[sum_index(id.xy, id.z, channel)], 0);
+}
+
+// Leaves the sums empty for the next picture.
+@compute @workgroup_size(8, 8)
+fn resolve_photons(@builtin(global_invocation_id) id: vec3u) {
+    let sums = vec4i(take_sum(id, 0u), take_sum(id, 1u), take_sum(id, 2u), take_sum(id, 3u));
+    textureStore(write::caustics, id.xy, id.z, 1.0 + vec4f(sums) / FIXED_ONE);
+}

@@ -1,0 +1,69 @@
+// Lights what each wet pixel ends on, and stores that with its range. `fog.wgsl` then puts the water in front of it.
+// It borrows the texture `reflected`, which the passes for dry pixels have finished with.
+import package::drawing::ground::{bed_at, ground_normal};
+import package::drawing::view_ray::{ViewRay, picture_size, pixel_footprint, screen_of, view_ray};
+import package::material::bodies::shade_body;
+import package::material::caustics::{caustics_in_water, caustics_on_bed, entry_point};
+import package::material::land::{ground_color, ground_light, soft_shadow};
+import package::material::light::Light;
+import package::material::shallows::{BED_WETNESS, SCENE_CAUSTICS};
+import package::underwater::ceiling::foam_transmittance;
+import package::underwater::lens::lens_depth;
+import package::underwater::medium::{MAX_RANGE, Medium, daylight_share, depth_in};
+import package::underwater::sight::{BED, BODY, OPEN_WATER, SURFACE, sight_under_water};
+import package::underwater::underside::shade_underside;
+import spume::camera::camera;
+import spume::host::scene_color;
+import spume::math::PI;
+
+// The most that is kept in a half float.
+const MAX_RADIANCE = 6e4;
+// The share of the sun's beam that is scattered for each metre of depth, and lights shadows in its place.
+const DIFFUSION = 0.035;
+
+// The light at a position before the water has dimmed it, given the caustics there.
+fn light_at(medium: Medium, position: vec3f, caustics: f32) -> Light {
+    let depth = depth_in(medium, position);
+    var light = medium.light;
+    let beam = exp(-DIFFUSION * depth) * foam_transmittance(entry_point(position, depth, light.sun.direction));
+    light.ambient += (1.0 - beam) * light.sun.irradiance * light.sun.direction.y / PI;
+    light.sun.irradiance *= beam * caustics;
+    return light;
+}
+
+fn shade_bed(position: vec3f, ray: ViewRay, width: f32, medium: Medium) -> vec3f {
+    var p = pixel_footprint(position.xz, ray.direction, width, abs(ray.direction.y));
+    p.world.y = bed_at(p.rest, p.footprint);
+    let normal = ground_normal(p.rest, p.footprint, p.world.y);
+    let sunlight = caustics_on_bed(p) * soft_shadow(p.world, medium.light.sun.direction, p.footprint);
+    return ground_color(p, normal, BED_WETNESS) * ground_light(normal, light_at(medium, position, sunlight));
+}
+
+@compute @workgroup_size(16, 8)
+fn shade_submerged(@builtin(global_invocation_id) id: vec3u) {
+    if any(id.xy >= picture_size()) || lens_depth(screen_of(id.xy)) <= 0.0 {
+        return;
+    }
+    let medium = read::survey.medium;
+    let ray = view_ray(id.xy);
+    let sight = sight_under_water(id.xy, ray, MAX_RANGE);
+    let position = camera().eye + sight.range * ray.direction;
+    let width = sight.range * ray.pixel_angle;
+    var color = vec3f();
+    if sight.kind == SURFACE {
+        color = shade_underside(id.xy, ray, medium);
+    } else if sight.kind == BED {
+        color = shade_bed(position, ray, width, medium) * daylight_share(medium, position);
+    } else if sight.kind != OPEN_WATER {
+        let depth = depth_in(medium, position);
+        let caustics = caustics_in_water(entry_point(position, depth, medium.light.sun.direction), depth, width);
+        if sight.kind == BODY {
+            color = shade_body(sight.body, position, -ray.direction, light_at(medium, position, caustics));
+        } else {
+            // The host has lit its scene as if it were dry.
+            color = scene_color(screen_of(id.xy)) * mix(1.0, caustics, SCENE_CAUSTICS);
+        }
+        color *= daylight_share(medium, position);
+    }
+    textureStore(write::reflected, id.xy, vec4f(min(color, vec3f(MAX_RADIANCE)), sight.range));
+}

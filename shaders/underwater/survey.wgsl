@@ -1,0 +1,42 @@
+// The one pass of the underwater view that always runs. It measures the lens, and gives each of the others its
+// workgroups, or none where it is not needed.
+import package::drawing::ground::bed_at;
+import package::material::caustics::{CAUSTIC_LEVELS, MAX_BED_DEPTH};
+import package::underwater::medium::{Medium, medium_at};
+import package::underwater::waterline::{is_middle, measure_lens, picture_groups};
+import spume::camera::camera;
+import spume::host::has_scene;
+import spume::math::finite_or;
+
+// Waves shorter than about twice this, in metres, do not move the level that depths are measured from.
+const LEVEL_FOOTPRINT = 4.0;
+
+struct Survey {
+    // The workgroups that cover the picture. There are none while the lens is dry.
+    groups: vec3u,
+    medium: Medium,
+}
+
+@compute @workgroup_size(8, 8)
+fn survey_lens(@builtin(global_invocation_id) id: vec3u) {
+    let may_be_wet = measure_lens(id.xy);
+    if !is_middle(id.xy) {
+        return;
+    }
+    var p = point_at(camera().eye.xz, LEVEL_FOOTPRINT);
+    p.world.y += finite_or(input::waves::surface(p).displacement.y, 0.0);
+    write::survey = Survey(picture_groups(may_be_wet), medium_at(p, read::light));
+
+    let needs_caustics = may_be_wet || has_scene() || may_show_bed(p);
+    write::caustic_groups = select(vec4u(), vec4u(textureDimensions(write::caustics) / 8u, CAUSTIC_LEVELS, 0u), needs_caustics);
+}
+
+@if(wired::bed)
+fn may_show_bed(p: Point) -> bool {
+    return true;
+}
+
+@if(!wired::bed)
+fn may_show_bed(p: Point) -> bool {
+    return p.world.y - bed_at(p.rest, p.footprint) < MAX_BED_DEPTH;
+}
