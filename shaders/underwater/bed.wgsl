@@ -3,13 +3,13 @@ import package::bodies::shapes::NO_HIT;
 import package::drawing::ground::bed_at;
 
 // More steps reach further along a ray that grazes the bed, and more refinements place a hit more exactly.
-const MAX_STEPS = 64;
+const MAX_STEPS = 80;
 const REFINEMENTS = 4;
 // A step is safe over ground that rises this steeply. More keeps the tops of sharp rocks, and takes more steps.
 const MAX_SLOPE = 1.3;
 // The least step: in metres, and as a share of the range.
 const MIN_STEP = 0.04;
-const MIN_STEP_BY_RANGE = 0.035;
+const MIN_STEP_BY_RANGE = 0.022;
 
 fn clearance(position: vec3f, footprint: f32) -> f32 {
     return position.y - bed_at(position.xz, footprint);

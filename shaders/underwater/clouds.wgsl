@@ -3,16 +3,20 @@ import package::underwater::ceiling::ceiling_at;
 import spume::math::{hash_cell, unit_float};
 
 // The extinction just under whole foam, in 1/m.
-const DENSITY = 3.0;
-// Thin foam's cloud reaches this share of the depth that whole foam's does.
-const THIN_REACH = 0.35;
-// Nothing is looked for below this many `bubble_depth`s, or under less coverage than this.
-const MAX_REACH = 4.0;
-const MIN_COVERAGE = 0.004;
-// The billows: their size in metres, how many times finer their second octave is, and how much they vary the reach.
-const BILLOW_SIZE = 0.8;
+const DENSITY = 4.0;
+// Under whole foam, the air thins by a factor of e this many times in `bubble_depth`. A cloud ends at this share of it.
+const E_FOLDINGS = 1.5;
+const MIN_AIR = 0.02;
+// The billows: their size in metres, how many times finer their second octave is, and its share of the whole.
+const BILLOW_SIZE = 0.55;
 const FINE_BILLOWS = 3.0;
-const BILLOW_CONTRAST = 2.6;
+const FINE_SHARE = 0.42;
+// A cloud is where the billows exceed the first if there is hardly any air, and the second under whole foam. Its edge is
+// this soft, and this share of it is left between the billows.
+const THIN_EROSION = 0.6;
+const THICK_EROSION = 0.42;
+const EDGE_SOFTNESS = 0.12;
+const HAZE = 0.04;
 // They rise at this speed, in m/s, and repeat upwards after this many of them.
 const RISE_SPEED = 0.15;
 const BILLOW_PERIOD = 16u;
@@ -34,13 +38,14 @@ fn billows(at: vec3f) -> f32 {
 fn bubble_density(position: vec3f) -> f32 {
     let ceiling = ceiling_at(position.xz);
     let depth = max(ceiling.height - position.y, 0.0);
-    let reach = input::bubble_depth() * mix(THIN_REACH, 1.0, ceiling.coverage);
-    if ceiling.coverage < MIN_COVERAGE || depth >= MAX_REACH * reach {
+    let reach = input::bubble_depth() * ceiling.coverage;
+    let air = ceiling.coverage * exp(-E_FOLDINGS * depth / max(reach, 1e-6)) - MIN_AIR;
+    if air <= 0.0 || reach <= 0.0 {
         return 0.0;
     }
     let period = f32(BILLOW_PERIOD);
     let at = position / BILLOW_SIZE - vec3f(0.0, period * cycle(RISE_SPEED / (BILLOW_SIZE * period)), 0.0);
-    let noise = mix(billows(at), billows(FINE_BILLOWS * at), 1.0 / FINE_BILLOWS);
-    let thinning = exp(-depth / (reach * exp(BILLOW_CONTRAST * (noise - 0.5)))) * (1.0 - depth / (MAX_REACH * reach));
-    return DENSITY * ceiling.coverage * thinning * thinning;
+    let noise = mix(billows(at), billows(FINE_BILLOWS * at), FINE_SHARE);
+    // The billows eat into the cloud, which leaves it ragged where it is thin.
+    return DENSITY * air * (HAZE + smoothstep(0.0, EDGE_SOFTNESS, noise - mix(THIN_EROSION, THICK_EROSION, sqrt(air))));
 }

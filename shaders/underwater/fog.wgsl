@@ -10,10 +10,10 @@ import package::underwater::specks::specks_along;
 import spume::camera::{camera, ray_through};
 
 // Shafts vary the sunlit fog by this many times what the caustics do, and the rest of the fog by this many.
-const SHAFT_CONTRAST = 2.2;
-const AMBIENT_SHAFT_CONTRAST = 0.45;
+const SHAFT_CONTRAST = 5.0;
+const AMBIENT_SHAFT_CONTRAST = 1.2;
 // The share of the daylight that a cloud of bubbles sends to the eye, and that a speck does.
-const CLOUD_ALBEDO = 0.75;
+const CLOUD_ALBEDO = 0.9;
 const SPECK_ALBEDO = 0.8;
 
 @compute @workgroup_size(16, 8)

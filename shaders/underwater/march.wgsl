@@ -12,10 +12,14 @@ const STEPS = 28;
 // How far it marches, in metres. The steps lengthen towards there.
 const REACH = 26.0;
 // The caustics are read with this footprint: in metres, and as a share of the range. More makes shafts broader and fewer.
-const SHAFT_FOOTPRINT = 0.12;
+const SHAFT_FOOTPRINT = 0.05;
 const SHAFT_FOOTPRINT_BY_RANGE = 0.012;
+// They are read this many metres further down, so that shafts start at the surface, where the light is brightest.
+const SHAFT_FOCUS = 1.2;
 // Far shafts would average the near ones away, so they are faded by this much more, in 1/m.
-const SHAFT_FADE = 0.08;
+const SHAFT_FADE = 0.1;
+// Foam's shadows are so broad that nothing averages them, so they count by only this share.
+const FOAM_SHAFTS = 0.3;
 
 // A texel of `marched`.
 struct Marched {
@@ -56,9 +60,9 @@ fn march_water(@builtin(global_invocation_id) id: vec3u) {
         let depth = depth_in(medium, position);
 
         let entry = entry_point(position, depth, medium.light.sun.direction);
-        let caustics = caustics_in_water(entry, depth, SHAFT_FOOTPRINT + SHAFT_FOOTPRINT_BY_RANGE * range);
+        let caustics = caustics_in_water(entry, SHAFT_FOCUS + depth, SHAFT_FOOTPRINT + SHAFT_FOOTPRINT_BY_RANGE * range);
         let weight = stride * exp(-(medium.extinction.g + SHAFT_FADE) * range);
-        sum.sunlight += weight * (caustics * foam_transmittance(entry) - 1.0);
+        sum.sunlight += weight * (caustics - 1.0 + FOAM_SHAFTS * (foam_transmittance(entry) - 1.0));
         weights += weight;
 
         let hidden = (1.0 - sum.cloud) * (1.0 - exp(-stride * bubble_density(position)));
@@ -75,11 +79,13 @@ const RANGE_TOLERANCE = 0.15;
 fn load_marched(pixel: vec2u, range: f32) -> Marched {
     let reach = min(range, REACH);
     let last = vec2i((picture_size() - 1u) / 2u);
+    // At the picture's edge the box stops short, so that it still holds every offset.
+    let middle = vec2i(clamp(pixel, vec2u(3u), max(picture_size(), vec2u(8u)) - 5u));
     var sum = vec3f(1e-9, 0.0, 0.0);
     var weights = 1e-9;
     for (var tap = 0; tap < 25; tap++) {
-        let texel = vec2i(pixel / 2u) + vec2i(tap % 5, tap / 5) - 2;
-        let box = saturate(2.5 - abs(vec2f(texel) - 0.5 * vec2f(pixel)));
+        let texel = middle / 2 + vec2i(tap % 5, tap / 5) - 2;
+        let box = saturate(2.5 - abs(vec2f(texel) - 0.5 * vec2f(middle)));
         let stored = textureLoad(read::marched, clamp(texel, vec2i(), last), 0);
         let apart = (stored.a - reach) / (RANGE_TOLERANCE * reach + 1e-3);
         let weight = box.x * box.y * f32(stored.a >= 0.0) / (1.0 + apart * apart * apart * apart);

@@ -4,9 +4,8 @@ import package::material::light::{Light, daylight};
 import package::sky::atmosphere::henyey_greenstein;
 import spume::sky::Sun;
 
-// A line of sight through open water ends here, in metres.
-const MAX_RANGE = 500.0;
-// The least extinction, in 1/m, which hides that end.
+// A line of sight through open water ends at this optical depth. The least extinction, in 1/m, keeps that end finite.
+const MAX_OPTICAL_DEPTH = 7.0;
 const MIN_EXTINCTION = 0.012;
 // The metres that daylight travels for each metre of depth.
 const DAYLIGHT_PATH = 1.2;
@@ -46,6 +45,11 @@ fn medium_at(p: Point, above: Light) -> Medium {
         WATER_IOR * WATER_IOR * albedo * daylight(above),
         SUN_GLOW * mix(albedo, vec3f(albedo.g), SUN_GLOW_WHITENESS) * sun.irradiance,
     );
+}
+
+// Beyond this nothing shows, in metres.
+fn visible_range(medium: Medium) -> f32 {
+    return MAX_OPTICAL_DEPTH / min(medium.extinction.r, min(medium.extinction.g, medium.extinction.b));
 }
 
 fn depth_in(medium: Medium, position: vec3f) -> f32 {

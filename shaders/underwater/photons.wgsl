@@ -3,11 +3,10 @@
 // mean is 1 outside shadows. The sums are in fixed point, which makes them the same in any order.
 import package::bodies::shapes::NO_HIT;
 import package::drawing::ground::bed_at;
-import package::drawing::optics::{raised_sun, refract_into_water, sun_in_water};
+import package::drawing::optics::{refract_into_water, sun_in_water};
 import package::drawing::trace::trace;
-import package::material::caustics::{MAX_BED_DEPTH, PLANE_DEPTHS, caustic_window, entry_point};
+import package::material::caustics::{CAUSTIC_LEVELS, MAX_BED_DEPTH, PLANE_DEPTHS, caustic_window, entry_point};
 import package::waves::above::water_above;
-import spume::host::has_scene;
 import spume::math::finite_or_zero;
 import spume::waves::normal;
 
@@ -17,6 +16,8 @@ const CHANNELS = 4u;
 // Short waves come to a focus near the surface, and only blur the light further down. So waves are read with a footprint
 // of this share of the depth. More makes the web coarser and softer.
 const FOOTPRINT_BY_DEPTH = 0.016;
+// The side of the square of taps, in footprints. Less sharpens the web, and shows the waves' texels in it.
+const TAP_SPREAD = 0.9;
 // Ripples too fine for the waves to hold would focus in the shallows. To stand for them, rays are bent as if the water
 // were this much deeper, in metres, from about the second depth down.
 const EXTRA_DEPTH = 0.9;
@@ -26,8 +27,16 @@ const MIN_DESCENT = 0.3;
 // Bodies cast shadows from this far above the water, in metres along the ray.
 const SHADOW_RANGE = 100.0;
 
+// What `survey.wgsl` asks for. The sun is copied in, since a pass that reads waves and bodies has few bindings to spare.
+struct PhotonWork {
+    groups: vec3u,
+    // How many of the three depths are traced, from the top.
+    planes: u32,
+    to_sun: vec3f,
+}
+
 fn texels() -> u32 {
-    return 8u * read::caustic_groups.x;
+    return 8u * read::photon_work.groups.x;
 }
 
 // Light that leaves a window comes in at the other side, where the window has faded out.
@@ -37,58 +46,77 @@ fn sum_index(texel: vec2u, level: u32, channel: u32) -> u32 {
 
 // Whether a body stops the ray that enters the water at `entry`, before it is `depth` down.
 fn is_shadowed(entry: vec3f, depth: f32) -> bool {
-    let in_air = raised_sun(read::light.sun.direction);
+    let in_air = read::photon_work.to_sun;
     let in_water = sun_in_water(in_air);
     return trace(entry + SHADOW_RANGE * in_air, -in_air, SHADOW_RANGE).range < NO_HIT
         || trace(entry, -in_water, depth / in_water.y).range < NO_HIT;
 }
 
-// How far from its place under flat water a ray lands, in metres. Brightness follows the surface's curvature, which
-// shows the texels of bilinear slopes, so the normal is the mean of four.
-fn deflection(rest: vec2f, depth: f32, texel: f32) -> vec2f {
-    let footprint = max(FOOTPRINT_BY_DEPTH * depth, texel);
-    var sum = vec3f();
-    for (var tap = 0u; tap < 4u; tap++) {
-        let corner = vec2f(vec2u(tap, tap / 2u) % 2u) - 0.5;
-        let aside = footprint * (corner + 0.5 * vec2f(-corner.y, corner.x));
-        sum += normal(input::waves::surface(point_at(rest + aside, footprint)));
-    }
-    let in_air = raised_sun(read::light.sun.direction);
-    let flat = sun_in_water(in_air);
-    let bent = refract_into_water(-in_air, normalize(vec3f(sum.x, max(sum.y, 1.0), sum.z)));
-    let lever = input::caustics() * (depth + EXTRA_DEPTH * (1.0 - exp(-depth / EXTRA_DEPTH_ONSET)));
-    return lever * (bent.xz / max(-bent.y, MIN_DESCENT) + flat.xz / flat.y);
+// How far from its place under flat water a ray lands, and the derivatives of that by where it enters.
+struct Deflection {
+    shift: vec2f,
+    gradient: mat2x2f,
 }
 
-// Spreads a ray over nine texels by a quadratic B-spline. `shift` is in texels.
-fn deposit(id: vec3u, channel: u32, shift: vec2f) {
+fn corner_of(index: u32) -> vec2u {
+    return vec2u(index, index / 2u) % 2u;
+}
+
+// Brightness follows the surface's curvature, which shows the texels of bilinear slopes. So this is a least-squares fit
+// to four rays, on a square that is turned off the texels' grid.
+fn deflection(rest: vec2f, depth: f32, texel: f32) -> Deflection {
+    let footprint = max(FOOTPRINT_BY_DEPTH * depth, texel);
+    let in_air = read::photon_work.to_sun;
+    let flat = sun_in_water(in_air);
+    let lever = input::caustics() * (depth + EXTRA_DEPTH * (1.0 - exp(-depth / EXTRA_DEPTH_ONSET)));
+    var fit = Deflection();
+    for (var tap = 0u; tap < 4u && lever > 0.0; tap++) {
+        let corner = vec2f(corner_of(tap)) - 0.5;
+        let aside = TAP_SPREAD * footprint * (corner + 0.5 * vec2f(-corner.y, corner.x));
+        let bent = refract_into_water(-in_air, normal(input::waves::surface(point_at(rest + aside, footprint))));
+        let shift = lever * (bent.xz / max(-bent.y, MIN_DESCENT) + flat.xz / flat.y);
+        fit.shift += 0.25 * shift;
+        fit.gradient += mat2x2f(shift * aside.x, shift * aside.y) * (0.5 / dot(aside, aside));
+    }
+    return fit;
+}
+
+// Splats a ray bilinearly, in four parts. Where the waves spread the light, whole rays would land apart, as dots.
+fn deposit(id: vec3u, channel: u32, ray: Deflection, texel: f32) {
     let limit = f32(texels() / 2u);
-    let bounded = clamp(finite_or_zero(shift.xyxy).xy, vec2f(-limit), vec2f(limit));
-    let nearest = round(bounded);
-    let first = vec2u(vec2f(id.xy + texels() - 1u) + nearest);
-    for (var tap = 0u; tap < 9u; tap++) {
-        let step = vec2u(tap % 3u, tap / 3u);
-        let away = abs(vec2f(step) - 1.0 + nearest - bounded);
-        let weights = select(0.5 * (1.5 - away) * (1.5 - away), 0.75 - away * away, away < vec2f(0.5));
-        atomicAdd(&write::photons[sum_index(first + step, id.z, channel)], i32(round(FIXED_ONE * weights.x * weights.y)));
+    for (var part = 0u; part < 4u; part++) {
+        let start = 0.5 * vec2f(corner_of(part)) - 0.25;
+        let landing = ray.shift / texel + start + ray.gradient * start;
+        let bounded = clamp(finite_or_zero(landing.xyxy).xy, vec2f(-limit), vec2f(limit));
+        let first = vec2u(vec2f(id.xy + texels()) + floor(bounded));
+        for (var tap = 0u; tap < 4u; tap++) {
+            let weights = mix(1.0 - fract(bounded), fract(bounded), vec2f(corner_of(tap)));
+            let light = i32(round(0.25 * FIXED_ONE * weights.x * weights.y));
+            atomicAdd(&write::photons[sum_index(first + corner_of(tap), id.z, channel)], light);
+        }
     }
 }
 
 // The sums are of the light that a texel gains, so one that traces nothing is left with flat water's.
 @compute @workgroup_size(8, 8)
 fn trace_photons(@builtin(global_invocation_id) id: vec3u) {
+    // A window fades out short of its corners.
+    if length((2.0 * vec2f(id.xy) + 1.0) / f32(texels()) - 1.0) > 1.0 {
+        return;
+    }
     let window = caustic_window(id.z, texels());
     let p = point_at(window.corner + (vec2f(id.xy) + 0.5) * window.texel, window.texel);
     let bed_depth = p.world.y + input::waves::surface(p).displacement.y - bed_at(p.rest, p.footprint);
     let depths = vec4f(bed_depth, PLANE_DEPTHS);
     let has_bed = bed_depth > 0.0 && bed_depth < MAX_BED_DEPTH;
-    let has_planes = has_scene() || read::survey.groups.x > 0u;
+    // The coarsest window is only for the bed.
+    let planes = select(read::photon_work.planes, 0u, id.z == CAUSTIC_LEVELS - 1u);
     var rest = vec2f();
     var is_lit = false;
-    for (var channel = u32(!has_bed); channel < select(1u, CHANNELS, has_planes); channel++) {
+    for (var channel = u32(!has_bed); channel <= planes; channel++) {
         // The three planes share one ray.
         if channel <= 1u {
-            let to_sun = sun_in_water(read::light.sun.direction);
+            let to_sun = sun_in_water(read::photon_work.to_sun);
             let entry = entry_point(p.world, select(0.0, bed_depth, channel == 0u), to_sun);
             let found = water_above(point_at(entry, p.footprint));
             rest = found.at_rest.rest;
@@ -96,7 +124,7 @@ fn trace_photons(@builtin(global_invocation_id) id: vec3u) {
         }
         atomicSub(&write::photons[sum_index(id.xy, id.z, channel)], i32(FIXED_ONE));
         if is_lit {
-            deposit(id, channel, deflection(rest, depths[channel], window.texel) / window.texel);
+            deposit(id, channel, deflection(rest, depths[channel], window.texel), window.texel);
         }
     }
 }

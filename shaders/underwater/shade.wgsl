@@ -9,7 +9,7 @@ import package::material::light::Light;
 import package::material::shallows::{BED_WETNESS, SCENE_CAUSTICS};
 import package::underwater::ceiling::foam_transmittance;
 import package::underwater::lens::lens_depth;
-import package::underwater::medium::{MAX_RANGE, Medium, daylight_share, depth_in};
+import package::underwater::medium::{Medium, daylight_share, depth_in, visible_range};
 import package::underwater::sight::{BED, BODY, OPEN_WATER, SURFACE, sight_under_water};
 import package::underwater::underside::shade_underside;
 import spume::camera::camera;
@@ -20,6 +20,8 @@ import spume::math::PI;
 const MAX_RADIANCE = 6e4;
 // The share of the sun's beam that is scattered for each metre of depth, and lights shadows in its place.
 const DIFFUSION = 0.035;
+// The fog lights things from all round, by this many times what it sends upwards.
+const SIDE_LIGHT = 1.5;
 
 // The light at a position before the water has dimmed it, given the caustics there.
 fn light_at(medium: Medium, position: vec3f, caustics: f32) -> Light {
@@ -27,6 +29,7 @@ fn light_at(medium: Medium, position: vec3f, caustics: f32) -> Light {
     var light = medium.light;
     let beam = exp(-DIFFUSION * depth) * foam_transmittance(entry_point(position, depth, light.sun.direction));
     light.ambient += (1.0 - beam) * light.sun.irradiance * light.sun.direction.y / PI;
+    light.ambient += SIDE_LIGHT * medium.deep;
     light.sun.irradiance *= beam * caustics;
     return light;
 }
@@ -46,7 +49,7 @@ fn shade_submerged(@builtin(global_invocation_id) id: vec3u) {
     }
     let medium = read::survey.medium;
     let ray = view_ray(id.xy);
-    let sight = sight_under_water(id.xy, ray, MAX_RANGE);
+    let sight = sight_under_water(id.xy, ray, visible_range(medium));
     let position = camera().eye + sight.range * ray.direction;
     let width = sight.range * ray.pixel_angle;
     var color = vec3f();

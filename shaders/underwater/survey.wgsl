@@ -1,8 +1,10 @@
 // The one pass of the underwater view that always runs. It measures the lens, and gives each of the others its
 // workgroups, or none where it is not needed.
 import package::drawing::ground::bed_at;
+import package::drawing::optics::raised_sun;
 import package::material::caustics::{CAUSTIC_LEVELS, MAX_BED_DEPTH};
 import package::underwater::medium::{Medium, medium_at};
+import package::underwater::photons::PhotonWork;
 import package::underwater::waterline::{is_middle, measure_lens, picture_groups};
 import spume::camera::camera;
 import spume::host::has_scene;
@@ -27,8 +29,10 @@ fn survey_lens(@builtin(global_invocation_id) id: vec3u) {
     p.world.y += finite_or(input::waves::surface(p).displacement.y, 0.0);
     write::survey = Survey(picture_groups(may_be_wet), medium_at(p, read::light));
 
-    let needs_caustics = may_be_wet || has_scene() || may_show_bed(p);
-    write::caustic_groups = select(vec4u(), vec4u(textureDimensions(write::caustics) / 8u, CAUSTIC_LEVELS, 0u), needs_caustics);
+    // From above, only a host's scene is lit by the planes, and the deepest would hardly show.
+    let planes = select(2u * u32(has_scene()), 3u, may_be_wet);
+    let groups = vec3u(textureDimensions(write::caustics) / 8u, CAUSTIC_LEVELS) * u32(planes > 0u || may_show_bed(p));
+    write::photon_work = PhotonWork(groups, planes, raised_sun(read::light.sun.direction));
 }
 
 @if(wired::bed)

@@ -5,13 +5,12 @@ import package::drawing::host_scene::{path_at, refracted_screen};
 import package::drawing::optics::{WATER_IOR, internal_reflectance};
 import package::drawing::view_ray::ViewRay;
 import package::material::bodies::trace_secondary;
-import package::material::caustics::caustics_on_bed;
 import package::material::foam::foam_alpha;
 import package::material::foam_passes::load_foam;
 import package::material::gbuffer::{face_forward, load_water, slope_variance};
 import package::material::light::daylight;
 import package::material::specular::beckmann;
-import package::underwater::medium::{MAX_RANGE, Medium, daylight_share, fog_along, fogged};
+import package::underwater::medium::{Medium, daylight_share, fog_along, fogged, visible_range};
 import spume::host::{NO_SCENE, has_scene, scene_color};
 import spume::math::PI;
 
@@ -32,7 +31,7 @@ const MAX_GLINT = 40.0;
 const MIN_DESCENT = 0.03;
 // The footprint on the mirrored bed, as a share of its range, and the share of its dry colour that it keeps.
 const MIRROR_BLUR = 0.03;
-const WET_BED = 0.75;
+const WET_BED = 0.55;
 // The share of the daylight that a film of foam lets through, and that a heap does.
 const FILM_TRANSMITTANCE = 0.75;
 const HEAP_TRANSMITTANCE = 0.3;
@@ -83,16 +82,14 @@ fn world_above(ray: ViewRay, normal: vec3f, variance: f32, through: vec4f) -> ve
     return gain * sky + transmitted_sun(ray.direction, normal, variance);
 }
 
-// The deep, a body, or the bed, which is taken to be level.
+// The deep, a body, or the bed, which is taken to be level and evenly lit. Its caustics would be only noise.
 fn world_mirrored(p: Point, reflected: vec3f, medium: Medium) -> vec3f {
     let direction = normalize(vec3f(reflected.x, -max(abs(reflected.y), MIN_DESCENT), reflected.z));
-    let to_bed = clamp((bed_at(p.world.xz, p.footprint) - p.world.y) / direction.y, 0.0, MAX_RANGE);
+    let to_bed = clamp((bed_at(p.world.xz, p.footprint) - p.world.y) / direction.y, 0.0, visible_range(medium));
     var seen = trace_secondary(p.world, direction, min(to_bed, BODY_RANGE), medium.light);
     if seen.range == NO_HIT {
         let bed = point_at(p.world.xz + to_bed * direction.xz, p.footprint + MIRROR_BLUR * to_bed);
-        var light = medium.light;
-        light.sun.irradiance *= caustics_on_bed(bed);
-        seen.color = WET_BED * input::land_color(bed).rgb * daylight(light);
+        seen.color = WET_BED * input::land_color(bed).rgb * daylight(medium.light);
         seen.range = to_bed;
     }
     let lit = seen.color * daylight_share(medium, p.world + seen.range * direction);
