@@ -1,7 +1,8 @@
 // How fast the water, a body or the land in each pixel is moving, for motion vectors.
 import package::bodies::shapes::{solid_distance, to_local, velocity_at};
 import package::drawing::picture::{is_scene_pixel, shows_surface};
-import package::drawing::view_ray::view_ray;
+import package::drawing::view_ray::{screen_of, view_ray};
+import package::underwater::lens::lens_depth;
 import spume::camera::camera;
 import spume::math::finite_or_zero;
 import spume::view::Movement;
@@ -43,10 +44,13 @@ fn find_movement(pixel: vec2u) -> Movement {
     }
     let ray = view_ray(pixel);
     let range = abs(stored.a);
+    // Under water, caustics and shafts play over everything.
+    let is_wet = lens_depth(screen_of(pixel)) > 0.0;
     if !shows_surface(stored, ray) {
-        return Movement(body_velocity(camera().eye + range * ray.direction, BODY_TOLERANCE * range), STEADY_FRESHNESS);
+        let velocity = body_velocity(camera().eye + range * ray.direction, BODY_TOLERANCE * range);
+        return Movement(velocity, select(STEADY_FRESHNESS, RIPPLED_FRESHNESS, is_wet));
     }
-    let is_water = stored.a > 0.0;
+    let is_water = stored.a > 0.0 || is_wet;
     if !is_water {
         return Movement(vec3f(), STEADY_FRESHNESS);
     }

@@ -2,8 +2,9 @@
 //
 // `shape` holds the slope along X and Z, the height above the mesh, and the compression.
 // `statistics` holds the variances of the slopes that are averaged away and of those that are shown, and the
-// standard deviation of the sea's height.
-import package::drawing::view_ray::{ViewRay, picture_size, view_ray};
+// standard deviation of the sea's height. Its alpha is 1 where the surface is seen from below.
+import package::drawing::view_ray::{ViewRay, picture_size, screen_of, view_ray};
+import package::underwater::lens::lens_depth;
 import spume::waves::{compression, displaced, normal};
 
 // Where a crest folds, its normal would point into the water. This keeps it up: less allows steeper faces.
@@ -64,7 +65,13 @@ fn gbuffer_statistics(@builtin(global_invocation_id) id: vec3u) {
     let sea = input::waves::statistics(ray.at_rest);
     let ripples = sea.ripple_slope * mix(NEAR_RIPPLE_SHARE, 1.0, smoothstep(0.0, 1.0, ray.at_rest.footprint));
     let deviation = sqrt(sea.kept.height + sea.lost.height + 1e-4);
-    textureStore(write::statistics, id.xy, vec4f(sea.lost.slope + ripples, sea.kept.slope, deviation, 0.0));
+    let is_wet = lens_depth(screen_of(id.xy)) > 0.0;
+    textureStore(write::statistics, id.xy, vec4f(sea.lost.slope + ripples, sea.kept.slope, deviation, f32(is_wet)));
+}
+
+// Lets the passes for dry pixels skip the others, with no further texture to bind.
+fn is_seen_from_below(pixel: vec2u) -> bool {
+    return textureLoad(read::statistics, pixel, 0).w > 0.0;
 }
 
 fn load_point(pixel: vec2u, ray: ViewRay) -> Point {

@@ -32,7 +32,7 @@ fn out_view_distance(at: vec2u) -> f32 {
 
 fn out_view_pixel(at: vec2u) -> vec4f {
     let resolved = resolve(at);
-    let color = with_whitewater(with_scene(resolved, at), at) * meniscus(at);
+    let color = with_whitewater(with_scene(resolved, at), at) * select(1.0, meniscus(at), input::show == input::show::shaded);
     // The host's scene gets its glare from the host.
     return vec4f(color + (1.0 - resolved.scene_share) * glare_at(at), 1.0);
 }

@@ -1,7 +1,7 @@
 // What the water reflects, other than the sun: the sky, or a body or the land where that is in the way.
 import package::drawing::view_ray::{picture_size, view_ray};
 import package::material::foam_passes::load_foam;
-import package::material::gbuffer::{face_forward, load_water, slope_variance};
+import package::material::gbuffer::{face_forward, is_seen_from_below, load_water, slope_variance};
 import package::material::light::Light;
 import package::material::mirrored::{Cone, mirrored_bodies, mirrored_land};
 import package::material::specular::{Reflection, sky_reflection};
@@ -60,7 +60,7 @@ fn load_reflection(pixel: vec2u) -> Reflection {
 @compute @workgroup_size(8, 8)
 fn reflect_sky(@builtin(global_invocation_id) id: vec3u) {
     let ray = view_ray(id.xy);
-    if any(id.xy >= picture_size()) || ray.is_sky {
+    if any(id.xy >= picture_size()) || ray.is_sky || is_seen_from_below(id.xy) {
         return;
     }
     let water = load_water(id.xy, ray);

@@ -7,13 +7,14 @@ import package::drawing::trace::{is_in_hull, trace_primary};
 import package::drawing::view_ray::{FAR, picture_size, screen_of, view_ray};
 import package::material::bodies::{body_shadow, shade_body};
 import package::material::foam_passes::load_foam;
-import package::material::gbuffer::{face_forward, load_water};
+import package::material::gbuffer::{face_forward, is_seen_from_below, load_water};
 import package::material::land::soft_shadow;
 import package::material::liquid::trace_liquid;
 import package::material::reflection::load_reflection;
 import package::material::shallows::Below;
 import package::material::shore::{shade_shore, shore_under};
 import package::material::water::shade_water;
+import package::underwater::lens::lens_depth;
 import spume::camera::camera;
 import spume::host::{NO_SCENE, scene_color};
 import spume::math::PI;
@@ -29,7 +30,7 @@ fn apply_fog(color: vec3f, direction: vec3f, range: f32) -> vec3f {
 @compute @workgroup_size(8, 8)
 fn shade_surface(@builtin(global_invocation_id) id: vec3u) {
     let ray = view_ray(id.xy);
-    if any(id.xy >= picture_size()) || ray.is_sky {
+    if any(id.xy >= picture_size()) || ray.is_sky || is_seen_from_below(id.xy) {
         return;
     }
     let water = load_water(id.xy, ray);
@@ -70,7 +71,7 @@ fn shade_sky(direction: vec3f, pixel_angle: f32) -> vec3f {
 
 @compute @workgroup_size(8, 8)
 fn shade_others(@builtin(global_invocation_id) id: vec3u) {
-    if any(id.xy >= picture_size()) {
+    if any(id.xy >= picture_size()) || (input::show == input::show::shaded && lens_depth(screen_of(id.xy)) > 0.0) {
         return;
     }
     let ray = view_ray(id.xy);

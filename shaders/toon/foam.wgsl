@@ -17,6 +17,12 @@ struct Layers {
     light: f32,
 }
 
+// How much is left of the pattern, and of the foam that is wired in or lies along a shore, once distance has faded them.
+struct Shown {
+    pattern: f32,
+    foam: f32,
+}
+
 // A step that is antialiased by the field's gradient, as with `fwidth`. `values` holds the field at the pixel, and one
 // pixel away along each of its axes.
 fn smooth_cut(values: vec3f, threshold: f32) -> f32 {
@@ -27,7 +33,7 @@ fn pattern_taps(p: Point, axes: mat2x2f) -> vec3f {
     return vec3f(foam_pattern(p), foam_pattern(point_beside(p, axes[0])), foam_pattern(point_beside(p, axes[1])));
 }
 
-fn layers_in(p: Point, axes: mat2x2f, shore: f32, in: Inputs) -> Layers {
+fn layers_in(p: Point, axes: mat2x2f, shore: f32, shown: Shown, in: Inputs) -> Layers {
     var fixed = p;
     fixed.rest = p.world.xz;
     let light_push = distortion(fixed, in.distortion_strength, in.distortion_scale, in.distortion_speed);
@@ -43,13 +49,13 @@ fn layers_in(p: Point, axes: mat2x2f, shore: f32, in: Inputs) -> Layers {
     let grown = max(wired, vec3f(shore)) * mix(vec3f(1.0), WIRED_FLOOR + WIRED_ON_LINES * light, 1.0 - saturate(wired * wired));
     let threshold = max(in.foam_threshold, 1e-3);
     return Layers(
-        max(smooth_cut(dark, PATTERN_THRESHOLD), smooth_cut(grown, OUTLINE_THRESHOLD * threshold)),
-        max(smooth_cut(light, PATTERN_THRESHOLD), smooth_cut(grown, threshold)),
+        max(shown.pattern * smooth_cut(dark, PATTERN_THRESHOLD), shown.foam * smooth_cut(grown, OUTLINE_THRESHOLD * threshold)),
+        max(shown.pattern * smooth_cut(light, PATTERN_THRESHOLD), shown.foam * smooth_cut(grown, threshold)),
     );
 }
 
 // Over a pixel that is seen along `direction`. `shore` is foam that is added to the input's.
-fn layers_at(p: Point, direction: vec3f, shore: f32, in: Inputs) -> Layers {
+fn layers_at(p: Point, direction: vec3f, shore: f32, shown: Shown, in: Inputs) -> Layers {
     let along = normalize(direction.xz + vec2f(1e-6, 0.0));
     let elongation = 1.0 + length(p.stretch);
     let pieces = clamp(round(0.5 * elongation * elongation), 1.0, MAX_PIECES);
@@ -58,7 +64,7 @@ fn layers_at(p: Point, direction: vec3f, shore: f32, in: Inputs) -> Layers {
     for (var piece = 0.5; piece < pieces; piece += 1.0) {
         var part = point_beside(p, (piece - 0.5 * pieces) * axes[0]);
         part.footprint *= inverseSqrt(pieces);
-        let layers = layers_in(part, axes, shore, in);
+        let layers = layers_in(part, axes, shore, shown, in);
         mean.dark += layers.dark / pieces;
         mean.light += layers.light / pieces;
     }

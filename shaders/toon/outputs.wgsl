@@ -4,6 +4,7 @@ import package::drawing::picture::{distance_shown, resolve, with_scene};
 import package::drawing::splats::whitewater_at;
 import package::drawing::view_ray::water_under;
 import package::toon::lighting::level_lighting;
+import package::underwater::lens::{is_under_water, waterline};
 
 // Spray and foam are cut to an edge, like the rest, between these opacities. Lower makes them fatter.
 const PARTICLE_EDGE_START = 0.3;
@@ -12,7 +13,10 @@ const PARTICLE_EDGE_END = 0.45;
 fn out_view_pixel(at: vec2u) -> vec4f {
     let particles = whitewater_at(at);
     let white = input::light_foam_color(point_at(vec2f(), 0.0)).rgb * level_lighting();
-    let alpha = smoothstep(PARTICLE_EDGE_START, PARTICLE_EDGE_END, max(particles.spray, particles.foam));
+    let bubbles = select(0.0, particles.bubbles, is_under_water(at));
+    // The waterline on the lens is drawn as a line of foam.
+    let opacity = max(max(particles.spray, particles.foam), max(bubbles, waterline(at)));
+    let alpha = smoothstep(PARTICLE_EDGE_START, PARTICLE_EDGE_END, opacity);
     return vec4f(mix(with_scene(resolve(at), at), white, alpha), 1.0);
 }
 

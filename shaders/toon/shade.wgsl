@@ -4,9 +4,9 @@ import package::drawing::ground::{bed_at, ground_normal};
 import package::drawing::host_scene::{is_scene_in_front, scene_hides_bed, scene_range, submerged_scene};
 import package::drawing::picture::{store_pixel, store_scene_pixel};
 import package::drawing::sun::key_light;
-import package::drawing::trace::{Hit, body_surface, trace_primary};
-import package::drawing::view_ray::{ViewRay, picture_size, screen_of, view_ray};
-import package::toon::foam::layers_at;
+import package::drawing::trace::{Hit, body_surface, is_in_hull, trace_primary};
+import package::drawing::view_ray::{FAR, ViewRay, picture_size, screen_of, view_ray};
+import package::toon::foam::{Shown, layers_at};
 import package::toon::lighting::{level_lighting, lighting};
 import spume::camera::camera;
 import spume::host::{NO_SCENE, scene_color};
@@ -20,6 +20,9 @@ const SUN_GAIN = 4.0;
 // The line of foam along a shore: its strength in `foam_threshold`s, and the share of `shallow_depth` at which it ends.
 const SHORE_FOAM = 2.0;
 const SHORE_FOAM_DEPTH = 0.16;
+// Foam in water shallower than the first, in metres, is surf, and never fades with distance. From the second, none is.
+const SURF_DEPTH_START = 4.0;
+const SURF_DEPTH_END = 8.0;
 // The host's scene is looked for this many times as far as its line is wide, since the outermost taps are sparse.
 // The line's edge is between these two values of `contact`.
 const CONTACT_RADIUS = 1.5;
@@ -40,18 +43,19 @@ const TERMINATOR = 0.05;
 fn water_color(pixel: vec2u, ray: ViewRay, p: Point, normal: vec3f, depth: f32, in: Inputs) -> vec3f {
     let shallow = 1.0 - ease(0.0, in.shallow_depth, depth);
     let shore = SHORE_FOAM * in.foam_threshold * saturate(1.0 - depth / (SHORE_FOAM_DEPTH * max(in.shallow_depth, 1e-3)));
-    var layers = layers_at(p, ray.direction, shore, in);
+    let fade = select(1.0, 1.0 - ease(in.fade_start, in.fade_end, camera_distance(p)), p.is_seen);
+    let inshore = 1.0 - ease(SURF_DEPTH_START, SURF_DEPTH_END, depth);
+    var layers = layers_at(p, ray.direction, shore, Shown(fade, max(fade, inshore)), in);
     let near_scene = contact(ray, CONTACT_RADIUS * input::contact_width(p));
     layers.light = max(layers.light, smoothstep(CONTACT_EDGE_START, CONTACT_EDGE_END, near_scene));
-    let fade = select(1.0, 1.0 - ease(in.fade_start, in.fade_end, camera_distance(p)), p.is_seen);
-    var color = mix(in.water_color.rgb, in.dark_foam_color.rgb, fade * layers.dark * in.dark_foam_color.a);
-    color = mix(color, in.shallow_color.rgb, shallow * (1.0 - DARK_FOAM_IN_SHALLOWS * fade * layers.dark));
+    var color = mix(in.water_color.rgb, in.dark_foam_color.rgb, layers.dark * in.dark_foam_color.a);
+    color = mix(color, in.shallow_color.rgb, shallow * (1.0 - DARK_FOAM_IN_SHALLOWS * layers.dark));
     let scene = submerged_scene(pixel, ray, normal, depth);
     if scene.path < NO_SCENE {
         let clarity = 1.0 - ease(0.0, in.shallow_depth, max(p.world.y - scene.position.y, DEPTH_BY_PATH * scene.path));
         color = mix(color, in.shallow_color.rgb * mix(vec3f(1.0), saturate(scene.color), SCENE_CLARITY), clarity);
     }
-    color = mix(color, in.light_foam_color.rgb, fade * layers.light * in.light_foam_color.a);
+    color = mix(color, in.light_foam_color.rgb, layers.light * in.light_foam_color.a);
     return color * lighting(normal, in.shading);
 }
 
@@ -106,8 +110,9 @@ fn shade(@builtin(global_invocation_id) id: vec3u) {
         store_pixel(id.xy, shade_body(ray, body), body.range, false);
     } else if is_scene_in_front(ray, to_scene, body.range) {
         store_scene_pixel(id.xy, to_scene);
-    } else if ray.is_sky {
-        store_pixel(id.xy, shade_sky(ray), ray.range, false);
+    } else if ray.is_sky || (ray.direction.y > 0.0 && is_in_hull(ray.hit)) {
+        // From low in a hull, the sky is seen through the water's level.
+        store_pixel(id.xy, shade_sky(ray), FAR, false);
     } else {
         draw_surface(id.xy, ray, to_scene);
     }

@@ -4,7 +4,9 @@ import package::drawing::ground::bed_at;
 
 // More steps reach further along a ray that grazes the bed, and more refinements place a hit more exactly.
 const MAX_STEPS = 80;
-const REFINEMENTS = 4;
+const REFINEMENTS = 6;
+// The ground is taken to be flat between two ranges for this many of the last refinements. The others bisect.
+const SECANT_STEPS = 3;
 // A step is safe over ground that rises this steeply. More keeps the tops of sharp rocks, and takes more steps.
 const MAX_SLOPE = 1.3;
 // The least step: in metres, and as a share of the range.
@@ -29,8 +31,8 @@ fn trace_bed(origin: vec3f, direction: vec3f, limit: f32, pixel_angle: f32) -> f
         over = select(over, here, here.y > 0.0);
         under = select(here, under, here.y > 0.0);
         if under.x < NO_HIT {
-            // Regula falsi.
-            range = mix(over.x, under.x, over.y / max(over.y - under.y, 1e-9));
+            let secant = over.y / max(over.y - under.y, 1e-9);
+            range = mix(over.x, under.x, select(0.5, secant, refinements > REFINEMENTS - SECANT_STEPS));
             refinements++;
         } else {
             range = min(range + max(here.y / closing, MIN_STEP + MIN_STEP_BY_RANGE * range), limit);

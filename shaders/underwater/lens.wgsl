@@ -16,8 +16,12 @@ fn is_under_water(pixel: vec2u) -> bool {
     return lens_depth((vec2f(pixel) + 0.5) / vec2f(engine::viewport())) > 0.0;
 }
 
+// For a pixel of the viewport: 1 on the waterline, and 0 beyond the meniscus.
+fn waterline(pixel: vec2u) -> f32 {
+    return 1.0 - smoothstep(0.0, MENISCUS_WIDTH, abs(lens_depth((vec2f(pixel) + 0.5) / vec2f(engine::viewport()))));
+}
+
 // Multiplies a pixel of the viewport. Water climbs the glass, and its curved edge bends the light away.
 fn meniscus(pixel: vec2u) -> f32 {
-    let depth = lens_depth((vec2f(pixel) + 0.5) / vec2f(engine::viewport()));
-    return mix(MENISCUS_LIGHT, 1.0, smoothstep(0.0, MENISCUS_WIDTH, abs(depth)));
+    return mix(1.0, MENISCUS_LIGHT, waterline(pixel));
 }

@@ -35,9 +35,10 @@ fn light_at(medium: Medium, position: vec3f, caustics: f32) -> Light {
 }
 
 fn shade_bed(position: vec3f, ray: ViewRay, width: f32, medium: Medium) -> vec3f {
-    var p = pixel_footprint(position.xz, ray.direction, width, abs(ray.direction.y));
-    p.world.y = bed_at(p.rest, p.footprint);
-    let normal = ground_normal(p.rest, p.footprint, p.world.y);
+    let height = bed_at(position.xz, width);
+    let normal = ground_normal(position.xz, width, height);
+    var p = pixel_footprint(position.xz, ray.direction, width, abs(dot(normal, ray.direction)));
+    p.world.y = height;
     let sunlight = caustics_on_bed(p) * soft_shadow(p.world, medium.light.sun.direction, p.footprint);
     return ground_color(p, normal, BED_WETNESS) * ground_light(normal, light_at(medium, position, sunlight));
 }
