@@ -15,7 +15,8 @@ import package::material::coverage::foam_coverage;
 import package::material::foam_passes::load_foam;
 import package::material::glare::glare_at;
 import package::material::whitewater::with_whitewater;
-import package::underwater::lens::meniscus;
+import package::underwater::lens::{is_under_water, meniscus};
+import package::underwater::particles::with_bubbles;
 import spume::waves::{displaced, undisplaced};
 
 fn out_view_point(at: vec2u) -> Point {
@@ -32,7 +33,8 @@ fn out_view_distance(at: vec2u) -> f32 {
 
 fn out_view_pixel(at: vec2u) -> vec4f {
     let resolved = resolve(at);
-    let color = with_whitewater(with_scene(resolved, at), at) * select(1.0, meniscus(at), input::show == input::show::shaded);
+    let behind = with_scene(resolved, at) * select(1.0, meniscus(at), input::show == input::show::shaded);
+    let color = select(with_whitewater(behind, at), with_bubbles(behind, at), is_under_water(at));
     // The host's scene gets its glare from the host.
     return vec4f(color + (1.0 - resolved.scene_share) * glare_at(at), 1.0);
 }

@@ -16,6 +16,8 @@ const MIN_DESCENT = 0.3;
 const SUN_PATH = 1.2;
 // What a metre of depth adds to the footprint on the bed, in metres. More blurs a deep bed.
 const BLUR_BY_DEPTH = 0.02;
+// The same for its caustics, which the waves would otherwise scramble into noise.
+const CAUSTIC_BLUR_BY_DEPTH = 0.05;
 // The bed is not looked for below this optical depth, or this many metres.
 const MAX_OPTICAL_DEPTH = 4.0;
 const MAX_DEPTH = 200.0;
@@ -73,7 +75,8 @@ fn through_water(water: Water, normal: vec3f, to_eye: vec3f, below: Below, deep:
 fn over_scene(p: Point, refracted: vec3f, scene: Submerged, medium: Medium, light: Light) -> vec3f {
     let depth = max(p.world.y - scene.position.y, 0.0);
     let entry = entry_point(scene.position, depth, sun_in_water(light.sun.direction));
-    let color = scene.color * mix(1.0, caustics_in_water(entry, depth, p.footprint + BLUR_BY_DEPTH * depth), SCENE_CAUSTICS);
+    let caustics = caustics_in_water(entry, depth, p.footprint + CAUSTIC_BLUR_BY_DEPTH * depth);
+    let color = scene.color * mix(1.0, caustics, SCENE_CAUSTICS);
     // A level view through a crest descends hardly at all, and yet has much water in its way.
     let path = max(depth * (SUN_PATH + 1.0 / descent(refracted)), scene.path);
     return mix(medium.deep, color, exp(-medium.absorption * path));
@@ -92,7 +95,7 @@ fn over_bed(p: Point, refracted: vec3f, depth_here: f32, medium: Medium, light: 
     bed.world.y = bed_at(bed.rest, bed.footprint);
 
     var focused = light;
-    focused.sun.irradiance *= caustics_on_bed(bed);
+    focused.sun.irradiance *= caustics_on_bed(point_at(bed.rest, p.footprint + CAUSTIC_BLUR_BY_DEPTH * depth));
     let normal = ground_normal(bed.rest, bed.footprint, bed.world.y);
     let wetness = mix(1.0, BED_WETNESS, smoothstep(0.0, BED_WETNESS_DEPTH, depth));
     let color = ground_color(bed, normal, wetness) * ground_light(normal, focused);

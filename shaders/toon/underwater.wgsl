@@ -79,5 +79,7 @@ fn shade_submerged(@builtin(global_invocation_id) id: vec3u) {
     let water = input::water_color(at_eye).rgb * mix(1.0, DEEP_TONE, saturate(-ray.direction.y));
     let fog = mix(water, shallow, HIGH_TINT * saturate(ray.direction.y)) * level_lighting();
     let hidden = pow(clamp(sight.range / input::visibility(), 1e-6, 1.0), FOG_POWER);
+    // By way of the shallow colour, since sand and blue would mix to grey.
+    color = mix(color, shallow * level_lighting(), hidden);
     store_pixel(id.xy, mix(color, fog, hidden), sight.range, false);
 }

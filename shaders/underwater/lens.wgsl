@@ -2,7 +2,7 @@
 // texels on the picture's edges. It is negative where the lens is dry. `waterline.wgsl` works it out.
 
 // The meniscus: half its width on the lens in metres, and the share of the light that it lets through in its middle.
-const MENISCUS_WIDTH = 0.0028;
+const MENISCUS_WIDTH = 0.004;
 const MENISCUS_LIGHT = 0.3;
 
 // `screen` runs from 0 to 1 from the top left.

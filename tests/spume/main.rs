@@ -50,6 +50,7 @@ mod terrain;
 mod tiled_scene;
 mod time;
 mod toon;
+mod underwater;
 mod version_1;
 mod watch;
 mod waves;

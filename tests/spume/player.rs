@@ -266,7 +266,7 @@ fn fed_bodies_turn_by_their_spin_and_floats_ride_waves_without_their_wakes() {
 }
 
 /// A texture of one row, whose left half holds one texel and whose right half another.
-fn halves(gpu: &Gpu, left: [f32; 4], right: [f32; 4]) -> wgpu::TextureView {
+pub fn halves(gpu: &Gpu, left: [f32; 4], right: [f32; 4]) -> wgpu::TextureView {
     use wgpu::util::DeviceExt;
     let descriptor = wgpu::TextureDescriptor {
         label: None,
