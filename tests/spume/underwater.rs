@@ -15,15 +15,17 @@ const CLEAR: &str = r#""water_color": 0, "absorption": 0, "turbidity": 0, "glow"
 /// The least extinction that the Material allows, in 1/m.
 const MIN_EXTINCTION: f64 = 0.012;
 
-/// A Material under a cloudless sky. `others` may define `sea`, which is then its waves.
+/// A Material under a cloudless sky. `others` may define `sea`, which is then its waves. Foam is left out
+/// unless `values` has some, since weaving its pattern would take most of a run.
 fn graph(others: &str, values: &str, wires: &str) -> Folder {
     let waves = if others.contains(r#""sea":"#) { r#""waves": "sea.waves","# } else { "" };
+    let has_foam = values.contains("custom_foam");
     let folder = Folder::new();
     folder.graph(
         "",
         &format!(
             r#"{others} "sky": (kind: "sky", values: {{"clouds": 0, "sun_elevation": 60}}),
-            "water": (kind: "material", values: {{"glare": 0, "specks": 0, {values}}},
+            "water": (kind: "material", values: {{"glare": 0, "specks": 0, "support_foam": {has_foam}, {values}}},
                 wires: {{{waves} "sky": "sky.sky", {wires}}})"#
         ),
     );
@@ -101,9 +103,11 @@ fn caustics(folder: &Folder, size: [usize; 2], settings: &str) -> Vec<f64> {
 #[test]
 fn caustics_average_1() {
     let folder = graph(CHOP, CLEAR, "");
+    let fov = 2.0 * 4f64.atan().to_degrees();
     for depth in [2.0, 6.0] {
-        // 10 m of the bed. Up to a fifth of its light is diffuse, so 1.6% of the whole is 2% of the rest.
-        let view = format!("{} water.bed={}", upright(1.25 - depth, -99.0, 152.0), -depth);
+        // Exactly one tile of the bed, so that as much light enters it as leaves.
+        // Up to a fifth of its light is diffuse, so 1.6% of the whole is 2% of the rest.
+        let view = format!("{} tile_size=8 water.bed={}", upright(1.0 - depth, -99.0, fov), -depth);
         let gains = caustics(&folder, [200, 200], &view);
         assert_within(mean(&gains), 1.0, 0.016, "the mean");
         assert!(deviation(&gains) > 0.15, "at {depth} m their contrast is only {}", deviation(&gains));
@@ -163,7 +167,7 @@ fn a_bodys_shadow_follows_the_refracted_sun_and_shafts_follow_the_waves() {
 
 #[test]
 fn foam_is_dark_in_the_window_and_bright_in_the_mirror_and_hangs_a_cloud() {
-    let folder = graph("", r#""bubble_depth": 0"#, "");
+    let folder = graph("", r#""custom_foam": 0, "bubble_depth": 0"#, "");
     let view = format!("{} sky.clouds=1", upright(-1.0, 0.0, 120.0));
     let [clear, foamy] =
         [0, 1].map(|foam| green(&folder, [9, 9], &format!("{view} water.custom_foam={foam}")));
