@@ -17,7 +17,7 @@ const SUN_PATH = 1.2;
 // What a metre of depth adds to the footprint on the bed, in metres. More blurs a deep bed.
 const BLUR_BY_DEPTH = 0.02;
 // The same for its caustics, which the waves would otherwise scramble into noise.
-const CAUSTIC_BLUR_BY_DEPTH = 0.05;
+const CAUSTIC_BLUR_BY_DEPTH = 0.028;
 // The bed is not looked for below this optical depth, or this many metres.
 const MAX_OPTICAL_DEPTH = 4.0;
 const MAX_DEPTH = 200.0;

@@ -34,13 +34,18 @@ fn billows(at: vec3f) -> f32 {
     return sum;
 }
 
+// How much air the water holds, from 0 to 1 just under whole foam.
+fn air_at(position: vec3f) -> f32 {
+    let ceiling = ceiling_at(position.xz);
+    let reach = input::bubble_depth() * ceiling.coverage;
+    let air = ceiling.coverage * exp(-E_FOLDINGS * max(ceiling.height - position.y, 0.0) / max(reach, 1e-6)) - MIN_AIR;
+    return select(0.0, max(air, 0.0), reach > 0.0);
+}
+
 // The extinction by bubbles at a position, in 1/m.
 fn bubble_density(position: vec3f) -> f32 {
-    let ceiling = ceiling_at(position.xz);
-    let depth = max(ceiling.height - position.y, 0.0);
-    let reach = input::bubble_depth() * ceiling.coverage;
-    let air = ceiling.coverage * exp(-E_FOLDINGS * depth / max(reach, 1e-6)) - MIN_AIR;
-    if air <= 0.0 || reach <= 0.0 {
+    let air = air_at(position);
+    if air == 0.0 {
         return 0.0;
     }
     let period = f32(BILLOW_PERIOD);

@@ -20,14 +20,16 @@ const SHAFT_FOCUS = 1.2;
 const SHAFT_FADE = 0.1;
 // Foam's shadows are so broad that nothing averages them, so they count by only this share.
 const FOAM_SHAFTS = 0.3;
+// How much longer daylight's way down is for each 1/m of a cloud's extinction. More darkens the bellies of clouds.
+const SELF_SHADING = 4.0;
 
 // A texel of `marched`.
 struct Marched {
     // The mean of the caustics and the shadows along the way, which multiplies the sunlit fog.
     sunlight: f32,
-    // How much the bubbles hide, and that times the metres of water that their light has come through.
+    // How much the bubbles hide, and that times the share of their green light that the water lets reach the eye.
     cloud: f32,
-    cloud_path: f32,
+    cloud_light: f32,
     // Where the march ended, in metres. It is negative for a dry texel.
     range: f32,
 }
@@ -65,11 +67,12 @@ fn march_water(@builtin(global_invocation_id) id: vec3u) {
         sum.sunlight += weight * (caustics - 1.0 + FOAM_SHAFTS * (foam_transmittance(entry) - 1.0));
         weights += weight;
 
-        let hidden = (1.0 - sum.cloud) * (1.0 - exp(-stride * bubble_density(position)));
+        let density = bubble_density(position);
+        let hidden = (1.0 - sum.cloud) * (1.0 - exp(-stride * density));
         sum.cloud += hidden;
-        sum.cloud_path += hidden * (range + depth);
+        sum.cloud_light += hidden * exp(-medium.extinction.g * (range + depth * (1.0 + SELF_SHADING * density)));
     }
-    textureStore(write::marched, id.xy, vec4f(1.0 + sum.sunlight / max(weights, 1e-9), sum.cloud, sum.cloud_path, sum.range));
+    textureStore(write::marched, id.xy, vec4f(1.0 + sum.sunlight / max(weights, 1e-9), sum.cloud, sum.cloud_light, sum.range));
 }
 
 // Texels whose range differs from a pixel's by this share count half as much. Less keeps outlines cleaner, and noisier.
