@@ -7,11 +7,13 @@ const MAX_STEPS = 80;
 const REFINEMENTS = 6;
 // The ground is taken to be flat between two ranges for this many of the last refinements. The others bisect.
 const SECANT_STEPS = 3;
-// A step is safe over ground that rises this steeply. More keeps the tops of sharp rocks, and takes more steps.
-const MAX_SLOPE = 1.3;
+// A step is safe over ground that rises this steeply by the eye, and half as steeply at this range in metres. More of
+// either keeps the outlines of steep rocks smooth, and takes more steps.
+const MAX_SLOPE = 4.5;
+const HALF_SLOPE_RANGE = 8.0;
 // The least step: in metres, and as a share of the range.
 const MIN_STEP = 0.04;
-const MIN_STEP_BY_RANGE = 0.022;
+const MIN_STEP_BY_RANGE = 0.02;
 
 fn clearance(position: vec3f, footprint: f32) -> f32 {
     return position.y - bed_at(position.xz, footprint);
@@ -20,7 +22,6 @@ fn clearance(position: vec3f, footprint: f32) -> f32 {
 // The range of the bed, or NO_HIT if it is not within `limit`.
 @if(wired::bed)
 fn trace_bed(origin: vec3f, direction: vec3f, limit: f32, pixel_angle: f32) -> f32 {
-    let closing = max(MAX_SLOPE * length(direction.xz) - direction.y, 0.1);
     // Each is a range, and the clearance there.
     var over = vec2f();
     var under = vec2f(NO_HIT, -1.0);
@@ -35,6 +36,7 @@ fn trace_bed(origin: vec3f, direction: vec3f, limit: f32, pixel_angle: f32) -> f
             range = mix(over.x, under.x, select(0.5, secant, refinements > REFINEMENTS - SECANT_STEPS));
             refinements++;
         } else {
+            let closing = max(MAX_SLOPE / (1.0 + range / HALF_SLOPE_RANGE) * length(direction.xz) - direction.y, 0.1);
             range = min(range + max(here.y / closing, MIN_STEP + MIN_STEP_BY_RANGE * range), limit);
         }
     }

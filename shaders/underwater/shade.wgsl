@@ -39,7 +39,9 @@ fn shade_bed(position: vec3f, ray: ViewRay, width: f32, medium: Medium) -> vec3f
     let normal = ground_normal(position.xz, width, height);
     var p = pixel_footprint(position.xz, ray.direction, width, abs(dot(normal, ray.direction)));
     p.world.y = height;
-    let sunlight = caustics_on_bed(p) * soft_shadow(p.world, medium.light.sun.direction, p.footprint);
+    // A grazed pixel is long, and the caustics are read with one round tap.
+    let widened = point_at(p.rest, p.footprint * sqrt(1.0 + length(p.stretch)));
+    let sunlight = caustics_on_bed(widened) * soft_shadow(p.world, medium.light.sun.direction, p.footprint);
     return ground_color(p, normal, BED_WETNESS) * ground_light(normal, light_at(medium, position, sunlight));
 }
 
