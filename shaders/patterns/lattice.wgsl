@@ -58,5 +58,5 @@ fn wrap_cell(cell: vec2i, period: vec4i) -> vec2i {
 // An offset from some feature, measured instead from the feature's nearest repeat.
 fn from_nearest_repeat(p: Point, offset: vec2f) -> vec2f {
     let tile = p.frame * scene::tile_size();
-    return select(offset, offset - tile * round(inverse(tile) * offset), scene::tile_size() > 0.0);
+    return select(offset, offset - tile * round(inverse(tile) * offset), scene::tile_size() > 0.0 && determinant(p.frame) != 0.0);
 }

@@ -1,4 +1,4 @@
-// The domain of Cache and Feedback, from their inputs `domain`, `center`, `size` and `resolution`.
+// The domain of Cache, Feedback and Mask Distance, from their inputs `domain`, `center`, `size` and `resolution`.
 
 import package::waves::above::water_above;
 import spume::domain::{Domain, region, texel_point, tile, window};

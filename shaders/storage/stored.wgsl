@@ -2,22 +2,9 @@
 
 import package::maths::widths::narrow;
 import package::patterns::space::position_of;
+import package::storage::edge::stored_weight;
 import package::storage::filtering::trilinear;
-import spume::domain::{Domain, edge_fade, to_uv};
-
-// A window starts to fade this far from its centre to its edge. Less hides the edge better, and shows less of the field.
-const WINDOW_FADE_START = 0.8;
-// A region's edge values fade out over this share of its size beyond it.
-const REGION_FADE = 0.02;
-
-// How much of the stored field is shown. A simulation sees its window whole, or the fade would be applied again at
-// every tick.
-fn stored_weight(domain: Domain, uv: vec2f) -> f32 {
-    if input::domain == input::domain::window && !engine::is_simulating() {
-        return edge_fade(domain, uv, WINDOW_FADE_START, 1.0);
-    }
-    return edge_fade(domain, uv, 1.0, 1.0 + 2.0 * REGION_FADE);
-}
+import spume::domain::{Domain, to_uv};
 
 fn sample_stored(p: Point, domain: Domain) -> Any {
     let uv = to_uv(domain, position_of(p));

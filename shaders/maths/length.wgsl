@@ -1,0 +1,3 @@
+fn evaluate(p: Point, in: Inputs) -> Outputs {
+    return Outputs(length(in.a - in.origin));
+}
