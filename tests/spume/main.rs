@@ -48,6 +48,7 @@ mod swashes;
 mod terrain;
 mod tiled_scene;
 mod time;
+mod toolbox;
 mod toon;
 mod version_1;
 mod watch;
