@@ -24,3 +24,8 @@ fn pixel_tap(p: Point, pixel: Pixel, tap: i32) -> Point {
     let steps = select(vec2f(), pixel.steps, vec2(tap == 1, tap == 2));
     return point_beside(p, steps.x * pixel.along + steps.y * vec2f(-pixel.along.y, pixel.along.x));
 }
+
+// How wide the pixel is along a unit vector, in metres. An edge that faces that way is blurred by this much.
+fn width_along(pixel: Pixel, direction: vec2f) -> f32 {
+    return length(pixel.sides * vec2f(dot(direction, pixel.along), dot(direction, vec2f(-pixel.along.y, pixel.along.x))));
+}

@@ -2,6 +2,7 @@
 // each layer shows only in the gaps of the coarser ones. Lengths are in the cells of a layer, unless they say otherwise.
 
 import package::filters::box::{filtered_line, filtered_step};
+import package::filters::pixel::{pixel_of, width_along};
 import package::patterns::lattice::{Lattice, lattice};
 import package::patterns::sites::{Lives, lives_now, mean_square, presence, site_in};
 import package::patterns::space::position_of;
@@ -68,7 +69,7 @@ fn nearest_bubbles(grid: Lattice, seed: u32, lives: Lives, in: Inputs) -> Neares
     return found;
 }
 
-// `room` is the distance to the nearest bubble of a coarser layer.
+// `room` is the distance to the nearest bubble of a coarser layer, and `footprint` the pixel's width across the wall.
 fn draw_layer(found: Nearest, room: f32, rim_width: f32, footprint: f32, in: Inputs) -> Suds {
     let depth = -found.first;
     let to_neighbour = min(0.5 * (found.second - found.first), room);
@@ -97,16 +98,18 @@ fn mean_layer(rim_width: f32, in: Inputs) -> Suds {
 fn evaluate(p: Point, in: Inputs) -> Outputs {
     let lives = lives_now(in.lifetime);
     let seed = pcg(bitcast<u32>(in.seed));
+    let pixel = pixel_of(p);
     var suds = Suds();
     var cell_metres = in.scale;
     var room_metres = in.scale;
     for (var layer = 0; layer < in.layers && suds.mask < 1.0; layer++) {
-        let footprint = p.footprint / cell_metres;
         let rim_width = in.rim_width / cell_metres;
-        let fade = smoothstep(LOD_FADE_START, LOD_FADE_END, footprint);
+        let fade = smoothstep(LOD_FADE_START, LOD_FADE_END, p.footprint / cell_metres);
         let open = 1.0 - suds.mask;
         if fade < 1.0 {
             let found = nearest_bubbles(lattice(p, position_of(p), cell_metres), pcg(seed + u32(layer)), lives, in);
+            let outward = found.offset / max(length(found.offset), 1e-9);
+            let footprint = min(width_along(pixel, outward) / cell_metres, LOD_FADE_END);
             let drawn = draw_layer(found, room_metres / cell_metres, rim_width, footprint, in);
             suds = add_suds(suds, drawn, open * (1.0 - fade), cell_metres);
             room_metres = min(room_metres, max(found.first, 0.0) * cell_metres);

@@ -1,7 +1,6 @@
 // Scatter's stamp. It is drawn once into a texture, so that a copy costs one tap and has mip levels to filter it.
 
 import package::maths::widths::{narrow, widen};
-import package::patterns::mip::level_for;
 import spume::math::finite_or_zero;
 
 const SIZE: f32 = node::STAMP_SIZE;
@@ -21,9 +20,10 @@ fn draw_stamp(@builtin(global_invocation_id) id: vec3u) {
     textureStore(write::stamp, id.xy, clamp(texel, vec4f(-HALF_MAX), vec4f(HALF_MAX)));
 }
 
-// `at` is measured from the middle of a copy that is `size` wide, in the same units as the footprint.
-fn stamp_at(at: vec2f, size: vec2f, footprint: f32) -> Any {
-    let level = level_for(vec2u(node::STAMP_SIZE), size, footprint);
+// `at` is measured from the middle of a copy that is `size` wide, and `blur` is the pixel's width along its two axes.
+fn stamp_at(at: vec2f, size: vec2f, blur: vec2f) -> Any {
+    let texels = SIZE * blur / size;
+    let level = log2(max(max(texels.x, texels.y), 1.0));
     return narrow(textureSampleLevel(read::stamp, engine::clamp_sampler, at / size + 0.5, level));
 }
 
