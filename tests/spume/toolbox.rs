@@ -351,6 +351,18 @@ fn scatter_places_turns_and_thins_whole_stamps() {
 }
 
 #[test]
+fn an_image_fills_a_stamp_the_right_way_up() {
+    let folder = Folder::new();
+    // Black and white above, and white and white below.
+    folder.write("stamp.ppm", [b"P6 2 2 255 ".as_slice(), &[0; 3], &[255; 9]].concat());
+    let regular = r#""jitter": 0, "size_variation": 0, "rotation_variation": 0, "spacing": 4"#;
+    let nodes = node("image", "image", "", r#""file": "stamp.ppm", "placement": "placed""#)
+        + &node("stamps", "scatter", "value=image.value", regular);
+    let values = folder.open("", &nodes).values("stamps.value", 0.0, &square([6.0, -2.0], 6.0, 2));
+    assert_all_near(&values, &[0.0, 1.0, 1.0, 1.0], 1e-3, "the stamp's corners");
+}
+
+#[test]
 fn scatter_keeps_its_mean_from_any_distance_and_repeats() {
     let mut bench = Bench::new(&[
         node("disc", "shape", "", r#""softness": 0"#),
@@ -457,4 +469,13 @@ fn a_looks_pattern_undoes_the_materials_fade_of_sparse_foam() {
     let points = line(-0.15, 0.1, 12);
     bench.expect("look.foam", &points, 0.0, |x, _| one_if(x > 0.0) * f64::from(0.6_f32));
     bench.expect("look.pattern", &points, 0.01, |x, _| one_if(x > 0.0) * 0.6 / (3.0 * x).min(1.0));
+}
+
+#[test]
+fn the_graph_in_the_manual_checks() {
+    let example = include_str!("../../docs/foam-toolbox.md").split("```").nth(1).unwrap();
+    let folder = Folder::new();
+    folder.write("example.ron", example.strip_prefix("ron").unwrap());
+    let run = folder.run("check example.ron");
+    assert_eq!((run.status, run.errors.as_str()), (Some(0), ""));
 }
