@@ -79,6 +79,12 @@ impl Bench {
     }
 }
 
+/// Points a golden angle apart, at a radius that depends on their index.
+fn spiral(count: u16, radius: impl Fn(f32) -> f32) -> Vec<[f32; 2]> {
+    let point = |index: f32| [f32::cos, f32::sin].map(|part| radius(index) * part(2.399963 * index));
+    (0..count).map(f32::from).map(point).collect()
+}
+
 fn one_if(is_true: bool) -> f64 {
     f64::from(u8::from(is_true))
 }
@@ -198,11 +204,8 @@ fn a_disc_is_dilated_eroded_and_outlined() {
         node("edge", "edge_detect", "value=disc.value", r#""radius": 0.5"#),
         node("lowered", "erode", "value=at.value", r#""radius": 1"#),
     ]);
-    // On a spiral whose radii stay 0.1 m from each edge.
-    let points = Vec::from_iter((0..40_u8).map(|it| {
-        let (radius, angle) = (0.25 * f32::from(it / 2) + 0.125, 2.4 * f32::from(it));
-        [radius * angle.cos(), radius * angle.sin()]
-    }));
+    // Their radii stay 0.125 m from each edge.
+    let points = spiral(40, |index| 0.25 * (0.5 * index).floor() + 0.125);
     let ring = |inner: f64, outer: f64| move |x: f64, z: f64| one_if((inner..outer).contains(&x.hypot(z)));
     bench.expect("grown.value", &points, 0.0, ring(0.0, 4.0));
     bench.expect("shrunk.value", &points, 0.0, ring(0.0, 2.0));
@@ -448,7 +451,8 @@ fn each_look_hides_its_coverage_near_and_far_and_repeats() {
             + &node(&format!("seen_{kind}"), "seen", &format!("value={kind}.foam"), "")
     });
     let mut bench = Bench::new(&[node("share", "constant", "", ""), nodes.collect()]);
-    let points = square([0.0; 2], 317.0, 70);
+    // A grid of points would beat with the halftone's.
+    let points = spiral(5000, |index| 2.5 * index.sqrt());
     for kind in LOOKS.split(' ') {
         let (output, pixel) = (format!("seen_{kind}.value"), format!("seen_{kind}.pixel"));
         for coverage in [0.0, 0.2, 0.5, 0.8] {
