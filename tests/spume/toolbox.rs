@@ -445,7 +445,8 @@ fn stripes_lie_where_they_should_and_keep_their_coverage() {
 
 #[test]
 fn each_look_hides_its_coverage_near_and_far_and_repeats() {
-    const LOOKS: &str = "sea_lace suds gale_foam cel_foam ink_foam woodcut_foam brush_foam halftone_foam";
+    const LOOKS: &str =
+        "sea_lace suds_foam gale_foam cel_foam ink_foam woodcut_foam brush_foam halftone_foam";
     let nodes = LOOKS.split(' ').map(|kind| {
         node(kind, kind, "coverage=share.value", "")
             + &node(&format!("seen_{kind}"), "seen", &format!("value={kind}.foam"), "")
