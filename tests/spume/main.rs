@@ -49,6 +49,7 @@ mod swashes;
 mod terrain;
 mod tiled_scene;
 mod time;
+mod toolbox;
 mod toon;
 mod underwater;
 mod version_1;
