@@ -14,7 +14,8 @@ fn out_particles_particle(index: u32) -> Particle {
     let stored = record(index);
     let drop = drop_at(index);
     let size = select(input::scale() * stored.size, DEFAULT_SIZE * input::particle_radius(), stored.size < 0.0);
-    return Particle(drop.position, drop.velocity, min(stored.tier, BUBBLE), size, stored.age + seconds_since_frame(), stored.id);
+    let age = stored.age + seconds_since_frame();
+    return Particle(drop.position, drop.velocity, min(stored.tier, BUBBLE), size, age, stored.id, 0.0);
 }
 
 fn out_particles_look() -> Look {

@@ -1,8 +1,8 @@
 // How much whitewater each texel of the waves' surface makes: a grid's counterpart of `potentials.wgsl`.
 
 import package::bodies::shapes::{reach_of, solid_distance, solid_normal, to_local, velocity_at};
-import package::whitewater::rates::{rates_at, trapped_air_ramp};
-import package::whitewater::surface::{SIZE, load_sea_state, load_water, texel_center, texel_size, window_fade};
+import package::whitewater::rates::{rates_at, sanitize_rate, trapped_air_ramp};
+import package::whitewater::surface::{SIZE, SeaState, load_sea_state, load_water, texel_center, texel_size, window_fade};
 import spume::bodies::PLANE;
 import spume::math::{GRAVITY, ramp};
 
@@ -18,6 +18,16 @@ const MIN_DEPTH = 0.02;
 const SPRAY_HEIGHT = 0.2;
 // Where the sea is low, the significant height counts as at least this times the square of the water's speed. In s²/m.
 const HEIGHT_PER_SPEED_SQUARED = 0.1;
+// The wind tears spindrift from the first of these speeds, and in full from the second, in m/s. The Beaufort scale first
+// names it at force 7, and has it on the crests' edges at force 8.
+const MIN_SPINDRIFT_WIND = 14.0;
+const FULL_SPINDRIFT_WIND = 22.0;
+// It comes from crests that are up to this many deviations gentler than those that throw spray. More tears more of them.
+const SPINDRIFT_MARGIN = 0.8;
+// It comes in full from water that stands this share of the significant height above the mean, and never from a trough.
+const SPINDRIFT_RISE = 0.25;
+// What one particle's worth of such a crest emits, in 1/s.
+const SPINDRIFT_RATE = 300.0;
 
 // The velocity, relative to the water, at which bodies that cut the surface here throw it aside.
 fn thrown_by_bodies(position: vec3f, water_velocity: vec3f) -> vec3f {
@@ -36,12 +46,25 @@ fn thrown_by_bodies(position: vec3f, water_velocity: vec3f) -> vec3f {
     return thrown;
 }
 
+// In particles a second, for as much of the surface as one particle covers. `height` is over the sea level.
+fn spindrift_rate(p: Point, height: f32, sea: SeaState) -> f32 {
+    let gain = input::spindrift(p);
+    if gain <= 0.0 {
+        return 0.0;
+    }
+    let gale = ramp(MIN_SPINDRIFT_WIND, FULL_SPINDRIFT_WIND, length(input::wind(p)));
+    let steepness = saturate(sea.deviations - input::crest_threshold(p) + SPINDRIFT_MARGIN);
+    let exposure = ramp(0.0, SPINDRIFT_RISE * sea.significant_height, height);
+    return sanitize_rate(SPINDRIFT_RATE * gain * input::amount(p) * saturate(input::emission_mask(p)) * gale * steepness * exposure);
+}
+
 struct Emitter {
     position: vec3f,
     velocity: vec3f,
     // In particles a second.
     wave_rate: f32,
     body_rate: f32,
+    spindrift_rate: f32,
     thrown: vec3f,
     // The fastest that the waves fling spray upwards, in m/s.
     launch_speed: f32,
@@ -70,8 +93,9 @@ fn emitter_at(index: u32) -> Emitter {
     let p = point_at(emitter.position.xz, texel_size());
     let whitecap = max(saturate(sea.deviations - input::crest_threshold(p)), ramp(MIN_FOLDING_COMPRESSION, 1.0, sea.compression));
     let crest = max(whitecap, ramp(MIN_SHARPNESS, 1.0, sharpness) * f32(here.velocity.y > 0.0));
+    let spindrift = spindrift_rate(p, here.height, sea);
 
-    if air + crest > 0.0 || any(emitter.thrown != vec3f()) {
+    if air + crest + spindrift > 0.0 || any(emitter.thrown != vec3f()) {
         // A texel stands for as many particles of liquid as would cover it.
         let particles = 0.25 * texel_size() * texel_size() / (input::particle_radius() * input::particle_radius());
         let scale = particles * window_fade(emitter.position.xz) * f32(emitter.position.y > input::bed(p) + MIN_DEPTH);
@@ -80,6 +104,7 @@ fn emitter_at(index: u32) -> Emitter {
         let from_bodies = rates_at(emitter.position, length(emitter.thrown)).wave_crest * input::body_impact(p);
         emitter.wave_rate = max(from_waves * scale, 0.0);
         emitter.body_rate = max(from_bodies * scale, 0.0);
+        emitter.spindrift_rate = spindrift * scale;
     }
     return emitter;
 }

@@ -1,12 +1,13 @@
 // One tick of each particle's life: its tier, its substeps and its death.
 
 import package::bodies::collide::collide;
+import package::whitewater::air::air_velocity;
 import package::whitewater::neighbours::{liquid_floor, neighbourhood_at, tier_for};
 import package::whitewater::particle::{age_fraction, radius_of};
-import package::whitewater::pool::{AGE_BITS, DEAD, MAX_AGE_TICKS, PackedParticle, WORKGROUP_SIZE, age_ticks, id_of, make_tag, tier_of};
+import package::whitewater::pool::{AGE_BITS, DEAD, MAX_AGE_TICKS, PackedParticle, WORKGROUP_SIZE, age_seconds, age_ticks, id_of, make_tag, tier_of};
 import package::whitewater::surface::{water_at, window_fade};
 import spume::math::{GRAVITY, TICK_SECONDS, finite_or_zero};
-import spume::particles::{BUBBLE, FOAM, SPRAY};
+import spume::particles::{BUBBLE, FOAM, MIST, MIST_SECONDS, SPRAY, spray_kind};
 
 // A bubble this near the surface, in metres, has reached it.
 const SURFACE_THICKNESS = 0.05;
@@ -14,6 +15,9 @@ const SURFACE_THICKNESS = 0.05;
 const DETACH_HEIGHT = 0.4;
 // A `bubble_drag` of 1 would be an infinite rate.
 const MAX_BUBBLE_DRAG = 0.9999;
+// Mist takes up the wind at this rate, in 1/s, and settles at this speed, in m/s: that of drops 0.05 mm in radius.
+const MIST_DRAG = 2.0;
+const MIST_SETTLING = 0.25;
 
 // What a particle finds round it.
 struct Medium {
@@ -94,10 +98,14 @@ struct Forces {
     lift: f32,
 }
 
-fn forces_in(medium: Medium, p: Point) -> Forces {
+fn is_floating_mist(particle: PackedParticle) -> bool {
+    return input::floating_mist() && tier_of(particle) == SPRAY && spray_kind(id_of(particle)) == MIST;
+}
+
+fn forces_in(medium: Medium, p: Point, is_mist: bool) -> Forces {
     if medium.tier == SPRAY {
-        let wind = input::wind(p);
-        return Forces(vec3f(wind.x, 0.0, wind.y), input::spray_drag(), -GRAVITY);
+        let drag = select(input::spray_drag(), MIST_DRAG, is_mist);
+        return Forces(air_velocity(p), drag, -select(GRAVITY, MIST_DRAG * MIST_SETTLING, is_mist));
     }
     if medium.tier == FOAM {
         return Forces(medium.flow, 0.0, 0.0);
@@ -125,7 +133,8 @@ fn advance_particle(before: PackedParticle) -> PackedParticle {
     var p = point_at(particle.position.xz, 0.0);
     p.world = particle.position;
 
-    let forces = forces_in(medium, p);
+    let is_mist = is_floating_mist(particle);
+    let forces = forces_in(medium, p, is_mist);
     let seconds = TICK_SECONDS / f32(input::substeps());
     let radius = radius_of(particle);
     var has_touched = false;
@@ -153,7 +162,8 @@ fn advance_particle(before: PackedParticle) -> PackedParticle {
     let is_grounded = (medium.tier == SPRAY || medium.is_on_waves) && particle.position.y < ground_under(p);
     let is_not_finite = any(finite_or_zero(particle.position.xyzz) != particle.position.xyzz);
     let is_too_old = age_fraction(particle) >= 1.0 || age_ticks(particle) == MAX_AGE_TICKS;
-    if is_too_old || is_grounded || is_not_finite || landing.has_left_window {
+    let has_dispersed = is_mist && age_seconds(particle) >= MIST_SECONDS;
+    if is_too_old || has_dispersed || is_grounded || is_not_finite || landing.has_left_window {
         particle.tag = make_tag(id_of(particle), DEAD);
     }
     return particle;

@@ -4,9 +4,10 @@
 // born (`sources.wgsl`) from a liquid (`potentials.wgsl`) or from the waves (`emitters.wgsl`).
 
 import package::bodies::follow::followed;
+import package::whitewater::foam_life::foam_life_at;
 import package::whitewater::neighbours::liquid_count;
 import package::whitewater::particle::unpack_particle;
-import package::whitewater::surface::{is_tiled, unplaced_window, window_fade, window_size, window_uv};
+import package::whitewater::surface::{is_tiled, picture_fade, unplaced_window, window_fade, window_size, window_uv};
 import spume::domain::mip_level;
 import spume::particles::{Look, Particle};
 import spume::potentials::Potential;
@@ -25,12 +26,29 @@ fn out_foam(p: Point) -> f32 {
     return window_fade(p.world.xz) * textureSampleLevel(read::tint, engine::clamp_sampler, window_uv(p.world.xz), lod).x;
 }
 
+fn out_foam_age(p: Point) -> f32 {
+    return foam_life_at(p).age;
+}
+
+fn out_foam_thickness(p: Point) -> f32 {
+    return foam_life_at(p).layers;
+}
+
 fn out_particles_count() -> u32 {
     return read::population.living;
 }
 
+// A liquid's particles are not bound to the window.
+@if(wired::liquid)
 fn out_particles_particle(index: u32) -> Particle {
     return unpack_particle(read::pool[index]);
+}
+
+@if(!wired::liquid)
+fn out_particles_particle(index: u32) -> Particle {
+    var particle = unpack_particle(read::pool[index]);
+    particle.fade = picture_fade(particle.position.xz);
+    return particle;
 }
 
 fn out_particles_look() -> Look {

@@ -1,7 +1,7 @@
 // Where particles are born, how many a second, and how they start. The sources are the texels of the surface's window,
 // and then the particles of a liquid. What is not wired is left out, so that its buffers are never bound.
 
-import package::whitewater::emitters::emitter_at;
+import package::whitewater::emitters::{Emitter, emitter_at};
 import package::whitewater::neighbours::{liquid_count, tier_for};
 import package::whitewater::surface::{SIZE, texel_size, water_at};
 import spume::math::{TAU, TICK_SECONDS, pcg, unit_float};
@@ -16,6 +16,9 @@ const WAVE_SCATTER = 0.18;
 const MIN_BODY_SIDEWAYS = 0.7;
 const MIN_BODY_UPWARDS = 0.25;
 const BODY_SCATTER = 0.2;
+// Spindrift leaves at between these shares of the wind, and rises at between these speeds, in m/s.
+const SPINDRIFT_WIND_SHARES = vec2f(0.25, 0.55);
+const SPINDRIFT_RISE_SPEEDS = vec2f(0.8, 3.2);
 // The share of a surface's particles that are driven under.
 const BUBBLE_SHARE = 0.25;
 // They start as deep as the launch speed would go in up to this many seconds.
@@ -63,6 +66,10 @@ fn liquid_spawn(index: u32, bits: u32) -> Spawn {
     return Spawn(position, source.velocity + radial, tier_for(read::potentials[index].neighbours));
 }
 
+fn total_rate(emitter: Emitter) -> f32 {
+    return emitter.wave_rate + emitter.body_rate + emitter.spindrift_rate;
+}
+
 @if(!wired::waves)
 fn surface_rate(index: u32) -> f32 {
     return 0.0;
@@ -70,8 +77,7 @@ fn surface_rate(index: u32) -> f32 {
 
 @if(wired::waves)
 fn surface_rate(index: u32) -> f32 {
-    let emitter = emitter_at(index);
-    return emitter.wave_rate + emitter.body_rate;
+    return total_rate(emitter_at(index));
 }
 
 @if(!wired::waves)
@@ -88,11 +94,18 @@ fn surface_spawn(index: u32, bits: u32) -> Spawn {
     let strength = random.z;
     let scatter = 2.0 * random_vec3(bits + 3u) - 1.0;
     let choices = random_vec3(bits + 6u);
-    let is_from_body = choices.x * (emitter.wave_rate + emitter.body_rate) < emitter.body_rate;
+    let lot = choices.x * total_rate(emitter);
+    let is_from_body = lot < emitter.body_rate;
+    let is_spindrift = !is_from_body && lot < emitter.body_rate + emitter.spindrift_rate;
     let is_bubble = choices.y < BUBBLE_SHARE;
     let steepness = choices.z;
 
     let level = water_at(position).height;
+    if is_spindrift {
+        let wind = input::wind(point_at(position, 0.0)) * mix(SPINDRIFT_WIND_SHARES.x, SPINDRIFT_WIND_SHARES.y, strength);
+        let rise = max(emitter.velocity.y, 0.0) + mix(SPINDRIFT_RISE_SPEEDS.x, SPINDRIFT_RISE_SPEEDS.y, steepness);
+        return Spawn(vec3f(position.x, level + SPAWN_OFFSET, position.y), vec3f(wind.x, rise, wind.y), SPRAY);
+    }
     if is_bubble {
         let y = level - SPAWN_OFFSET - PLUNGE_SECONDS * steepness * emitter.launch_speed;
         return Spawn(vec3f(position.x, y, position.y), emitter.velocity, BUBBLE);

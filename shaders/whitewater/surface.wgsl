@@ -12,6 +12,8 @@ import spume::waves::compression;
 const SIZE: i32 = input::resolution;
 // Emission and the tint start to fade this far from the window's centre to its edge.
 const FADE_START = 0.7;
+// Particles start to fade from the picture this far out.
+const PICTURE_FADE_START = 0.65;
 // The waves are filtered to this many texels. Less keeps sharper crests, which emit more, and aliases.
 const FOOTPRINT_TEXELS = 1.5;
 // Compression is measured in standard deviations of at least this, so that a gentle sea has no whitecaps.
@@ -63,6 +65,11 @@ fn window_uv(position: vec2f) -> vec2f {
 // 1 inside, falling to 0 at the edge.
 fn window_fade(position: vec2f) -> f32 {
     return edge_fade(unplaced_window(), window_uv(position), FADE_START, 1.0);
+}
+
+// From 0 inside to 1 on the circle that fits the window, so that no corner shows. On a tile too, particles end there.
+fn picture_fade(position: vec2f) -> f32 {
+    return smoothstep(PICTURE_FADE_START, 1.0, length(2.0 * (position - read::corner) / window_size() - 1.0));
 }
 
 fn window_texel(texel: vec2i) -> vec2i {

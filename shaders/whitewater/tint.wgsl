@@ -4,7 +4,7 @@
 // sum a hides 1 - e⁻ᵃ of the water.
 
 import package::whitewater::particle::{radius_of, source_radius};
-import package::whitewater::pool::{WORKGROUP_SIZE, tier_of};
+import package::whitewater::pool::{PackedParticle, WORKGROUP_SIZE, tier_of};
 import package::whitewater::surface::{SIZE, is_tiled, texel_size, window_texel, window_uv};
 import spume::particles::FOAM;
 
@@ -17,27 +17,50 @@ const RAFT_AREA = 2.0;
 // The most that one particle adds to a texel. It hides 98%, and leaves the sum room.
 const MAX_COVER = 4.0;
 
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn splat_foam(@builtin(global_invocation_id) id: vec3u) {
-    if id.x >= read::population.living || tier_of(read::pool[id.x]) != FOAM {
-        return;
-    }
-    let particle = read::pool[id.x];
+// The disc that a particle tints, in texels.
+struct Raft {
+    center: vec2f,
+    radius: f32,
+    // The particle's own radius over that.
+    size_ratio: f32,
+    // The corners of its bounds.
+    first: vec2i,
+    last: vec2i,
+}
+
+fn raft_of(particle: PackedParticle) -> Raft {
     let radius = clamp(input::foam_reach() * source_radius() / texel_size(), MIN_RADIUS, MAX_RADIUS);
     let center = window_uv(particle.position.xz) * f32(SIZE) - 0.5;
     // On a tile, the tint carries on over the edge.
     let overhang = select(0, SIZE, is_tiled());
     let first = max(vec2i(ceil(center - radius)), vec2i(-overhang));
     let last = min(vec2i(floor(center + radius)), vec2i(SIZE - 1 + overhang));
-    let size_ratio = radius_of(particle) / (radius * texel_size());
-    for (var z = first.y; z <= last.y; z++) {
-        for (var x = first.x; x <= last.x; x++) {
-            let offset = (vec2f(vec2i(x, z)) - center) / radius;
-            // The kernel 1 - r² has a mean of a half over its disc.
-            let cover = 2.0 * RAFT_AREA * size_ratio * size_ratio * (1.0 - dot(offset, offset));
+    return Raft(center, radius, radius_of(particle) / (radius * texel_size()), first, last);
+}
+
+// The share of a texel that it covers. It is negative outside the disc.
+fn cover_at(raft: Raft, texel: vec2i) -> f32 {
+    let offset = (vec2f(texel) - raft.center) / raft.radius;
+    // The kernel 1 - r² has a mean of a half over its disc.
+    return min(2.0 * RAFT_AREA * raft.size_ratio * raft.size_ratio * (1.0 - dot(offset, offset)), MAX_COVER);
+}
+
+fn cell_index(texel: vec2i) -> i32 {
+    let inside = window_texel(texel);
+    return inside.y * SIZE + inside.x;
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn splat_foam(@builtin(global_invocation_id) id: vec3u) {
+    if id.x >= read::population.living || tier_of(read::pool[id.x]) != FOAM {
+        return;
+    }
+    let raft = raft_of(read::pool[id.x]);
+    for (var z = raft.first.y; z <= raft.last.y; z++) {
+        for (var x = raft.first.x; x <= raft.last.x; x++) {
+            let cover = cover_at(raft, vec2i(x, z));
             if cover > 0.0 {
-                let texel = window_texel(vec2i(x, z));
-                atomicAdd(&write::cover[texel.y * SIZE + texel.x], u32(min(cover, MAX_COVER) * FIXED_POINT));
+                atomicAdd(&write::cover[cell_index(vec2i(x, z))], u32(cover * FIXED_POINT));
             }
         }
     }
