@@ -1,26 +1,34 @@
 // Splats particles: adds up how much spray, foam and bubbles lie in front of each pixel. The sums are optical depths in
-// fixed point, so they need no sorting and are the same in any order. The material lights them afterwards.
+// fixed point, so they need no sorting and are the same in any order.
 // A picture whose sums would not fit one buffer is done in bands of rows, one for each round of a `Repeat`.
+//
+// The entry points here draw plain, unlit discs, as the Toon Material wants them. The Material has its own, in
+// `material/whitewater.wgsl`, which also sum the particles' light.
 import package::drawing::optics::internal_reflectance;
-import spume::camera::{NEAR, camera, to_clip};
+import spume::camera::{NEAR, camera, to_screen};
 import spume::math::{TICK_SECONDS, hash_cell, unit_float};
 import spume::particles::{BUBBLE, FOAM, Particle, SPRAY};
 
 const WORKGROUP = 256u;
-// The sum that stands for an optical depth of 1.
+// The sum that stands for an optical depth of 1. Weights, and weighted light, are kept this many times finer again.
 const FIXED_ONE = 4096.0;
-// A pixel has a sum each for spray, foam and bubbles.
-const TIERS = 3u;
+const WEIGHT_SCALE = 16.0;
+const LIGHT_SCALE = 4.0;
+// A pixel has a sum for each tier. Where particles are lit, these three follow.
+const SUMS: u32 = node::SPLAT_SUMS;
+const WEIGHT_SUM = 3u;
+const SUN_SUM = 4u;
+const SKY_SUM = 5u;
+const IS_LIT = SUMS > SKY_SUM;
 
 // In pixels: a particle is drawn no smaller and no larger, and spray is stretched no further. The last two bound the cost.
 const MIN_RADIUS = 0.75;
 const MAX_RADIUS = 14.0;
-const MAX_STREAK = 28.0;
-// Above this radius, in pixels, a bubble shows its rim and foam its grain.
+const MAX_STREAK = 40.0;
+// Above this radius, in pixels, a bubble or a drop shows its rim and foam its grain.
 const DETAIL_RADIUS = 2.0;
-// Particles are left out when nearer than this, in metres, or further from the middle than this, where the edge is 1.
+// Particles are left out when nearer than this, in metres.
 const CULL_DISTANCE = 4.0 * NEAR;
-const CULL_EDGE = 1.05;
 
 // The mean optical depth of one droplet, and of one fleck of foam or bubble. More makes each whiter.
 const SPRAY_DEPTH = 0.9;
@@ -34,7 +42,12 @@ const GRAIN_CONTRAST = 1.4;
 // Brings a bubble's mean thickness near 1, and sets how sharply its rim ends.
 const RIM_GAIN = 2.4;
 const RIM_SHARPNESS = 6.0;
+// A strand narrows to this share of its radius between its beads. Less pinches it into separate drops.
+const NECK_RADIUS = 0.35;
 
+// Spray fades into whatever is behind it over this many radii, and this many metres.
+const SOFT_RADII = 3.0;
+const SOFT_METRES = 0.01;
 // The mesh is coarser than the waves that foam rides, so foam this share of its range under it still counts as on top.
 const FOAM_DEPTH_BIAS = 0.01;
 // How much of a bubble shows just under the surface, and how quickly water hides it, in 1/m.
@@ -53,46 +66,100 @@ struct Band {
 }
 
 fn current_band() -> Band {
-    let rows = arrayLength(&write::splats) / (TIERS * engine::viewport().x);
+    let rows = arrayLength(&write::splats) / (SUMS * engine::viewport().x);
     let first_row = rows * engine::step_index();
     return Band(first_row, min(first_row + rows, engine::viewport().y) - 1u);
 }
 
 // Where a pixel's sums begin in `splats`.
 fn sums_index(pixel: vec2u, band: Band) -> u32 {
-    return TIERS * ((pixel.y - band.first_row) * engine::viewport().x + pixel.x);
+    return SUMS * ((pixel.y - band.first_row) * engine::viewport().x + pixel.x);
 }
 
-fn pixel_of(clip: vec4f) -> vec2f {
-    return (0.5 + 0.5 * vec2f(clip.x, -clip.y) / clip.w) * vec2f(engine::viewport());
+// A particle in the world: a capsule, in metres.
+struct Capsule {
+    radius: f32,
+    // From the middle to one end.
+    reach: vec3f,
+    // Its mean optical depth, were it a ball.
+    depth: f32,
+    // How many times it swells from its middle to one end. At 0 it is smooth.
+    beads: f32,
 }
 
-// A particle on the screen: a capsule, in pixels.
+fn plain_capsule(particle: Particle) -> Capsule {
+    let is_spray = particle.tier == SPRAY;
+    let seconds = select(0.0, 0.5 * input::particles::look().stretch * TICK_SECONDS, is_spray);
+    let depth = select(FROTH_DEPTH, SPRAY_DEPTH, is_spray) * saturate(1.0 - particle.fade);
+    return Capsule(particle.size, seconds * particle.velocity, depth, 0.0);
+}
+
+fn is_drawn(particle: Particle) -> bool {
+    return particle.tier != FOAM || input::particles::look().draws_foam;
+}
+
+// A place, and a step from it, as they are seen. All is in pixels.
+struct Projected {
+    middle: vec2f,
+    step: vec2f,
+    // It is 0 for a place that is behind the eye, or nearly at it.
+    pixels_a_metre: f32,
+}
+
+fn project(position: vec3f, step: vec3f) -> Projected {
+    let view = camera();
+    let offset = position - view.eye;
+    let ahead = dot(offset, view.forward);
+    if ahead < CULL_DISTANCE {
+        return Projected();
+    }
+    let size = vec2f(engine::viewport());
+    // The part of the step that lies along the line of sight does not show.
+    let aside = step - offset * dot(step, view.forward) / ahead;
+    let scale = 0.5 * size.y / (view.reach.y * ahead);
+    return Projected(to_screen(view, offset) * size, scale * vec2f(dot(aside, view.right), -dot(aside, view.up)), scale);
+}
+
+// A capsule on the screen, in pixels.
 struct Splat {
     middle: vec2f,
     // From the middle to one end.
     streak: vec2f,
     radius: f32,
-    // Its mean optical depth, in fixed point.
+    beads: f32,
+    // Its mean optical depth, in fixed point. It is 0 where there is nothing to draw in this band.
     strength: f32,
+    // The corners of its bounds, within the band.
+    first: vec2i,
+    last: vec2i,
 }
 
-// `offset` is from the eye, and `clip` the same in clip space.
-fn project(particle: Particle, offset: vec3f, clip: vec4f) -> Splat {
-    let view = camera();
-    let true_radius = particle.size * 0.5 * f32(engine::viewport().y) / (view.reach.y * clip.w);
+fn splat_of(particle: Particle, capsule: Capsule) -> Splat {
+    let seen = project(particle.position, capsule.reach);
+    let true_radius = capsule.radius * seen.pixels_a_metre;
     let radius = clamp(true_radius, MIN_RADIUS, MAX_RADIUS);
-    let middle = pixel_of(clip);
-    var streak = vec2f();
-    if particle.tier == SPRAY {
-        let ahead = to_clip(view, offset + 0.5 * input::particles::look().stretch * TICK_SECONDS * particle.velocity);
-        streak = pixel_of(vec4f(ahead.xyz, max(ahead.w, NEAR))) - middle;
-        streak *= min(0.5 * MAX_STREAK / max(length(streak), 1e-6), 1.0);
+    let streak = seen.step * min(0.5 * MAX_STREAK / max(length(seen.step), 1e-6), 1.0);
+    let band = current_band();
+    let first = max(ceil(seen.middle - abs(streak) - radius - 0.5), vec2f(0.0, f32(band.first_row)));
+    let last = min(floor(seen.middle + abs(streak) + radius - 0.5), vec2f(vec2u(engine::viewport().x - 1u, band.last_row)));
+    if !(is_drawn(particle) && true_radius > 0.0 && all(first <= last)) {
+        return Splat();
     }
     // It hides as much as it would at its true size. One that is nearly at the eye fades out.
     let share = min(true_radius / radius, radius / true_radius);
-    let depth = FIXED_ONE * select(FROTH_DEPTH, SPRAY_DEPTH, particle.tier == SPRAY);
-    return Splat(middle, streak, radius, depth * share * share / (1.0 + STREAK_THINNING * length(streak) / radius));
+    let strength = FIXED_ONE * capsule.depth * share * share / (1.0 + STREAK_THINNING * length(streak) / radius);
+    return Splat(seen.middle, streak, radius, capsule.beads, strength, vec2i(first), vec2i(last));
+}
+
+// The first and last pixels of a row that a splat may reach, so that a slanting streak does not cost its whole bounds.
+fn row_span(shape: Splat, row: i32) -> vec2i {
+    var along = vec2f(-1.0, 1.0);
+    if abs(shape.streak.y) > 1e-3 {
+        along = clamp((f32(row) + 0.5 - shape.middle.y + along * shape.radius) / shape.streak.y, vec2f(-1.0), vec2f(1.0));
+    }
+    let ends = shape.middle.x - 0.5 + along * shape.streak.x;
+    let span = vec2i(vec2f(ceil(min(ends.x, ends.y) - shape.radius), floor(max(ends.x, ends.y) + shape.radius)));
+    return vec2i(max(span.x, shape.first.x), min(span.y, shape.last.x));
 }
 
 // Across a particle's disc, with a mean near 1. `squared` is the square of the share of its radius.
@@ -104,10 +171,26 @@ fn thickness(tier: u32, squared: f32, has_detail: bool, grain: f32) -> f32 {
     return 2.0 * (1.0 - squared) * select(1.0, GRAIN_FLOOR + GRAIN_CONTRAST * grain, has_detail && tier == FOAM);
 }
 
+// The share of a splat's radius that it has at a place along its axis, from -1 to 1.
+fn girth(shape: Splat, along: f32, id: u32) -> f32 {
+    if shape.beads == 0.0 {
+        return 1.0;
+    }
+    let at = shape.beads * (along + 1.0);
+    let bead = unit_float(hash_cell(vec2i(i32(round(at)), 0), id));
+    return mix(NECK_RADIUS, 1.0, bead * smoothstep(0.0, 0.5, abs(fract(at) - 0.5)));
+}
+
+// How much of a particle is seen through some metres of water.
+fn seen_through_water(metres: f32) -> f32 {
+    return SUBMERGED_VISIBILITY * exp(-EXTINCTION * metres);
+}
+
 struct DepthTest {
     // How much of the particle shows.
     visibility: f32,
-    is_behind: bool,
+    // Whether it is seen through water.
+    is_submerged: bool,
 }
 
 fn depth_test(particle: Particle, range: f32, pixel: vec2i) -> DepthTest {
@@ -115,11 +198,71 @@ fn depth_test(particle: Particle, range: f32, pixel: vec2i) -> DepthTest {
     let is_water = stored_range > 0.0;
     let bias = select(0.0, FOAM_DEPTH_BIAS * range, particle.tier == FOAM && is_water);
     let behind = range - abs(stored_range) - 2.0 * particle.size - bias;
-    var visibility = f32(behind < 0.0);
-    if is_water && behind >= 0.0 && particle.tier != SPRAY {
-        visibility = SUBMERGED_VISIBILITY * exp(-EXTINCTION * behind);
+    if particle.tier == SPRAY {
+        return DepthTest(saturate(-behind / (SOFT_RADII * particle.size + SOFT_METRES)), false);
     }
-    return DepthTest(visibility, behind >= 0.0);
+    if behind < 0.0 {
+        return DepthTest(1.0, false);
+    }
+    return DepthTest(select(0.0, seen_through_water(behind), is_water), true);
+}
+
+// The light that a particle sends to the eye.
+struct Lighting {
+    // How much it counts towards its pixel's mean light, from 0 to 1. Less is for one that others hide.
+    weight: f32,
+    // Its radiance for each unit of the sun's irradiance, in 1/sr, and for each unit of the sky's radiance.
+    sun: f32,
+    sky: f32,
+}
+
+// The fixed-point weight, and weighted sun and sky, that go with a fixed-point depth.
+fn fixed_light(depth: u32, lighting: Lighting) -> vec3u {
+    let weight = ceil(WEIGHT_SCALE * f32(depth) * lighting.weight);
+    return vec3u(vec3f(weight, LIGHT_SCALE * weight * vec2f(lighting.sun, lighting.sky) + 0.5));
+}
+
+// What sums of those stand for.
+fn float_light(sums: vec3u) -> vec3f {
+    return vec3f(sums) / (FIXED_ONE * WEIGHT_SCALE * vec3f(1.0, LIGHT_SCALE, LIGHT_SCALE));
+}
+
+fn draw_splat(particle: Particle, shape: Splat, lighting: Lighting) {
+    let range = distance(particle.position, camera().eye);
+    let band = current_band();
+    for (var y = shape.first.y; y <= shape.last.y; y++) {
+        let span = row_span(shape, y);
+        for (var x = span.x; x <= span.y; x++) {
+            let pixel = vec2i(x, y);
+            let from_middle = vec2f(pixel) + 0.5 - shape.middle;
+            let along = clamp(dot(from_middle, shape.streak) / max(dot(shape.streak, shape.streak), 1e-9), -1.0, 1.0);
+            // A neck that is too thin to draw is made fainter instead.
+            let true_radius = shape.radius * girth(shape, along, particle.id);
+            let radius = max(true_radius, MIN_RADIUS);
+            let from_axis = (from_middle - shape.streak * along) / radius;
+            let squared = dot(from_axis, from_axis);
+            if squared >= 1.0 {
+                continue;
+            }
+            let test = depth_test(particle, range, pixel);
+            let grain = unit_float(hash_cell(vec2i(floor(GRAIN_CELLS * from_axis)), particle.id));
+            let profile = thickness(particle.tier, squared, radius > DETAIL_RADIUS, grain) * true_radius / radius;
+            // The grain also dithers the rounding, so that faint particles still add up.
+            let depth = u32(test.visibility * shape.strength * profile + grain);
+            if depth == 0u {
+                continue;
+            }
+            let first = sums_index(vec2u(pixel), band);
+            let tier = select(particle.tier, BUBBLE, test.is_submerged);
+            atomicAdd(&write::splats[first + tier], depth);
+            if IS_LIT && tier != BUBBLE {
+                let light = fixed_light(depth, lighting);
+                atomicAdd(&write::splats[first + WEIGHT_SUM], light.x);
+                atomicAdd(&write::splats[first + SUN_SUM], light.y);
+                atomicAdd(&write::splats[first + SKY_SUM], light.z);
+            }
+        }
+    }
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -128,59 +271,57 @@ fn splat(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let particle = input::particles::particle(id.x);
-    let offset = particle.position - camera().eye;
-    let clip = to_clip(camera(), offset);
-    let is_culled = clip.w < CULL_DISTANCE || any(abs(clip.xy) > vec2f(CULL_EDGE * clip.w));
-    if is_culled || (particle.tier == FOAM && !input::particles::look().draws_foam) {
-        return;
-    }
-    let shape = project(particle, offset, clip);
-    let range = length(offset);
-    let band = current_band();
-    let first = max(vec2i(ceil(shape.middle - abs(shape.streak) - shape.radius - 0.5)), vec2i(0, i32(band.first_row)));
-    let last_in_band = vec2i(i32(engine::viewport().x) - 1, i32(band.last_row));
-    let last = min(vec2i(floor(shape.middle + abs(shape.streak) + shape.radius - 0.5)), last_in_band);
-    for (var y = first.y; y <= last.y; y++) {
-        for (var x = first.x; x <= last.x; x++) {
-            let pixel = vec2i(x, y);
-            let from_middle = vec2f(pixel) + 0.5 - shape.middle;
-            let along = clamp(dot(from_middle, shape.streak) / max(dot(shape.streak, shape.streak), 1e-9), -1.0, 1.0);
-            let from_axis = (from_middle - shape.streak * along) / shape.radius;
-            let squared = dot(from_axis, from_axis);
-            if squared >= 1.0 {
-                continue;
-            }
-            let test = depth_test(particle, range, pixel);
-            let grain = unit_float(hash_cell(vec2i(floor(GRAIN_CELLS * from_axis)), particle.id));
-            let profile = thickness(particle.tier, squared, shape.radius > DETAIL_RADIUS, grain);
-            // The grain also dithers the rounding, so that faint particles still add up.
-            let depth = u32(test.visibility * shape.strength * profile + grain);
-            if depth > 0u {
-                let tier = select(particle.tier, BUBBLE, test.is_behind);
-                atomicAdd(&write::splats[sums_index(vec2u(pixel), band) + tier], depth);
-            }
-        }
+    let shape = splat_of(particle, plain_capsule(particle));
+    if shape.strength > 0.0 {
+        draw_splat(particle, shape, Lighting());
     }
 }
 
-// Turns the sums into opacities, and leaves them empty for the next band or picture.
+// Three sums in a row. They are left empty for the next band or picture.
+fn take_three(first: u32) -> vec3u {
+    let sums = vec3u(atomicLoad(&write::splats[first]), atomicLoad(&write::splats[first + 1u]), atomicLoad(&write::splats[first + 2u]));
+    for (var index = 0u; index < 3u && any(sums != vec3u()); index++) {
+        atomicStore(&write::splats[first + index], 0u);
+    }
+    return sums;
+}
+
+// All that lies in front of a pixel.
+struct Sums {
+    // The optical depth of each tier.
+    depths: vec3f,
+    // As from `float_light`.
+    light: vec3f,
+}
+
+fn take_sums(pixel: vec2u) -> Sums {
+    let first = sums_index(pixel, current_band());
+    var sums = Sums(vec3f(take_three(first)) / FIXED_ONE, vec3f());
+    if IS_LIT && sums.depths[SPRAY] + sums.depths[FOAM] > 0.0 {
+        sums.light = float_light(take_three(first + WEIGHT_SUM));
+    }
+    return sums;
+}
+
+// The pixel that an invocation of a resolving pass stands for. It may lie outside the band.
+fn band_pixel(id: vec2u) -> vec2u {
+    return vec2u(id.x, current_band().first_row + id.y);
+}
+
+fn is_in_band(pixel: vec2u) -> bool {
+    return pixel.x < engine::viewport().x && pixel.y <= current_band().last_row;
+}
+
+fn store_opacities(pixel: vec2u, depths: vec3f) {
+    textureStore(write::whitewater, pixel, vec4f(1.0 - exp(-depths), 0.0));
+}
+
 @compute @workgroup_size(16, 8)
 fn resolve_splats(@builtin(global_invocation_id) id: vec3u) {
-    let band = current_band();
-    let pixel = vec2u(id.x, band.first_row + id.y);
-    if pixel.x >= engine::viewport().x || pixel.y > band.last_row {
-        return;
+    let pixel = band_pixel(id.xy);
+    if is_in_band(pixel) {
+        store_opacities(pixel, take_sums(pixel).depths);
     }
-    let first = sums_index(pixel, band);
-    let sums = vec3u(
-        atomicLoad(&write::splats[first + SPRAY]),
-        atomicLoad(&write::splats[first + FOAM]),
-        atomicLoad(&write::splats[first + BUBBLE]),
-    );
-    for (var tier = 0u; tier < TIERS && any(sums != vec3u()); tier++) {
-        atomicStore(&write::splats[first + tier], 0u);
-    }
-    textureStore(write::whitewater, pixel, vec4f(1.0 - exp(-vec3f(sums) / FIXED_ONE), 0.0));
 }
 
 // How much of a pixel each tier hides.

@@ -5,7 +5,7 @@
 //   foam_passes.wgsl                        finds the foam's coverage, and then its pattern
 //   reflection.wgsl, scene_reflection.wgsl  find what is reflected
 //   shade.wgsl                              lights the water and the land, and draws what is in front of them
-//   glare.wgsl, drawing/splats.wgsl         gather the bloom and the particles, which are added here
+//   glare.wgsl, whitewater.wgsl             gather the bloom and the particles, which are added here
 import package::drawing::movement::movement_at;
 import package::drawing::picture::{distance_shown, resolve, with_scene};
 import package::drawing::splats::whitewater_at;

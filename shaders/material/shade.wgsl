@@ -14,6 +14,7 @@ import package::material::reflection::load_reflection;
 import package::material::shallows::Below;
 import package::material::shore::{shade_shore, shore_under};
 import package::material::water::shade_water;
+import package::spray::grid::spray_shadow;
 import spume::camera::camera;
 import spume::host::{NO_SCENE, scene_color};
 import spume::math::PI;
@@ -44,6 +45,7 @@ fn shade_surface(@builtin(global_invocation_id) id: vec3u) {
     let top = water.point.world + vec3f(0.0, max(-shore.depth, 0.0), 0.0);
     var light = read::light;
     light.sun.irradiance *= soft_shadow(top, light.sun.direction, water.point.footprint) * body_shadow(top, light);
+    light.sun.irradiance *= spray_shadow(top, light);
 
     let to_eye = -ray.direction;
     var color = vec3f();

@@ -1,40 +1,71 @@
-// Lights the particles that have been splatted in front of a pixel, and lays them over it.
-import package::drawing::splats::whitewater_at;
+// Draws the particles lit, and lays them over the picture. The passes are:
+//
+//   spray/grid.wgsl     gathers their density, for shadows
+//   spray/puffs.wgsl    splats sheets and mist, at the resolutions of spray/pyramid.wgsl
+//   splat_lit           splats drops, strands, foam and bubbles, with drawing/splats.wgsl
+//   resolve_lit         turns all those sums into one colour and opacity a pixel
+import package::drawing::splats::{Lighting, WORKGROUP, band_pixel, draw_splat, is_in_band, splat_of, store_opacities, take_sums};
 import package::material::light::daylight;
-import package::sky::atmosphere::henyey_greenstein;
-import spume::camera::{camera, ray_through};
+import package::spray::kinds::capsule_of;
+import package::spray::lighting::{clear_share, lighting_of};
+import package::spray::pyramid::puffs_at;
+import spume::math::finite_or_zero;
+import spume::particles::{BUBBLE, FOAM, SPRAY};
 
-// Particles are lit from all round, so they get this much more of the sky than a level surface does.
+// Bubbles are lit from all round, so they get this much more of the sky than a level surface does.
 const EXTRA_AMBIENT = 0.5;
-// Bubbles are seen through water, which tints them and leaves them this opaque at the most.
+// They are seen through water, which tints them and leaves them this opaque at the most.
 const BUBBLE_TINT = vec3f(0.62, 0.85, 0.88);
 const BUBBLE_OPACITY = 0.8;
-const FOAM_ALBEDO = 0.86;
-const SPRAY_ALBEDO = 0.85;
-// A heap is brighter on the side from which the sky lights it, which makes foam rough and gives spray form. That side
-// is found by comparing a pixel with the one this far above it.
-const RELIEF_PIXELS = 2u;
-const FOAM_RELIEF = 0.3;
-const SPRAY_RELIEF = 0.2;
-// How much of the sun spray scatters onwards, and how narrowly: 0 is all round, and 1 straight on.
-const SPRAY_SCATTERING = 0.4;
-const SPRAY_ANISOTROPY = 0.6;
+// About the most that a half float holds.
+const MAX_LIGHT = 6e4;
 
-fn with_whitewater(behind: vec3f, pixel: vec2u) -> vec3f {
-    let here = whitewater_at(pixel);
-    if here.spray + here.foam + here.bubbles == 0.0 || input::show != input::show::shaded {
-        return behind;
+@compute @workgroup_size(WORKGROUP)
+fn splat_lit(@builtin(global_invocation_id) id: vec3u) {
+    if id.x >= input::particles::count() {
+        return;
     }
-    let above = whitewater_at(pixel - vec2u(0u, min(pixel.y, RELIEF_PIXELS)));
-    let light = read::light;
-    let white = daylight(light) + EXTRA_AMBIENT * light.ambient;
-    let direction = normalize(ray_through(camera(), (vec2f(pixel) + 0.5) / vec2f(engine::viewport())));
-    let phase = henyey_greenstein(dot(direction, light.sun.direction), SPRAY_ANISOTROPY);
-    let foam = white * (FOAM_ALBEDO + FOAM_RELIEF * (here.foam - above.foam));
-    let spray = white * (SPRAY_ALBEDO + SPRAY_RELIEF * (here.spray - above.spray))
-        + SPRAY_SCATTERING * light.sun.irradiance * phase;
+    let particle = input::particles::particle(id.x);
+    var shape = splat_of(particle, capsule_of(particle));
+    if shape.strength > 0.0 {
+        var lighting = Lighting();
+        if particle.tier != BUBBLE {
+            lighting = lighting_of(particle);
+        }
+        shape.strength *= clear_share(particle.position);
+        draw_splat(particle, shape, lighting);
+    }
+}
 
-    var color = mix(behind, white * BUBBLE_TINT, BUBBLE_OPACITY * here.bubbles);
-    color = mix(color, foam, here.foam);
-    return mix(color, spray, here.spray);
+// Spray and foam take the weighted mean of their lights (McGuire and Bavoil 2013), and lie over the bubbles.
+@compute @workgroup_size(16, 8)
+fn resolve_lit(@builtin(global_invocation_id) id: vec3u) {
+    let pixel = band_pixel(id.xy);
+    if !is_in_band(pixel) {
+        return;
+    }
+    let sums = take_sums(pixel);
+    let puffs = puffs_at(pixel);
+    let depths = sums.depths + vec3f(puffs.w, 0.0, 0.0);
+    store_opacities(pixel, depths);
+
+    let light = read::light;
+    let weighted = sums.light + puffs.xyz;
+    let white = input::spray_color().rgb * (weighted.y * light.sun.irradiance + weighted.z * light.ambient) / max(weighted.x, 1e-9);
+    let white_opacity = 1.0 - exp(-depths[SPRAY] - depths[FOAM]);
+    let bubbles = BUBBLE_TINT * (daylight(light) + EXTRA_AMBIENT * light.ambient);
+    let bubble_opacity = BUBBLE_OPACITY * (1.0 - exp(-depths[BUBBLE])) * (1.0 - white_opacity);
+    let layer = white_opacity * vec4f(white, 1.0) + bubble_opacity * vec4f(bubbles, 1.0);
+    textureStore(write::lit_whitewater, pixel, clamp(finite_or_zero(layer), vec4f(), vec4f(MAX_LIGHT)));
+}
+
+@if(wired::particles && show == show::shaded)
+fn with_whitewater(behind: vec3f, pixel: vec2u) -> vec3f {
+    let layer = textureLoad(read::lit_whitewater, min(pixel, engine::viewport() - 1u), 0);
+    return behind * (1.0 - layer.a) + layer.rgb;
+}
+
+@if(!wired::particles || show != show::shaded)
+fn with_whitewater(behind: vec3f, pixel: vec2u) -> vec3f {
+    return behind;
 }

@@ -27,7 +27,7 @@ const SPINDRIFT_MARGIN = 0.8;
 // It comes in full from water that stands this share of the significant height above the mean, and never from a trough.
 const SPINDRIFT_RISE = 0.25;
 // What one particle's worth of such a crest emits, in 1/s.
-const SPINDRIFT_RATE = 300.0;
+const SPINDRIFT_RATE = 60.0;
 
 // The velocity, relative to the water, at which bodies that cut the surface here throw it aside.
 fn thrown_by_bodies(position: vec3f, water_velocity: vec3f) -> vec3f {

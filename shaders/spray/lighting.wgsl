@@ -1,0 +1,68 @@
+// The light on one particle: the sun, less the shadows of bodies, the land and other spray, and the sky, less what
+// the spray above hides.
+import package::drawing::splats::Lighting;
+import package::material::bodies::body_shadow;
+import package::material::land::soft_shadow;
+import package::sky::atmosphere::henyey_greenstein;
+import package::spray::grid::{PARTICLE_STEPS, depth_along, depth_overhead};
+import spume::camera::camera;
+import spume::math::PI;
+import spume::particles::{MIST, Particle, SHEET, SPRAY, spray_kind};
+
+// How a particle scatters the sun.
+struct Scattering {
+    // The share that it sends all round, as a white surface that faces the sun sends 1.
+    diffuse: f32,
+    // The share that it sends onwards, and how narrowly: 0 is all round, and 1 straight on.
+    forward: f32,
+    anisotropy: f32,
+}
+
+// A drop is a lens, so it is dull with the sun behind the eye and brilliant against it. Froth scatters many times over.
+const DROP_SCATTERING = Scattering(0.55, 1.2, 0.8);
+const SHEET_SCATTERING = Scattering(0.7, 0.9, 0.6);
+const MIST_SCATTERING = Scattering(0.55, 1.0, 0.7);
+const FROTH_SCATTERING = Scattering(0.75, 0.2, 0.5);
+// Light that has been scattered many times goes deeper than the direct beam, so it sees only this share of the optical
+// depth. More makes the shaded side of a plume darker.
+const DIFFUSE_EXTINCTION = 0.3;
+// What a particle gets of the sky in the open, where it is lit from all round, and in the heart of a plume.
+const OPEN_SKY = 1.3;
+const BURIED_SKY = 0.6;
+// What the deepest particle still counts towards its pixel's light.
+const MIN_WEIGHT = 0.02;
+
+fn scattering_of(particle: Particle) -> Scattering {
+    let kind = spray_kind(particle.id);
+    if particle.tier != SPRAY {
+        return FROTH_SCATTERING;
+    }
+    if kind == SHEET {
+        return SHEET_SCATTERING;
+    }
+    if kind == MIST {
+        return MIST_SCATTERING;
+    }
+    return DROP_SCATTERING;
+}
+
+fn lighting_of(particle: Particle) -> Lighting {
+    let light = read::light;
+    let at = particle.position;
+    let to_eye = normalize(camera().eye - at);
+    let scattering = scattering_of(particle);
+    let phase = henyey_greenstein(-dot(to_eye, light.sun.direction), scattering.anisotropy);
+    let to_sun = depth_along(at, light.sun.direction, PARTICLE_STEPS);
+    let sun = input::spray_glow() * scattering.forward * phase * exp(-to_sun) + scattering.diffuse * exp(-DIFFUSE_EXTINCTION * to_sun) / PI;
+    let shadow = body_shadow(at, light) * soft_shadow(at, light.sun.direction, particle.size);
+    let sky = mix(BURIED_SKY, OPEN_SKY, exp(-DIFFUSE_EXTINCTION * depth_overhead(at)));
+    // Nothing is sorted, so this is what keeps the far side of a plume from showing through the near side.
+    let weight = max(exp(-depth_along(at, to_eye, PARTICLE_STEPS)), MIN_WEIGHT);
+    return Lighting(weight, shadow * sun, sky);
+}
+
+// The share of a particle that the haze in front of it leaves.
+fn clear_share(position: vec3f) -> f32 {
+    let offset = position - camera().eye;
+    return 1.0 - input::sky::fog(normalize(offset), length(offset)).a;
+}

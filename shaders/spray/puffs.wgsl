@@ -1,0 +1,156 @@
+// Draws sheets and mist into the pyramid. Few particles are puffs and each covers many texels, so a workgroup first lists
+// those among its particles, and then draws them together, a team of invocations to a puff.
+import package::drawing::splats::{Lighting, WORKGROUP, project};
+import package::spray::kinds::puff_of;
+import package::spray::lighting::{clear_share, lighting_of};
+import package::spray::patterns::patterns_at;
+import package::spray::pyramid::{LEVELS, add_to_pyramid, finest_scale, pyramid_level, scene_behind};
+import spume::camera::camera;
+import spume::math::{ease, pcg, unit_float};
+import spume::particles::{MIST, Particle, spray_kind};
+
+// A team is a square of invocations with this side.
+const TEAM_SIDE = 8u;
+const TEAM = TEAM_SIDE * TEAM_SIDE;
+// In texels: the longest half-axis of a sheet and of mist on its level, which bound the cost, and the shortest of either.
+const MAX_SHEET_REACH = 28.0;
+const MAX_MIST_REACH = 18.0;
+const MIN_RADIUS = 1.0;
+// A puff fades out as it grows from this share of what the coarsest level holds to all of it.
+const OVERSIZE_FADE = 0.6;
+// It also fades as the eye comes from the first of these many radii to the second.
+const NEAR_FADE = vec2f(5.0, 1.5);
+// One that is fainter than this is left out.
+const MIN_DEPTH = 5e-4;
+// It fades into what is behind it over this many radii. Over water that is a height, so a flat line of sight needs longer;
+// it is taken to fall by at least this sine.
+const SOFT_RADII = 1.0;
+const MIN_DESCENT = 0.3;
+
+// The share of the pattern that a radius spans, for a sheet and for mist. More gives finer detail.
+const SHEET_PATTERN = 0.16;
+const MIST_PATTERN = 0.14;
+// The film stands where its pattern, less this much at the sheet's rim, is over a threshold. That rises from the first
+// value to the second as it tears, so holes open and ligaments are left.
+const RIM_EROSION = 0.62;
+const TEAR_THRESHOLDS = vec2f(0.16, 0.66);
+// The width of a tear's edge in the pattern's values, and what is added for each radius that a texel spans.
+const TEAR_SOFTNESS = 0.3;
+const TEAR_BLUR = 0.6;
+// The optical depth of the drops that a sheet leaves, in that of its film.
+const DROPS_DEPTH = 1.6;
+// Billows thinner than this are clear air. More breaks mist into separate wisps.
+const MIST_EROSION = 0.25;
+
+// A puff on its level: an ellipse, in texels.
+struct Sprite {
+    middle: vec2f,
+    // Its longer half-axis, and the length of the other.
+    axis: vec2f,
+    radius: f32,
+    level: u32,
+    // From the eye, and over which it fades into a solid, in metres.
+    range: f32,
+    softness: f32,
+    // Its optical depth. It is 0 where there is nothing to draw.
+    depth: f32,
+    torn: f32,
+    id: u32,
+    lighting: Lighting,
+}
+
+fn sprite_of(particle: Particle) -> Sprite {
+    let puff = puff_of(particle);
+    let seen = project(particle.position, puff.reach);
+    let radius = puff.radius * seen.pixels_a_metre;
+    let reach = radius + length(seen.step);
+    let is_in_view = all(seen.middle > vec2f(-reach)) && all(seen.middle < vec2f(engine::viewport()) + reach);
+    if !(puff.depth > MIN_DEPTH && radius > 0.0 && is_in_view) {
+        return Sprite();
+    }
+    // How many times too large it is for the finest level.
+    let excess = reach / (f32(finest_scale()) * select(MAX_SHEET_REACH, MAX_MIST_REACH, spray_kind(particle.id) == MIST));
+    var sprite = Sprite();
+    sprite.level = min(u32(ceil(log2(max(excess, 1.0)))), LEVELS - 1u);
+    let scale = f32(finest_scale() << sprite.level);
+    let along = select(vec2f(1.0, 0.0), normalize(seen.step), length(seen.step) > 1e-6);
+    sprite.middle = seen.middle / scale;
+    sprite.axis = along * max(reach / scale, MIN_RADIUS);
+    sprite.radius = max(radius / scale, MIN_RADIUS);
+    sprite.range = distance(particle.position, camera().eye);
+    sprite.softness = SOFT_RADII * puff.radius;
+    sprite.torn = puff.torn;
+    sprite.id = particle.id & 0xffffffu;
+    // One that is drawn larger than it is hides no more for that.
+    let true_share = radius * reach / (scale * scale * sprite.radius * length(sprite.axis));
+    let fade = ease(1.0, OVERSIZE_FADE, excess / f32(1u << (LEVELS - 1u))) * ease(NEAR_FADE.y, NEAR_FADE.x, sprite.range / puff.radius);
+    sprite.depth = puff.depth * true_share * fade * clear_share(particle.position);
+    return sprite;
+}
+
+// As a share of its depth. `local` is within the unit disc, and a texel is `width` of that disc's radius.
+fn puff_thickness(sprite: Sprite, local: vec2f, width: f32) -> f32 {
+    let is_mist = spray_kind(sprite.id) == MIST;
+    let span = select(SHEET_PATTERN, MIST_PATTERN, is_mist);
+    let corner = vec2f(unit_float(pcg(sprite.id)), unit_float(pcg(~sprite.id)));
+    let patterns = patterns_at(corner + span * local, span * width);
+    let inside = 1.0 - dot(local, local);
+    if is_mist {
+        return inside * inside * saturate((patterns.billows - MIST_EROSION) / (1.0 - MIST_EROSION));
+    }
+    let threshold = mix(TEAR_THRESHOLDS.x, TEAR_THRESHOLDS.y, sprite.torn) + RIM_EROSION * (1.0 - inside);
+    let blur = TEAR_BLUR * width;
+    let film = smoothstep(-blur, TEAR_SOFTNESS + blur, patterns.film - threshold);
+    return saturate(2.0 * inside) * (film + DROPS_DEPTH * patterns.drops * patterns.billows);
+}
+
+// `lane` is the invocation's place in its team.
+fn draw_sprite(sprite: Sprite, lane: vec2u, descent: f32) {
+    let level = pyramid_level(sprite.level);
+    let across = normalize(vec2f(-sprite.axis.y, sprite.axis.x)) * sprite.radius;
+    let to_local = transpose(mat2x2f(sprite.axis / dot(sprite.axis, sprite.axis), across / dot(across, across)));
+    let extent = sqrt(sprite.axis * sprite.axis + across * across);
+    let first = vec2u(max(ceil(sprite.middle - extent - 0.5), vec2f())) + lane;
+    let end = min(vec2u(max(sprite.middle + extent + 0.5, vec2f())), level.size);
+    for (var y = first.y; y < end.y; y += TEAM_SIDE) {
+        for (var x = first.x; x < end.x; x += TEAM_SIDE) {
+            let texel = vec2u(x, y);
+            let local = to_local * (vec2f(texel) + 0.5 - sprite.middle);
+            if dot(local, local) >= 1.0 {
+                continue;
+            }
+            let scene = scene_behind(texel, level.scale);
+            let clearance = (abs(scene) - sprite.range) * select(1.0, descent, scene > 0.0);
+            let visibility = smoothstep(-0.25, 1.0, clearance / sprite.softness);
+            if visibility > 0.0 {
+                add_to_pyramid(level, texel, sprite.depth * visibility * puff_thickness(sprite, local, 1.0 / sprite.radius), sprite.lighting);
+            }
+        }
+    }
+}
+
+var<workgroup> sprites: array<Sprite, WORKGROUP>;
+var<workgroup> sprite_count: atomic<u32>;
+
+@compute @workgroup_size(WORKGROUP)
+fn splat_puffs(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) invocation: u32) {
+    if invocation == 0u {
+        atomicStore(&sprite_count, 0u);
+    }
+    workgroupBarrier();
+    if id.x < input::particles::count() {
+        let particle = input::particles::particle(id.x);
+        var sprite = sprite_of(particle);
+        if sprite.depth > MIN_DEPTH {
+            sprite.lighting = lighting_of(particle);
+            sprites[atomicAdd(&sprite_count, 1u)] = sprite;
+        }
+    }
+    workgroupBarrier();
+    let lane = vec2u(invocation, invocation / TEAM_SIDE) % TEAM_SIDE;
+    let descent = max(abs(camera().forward.y), MIN_DESCENT);
+    let count = atomicLoad(&sprite_count);
+    for (var index = invocation / TEAM; index < count; index += WORKGROUP / TEAM) {
+        draw_sprite(sprites[index], lane, descent);
+    }
+}
