@@ -255,7 +255,7 @@ fn draw_splat(particle: Particle, shape: Splat, lighting: Lighting) {
             let first = sums_index(vec2u(pixel), band);
             let tier = select(particle.tier, BUBBLE, test.is_submerged);
             atomicAdd(&write::splats[first + tier], depth);
-            if IS_LIT && tier != BUBBLE {
+            if IS_LIT {
                 let light = fixed_light(depth, lighting);
                 atomicAdd(&write::splats[first + WEIGHT_SUM], light.x);
                 atomicAdd(&write::splats[first + SUN_SUM], light.y);
@@ -297,7 +297,7 @@ struct Sums {
 fn take_sums(pixel: vec2u) -> Sums {
     let first = sums_index(pixel, current_band());
     var sums = Sums(vec3f(take_three(first)) / FIXED_ONE, vec3f());
-    if IS_LIT && sums.depths[SPRAY] + sums.depths[FOAM] > 0.0 {
+    if IS_LIT && any(sums.depths > vec3f()) {
         sums.light = float_light(take_three(first + WEIGHT_SUM));
     }
     return sums;

@@ -4,18 +4,15 @@
 //   spray/puffs.wgsl    splats sheets and mist, at the resolutions of spray/pyramid.wgsl
 //   splat_lit           splats drops, strands, foam and bubbles, with drawing/splats.wgsl
 //   resolve_lit         turns all those sums into one colour and opacity a pixel
-import package::drawing::splats::{Lighting, WORKGROUP, band_pixel, draw_splat, is_in_band, splat_of, store_opacities, take_sums};
-import package::material::light::daylight;
+import package::drawing::splats::{WORKGROUP, band_pixel, draw_splat, is_in_band, splat_of, store_opacities, take_sums};
 import package::spray::kinds::capsule_of;
 import package::spray::lighting::{clear_share, lighting_of};
 import package::spray::pyramid::puffs_at;
 import spume::math::finite_or_zero;
 import spume::particles::{BUBBLE, FOAM, SPRAY};
 
-// Bubbles are lit from all round, so they get this much more of the sky than a level surface does.
-const EXTRA_AMBIENT = 0.5;
-// They are seen through water, which tints them and leaves them this opaque at the most.
-const BUBBLE_TINT = vec3f(0.62, 0.85, 0.88);
+// Bubbles are seen through water, which tints them and leaves them this opaque at the most.
+const BUBBLE_TINT = vec3f(0.6, 0.88, 0.92);
 const BUBBLE_OPACITY = 0.8;
 // About the most that a half float holds.
 const MAX_LIGHT = 6e4;
@@ -28,16 +25,12 @@ fn splat_lit(@builtin(global_invocation_id) id: vec3u) {
     let particle = input::particles::particle(id.x);
     var shape = splat_of(particle, capsule_of(particle));
     if shape.strength > 0.0 {
-        var lighting = Lighting();
-        if particle.tier != BUBBLE {
-            lighting = lighting_of(particle);
-        }
         shape.strength *= clear_share(particle.position);
-        draw_splat(particle, shape, lighting);
+        draw_splat(particle, shape, lighting_of(particle));
     }
 }
 
-// Spray and foam take the weighted mean of their lights (McGuire and Bavoil 2013), and lie over the bubbles.
+// A pixel's particles share the weighted mean of their lights. Spray and foam lie over the bubbles.
 @compute @workgroup_size(16, 8)
 fn resolve_lit(@builtin(global_invocation_id) id: vec3u) {
     let pixel = band_pixel(id.xy);
@@ -53,9 +46,8 @@ fn resolve_lit(@builtin(global_invocation_id) id: vec3u) {
     let weighted = sums.light + puffs.xyz;
     let white = input::spray_color().rgb * (weighted.y * light.sun.irradiance + weighted.z * light.ambient) / max(weighted.x, 1e-9);
     let white_opacity = 1.0 - exp(-depths[SPRAY] - depths[FOAM]);
-    let bubbles = BUBBLE_TINT * (daylight(light) + EXTRA_AMBIENT * light.ambient);
     let bubble_opacity = BUBBLE_OPACITY * (1.0 - exp(-depths[BUBBLE])) * (1.0 - white_opacity);
-    let layer = white_opacity * vec4f(white, 1.0) + bubble_opacity * vec4f(bubbles, 1.0);
+    let layer = white_opacity * vec4f(white, 1.0) + bubble_opacity * vec4f(BUBBLE_TINT * white, 1.0);
     textureStore(write::lit_whitewater, pixel, clamp(finite_or_zero(layer), vec4f(), vec4f(MAX_LIGHT)));
 }
 

@@ -8,9 +8,13 @@ import spume::particles::{MIST, MIST_SECONDS, Particle, SHEET, SPRAY, STRAND, sp
 
 // A drop's radius is at least the first share of its particle's size, and at most the second. Between them the sizes
 // follow a power law: a greater exponent makes large drops more common.
-const MIN_DROP = 0.28;
+const MIN_DROP = 0.33;
 const MAX_DROP = 1.3;
 const DROP_EXPONENT = 0.5;
+// The same for a fleck of foam or a bubble. These keep their mean area.
+const MIN_FROTH = 0.63;
+const MAX_FROTH = 2.0;
+const FROTH_EXPONENT = 0.35;
 // A strand's radius and half-length in particle sizes, and its optical depth in those of a drop. Its stretch spreads that thin.
 const STRAND_RADIUS = 0.7;
 const STRAND_REACH = 4.5;
@@ -28,28 +32,23 @@ const SHEET_GROWTH = 1.3;
 // The optical depth of its film. More makes a splash whiter.
 const SHEET_DEPTH = 0.9;
 // It has torn to drops by the first of these ages, and they have scattered by the second, in seconds.
-const SHEET_TORN = 0.8;
-const SHEET_GONE = 1.8;
+const SHEET_TORN = 0.55;
+const SHEET_GONE = 1.6;
 
 // Mist's radius at birth, in metres, for a particle of 1 m. It goes as the root of the size, so that no puff dwarfs the rest.
-const MIST_RADIUS = 3.6;
+const MIST_RADIUS = 2.6;
 // How many times that it gains in a second. It thins as it grows.
 const MIST_GROWTH = 0.9;
 // Its optical depth at birth for each metre of size, so that what it hides goes as the drop's area. More thickens the haze.
-const MIST_DEPTH = 6.0;
+const MIST_DEPTH = 7.0;
 // Water is atomised from the first of these speeds, and in full from the second, in m/s.
 const MISTING_SPEEDS = vec2f(0.5, 10.0);
 
 // A puff is drawn out by this many seconds of its travel, up to this many radii. More makes spray streakier.
 const PUFF_STRETCH_SECONDS = 0.12;
-const MAX_PUFF_STRETCH = 2.2;
+const MAX_PUFF_STRETCH = 1.3;
 // It swells from nothing in this many seconds, so that it does not pop into view.
 const PUFF_BIRTH_SECONDS = 0.08;
-
-// From 0 to 1. Each `which` gives another number that stays with the particle.
-fn luck(particle: Particle, which: i32) -> f32 {
-    return unit_float(hash_cell(vec2i(which, 0), particle.id & 0xffffffu));
-}
 
 fn direction_of(particle: Particle) -> vec3f {
     return particle.velocity / max(length(particle.velocity), 1e-6);
@@ -62,11 +61,14 @@ fn tearing(particle: Particle) -> f32 {
 // Mist has no capsule, so its radius is 0.
 fn capsule_of(particle: Particle) -> Capsule {
     var capsule = plain_capsule(particle);
+    // From 1 down to, but never reaching, 0.
+    let rarity = 1.0 - unit_float(hash_cell(vec2i(), particle.id & 0xffffffu));
     let kind = spray_kind(particle.id);
     if particle.tier != SPRAY {
+        capsule.radius *= min(MIN_FROTH * pow(rarity, -FROTH_EXPONENT), MAX_FROTH);
         return capsule;
     }
-    capsule.radius *= min(MIN_DROP * pow(1.0 - luck(particle, 0), -DROP_EXPONENT), MAX_DROP) * f32(kind != MIST);
+    capsule.radius *= min(MIN_DROP * pow(rarity, -DROP_EXPONENT), MAX_DROP) * f32(kind != MIST);
     if kind == STRAND {
         let drawn_out = tearing(particle) * ease(STRAND_SECONDS, 0.0, particle.age);
         capsule.radius = mix(capsule.radius, STRAND_RADIUS * particle.size, drawn_out);
@@ -105,7 +107,7 @@ fn puff_of(particle: Particle) -> Puff {
         let growth = 1.0 + MIST_GROWTH * age;
         let misting = ease(MISTING_SPEEDS.x, MISTING_SPEEDS.y, speed);
         puff.radius = MIST_RADIUS * sqrt(max(particle.size, 0.0)) * growth;
-        puff.depth = MIST_DEPTH * particle.size * input::spray_mist() * misting * ease(MIST_SECONDS, 0.0, age) / growth;
+        puff.depth = MIST_DEPTH * particle.size * input::spray_mist() * misting * ease(MIST_SECONDS, 0.0, age) / (growth * sqrt(growth));
     }
     puff.reach = min(PUFF_STRETCH_SECONDS * speed, MAX_PUFF_STRETCH * puff.radius) * direction_of(particle);
     // A file with no ages gives 0 for them all, so a puff starts at some size.

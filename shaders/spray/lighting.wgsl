@@ -20,15 +20,17 @@ struct Scattering {
 
 // A drop is a lens, so it is dull with the sun behind the eye and brilliant against it. Froth scatters many times over.
 const DROP_SCATTERING = Scattering(0.55, 1.2, 0.8);
-const SHEET_SCATTERING = Scattering(0.7, 0.9, 0.6);
-const MIST_SCATTERING = Scattering(0.55, 1.0, 0.7);
+const SHEET_SCATTERING = Scattering(0.62, 0.9, 0.6);
+const MIST_SCATTERING = Scattering(0.45, 1.0, 0.7);
 const FROTH_SCATTERING = Scattering(0.75, 0.2, 0.5);
 // Light that has been scattered many times goes deeper than the direct beam, so it sees only this share of the optical
 // depth. More makes the shaded side of a plume darker.
-const DIFFUSE_EXTINCTION = 0.3;
+const DIFFUSE_EXTINCTION = 0.45;
 // What a particle gets of the sky in the open, where it is lit from all round, and in the heart of a plume.
-const OPEN_SKY = 1.3;
-const BURIED_SKY = 0.6;
+const OPEN_SKY = 1.2;
+const BURIED_SKY = 0.5;
+// The share of the sun on level ground that comes back off the sea and its foam. More lifts and warms spray in shadow.
+const SUN_BOUNCE = 0.2;
 // What the deepest particle still counts towards its pixel's light.
 const MIN_WEIGHT = 0.02;
 
@@ -58,7 +60,7 @@ fn lighting_of(particle: Particle) -> Lighting {
     let sky = mix(BURIED_SKY, OPEN_SKY, exp(-DIFFUSE_EXTINCTION * depth_overhead(at)));
     // Nothing is sorted, so this is what keeps the far side of a plume from showing through the near side.
     let weight = max(exp(-depth_along(at, to_eye, PARTICLE_STEPS)), MIN_WEIGHT);
-    return Lighting(weight, shadow * sun, sky);
+    return Lighting(weight, shadow * sun + SUN_BOUNCE * max(light.sun.direction.y, 0.0) / PI, sky);
 }
 
 // The share of a particle that the haze in front of it leaves.

@@ -6,16 +6,19 @@ const SIZE = f32(node::SPRAY_PATTERN_SIZE);
 // The large and the small holes that open in a film, across the texture, and the small ones' share of the pattern.
 const LARGE_HOLES = 9;
 const SMALL_HOLES = 23;
-const SMALL_SHARE = 0.35;
+const SMALL_SHARE = 0.5;
 // How far noise bends their outlines, as a share of the texture, and how much it thickens and thins the film.
 const HOLE_WARP = 0.05;
 const FILM_NOISE = 0.45;
 // The cells that hold a drop each, across the texture, and the largest drop's radius in cells.
-const DROP_CELLS = 44;
-const DROP_RADIUS = 0.36;
+const DROP_CELLS = 36;
+const DROP_RADIUS = 0.3;
 // The largest billows of mist across the texture, and their contrast.
 const BILLOWS = 4;
-const BILLOW_CONTRAST = 1.3;
+const BILLOW_CONTRAST = 1.0;
+// The same for the finer shreds on them.
+const SHREDS = 24;
+const SHRED_CONTRAST = 0.55;
 
 struct Patterns {
     // Near 0 where a film tears first, and near 1 on the ligaments that last.
@@ -56,7 +59,7 @@ fn draw_spray_patterns(@builtin(global_invocation_id) id: vec3u) {
     let film = holes + FILM_NOISE * tiling_noise(uv, LARGE_HOLES, 4u, 9u);
     let drop = nearest_point(uv, DROP_CELLS);
     let drops = 0.5 + (DROP_RADIUS * drop.luck * drop.luck - drop.distance) * SIZE / f32(DROP_CELLS);
-    let billows = 0.5 + BILLOW_CONTRAST * tiling_noise(uv, BILLOWS, 5u, 13u);
+    let billows = 0.5 + BILLOW_CONTRAST * tiling_noise(uv, BILLOWS, 3u, 13u) + SHRED_CONTRAST * tiling_noise(uv, SHREDS, 3u, 17u);
     textureStore(write::spray_patterns, id.xy, saturate(vec4f(film, drops, billows, 0.0)));
 }
 

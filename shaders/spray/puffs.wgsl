@@ -5,7 +5,7 @@ import package::spray::kinds::puff_of;
 import package::spray::lighting::{clear_share, lighting_of};
 import package::spray::patterns::patterns_at;
 import package::spray::pyramid::{LEVELS, add_to_pyramid, finest_scale, pyramid_level, scene_behind};
-import spume::camera::camera;
+import spume::camera::{camera, ray_through};
 import spume::math::{ease, pcg, unit_float};
 import spume::particles::{MIST, Particle, spray_kind};
 
@@ -13,8 +13,8 @@ import spume::particles::{MIST, Particle, spray_kind};
 const TEAM_SIDE = 8u;
 const TEAM = TEAM_SIDE * TEAM_SIDE;
 // In texels: the longest half-axis of a sheet and of mist on its level, which bound the cost, and the shortest of either.
-const MAX_SHEET_REACH = 28.0;
-const MAX_MIST_REACH = 18.0;
+const MAX_SHEET_REACH = 48.0;
+const MAX_MIST_REACH = 22.0;
 const MIN_RADIUS = 1.0;
 // A puff fades out as it grows from this share of what the coarsest level holds to all of it.
 const OVERSIZE_FADE = 0.6;
@@ -27,20 +27,24 @@ const MIN_DEPTH = 5e-4;
 const SOFT_RADII = 1.0;
 const MIN_DESCENT = 0.3;
 
-// The share of the pattern that a radius spans, for a sheet and for mist. More gives finer detail.
-const SHEET_PATTERN = 0.16;
-const MIST_PATTERN = 0.14;
+// The share of the pattern that a sheet's radius spans. More gives finer holes.
+const SHEET_PATTERN = 0.2;
 // The film stands where its pattern, less this much at the sheet's rim, is over a threshold. That rises from the first
 // value to the second as it tears, so holes open and ligaments are left.
-const RIM_EROSION = 0.62;
-const TEAR_THRESHOLDS = vec2f(0.16, 0.66);
+const RIM_EROSION = 0.45;
+const TEAR_THRESHOLDS = vec2f(0.2, 0.72);
 // The width of a tear's edge in the pattern's values, and what is added for each radius that a texel spans.
-const TEAR_SOFTNESS = 0.3;
+const TEAR_SOFTNESS = 0.16;
 const TEAR_BLUR = 0.6;
 // The optical depth of the drops that a sheet leaves, in that of its film.
-const DROPS_DEPTH = 1.6;
+const DROPS_DEPTH = 3.5;
+// The wisps of mist repeat over this many metres across the wind, and this many times as far along it.
+const WISP_REPEAT = 7.0;
+const WISP_STRETCH = 3.5;
+// They are this many times thinner than they are wide.
+const WISP_FLATNESS = 2.0;
 // Billows thinner than this are clear air. More breaks mist into separate wisps.
-const MIST_EROSION = 0.25;
+const MIST_EROSION = 0.35;
 
 // A puff on its level: an ellipse, in texels.
 struct Sprite {
@@ -88,16 +92,39 @@ fn sprite_of(particle: Particle) -> Sprite {
     return sprite;
 }
 
-// As a share of its depth. `local` is within the unit disc, and a texel is `width` of that disc's radius.
-fn puff_thickness(sprite: Sprite, local: vec2f, width: f32) -> f32 {
-    let is_mist = spray_kind(sprite.id) == MIST;
-    let span = select(SHEET_PATTERN, MIST_PATTERN, is_mist);
-    let corner = vec2f(unit_float(pcg(sprite.id)), unit_float(pcg(~sprite.id)));
-    let patterns = patterns_at(corner + span * local, span * width);
+// Mist takes its pattern from where it is in the air, since patterns of their own would average away where puffs overlap.
+// This is that pattern's place: it is drawn out along the wind, and travels with it.
+struct Wisps {
+    // From metres in the world to the pattern's coordinates, and what is added to those.
+    to_pattern: mat3x2f,
+    drift: vec2f,
+}
+
+fn wisps_in(wind: vec2f) -> Wisps {
+    let along = select(vec2f(1.0, 0.0), normalize(wind), length(wind) > 1e-3);
+    let slow = along / WISP_STRETCH;
+    let to_pattern = mat3x2f(-along.y, slow.x, 0.0, WISP_FLATNESS, along.x, slow.y) * (1.0 / WISP_REPEAT);
+    return Wisps(to_pattern, vec2f(0.0, cycle(-length(wind) / (WISP_STRETCH * WISP_REPEAT))));
+}
+
+// As a share of its depth. `local` is within the unit disc, and `texel` is the same place on the sprite's level.
+fn mist_thickness(sprite: Sprite, local: vec2f, texel: vec2f, wisps: Wisps) -> f32 {
+    let view = camera();
+    let texel_share = f32(finest_scale() << sprite.level) / vec2f(engine::viewport());
+    let position = view.eye + sprite.range * normalize(ray_through(view, texel * texel_share));
+    let width = 2.0 * view.reach.y * texel_share.y * sprite.range;
+    let billows = patterns_at(wisps.to_pattern * position + wisps.drift, WISP_FLATNESS * width / WISP_REPEAT).billows;
     let inside = 1.0 - dot(local, local);
-    if is_mist {
-        return inside * inside * saturate((patterns.billows - MIST_EROSION) / (1.0 - MIST_EROSION));
-    }
+    let wisp = saturate((billows - MIST_EROSION) / (1.0 - MIST_EROSION));
+    return inside * inside * wisp;
+}
+
+// As a share of its depth. `local` is within the unit disc.
+fn sheet_thickness(sprite: Sprite, local: vec2f) -> f32 {
+    let width = 1.0 / sprite.radius;
+    let corner = vec2f(unit_float(pcg(sprite.id)), unit_float(pcg(~sprite.id)));
+    let patterns = patterns_at(corner + SHEET_PATTERN * local, SHEET_PATTERN * width);
+    let inside = 1.0 - dot(local, local);
     let threshold = mix(TEAR_THRESHOLDS.x, TEAR_THRESHOLDS.y, sprite.torn) + RIM_EROSION * (1.0 - inside);
     let blur = TEAR_BLUR * width;
     let film = smoothstep(-blur, TEAR_SOFTNESS + blur, patterns.film - threshold);
@@ -105,7 +132,9 @@ fn puff_thickness(sprite: Sprite, local: vec2f, width: f32) -> f32 {
 }
 
 // `lane` is the invocation's place in its team.
-fn draw_sprite(sprite: Sprite, lane: vec2u, descent: f32) {
+fn draw_sprite(sprite: Sprite, lane: vec2u, wisps: Wisps) {
+    let is_mist = spray_kind(sprite.id) == MIST;
+    let descent = max(abs(camera().forward.y), MIN_DESCENT);
     let level = pyramid_level(sprite.level);
     let across = normalize(vec2f(-sprite.axis.y, sprite.axis.x)) * sprite.radius;
     let to_local = transpose(mat2x2f(sprite.axis / dot(sprite.axis, sprite.axis), across / dot(across, across)));
@@ -122,9 +151,13 @@ fn draw_sprite(sprite: Sprite, lane: vec2u, descent: f32) {
             let scene = scene_behind(texel, level.scale);
             let clearance = (abs(scene) - sprite.range) * select(1.0, descent, scene > 0.0);
             let visibility = smoothstep(-0.25, 1.0, clearance / sprite.softness);
-            if visibility > 0.0 {
-                add_to_pyramid(level, texel, sprite.depth * visibility * puff_thickness(sprite, local, 1.0 / sprite.radius), sprite.lighting);
+            var thickness = 0.0;
+            if visibility > 0.0 && is_mist {
+                thickness = mist_thickness(sprite, local, vec2f(texel) + 0.5, wisps);
+            } else if visibility > 0.0 {
+                thickness = sheet_thickness(sprite, local);
             }
+            add_to_pyramid(level, texel, sprite.depth * visibility * thickness, sprite.lighting);
         }
     }
 }
@@ -148,9 +181,9 @@ fn splat_puffs(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocati
     }
     workgroupBarrier();
     let lane = vec2u(invocation, invocation / TEAM_SIDE) % TEAM_SIDE;
-    let descent = max(abs(camera().forward.y), MIN_DESCENT);
+    let wisps = wisps_in(input::waves::wind());
     let count = atomicLoad(&sprite_count);
     for (var index = invocation / TEAM; index < count; index += WORKGROUP / TEAM) {
-        draw_sprite(sprites[index], lane, descent);
+        draw_sprite(sprites[index], lane, wisps);
     }
 }

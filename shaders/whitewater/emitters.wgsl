@@ -4,7 +4,7 @@ import package::bodies::shapes::{reach_of, solid_distance, solid_normal, to_loca
 import package::whitewater::rates::{rates_at, sanitize_rate, trapped_air_ramp};
 import package::whitewater::surface::{SIZE, SeaState, load_sea_state, load_water, texel_center, texel_size, window_fade};
 import spume::bodies::PLANE;
-import spume::math::{GRAVITY, ramp};
+import spume::math::{GRAVITY, hash_cell, ramp, unit_float};
 
 // Over a support of two texels, uniform compression traps this many times its rate times that width.
 const TRAPPED_AIR_GAIN = 4.2;
@@ -28,6 +28,12 @@ const SPINDRIFT_MARGIN = 0.8;
 const SPINDRIFT_RISE = 0.25;
 // What one particle's worth of such a crest emits, in 1/s.
 const SPINDRIFT_RATE = 60.0;
+// It comes in bursts, from this share of the patches of this side, in metres. Fewer make more distinct plumes.
+const BURST_SHARE = 0.15;
+const BURST_SIZE = 1.2;
+// The patches are picked afresh this many times in a cycle of this frequency, in Hz.
+const BURSTS_A_CYCLE = 64.0;
+const BURST_CYCLE_HZ = 0.04;
 
 // The velocity, relative to the water, at which bodies that cut the surface here throw it aside.
 fn thrown_by_bodies(position: vec3f, water_velocity: vec3f) -> vec3f {
@@ -46,6 +52,13 @@ fn thrown_by_bodies(position: vec3f, water_velocity: vec3f) -> vec3f {
     return thrown;
 }
 
+// Mostly 0, with a mean of 1. Each patch keeps its own time, so that they do not all change at once.
+fn burst(position: vec2f) -> f32 {
+    let cell = vec2i(floor(position / BURST_SIZE));
+    let turn = u32(BURSTS_A_CYCLE * fract(cycle(BURST_CYCLE_HZ) + unit_float(hash_cell(cell, ~0u))));
+    return f32(unit_float(hash_cell(cell, turn)) < BURST_SHARE) / BURST_SHARE;
+}
+
 // In particles a second, for as much of the surface as one particle covers. `height` is over the sea level.
 fn spindrift_rate(p: Point, height: f32, sea: SeaState) -> f32 {
     let gain = input::spindrift(p);
@@ -55,7 +68,8 @@ fn spindrift_rate(p: Point, height: f32, sea: SeaState) -> f32 {
     let gale = ramp(MIN_SPINDRIFT_WIND, FULL_SPINDRIFT_WIND, length(input::wind(p)));
     let steepness = saturate(sea.deviations - input::crest_threshold(p) + SPINDRIFT_MARGIN);
     let exposure = ramp(0.0, SPINDRIFT_RISE * sea.significant_height, height);
-    return sanitize_rate(SPINDRIFT_RATE * gain * input::amount(p) * saturate(input::emission_mask(p)) * gale * steepness * exposure);
+    let scale = gain * input::amount(p) * saturate(input::emission_mask(p));
+    return sanitize_rate(SPINDRIFT_RATE * scale * gale * steepness * exposure * burst(p.world.xz));
 }
 
 struct Emitter {

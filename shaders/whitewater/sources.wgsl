@@ -111,11 +111,12 @@ fn surface_spawn(index: u32, bits: u32) -> Spawn {
         return Spawn(vec3f(position.x, y, position.y), emitter.velocity, BUBBLE);
     }
     let launch = vec3f(0.0, strength * strength, 0.0) + WAVE_SCATTER * scatter * strength;
-    var velocity = emitter.velocity + emitter.launch_speed * launch;
+    var velocity = emitter.velocity + input::launch() * emitter.launch_speed * launch;
     if is_from_body {
-        let sideways = (MIN_BODY_SIDEWAYS + strength) * vec3f(emitter.thrown.x, 0.0, emitter.thrown.z);
+        let thrown = input::launch() * emitter.thrown;
+        let sideways = (MIN_BODY_SIDEWAYS + strength) * vec3f(thrown.x, 0.0, thrown.z);
         let upwards = vec3f(0.0, MIN_BODY_UPWARDS + strength * steepness, 0.0);
-        velocity = emitter.velocity + sideways + length(emitter.thrown) * (upwards + BODY_SCATTER * scatter);
+        velocity = emitter.velocity + sideways + length(thrown) * (upwards + BODY_SCATTER * scatter);
     }
     return Spawn(vec3f(position.x, level + SPAWN_OFFSET, position.y), velocity, SPRAY);
 }
