@@ -16,11 +16,11 @@ const MIN_FROTH = 0.63;
 const MAX_FROTH = 2.0;
 const FROTH_EXPONENT = 0.35;
 // A strand's radius and half-length in particle sizes, and its optical depth in those of a drop. Its stretch spreads that thin.
-const STRAND_RADIUS = 0.7;
+const STRAND_RADIUS = 0.55;
 const STRAND_REACH = 4.5;
 const STRAND_DEPTH = 5.0;
 // The beads on each half of a strand.
-const STRAND_BEADS = 2.0;
+const STRAND_BEADS = 3.0;
 // A strand has pulled itself into a drop by this age, in seconds.
 const STRAND_SECONDS = 1.2;
 // Water is drawn out into strands and sheets from the first of these speeds, and in full from the second, in m/s.
@@ -30,7 +30,7 @@ const TEARING_SPEEDS = vec2f(0.3, 3.0);
 const SHEET_RADIUS = 8.0;
 const SHEET_GROWTH = 1.3;
 // The optical depth of its film. More makes a splash whiter.
-const SHEET_DEPTH = 0.9;
+const SHEET_DEPTH = 0.65;
 // It has torn to drops by the first of these ages, and they have scattered by the second, in seconds.
 const SHEET_TORN = 0.55;
 const SHEET_GONE = 1.6;
@@ -40,7 +40,7 @@ const MIST_RADIUS = 2.6;
 // How many times that it gains in a second. It thins as it grows.
 const MIST_GROWTH = 0.9;
 // Its optical depth at birth for each metre of size, so that what it hides goes as the drop's area. More thickens the haze.
-const MIST_DEPTH = 7.0;
+const MIST_DEPTH = 9.0;
 // Water is atomised from the first of these speeds, and in full from the second, in m/s.
 const MISTING_SPEEDS = vec2f(0.5, 10.0);
 

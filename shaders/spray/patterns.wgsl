@@ -4,15 +4,15 @@ import spume::math::{hash_cell, pcg, unit_float};
 
 const SIZE = f32(node::SPRAY_PATTERN_SIZE);
 // The large and the small holes that open in a film, across the texture, and the small ones' share of the pattern.
-const LARGE_HOLES = 9;
-const SMALL_HOLES = 23;
+const LARGE_HOLES = 12;
+const SMALL_HOLES = 31;
 const SMALL_SHARE = 0.5;
 // How far noise bends their outlines, as a share of the texture, and how much it thickens and thins the film.
-const HOLE_WARP = 0.05;
+const HOLE_WARP = 0.04;
 const FILM_NOISE = 0.45;
 // The cells that hold a drop each, across the texture, and the largest drop's radius in cells.
-const DROP_CELLS = 36;
-const DROP_RADIUS = 0.3;
+const DROP_CELLS = 72;
+const DROP_RADIUS = 0.32;
 // The largest billows of mist across the texture, and their contrast.
 const BILLOWS = 4;
 const BILLOW_CONTRAST = 1.0;

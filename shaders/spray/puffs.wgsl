@@ -72,8 +72,9 @@ fn sprite_of(particle: Particle) -> Sprite {
     if !(puff.depth > MIN_DEPTH && radius > 0.0 && is_in_view) {
         return Sprite();
     }
+    let is_mist = spray_kind(particle.id) == MIST;
     // How many times too large it is for the finest level.
-    let excess = reach / (f32(finest_scale()) * select(MAX_SHEET_REACH, MAX_MIST_REACH, spray_kind(particle.id) == MIST));
+    let excess = reach / (f32(finest_scale()) * select(MAX_SHEET_REACH, MAX_MIST_REACH, is_mist));
     var sprite = Sprite();
     sprite.level = min(u32(ceil(log2(max(excess, 1.0)))), LEVELS - 1u);
     let scale = f32(finest_scale() << sprite.level);
@@ -88,7 +89,9 @@ fn sprite_of(particle: Particle) -> Sprite {
     // One that is drawn larger than it is hides no more for that.
     let true_share = radius * reach / (scale * scale * sprite.radius * length(sprite.axis));
     let fade = ease(1.0, OVERSIZE_FADE, excess / f32(1u << (LEVELS - 1u))) * ease(NEAR_FADE.y, NEAR_FADE.x, sprite.range / puff.radius);
-    sprite.depth = puff.depth * true_share * fade * clear_share(particle.position);
+    // A sheet on a coarse level has lost its edges, and would be a smudge.
+    let sharpness = select(1.0 / max(excess, 1.0), 1.0, is_mist);
+    sprite.depth = puff.depth * true_share * sharpness * fade * clear_share(particle.position);
     return sprite;
 }
 

@@ -41,6 +41,7 @@ mod shader_listing;
 mod shallow_water;
 mod snapshots;
 mod spectrum;
+mod spray;
 mod state;
 mod steady;
 mod support;
