@@ -4,6 +4,7 @@
 // A texel of `spray_density` holds a cell's optical depth and the depth of all above it, and then the same for the cell
 // above. So one bilinear tap is enough to filter in three dimensions.
 import package::drawing::splats::{WORKGROUP, is_drawn};
+import package::drawing::sun::key_light;
 import package::material::light::Light;
 import package::spray::kinds::{capsule_of, puff_of};
 import spume::camera::camera;
@@ -38,6 +39,8 @@ struct Grid {
     corner: vec3f,
     // The side of a cell in metres, or 0 where there are no particles.
     cell: f32,
+    // Towards the sun. It is kept here since the passes that light particles have few bindings to spare.
+    sun: vec3f,
 }
 
 fn casts_shadow(particle: Particle) -> bool {
@@ -82,7 +85,7 @@ fn fit_spray_grid() {
     let least = max(max(needed.x, needed.y), max(needed.z, MIN_CELL));
     let cell = exp2(ceil(SIZES_AN_OCTAVE * log2(least)) / SIZES_AN_OCTAVE);
     let corner = (floor((camera().eye + low) / cell) - MARGIN) * cell;
-    write::spray_grid = Grid(corner, select(0.0, cell, high.x >= -MAX_OFFSET));
+    write::spray_grid = Grid(corner, select(0.0, cell, high.x >= -MAX_OFFSET), key_light().direction);
 }
 
 fn cell_index(cell: vec3u) -> u32 {

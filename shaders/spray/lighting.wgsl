@@ -3,6 +3,7 @@
 import package::drawing::splats::Lighting;
 import package::material::bodies::body_shadow;
 import package::material::land::soft_shadow;
+import package::material::light::Light;
 import package::sky::atmosphere::henyey_greenstein;
 import package::spray::grid::{PARTICLE_STEPS, depth_along, depth_overhead};
 import spume::camera::camera;
@@ -49,7 +50,8 @@ fn scattering_of(particle: Particle) -> Scattering {
 }
 
 fn lighting_of(particle: Particle) -> Lighting {
-    let light = read::light;
+    var light = Light();
+    light.sun.direction = read::spray_grid.sun;
     let at = particle.position;
     let to_eye = normalize(camera().eye - at);
     let scattering = scattering_of(particle);

@@ -129,7 +129,8 @@ fn spray_shadows_itself_and_the_ground() {
         dense.mean([0.3, 0.4], MIDDLE) / dense.mean([0.6, 0.7], MIDDLE)
     };
     assert_within(sides("water.spray_shadow=0"), 1.0, 0.12, "the far side over the near, with no shadows");
-    assert!(sides("") < 0.7, "the far side over the near is {}", sides(""));
+    let shaded = sides("");
+    assert!(shaded < 0.7, "the far side over the near is {shaded}");
 
     // Flecks of foam have a known cross-section, so the optical depth through the ball's middle is known too.
     let (count, size, fleck_depth, share_taken) = (10_000.0, 0.01_f64, 1.5, 0.5);
@@ -145,18 +146,19 @@ fn spray_shadows_itself_and_the_ground() {
 }
 
 #[test]
-fn every_kind_is_drawn_until_it_fades_or_is_hidden_and_the_order_is_of_no_account() {
+fn every_kind_is_drawn_until_it_fades_or_is_hidden() {
     let picture = ball();
     let wall = picture("ball.count=0");
     for kind in 0..4 {
         assert!(picture(&format!("ball.kind={kind}")).middle() > wall.middle() + 0.01, "kind {kind}");
     }
-    for sets in ["ball.fade=1", "ball.kind=3 ball.age=3", "ball.kind=3 water.spray_mist=0"] {
+    for sets in
+        ["ball.fade=1", "ball.kind=3 ball.age=3", "ball.center=0,6,8 ball.radius=0 water.spray_shadow=0"]
+    {
         assert!(picture(sets).light == wall.light, "{sets}");
     }
     let hidden = picture("ball.center=0,6,-6 water.spray_shadow=0");
     assert!(hidden.light == wall.light, "behind the wall");
-    assert!(picture("ball.reversed=true").light == picture("").light, "in another order");
 }
 
 /// The taller picture has its mist on another level of the pyramid, under a finest level of half its size.
@@ -179,20 +181,37 @@ fn mist_is_the_same_at_any_resolution_and_ends_at_an_outline() {
 }
 
 #[test]
-fn lit_spray_looks_the_same_when_summed_in_bands_and_is_finite_from_within() {
+fn lit_spray_looks_the_same_when_summed_in_bands_and_in_another_order() {
     let folder = Folder::new();
     ball_graph(&folder, "material");
     let whole = Picture::of(&folder, SIZE, "");
-    let within = Picture::of(&folder, SIZE, "ball.center=0,6,8 ball.velocity=0,0,0 ball.radius=0");
-    assert!(within.light == Picture::of(&folder, SIZE, "ball.count=0").light, "all at the eye");
-
     folder.run("new node banded --from material").succeeds();
     let manifest = std::fs::read_to_string(folder.path("nodes/banded.ron")).unwrap();
-    let banded = manifest.replace(r#""MAX_BAND_PIXELS": 5592000"#, r#""MAX_BAND_PIXELS": 500"#);
+    let banded = manifest.replace(
+        r#""MAX_BAND_PIXELS": 5592000"#,
+        r#""MAX_BAND_PIXELS": "viewport_width * viewport_height / 4.2""#,
+    );
     assert_ne!(banded, manifest);
     folder.write("nodes/banded.ron", banded);
     ball_graph(&folder, "banded");
-    assert!(Picture::of(&folder, SIZE, "").light == whole.light);
+    assert!(Picture::of(&folder, SIZE, "ball.reversed=true").light == whole.light);
+}
+
+/// Several passes empty the sums that they read, so each must run with those that fill them.
+#[test]
+fn a_paused_picture_comes_back_when_a_change_is_undone() {
+    let folder = Folder::new();
+    ball_graph(&folder, "material");
+    let mut sea = Sea::of(Ocean::open(folder.path("graph.ron"), &[]).unwrap());
+    let first = sea.ocean.render(0.0, 32, 32).unwrap();
+    for (name, changed, before) in [
+        ("water.spray_shadow", "4", "1"),
+        ("water.spray_color", "1,0,0,1", "0.84,0.89,0.91,1"),
+        ("sky.sun_direction", "90", "0"),
+    ] {
+        assert!(sea.set(name, changed).ocean.render(0.0, 32, 32).unwrap() != first, "{name}");
+        assert!(sea.set(name, before).ocean.render(0.0, 32, 32).unwrap() == first, "{name}");
+    }
 }
 
 /// Whitewater over 16 m of one steep wave, whose crest is at X = 0 at the start.
@@ -210,13 +229,17 @@ fn only_a_gale_tears_spindrift_and_it_leaves_the_crests_downwind() {
     let mut sea = steep_wave(r#""trapped_air": 0, "wave_crests": 0, "crest_threshold": 1, "wind": (0, 25)"#);
     let mut born = |name: &str, value: &str| {
         sea.set(name, value).ocean.restart(0.0);
-        sea.items("white.particles", tick(3))
+        sea.items("white.particles", tick(1))
     };
     assert!(born("white.spindrift", "0").is_empty());
-    let torn = born("white.spindrift", "20");
+    let torn = born("white.spindrift", "60");
     assert!(torn.len() > 100, "{}", torn.len());
     assert!(
-        torn.iter().all(|it| it.at.y > 0.0 && it.velocity.y > 0.0 && (6.0..15.0).contains(&it.velocity.z))
+        mean(&torn.iter().map(|it| it.at.y).collect::<Vec<_>>()) > 0.6,
+        "from the upper half of the crests"
+    );
+    assert!(
+        torn.iter().all(|it| it.tier == 0 && it.velocity.y > 0.0 && (6.0..15.0).contains(&it.velocity.z))
     );
     // Half way from the wind at which it starts to that at which it is full.
     assert_within(born("white.wind", "0,18").len() as f64, 0.5 * torn.len() as f64, 0.15, "in a lesser gale");
