@@ -122,6 +122,22 @@ fn spray_is_darker_in_a_bodys_shadow_and_glows_against_the_sun() {
 }
 
 #[test]
+fn spray_is_darker_in_a_trough_that_a_low_sun_does_not_reach() {
+    let folder = Folder::new();
+    folder.node("ball", BALL_MANIFEST, BALL);
+    // The crests are at X = 0 and 16. The eye is over the second, and looks past the first into the sun.
+    let nodes = r#""ball": (kind: "ball", values: {"center": (6, 0, 0), "radius": 0.5, "kind": 0, "size": 0.03, "count": 9000}),
+        "sea": (kind: "gerstner", values: {"count": 1, "wavelength": 16, "amplitude": 2, "choppiness": 0}),
+        "sky": (kind: "sky", values: {"sun_direction": 180, "sun_elevation": 8, "clouds": 0}),
+        "water": (kind: "material", wires: {"waves": "sea.waves", "particles": "ball.particles", "sky": "sky.sky"},
+            values: {"glare": 0, "support_foam": false, "spray_shadow": 0})"#;
+    folder.graph(r#""camera_position": (14, 2.5, 0), "camera_target": (6, 0, 0), "camera_fov": 30"#, nodes);
+    let [shaded, sunlit] = ["", "sea.amplitude=0 sea_level=-2"]
+        .map(|sets| Picture::of(&folder, SIZE, sets).mean([0.46, 0.54], [0.46, 0.54]));
+    assert!(shaded < 0.75 * sunlit, "{shaded} behind a wave, {sunlit} over a calm");
+}
+
+#[test]
 fn spray_shadows_itself_and_the_ground() {
     let picture = ball();
     let sides = |sets: &str| {
