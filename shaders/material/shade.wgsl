@@ -14,6 +14,7 @@ import package::material::reflection::load_reflection;
 import package::material::shallows::Below;
 import package::material::shore::{shade_shore, shore_under};
 import package::material::water::shade_water;
+import package::spray::grid::spray_shadow;
 import package::underwater::lens::lens_depth;
 import spume::camera::camera;
 import spume::host::{NO_SCENE, scene_color};
@@ -44,7 +45,7 @@ fn shade_surface(@builtin(global_invocation_id) id: vec3u) {
     // On the water, or on the land where that is higher.
     let top = water.point.world + vec3f(0.0, max(-shore.depth, 0.0), 0.0);
     var light = read::light;
-    light.sun.irradiance *= soft_shadow(top, light.sun.direction, water.point.footprint);
+    light.sun.irradiance *= soft_shadow(top, light.sun.direction, water.point.footprint) * spray_shadow(top, light);
     let sun_on_bed = light.sun.irradiance;
     light.sun.irradiance *= body_shadow(top, light);
 
