@@ -23,7 +23,7 @@ const FOG_POWER = 0.75;
 const WINDOW_WHITENESS = 0.45;
 const MIRROR_TINT = 0.35;
 // How much of the shallow colour tints the bed, bodies and the host's scene.
-const SOLID_TINT = 0.55;
+const SOLID_TINT = 0.72;
 // How much of the light foam's colour the pattern throws on the bed, and how many times finer it is there.
 const WEB_BRIGHTNESS = 0.3;
 const WEB_FINENESS = 3.0;

@@ -71,5 +71,7 @@ fn shade_submerged(@builtin(global_invocation_id) id: vec3u) {
         }
         color *= daylight_share(medium, position);
     }
-    textureStore(write::reflected, id.xy, vec4f(min(color, vec3f(MAX_RADIANCE)), sight.range));
+    // `min` might turn a NaN into a glint. This leaves it for the picture's guard.
+    color = select(color, vec3f(MAX_RADIANCE), color > vec3f(MAX_RADIANCE));
+    textureStore(write::reflected, id.xy, vec4f(color, sight.range));
 }

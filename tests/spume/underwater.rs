@@ -183,6 +183,25 @@ fn foam_is_dark_in_the_window_and_bright_in_the_mirror_and_hangs_a_cloud() {
 }
 
 #[test]
+fn bubbles_show_from_below_in_the_waters_light_and_spray_does_not() {
+    let cache = r#""cache": (kind: "particle_cache", values: {"file": "particles.ply"}),"#;
+    let folder = graph(cache, "", r#""particles": "cache.particles""#);
+    let properties = ["x", "y", "z", "tier", "size"].map(|name| format!("property float {name}\n")).concat();
+    // A bubble on the left, and on the right a drop above the surface.
+    let rows = "-1 -1 -2 2 0.1\n2 1 -4 0 0.2\n";
+    folder.write(
+        "particles.ply",
+        format!("ply\nformat ascii 1.0\nelement vertex 2\n{properties}end_header\n{rows}"),
+    );
+    let [red, green, _] =
+        light(&folder, [32, 32], "camera_position=0,-1,0 camera_target=0,-1,-9 camera_fov=90");
+    let [bubble, drop] = [16 * 32 + 8, 8 * 32 + 24];
+    assert!(green[bubble] > 1.5 * green[bubble - 3], "{} against {}", green[bubble], green[bubble - 3]);
+    assert!(red[bubble] < 0.6 * green[bubble], "the water has taken its red");
+    assert_within(green[drop], 0.5 * (green[drop - 3] + green[drop + 3]), 0.03, "where the drop is");
+}
+
+#[test]
 fn the_waterline_crosses_the_lens_where_the_water_does() {
     let slope = formula("slope", "0.4 * p.rest.x");
     let sea = format!(r#"{slope} "sea": (kind: "height_waves", wires: {{"height": "slope.value"}}),"#);
