@@ -22,7 +22,9 @@ func _ready() -> void:
 	var bake: Dictionary = JSON.parse_string(
 		FileAccess.get_file_as_string(_folder.path_join("bake.json"))
 	)
-	var all_waves: Array = bake["items"].filter(func(item: Dictionary) -> bool: return item["kind"] == "waves")
+	var all_waves: Array = bake["items"].filter(
+		func(item: Dictionary) -> bool: return item["kind"] == "waves"
+	)
 	if all_waves.is_empty():
 		push_warning("This bake has no waves.")
 		return

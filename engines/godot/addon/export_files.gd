@@ -20,6 +20,8 @@ var plan: Dictionary
 var shaders: Array[RDShaderSPIRV] = []
 ## The state that it starts from, or null if it starts cold.
 var start: Snapshot
+## The files that it read besides spume.json.
+var paths := PackedStringArray()
 
 var _path: String
 var _folder: String
@@ -96,6 +98,7 @@ func _read_checked(name: String) -> PackedByteArray:
 	if error:
 		return PackedByteArray()
 	var path := _path.get_base_dir().path_join(_folder + name)
+	paths.append(path)
 	var bytes := _read(path)
 	var hasher := HashingContext.new()
 	hasher.start(HashingContext.HASH_SHA256)

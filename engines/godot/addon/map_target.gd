@@ -12,19 +12,10 @@ var uniform_sets: Dictionary[int, RID] = {}
 
 
 func _init(label: String, size: Vector2i, column_count: int) -> void:
-	var own := Shape.new()
-	own.format = "rgba16float"
-	own.size = size
-	own.is_array = true
-	own.layers = maxi(ceili(column_count / float(CHANNELS)), FEWEST_LAYERS)
-	super(label, own)
+	var layers := maxi(ceili(column_count / float(CHANNELS)), FEWEST_LAYERS)
+	super(label, Shape.new(Shape.plain_texture("rgba16float", size, layers)))
 
 
 ## Makes the texture, and shows it through a resource that materials can use.
 func show_in(texture: Texture2DArrayRD) -> void:
 	texture.texture_rd_rid = object()
-
-
-## A [Callable] keeps its arguments alive until it is called, but not its own object.
-static func release_one(target: RefCounted) -> void:
-	target.call("release")

@@ -75,9 +75,7 @@ func ask_list(plan: Dictionary, output: Dictionary, page_count := 1) -> Dictiona
 	await batch.finished
 	if batch.values.is_empty():
 		return {}
-	var page_bytes := (
-		Shape.of_storage(plan.resources[int(output.resource)].storage, Vector2i.ONE).bytes()
-	)
+	var page_bytes := Shape.new(plan.resources[int(output.resource)].storage).bytes()
 	var page_floats := page_bytes / Batch.FLOAT_BYTES - 1
 	var wanted: int = int(batch.values[-1]) * output.columns.size()
 	if wanted > batch.page_count * page_floats:

@@ -13,7 +13,6 @@ const Frame := preload("frame.gd")
 const Parameters := preload("parameters.gd")
 const Player := preload("player.gd")
 const Queries := preload("queries.gd")
-const Renderer := preload("renderer.gd")
 const Snapshot := preload("snapshot.gd")
 const Values := preload("values.gd")
 
@@ -48,9 +47,8 @@ func _init(files: ExportFiles, parameters: Parameters) -> void:
 	_fov_source = Values.floats_source(parameters.find("camera_fov"))
 
 
-## A [Callable] keeps its arguments alive until it is called, but not its own object.
-static func release_one(renderer: Renderer) -> void:
-	renderer.player.release()
+func release() -> void:
+	player.release()
 
 
 ## Takes each parameter's exported value, and the state to start from if there is one.

@@ -156,7 +156,7 @@ func _label(resource: int) -> String:
 
 func _describe(resource: int, viewport: Vector2i) -> Stored:
 	var described: Dictionary = _plan.resources[resource]
-	var shape := Shape.of_storage(described.storage, viewport)
+	var shape := Shape.new(described.storage, viewport)
 	var made := Stored.new(_label(resource), shape, 2 if described.is_paired else 1)
 	made.is_drawn = resource in _drawn
 	made.is_viewed_as_array = resource in _viewed_as_arrays

@@ -37,7 +37,4 @@ func release() -> void:
 
 
 func _texture(label: String, format: String) -> Stored:
-	var shape := Shape.new()
-	shape.format = format
-	shape.size = size
-	return Stored.new(label, shape)
+	return Stored.new(label, Shape.new(Shape.plain_texture(format, size)))

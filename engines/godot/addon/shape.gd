@@ -2,7 +2,6 @@
 extends RefCounted
 ## The size of a plan's texture or buffer on one viewport.
 
-const Shape := preload("shape.gd")
 const Count := preload("count.gd")
 
 const DEPTH_FORMAT := "depth32float"
@@ -26,37 +25,29 @@ var layers := 1
 var levels := 1
 
 
-## From the [code]storage[/code] of a plan's resource.
-static func of_storage(storage: Dictionary, viewport: Vector2i) -> Shape:
+## From the `storage` of a plan's resource.
+func _init(storage: Dictionary, viewport := Vector2i.ONE) -> void:
 	var at_least_one := func(count: Variant) -> int: return maxi(Count.whole(count, viewport), 1)
-	var shape := Shape.new()
 	if storage.has("buffer"):
 		var buffer: Dictionary = storage.buffer
-		shape.buffer_bytes = maxi(
-			at_least_one.call(buffer.count) * buffer.stride, buffer.least_bytes
-		)
-		return shape
+		buffer_bytes = maxi(at_least_one.call(buffer.count) * buffer.stride, buffer.least_bytes)
+		return
 	var texture: Dictionary = storage.texture
-	shape.format = texture.format
-	shape.size = Vector2i(
-		at_least_one.call(texture["size"][0]), at_least_one.call(texture["size"][1])
-	)
-	shape.is_array = texture.layers != null
-	shape.layers = at_least_one.call(texture.layers) if shape.is_array else 1
+	format = texture.format
+	size = Vector2i(at_least_one.call(texture["size"][0]), at_least_one.call(texture["size"][1]))
+	is_array = texture.layers != null
+	layers = at_least_one.call(texture.layers) if is_array else 1
 	var most: int = at_least_one.call(texture.max_levels)
-	while shape.levels < most and maxi(shape.size.x, shape.size.y) >> shape.levels > 0:
-		shape.levels += 1
-	return shape
+	while levels < most and maxi(size.x, size.y) >> levels > 0:
+		levels += 1
 
 
-## From the [code]shape[/code] of a snapshot's resource.
-static func of_saved(saved: Dictionary) -> Shape:
-	if saved.has("buffer"):
-		return of_storage(
-			{"buffer": {"count": 1, "stride": saved.buffer.bytes, "least_bytes": 0}}, Vector2i.ONE
-		)
-	var texture: Dictionary = saved.texture.merged({"max_levels": saved.texture.levels})
-	return of_storage({"texture": texture}, Vector2i.ONE)
+## The `storage` of a texture with no mip levels. With a count of layers it is an array.
+static func plain_texture(
+	texel: String, texels: Vector2i, layer_count: Variant = null
+) -> Dictionary:
+	var sides := [texels.x, texels.y]
+	return {"texture": {"format": texel, "size": sides, "layers": layer_count, "max_levels": 1}}
 
 
 static func follows_viewport(storage: Dictionary) -> bool:

@@ -35,7 +35,7 @@ func unpack() -> Dictionary[Array, Array]:
 	var sizes: Array[int] = []
 	var total := 0
 	for saved: Dictionary in _resources:
-		sizes.append(Shape.of_saved(saved.shape).bytes())
+		sizes.append(_bytes_of(saved.shape))
 		total += sizes[-1] * int(saved.copies)
 	var found: Dictionary[Array, Array] = {}
 	if total == 0:
@@ -50,3 +50,11 @@ func unpack() -> Dictionary[Array, Array]:
 			at += sizes[index]
 		found[[saved.node, saved.name]] = copies
 	return found
+
+
+static func _bytes_of(shape: Dictionary) -> int:
+	if shape.has("buffer"):
+		return shape.buffer.bytes
+	return (
+		Shape.new({"texture": shape.texture.merged({"max_levels": shape.texture.levels})}).bytes()
+	)

@@ -21,6 +21,9 @@ const MIN_NORMAL_Y := 0.5
 const MOTION_DEPTH := 3.0
 ## A box's corner answers a force up to this many times as fast as its centre does.
 const CORNER_RESPONSE := 4.0
+## In metres. A body this near the water is treated as on it, or a very light one would skip for
+## ever.
+const NEAR_SURFACE := 0.01
 const NO_BODY := "SpumeFloat must be a child of a RigidBody3D."
 const NO_VOLUME := "its RigidBody3D needs a solid collision shape, and at least one collision layer"
 
@@ -156,20 +159,19 @@ func _push(
 		# Taking the depth at the end of the step damps a light body, which has little drag.
 		depth += delta * (rate * flow.y - own_velocity.y)
 		var height := (sizes[cell] * up_in_body).length()
-		var share := minf(0.5 + depth / height, 1.0)
-		if not share > 0.0:
+		if not depth > -0.5 * height - NEAR_SURFACE:
 			continue
-		if share < 1.0:
+		if depth < 0.5 * height:
 			waterplane += volumes[cell] / height
 		elif depth > _cells.extent:
 			flow *= exp((_cells.extent - depth) / MOTION_DEPTH)
-		var under := share * volumes[cell]
+		var under := clampf(0.5 + depth / height, 0.0, 1.0) * volumes[cell]
 		var push := under * (drags * (rate * flow - own_velocity) - gravity)
 		force += push
 		torque += arm.cross(push)
 		displaced += under
 	submerged = displaced / _cells.volume
-	if displaced == 0.0:
+	if displaced + waterplane == 0.0:
 		return
 
 	# The water's hold on a very light body is too stiff for one step, which would fling it out. So

@@ -8,6 +8,7 @@ extends RefCounted
 ## averaged away.
 
 const MapTarget := preload("map_target.gd")
+const RenderThread := preload("render_thread.gd")
 
 ## The [code]NODE.OUTPUT[/code] that it shows.
 var output: String
@@ -38,9 +39,8 @@ func _init(described: Dictionary, resolution: Vector2i) -> void:
 func _notification(what: int) -> void:
 	if what == NOTIFICATION_PREDELETE:
 		# The texture's own view of the target must go before the target does.
-		var target := _target
 		texture.texture_rd_rid = RID()
-		RenderingServer.call_on_render_thread(MapTarget.release_one.bind(target))
+		RenderThread.release(_target)
 
 
 ## The least X and Z of its region, and then the region's size. A point's UV is

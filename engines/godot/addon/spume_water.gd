@@ -24,6 +24,7 @@ const Map := preload("spume_map.gd")
 const Parameters := preload("parameters.gd")
 const Queries := preload("queries.gd")
 const Renderer := preload("renderer.gd")
+const RenderThread := preload("render_thread.gd")
 const SceneLink := preload("scene_link.gd")
 const Values := preload("values.gd")
 
@@ -364,7 +365,7 @@ func _read_export() -> void:
 	_error = files.error
 	if renderer and renderer.player.error:
 		_error = "%s: %s" % [file, renderer.player.error]
-		RenderingServer.call_on_render_thread(Renderer.release_one.bind(renderer))
+		RenderThread.release(renderer)
 	_watch.has_failed = not _error.is_empty()
 	if not _watch.has_failed:
 		_start(files, parameters, renderer)
@@ -411,7 +412,7 @@ func _replace_renderer(renderer: Renderer) -> void:
 	if _link:
 		_link.set_renderer(renderer)
 	if _renderer:
-		RenderingServer.call_on_render_thread(Renderer.release_one.bind(_renderer))
+		RenderThread.release(_renderer)
 	_renderer = renderer
 	if renderer:
 		renderer.refused.connect(report, CONNECT_DEFERRED)

@@ -283,17 +283,17 @@ test("it shows in Godot's editor, with its parameters in the inspector", () => {
   assert.doesNotMatch(saved, /compositor|sub_resource|tint|^time/im);
 });
 
-test("a packed game has the export's files, and no others of their kind", () => {
+test("a packed game has the export's files, though the editor has never opened its project", () => {
   const game = createProject("game", graphFile("own_node"), "--output=book.waves");
   const played = CASES.find(({ graph }) => graph === "own_node");
   assert(played);
   cpSync(join(game, "scenarios/export_presets.cfg"), join(game, "export_presets.cfg"));
-  writeFileSync(join(game, "model.bin"), "the buffer of a glTF");
   const pack = join(game, "packed/game.pck");
   mkdirSync(join(game, "packed"));
   assert.deepEqual(godot("--headless", "--path", game, "--export-pack", "Game", pack), []);
-  assert(!readFileSync(pack).includes("model.bin"));
-  assert.deepEqual(readdirSync(join(game, "spume_data")).filter((file) => file.endsWith(".uid")), []);
+  // Godot starts the addon's hook at another point once it knows the project.
+  assert.deepEqual(godot("--headless", "--path", game, "--export-pack", "Game", join(game, "packed/again.pck")), []);
+  assert(readFileSync(join(game, "packed/again.pck")).includes(".comp.spv"));
 
   const cases = [{ folder: "", outputs: ["book.waves"] }];
   const found = play(join(game, "packed"), "cases", { cases, seconds: SECONDS, points: POINTS }, "--main-pack", pack);

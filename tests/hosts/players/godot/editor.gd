@@ -36,7 +36,7 @@ func _ready() -> void:
 	FileAccess.open(OS.get_cmdline_user_args()[0], FileAccess.WRITE).store_string(
 		JSON.stringify(found)
 	)
-	get_tree().quit()
+	get_tree().root.propagate_notification(NOTIFICATION_WM_CLOSE_REQUEST)
 
 
 func _settle() -> void:

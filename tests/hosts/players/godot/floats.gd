@@ -1,7 +1,7 @@
 extends "scenario.gd"
 ## Drops bodies into level water, tows one, and then raises a swell under them.
 
-const SETTLING_FRAMES := 420
+const SETTLING_FRAMES := 720
 const SWELL_FRAMES := 150
 const TOW_FORCE := 1500.0
 
