@@ -17,8 +17,8 @@ const PHYSICAL_UNITS := "rendering/lights_and_shadows/use_physical_light_units"
 const PRACTICAL_SENSITIVITY := 3072007.0
 const LENS_LOSS := 1.2
 
-## The effects of every water, by the world that it is in.
-static var _effects_by_world: Dictionary[int, Array] = {}
+## The effects of every water in its world, in one array that they all share.
+var shared_effects: Array[RID] = []
 
 var _effects: Array[Effect] = [
 	Effect.new(CompositorEffect.EFFECT_CALLBACK_TYPE_POST_SKY),
@@ -36,7 +36,8 @@ var _lights: Array[DirectionalLight3D] = []
 var _environments: Array[WorldEnvironment] = []
 
 
-func enter(water: Node3D) -> void:
+## [param shared] is the [member shared_effects] of another water in that world, or else empty.
+func enter(water: Node3D, shared: Array[RID]) -> void:
 	_tree = water.get_tree()
 	_world = water.get_world_3d()
 	_tree.node_added.connect(_add)
@@ -44,18 +45,16 @@ func enter(water: Node3D) -> void:
 	for type: String in ["Camera3D", "DirectionalLight3D", "WorldEnvironment"]:
 		for node in _tree.root.find_children("*", type, true, false):
 			_add(node)
-	var listed: Array = _effects_by_world.get_or_add(_world.get_instance_id(), [])
-	listed.append_array(_effects.map(_rid_of))
+	shared_effects = shared
+	for effect in _effects:
+		shared_effects.append(effect.get_rid())
 
 
 func leave() -> void:
 	_tree.node_added.disconnect(_add)
 	_tree.node_removed.disconnect(_remove)
-	var listed := _effects_by_world[_world.get_instance_id()]
 	for effect in _effects:
-		listed.erase(effect.get_rid())
-	if listed.is_empty():
-		_effects_by_world.erase(_world.get_instance_id())
+		shared_effects.erase(effect.get_rid())
 	if _world_compositor() == null:
 		RenderingServer.scenario_set_compositor(_world.scenario, RID())
 	_join([])
@@ -101,10 +100,6 @@ func light(frame: Frame, chosen: DirectionalLight3D) -> void:
 		strength *= sun.light_intensity_lux / (PI * LUX_A_UNIT)
 	frame.sun_direction = sun.global_basis.z.normalized()
 	frame.sun_irradiance = (Vector3(color.r, color.g, color.b) * strength).maxf(0.0)
-
-
-static func _rid_of(effect: CompositorEffect) -> RID:
-	return effect.get_rid()
 
 
 func _add(node: Node) -> void:
@@ -155,7 +150,7 @@ func _join(compositors: Array[Compositor]) -> void:
 		if compositor not in compositors:
 			_set_effects(compositor, [])
 	for compositor in compositors:
-		_set_effects(compositor, _effects_by_world[_world.get_instance_id()])
+		_set_effects(compositor, shared_effects)
 	_joined = compositors
 
 

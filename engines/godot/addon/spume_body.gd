@@ -85,7 +85,7 @@ func _feed(other: Water) -> void:
 func _rows() -> PackedInt32Array:
 	var pose := get_global_transform_interpolated()
 	var half := _half_size(pose.basis.get_scale().abs())
-	var hull_index := _fed.get_hulls().find(hull) if hull else mini(_fed.get_hulls().size() - 1, 0)
+	var hull_index := _find_hull() if shape == Shape.HULL else 0
 	var cause := _refusal(pose, half, hull_index)
 	if cause:
 		_fed.report("SpumeBody `%s`" % get_path(), cause)
@@ -104,9 +104,15 @@ func _rows() -> PackedInt32Array:
 		floats.append_array([vector.x, vector.y, vector.z, 0.0])
 	var words := Values.bits_of(floats)
 	words[SHAPE_WORD] = shape + 1
-	words[HULL_WORD] = maxi(hull_index, 0)
+	words[HULL_WORD] = hull_index
 	words[DRAWN_WORD] = int(is_drawn)
 	return words
+
+
+## Its place among the graph's hulls, or -1.
+func _find_hull() -> int:
+	var names := _fed.get_hulls()
+	return names.find(hull) if hull or names.is_empty() else 0
 
 
 ## Along the graph's axes for its shape.
@@ -120,7 +126,7 @@ func _half_size(stretch: Vector3) -> Vector3:
 func _refusal(pose: Transform3D, half: Vector3, hull_index: int) -> String:
 	if not pose.is_finite() or not half.is_finite() or pose.basis.determinant() == 0.0:
 		return "its transform and its size must be finite, and its scale not 0"
-	if shape == Shape.HULL and hull_index < 0:
+	if hull_index < 0:
 		var names := ", ".join(_fed.get_hulls()) if _fed.get_hulls() else "none"
 		return "there is no hull `%s`: the graph's Host Bodies node names %s" % [hull, names]
 	if half[half.min_axis_index()] <= 0.0 and not (shape == Shape.HULL and half == Vector3.ZERO):

@@ -27,9 +27,6 @@ const NEAR_SURFACE := 0.01
 const NO_BODY := "SpumeFloat must be a child of a RigidBody3D."
 const NO_VOLUME := "its RigidBody3D needs a solid collision shape, and at least one collision layer"
 
-## Bodies of the same shapes share their cells.
-static var _shared_cells: Dictionary[Array, WeakRef] = {}
-
 ## That of sea water is 1025.
 @export_range(1.0, 2000.0, 1.0, "or_greater", "suffix:kg/m³") var water_density := 1000.0
 ## How fast the water brings a floating body to its own velocity, along each of the body's axes.
@@ -80,7 +77,7 @@ func _step(delta: float) -> void:
 	if sea == null or (body and body.freeze):
 		return
 	if body and _cells == null:
-		_measure(body)
+		_measure(body, sea.float_cells)
 	if body == null or _cells.volume == 0.0:
 		sea.report("SpumeFloat `%s`" % get_path(), NO_VOLUME if body else NO_BODY)
 		return
@@ -91,16 +88,14 @@ func _step(delta: float) -> void:
 	_push(sea, state, centres, delta)
 
 
-func _measure(body: RigidBody3D) -> void:
-	for key: Array in _shared_cells.keys():
-		if _shared_cells[key].get_ref() == null:
-			_shared_cells.erase(key)
+func _measure(body: RigidBody3D, shared: Dictionary[Array, WeakRef]) -> void:
+	for key: Array in shared.keys():
+		if shared[key].get_ref() == null:
+			shared.erase(key)
 	var key := Cells.key_of(body, cells_a_side)
-	_cells = (
-		_shared_cells[key].get_ref() if _shared_cells.has(key) else Cells.new(body, cells_a_side)
-	)
+	_cells = shared[key].get_ref() if shared.has(key) else Cells.new(body, cells_a_side)
 	if _cells.volume > 0.0:
-		_shared_cells[key] = weakref(_cells)
+		shared[key] = weakref(_cells)
 
 
 func _ask(sea: Water, centres: PackedVector3Array) -> void:

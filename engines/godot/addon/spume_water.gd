@@ -69,6 +69,9 @@ const NO_PICTURE := "The graph's output is not a Material, so it can be queried 
 ## If the graph's camera follows a body, this has the whole scene ride along with that body.
 @export var rides_with_graph_camera := false
 
+## For [SpumeFloat]: bodies of the same shapes share their cells.
+var float_cells: Dictionary[Array, WeakRef] = {}
+
 var _plan: Dictionary
 var _parameters: Parameters
 var _renderer: Renderer
@@ -155,8 +158,9 @@ func set_parameter(key: String, value: Variant) -> bool:
 	if _parameters and not _assign(key, value):
 		return false
 	_given[key] = value
-	# One that is put back follows the graph again when that is exported with another value.
-	if _parameters and is_same(value, _parameters.exported_value(_find(key))):
+	# One that is put back follows the graph again. An instance keeps it, to override its own scene.
+	var is_instance := owner != null and not scene_file_path.is_empty()
+	if _parameters and not is_instance and is_same(value, _parameters.exported_value(_find(key))):
 		_given.erase(key)
 	return true
 
@@ -325,8 +329,13 @@ func _enter_world() -> void:
 	# A node that enters the tree together with its viewport is told twice.
 	if _link or RenderingServer.get_rendering_device() == null:
 		return
+	var shared: Array[RID] = []
+	for other: Node3D in get_tree().get_nodes_in_group(GROUP):
+		var link: SceneLink = other.get("_link")
+		if link and other.get_world_3d() == get_world_3d():
+			shared = link.shared_effects
 	_link = SceneLink.new()
-	_link.enter(self)
+	_link.enter(self, shared)
 	_link.set_renderer(_renderer)
 	RenderingServer.frame_pre_draw.connect(_send_frame)
 	if Engine.is_editor_hint():

@@ -128,13 +128,14 @@ function requireSorted(pixels, name) {
 test("the water is drawn round the scene, by its sun and exposure, and with its effects", () => {
   const { found, logged } = playLogged(project, "scene");
   requireMessages(logged, [/orthogonal.*only through a perspective camera/]);
-  for (const name of ["plain", "msaa", "subsurface", "taa", "scaled", "WorldEnvironment", "Camera3D"]) {
+  for (const name of ["plain", "msaa", "subsurface", "taa", "scaled", "WorldEnvironment", "Camera3D", "one_left"]) {
     requireSorted(found[name], name);
   }
   const MAGENTA = [1, 0, 1];
   assert.deepEqual(found.own_sky.sky, MAGENTA);
   assert.deepEqual(found.own_sky.far_water, found.plain.far_water);
   assert.deepEqual(found.hidden.open_water, MAGENTA);
+  assert(found.two_waters.post_above[0] < 0.9 && found.two_waters_swapped.post_above[0] < 0.9, "the higher of two waters is drawn");
   assert(found.contact[0] > 2 * found.no_contact[0], `foam meets the post: ${found.contact} and ${found.no_contact}`);
   assert(found.mirrored[0] > 2 * found.unmirrored[0], `a red wall is reflected: ${found.mirrored} and ${found.unmirrored}`);
   assert(found.sun.glitter[0] > 0.9 && found.sun.glitter[1] < 0.3, `a red sun glitters: ${found.sun.glitter}`);

@@ -68,6 +68,15 @@ func play() -> void:
 	found.no_contact = await _color_at(Vector3(0.6, 0.0, 0.55))
 	await _light()
 	await _add_effects(water)
+	var higher := add_water("pond")
+	higher.position.y = 1.5
+	await _note("two_waters")
+	water.position.y = 1.5
+	higher.position.y = 0.0
+	await _note("two_waters_swapped")
+	water.position.y = 0.0
+	higher.free()
+	await _note("one_left")
 	water.hide()
 	await _note("hidden")
 	water.show()
