@@ -11,5 +11,5 @@ export XDG_DATA_HOME=$PWD/target/hosts/godot_data
 
 # Godot has no RenderingDevice without a window.
 in_a_window() {
-    xvfb-run --auto-servernum --server-args="-screen 0 1280x720x24" "$@"
+    xvfb-run --auto-servernum --server-args="-screen 0 1024x640x24" "$@"
 }

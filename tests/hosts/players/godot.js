@@ -136,6 +136,9 @@ test("the water is drawn round the scene, by its sun and exposure, and with its 
   assert.deepEqual(found.own_sky.far_water, found.plain.far_water);
   assert.deepEqual(found.hidden.open_water, MAGENTA);
   assert(found.two_waters.post_above[0] < 0.9 && found.two_waters_swapped.post_above[0] < 0.9, "the higher of two waters is drawn");
+  found.plain.open_water.forEach((/** @type {number} */ light, /** @type {number} */ channel) => {
+    near(found.through_lens[channel], light, 0.005, "the water in a shader that reads the screen");
+  });
   assert(found.contact[0] > 2 * found.no_contact[0], `foam meets the post: ${found.contact} and ${found.no_contact}`);
   assert(found.mirrored[0] > 2 * found.unmirrored[0], `a red wall is reflected: ${found.mirrored} and ${found.unmirrored}`);
   assert(found.sun.glitter[0] > 0.9 && found.sun.glitter[1] < 0.3, `a red sun glitters: ${found.sun.glitter}`);
@@ -271,12 +274,12 @@ test("exporting again reloads the water, and half an export leaves it running", 
 
 test("it shows in Godot's editor, with its parameters in the inspector", () => {
   const notes = inProject("notes.txt");
-  assert.deepEqual(godot("--path", project, "--editor", "--resolution", "1024x600", "res://scenarios/editor.tscn", "--", notes), []);
+  assert.deepEqual(godot("--path", project, "--editor", "--single-window", "--fixed-fps", "60", "res://scenarios/editor.tscn", "--", notes), []);
   const found = JSON.parse(readFileSync(notes, "utf8"));
   assert(found.time > 0, "its clock runs");
   assert(found.shown[2] > 1.5 * found.shown[0] && found.hidden[2] <= found.hidden[0], `${found.shown}, and hidden ${found.hidden}`);
-  assert(`parameters/${ODD_NAME}` in found.rows && found.groups.includes('Sea "state"'), JSON.stringify(found));
-  assert(found.rows["parameters/swell"].includes(JSON.stringify('How [lb]b]high[lb]/b] | "it" is.')), found.rows["parameters/swell"]);
+  assert(found.rows.includes(`parameters/${ODD_NAME}`) && found.groups.includes('Sea "state"'), JSON.stringify(found));
+  assert(found.tooltip.includes('How [b]high[/b] | "it" is.'), `its tooltip is: ${found.tooltip}`);
   assert.equal(found.hint, "0.0,2.0,0.001,or_greater,suffix:m or_less");
   assert.equal(found.revert, 0);
   const saved = readFileSync(inProject("scenarios/editor.tscn"), "utf8");

@@ -4,7 +4,9 @@ extends Node
 
 const Water := preload("res://addons/spume/spume_water.gd")
 
-const SETTLING_FRAMES := 8
+const SETTLING_FRAMES := 3
+## Godot waits half a second, which is 30 frames here.
+const TOOLTIP_FRAMES := 90
 
 
 func _ready() -> void:
@@ -16,11 +18,13 @@ func _ready() -> void:
 	EditorInterface.set_main_screen_editor("3D")
 	EditorInterface.edit_node(water)
 	await _settle()
-	var found := {"time": water.time, "rows": {}, "groups": []}
-	for row: EditorProperty in EditorInterface.get_inspector().find_children(
-		"*", "EditorProperty", true, false
-	):
-		found.rows[row.get_edited_property()] = row.tooltip_text
+	var rows := {}
+	var inspector := EditorInterface.get_inspector()
+	for section in inspector.find_children("*", "EditorInspectorSection", true, false):
+		section.call("unfold")
+	for row: EditorProperty in inspector.find_children("*", "EditorProperty", true, false):
+		rows[row.get_edited_property()] = row
+	var found := {"time": water.time, "rows": rows.keys(), "groups": []}
 	for property in water.get_property_list():
 		if property.name == "parameters/swell":
 			found.hint = property.hint_string
@@ -29,6 +33,7 @@ func _ready() -> void:
 	found.shown = await _corner()
 	water.hide()
 	found.hidden = await _corner()
+	found.tooltip = await _tooltip(rows["parameters/swell"])
 	water.show()
 	water.set("parameters/swell", 0.25)
 	found.revert = water.property_get_revert("parameters/swell")
@@ -50,3 +55,21 @@ func _corner() -> Array[float]:
 	var image := EditorInterface.get_editor_viewport_3d().get_texture().get_image()
 	var color := image.get_pixel(image.get_width() / 7, image.get_height() * 6 / 7)
 	return [color.r, color.g, color.b]
+
+
+## All the text that Godot shows when the mouse rests on a row's name.
+func _tooltip(row: EditorProperty) -> String:
+	EditorInterface.get_inspector().ensure_control_visible(row)
+	await _settle()
+	var motion := InputEventMouseMotion.new()
+	motion.position = row.global_position + 0.5 * Vector2.ONE * row.size.y
+	row.get_viewport().notify_mouse_entered()
+	row.get_viewport().push_input(motion, true)
+	var text := ""
+	for _frame in TOOLTIP_FRAMES:
+		await get_tree().process_frame
+		for label: RichTextLabel in row.find_children("*", "RichTextLabel", true, false):
+			text += label.get_parsed_text()
+		if text:
+			break
+	return text

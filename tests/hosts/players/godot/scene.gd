@@ -12,6 +12,15 @@ const PLACES: Dictionary[String, Vector3] = {
 	"far_water": Vector3(-100.0, 0.0, -200.0),
 	"glitter": Vector3(-4.0, 0.0, 0.0),
 }
+const SCREEN_SHADER := """
+shader_type spatial;
+render_mode unshaded;
+uniform sampler2D screen : hint_screen_texture, filter_nearest;
+
+void fragment() {
+	ALBEDO = texture(screen, SCREEN_UV).rgb;
+}
+"""
 
 
 class CountingEffect:
@@ -66,6 +75,7 @@ func play() -> void:
 	found.contact = await _color_at(Vector3(0.6, 0.0, 0.55))
 	water.set_parameter("water.contact_foam", 0.0)
 	found.no_contact = await _color_at(Vector3(0.6, 0.0, 0.55))
+	await _read_screen()
 	await _light()
 	await _add_effects(water)
 	var higher := add_water("pond")
@@ -82,6 +92,18 @@ func play() -> void:
 	water.show()
 	_camera.projection = Camera3D.PROJECTION_ORTHOGONAL
 	await frames(5)
+
+
+func _read_screen() -> void:
+	var lens := add_box(PLACES.open_water.lerp(_camera.position, 0.5), Vector3.ONE * 0.5, Color.RED)
+	var material := ShaderMaterial.new()
+	material.shader = Shader.new()
+	material.shader.code = SCREEN_SHADER
+	lens.material_override = material
+	root.msaa_3d = Viewport.MSAA_4X
+	found.through_lens = await _color_at(PLACES.open_water)
+	root.msaa_3d = Viewport.MSAA_DISABLED
+	lens.free()
 
 
 func _light() -> void:
