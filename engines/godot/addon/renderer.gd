@@ -19,8 +19,8 @@ const Values := preload("values.gd")
 ## The plan aims its camera at a point, which is put this many metres ahead. A nearer one would be
 ## rounded enough to shake the picture far from the origin.
 const TARGET_DISTANCE := 1000.0
-## As a tangent. The plan's axis goes through the middle of the picture, so jitter turns its camera.
-const MAX_AXIS_SHIFT := 0.02
+## The plan follows a camera that is off centre by no more than this, as that of TAA or FSR 2 is.
+const MAX_JITTER_PIXELS := 2.0
 
 var player: Player
 
@@ -78,7 +78,7 @@ func advance(frame: Frame) -> void:
 	)
 	values.set_words("bodies", frame.bodies)
 	if frame.eye != null:
-		_look(frame.eye, Vector2.ZERO)
+		_look(frame.eye)
 
 	player.seconds = frame.seconds
 	player.loop_seconds = frame.loop_seconds
@@ -100,8 +100,14 @@ func draw(render: RenderData) -> void:
 	var buffers: RenderSceneBuffersRD = render.get_render_scene_buffers()
 	var scene := render.get_render_scene_data()
 	var projection := scene.get_cam_projection()
-	var shift := Vector2(projection.z.x / projection.x.x, projection.z.y / projection.y.y)
-	if projection.is_orthogonal() or scene.get_view_count() > 1 or shift.length() > MAX_AXIS_SHIFT:
+	var jitter := (
+		0.5 * Vector2(projection.z.x, projection.z.y) * Vector2(buffers.get_internal_size())
+	)
+	if (
+		projection.is_orthogonal()
+		or scene.get_view_count() > 1
+		or jitter.length() > MAX_JITTER_PIXELS
+	):
 		var cause := "the water is drawn only through a perspective camera with one centred view"
 		refused.emit("an orthogonal, off-centre or XR camera", cause)
 		return
@@ -112,7 +118,8 @@ func draw(render: RenderData) -> void:
 		)
 		return
 	player.set_screen(screen)
-	_look(scene.get_cam_transform(), shift)
+	_look(scene.get_cam_transform())
+	player.values.set_vector("jitter", Vector3(jitter.x, jitter.y, 0.0))
 	var fov := rad_to_deg(2.0 * atan(1.0 / absf(projection.y.y)))
 	player.values.set_vector(_fov_source, Vector3.ONE * fov, fov)
 
@@ -121,10 +128,9 @@ func draw(render: RenderData) -> void:
 	_composite.put_back(buffers, screen, picture, player.derive(_depth))
 
 
-## [param shift] is where the middle of the picture lies, one metre ahead of the camera.
-func _look(camera: Transform3D, shift: Vector2) -> void:
+func _look(camera: Transform3D) -> void:
 	var eye := camera.origin - _frame.origin
-	var axis := (camera.basis * Vector3(shift.x, shift.y, -1.0)).normalized()
+	var axis := -camera.basis.z.normalized()
 	player.values.set_vector(_position_source, eye, 1.0)
 	player.values.set_vector(_target_source, eye + TARGET_DISTANCE * axis, 1.0)
 	player.values.set_vector("camera_up", camera.basis.y.normalized())

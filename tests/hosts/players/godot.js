@@ -144,6 +144,11 @@ test("the water is drawn round the scene, by its sun and exposure, and with its 
   assert(found.sun.glitter[0] > 0.9 && found.sun.glitter[1] < 0.3, `a red sun glitters: ${found.sun.glitter}`);
   assert(found.dark_sun.glitter[0] < 0.3, `a dark sun does not: ${found.dark_sun.glitter}`);
   near(found.half_exposure.sky[1] / found.plain.sky[1], 0.5, 0.02, "the light at half the exposure");
+  const [centred, jittered] = ["centred", "jittered"].map((name) => readPicture(inProject(`${name}.png`)));
+  const shift = 4 * (centred.width - 1);
+  const moved = centred.data.subarray(0, -shift).filter((level, at) => Math.abs(level - jittered.data[at + shift]) > 2).length;
+  const still = centred.data.filter((level, at) => Math.abs(level - jittered.data[at]) > 2).length;
+  assert(moved < 0.2 * still, `the water does not follow the camera's jitter: ${moved} and ${still} bytes differ`);
   for (const owner of ["WorldEnvironment", "Camera3D"]) {
     assert.deepEqual([found[owner].calls, found[owner].effects, found[`${owner}_alone`].calls], [1, 1, 2]);
     assert.deepEqual(found[`${owner}_alone`].open_water, MAGENTA);

@@ -57,6 +57,7 @@ func play() -> void:
 		skin.shading_mode = BaseMaterial3D.SHADING_MODE_UNSHADED
 		skin.albedo_color = Color.WHITE
 		skin.emission_enabled = false
+		skin.subsurf_scatter_enabled = false
 		root.msaa_3d = Viewport.MSAA_DISABLED
 		root.use_taa = true
 		await _note("taa")
@@ -90,6 +91,12 @@ func play() -> void:
 	water.hide()
 	await _note("hidden")
 	water.show()
+	# One pixel to the right and one up, which is how anti-aliasing jitters a camera.
+	water.set_parameter("swell", 0.5)
+	await save_picture("centred")
+	var height := 2.0 * _camera.near * tan(deg_to_rad(0.5 * _camera.fov))
+	_camera.set_frustum(height, Vector2.ONE * height / root.size.y, _camera.near, _camera.far)
+	await save_picture("jittered")
 	_camera.projection = Camera3D.PROJECTION_ORTHOGONAL
 	await frames(5)
 
