@@ -46,22 +46,6 @@ func play() -> void:
 	await _note("plain")
 	root.msaa_3d = Viewport.MSAA_4X
 	await _note("msaa")
-	var skin: StandardMaterial3D = post.mesh.surface_get_material(0)
-	if RenderingServer.get_current_rendering_method() == "forward_plus":
-		skin.shading_mode = BaseMaterial3D.SHADING_MODE_PER_PIXEL
-		skin.albedo_color = Color.BLACK
-		skin.subsurf_scatter_enabled = true
-		skin.emission_enabled = true
-		skin.emission = Color.WHITE
-		await _note("subsurface")
-		skin.shading_mode = BaseMaterial3D.SHADING_MODE_UNSHADED
-		skin.albedo_color = Color.WHITE
-		skin.emission_enabled = false
-		skin.subsurf_scatter_enabled = false
-		root.msaa_3d = Viewport.MSAA_DISABLED
-		root.use_taa = true
-		await _note("taa")
-		root.use_taa = false
 	root.msaa_3d = Viewport.MSAA_DISABLED
 	root.scaling_3d_scale = 0.75
 	await _note("scaled")
@@ -69,6 +53,9 @@ func play() -> void:
 	if settings.get("is_brief", false):
 		return
 
+	root.use_taa = true
+	await _note("taa")
+	root.use_taa = false
 	water.draws_sky = false
 	await _note("own_sky")
 	water.draws_sky = true
@@ -91,6 +78,7 @@ func play() -> void:
 	water.hide()
 	await _note("hidden")
 	water.show()
+	await _scatter(post.mesh.surface_get_material(0))
 	# One pixel to the right and one up, which is how anti-aliasing jitters a camera.
 	water.set_parameter("swell", 0.5)
 	await save_picture("centred")
@@ -99,6 +87,18 @@ func play() -> void:
 	await save_picture("jittered")
 	_camera.projection = Camera3D.PROJECTION_ORTHOGONAL
 	await frames(5)
+
+
+## Godot renders in another way from the first subsurface scattering on, so this comes late.
+func _scatter(skin: StandardMaterial3D) -> void:
+	skin.shading_mode = BaseMaterial3D.SHADING_MODE_PER_PIXEL
+	skin.albedo_color = Color.BLACK
+	skin.subsurf_scatter_enabled = true
+	skin.emission_enabled = true
+	skin.emission = Color.WHITE
+	root.msaa_3d = Viewport.MSAA_4X
+	await _note("subsurface")
+	root.msaa_3d = Viewport.MSAA_DISABLED
 
 
 func _read_screen() -> void:
