@@ -16,8 +16,8 @@ const CHANGED := "it has been cut short or changed since it was exported: export
 ## The file that could not be used and why, or nothing if all is well.
 var error := ""
 var plan: Dictionary
-## For each of the plan's shaders.
-var shaders: Array[RDShaderSPIRV] = []
+## For each of the plan's shaders: the SPIR-V of each of its stages.
+var shaders: Array[Dictionary] = []
 ## The state that it starts from, or null if it starts cold.
 var start: Snapshot
 ## The files that it read besides spume.json.
@@ -109,15 +109,14 @@ func _read_checked(name: String) -> PackedByteArray:
 	return bytes
 
 
-func _read_shader(shader: Dictionary) -> RDShaderSPIRV:
+func _read_shader(shader: Dictionary) -> Dictionary:
 	var stem: String = shader.file.get_basename()
-	var spirv := RDShaderSPIRV.new()
 	if shader.entries.size() == 1:
-		spirv.bytecode_compute = _read_checked(stem + ".comp.spv")
-	else:
-		spirv.bytecode_vertex = _read_checked(stem + ".vert.spv")
-		spirv.bytecode_fragment = _read_checked(stem + ".frag.spv")
-	return spirv
+		return {RenderingDevice.SHADER_STAGE_COMPUTE: _read_checked(stem + ".comp.spv")}
+	return {
+		RenderingDevice.SHADER_STAGE_VERTEX: _read_checked(stem + ".vert.spv"),
+		RenderingDevice.SHADER_STAGE_FRAGMENT: _read_checked(stem + ".frag.spv"),
+	}
 
 
 func _read_data(command: Dictionary) -> void:

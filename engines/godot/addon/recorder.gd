@@ -2,6 +2,7 @@
 extends RefCounted
 ## Builds a plan's pipelines, and turns one pass at a time into commands.
 
+const ArrayLengths := preload("array_lengths.gd")
 const Clock := preload("clock.gd")
 const CommandList := preload("command_list.gd")
 const ExportFiles := preload("export_files.gd")
@@ -29,16 +30,17 @@ func _init(gpu: Gpu, files: ExportFiles, steps: Array[Step], resources: Resource
 	_device = gpu.device
 	_files = files
 	_resources = resources
-	# Programs that differ only in what they bind share a shader and a pipeline.
-	var first_of_shader: Dictionary[int, Program] = {}
+	# Programs with the same shader and the same sizes of buffers share a pipeline.
+	var first_of_shader: Dictionary[Array, Program] = {}
 	for step in steps:
 		if step.kind == Step.Kind.DISPATCH_INDIRECT and _range_check == null:
 			_range_check = RangeCheck.new(gpu)
 		var program := step.program
 		if program == null or program.shader.is_valid():
 			continue
-		var first: Program = first_of_shader.get_or_add(int(program.described.shader), program)
-		if first == program and not _build(gpu, step):
+		var sizes := _buffer_sizes(program)
+		var first: Program = first_of_shader.get_or_add([program.described.shader, sizes], program)
+		if first == program and not _build(gpu, step, sizes):
 			error = "%s: this GPU's driver refused its shader" % step.label
 			return
 		program.shader = first.shader
@@ -74,9 +76,25 @@ func record(step: Step, list: CommandList) -> void:
 			list.add_call(_load.bind(step, stored, _resources.fronts[step.resource]))
 
 
-func _build(gpu: Gpu, step: Step) -> bool:
+## The bytes of each buffer that it binds, by binding, but for those that follow the viewport.
+func _buffer_sizes(program: Program) -> Dictionary[int, int]:
+	var sizes: Dictionary[int, int] = {}
+	for number: int in program.described.bindings.size():
+		var binding: Variant = program.described.bindings[number]
+		if binding is Dictionary and not binding.has("sampler"):
+			var resource := Program.resource_of(binding)
+			var shape := _resources.stored[resource].shape
+			if shape.is_buffer() and not _resources.is_screen_sized([resource]):
+				sizes[number] = shape.buffer_bytes
+	return sizes
+
+
+func _build(gpu: Gpu, step: Step, sizes: Dictionary[int, int]) -> bool:
 	var program := step.program
-	var spirv := _files.shaders[int(program.described.shader)]
+	var spirv := RDShaderSPIRV.new()
+	var stages := _files.shaders[int(program.described.shader)]
+	for stage: RenderingDevice.ShaderStage in stages:
+		spirv.set_stage_bytecode(stage, ArrayLengths.new(stages[stage]).for_buffers(sizes))
 	program.shader = gpu.own(_device.shader_create_from_spirv(spirv, "Spume: " + step.label))
 	if step.kind == Step.Kind.DRAW or not program.shader.is_valid():
 		return program.shader.is_valid()

@@ -84,11 +84,13 @@ test("queries agree with `spume sample`, from a cold start and from a warm one",
   }
 });
 
-test("heights, maps, large queries, long lists and a clock that is set", () => {
+test("heights, maps, large queries, long lists, the lengths of arrays, and a clock that is set", () => {
   const spray = [graphFile("whitewater"), ...sets({ "spray.max_particles": 100000, "spray.amount": 40, "spray.particle_radius": 0.03 })];
   exportTo(inProject("particles"), ...spray, "--output=spray.particles");
-  const [origin, jumps, list_seconds] = [[300, 7, -200], [86400, -30], 0.3];
-  const found = play(project, "answers", { points: POINTS, seconds: SECONDS, origin, jumps, list_seconds });
+  const liquid = ["dam_break", ...sets({ warm_up: 0, "whitewater.max_particles": 1000 })];
+  exportTo(inProject("liquid"), ...liquid, "--output=whitewater.potentials");
+  const [origin, jumps, list_seconds, liquid_seconds] = [[300, 7, -200], [86400, -30], 0.3, 0.02];
+  const found = play(project, "answers", { points: POINTS, seconds: SECONDS, origin, jumps, list_seconds, liquid_seconds });
 
   const at = POINTS.map((point) => `--at=${point}`);
   const heightsAt = (/** @type {number} */ seconds) => sampled("dy", SEA, "sea.waves", `--time=${seconds}`, ...at);
@@ -108,6 +110,11 @@ test("heights, maps, large queries, long lists and a clock that is set", () => {
   const count = sampled("id", ...spray, "spray.particles", `--time=${list_seconds}`, "--at=0,0").length;
   assert(count > 70000, `${count} particles do not need a second page`);
   near(new Set(found.ids).size / count, 1, 0.02, "the share of the particles that came");
+
+  // Its spatial hash takes its size from `arrayLength`, of a buffer that Godot rounds up.
+  const sum = (/** @type {number[]} */ values) => values.reduce((total, value) => total + value);
+  const neighbours = sampled("neighbours", ...liquid, "whitewater.potentials", `--time=${liquid_seconds}`);
+  near(sum(found.neighbours) / sum(neighbours), 1, 0.002, "the share of a liquid's neighbours that are found");
 });
 
 /**

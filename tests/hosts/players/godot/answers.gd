@@ -50,3 +50,8 @@ func play() -> void:
 	water.focus = water
 	await water.run_to(settings.list_seconds)
 	found.ids = (await water.query("spray.particles")).columns.id
+	water.free()
+
+	water = add_water("liquid")
+	await water.run_to(settings.liquid_seconds)
+	found.neighbours = (await water.query("whitewater.potentials")).columns.neighbours
