@@ -131,7 +131,11 @@ impl Flattening<'_> {
         }
         // An inlet with no wire hands its value straight to those that read it, so it can set static inputs.
         let (mut handed_on, mut handed_origins) = (FxHashMap::default(), Origins::default());
-        for (name, node) in &graph.nodes {
+        // A host lists the top graph's inlets as they stand on the canvas.
+        let mut from_top = Vec::from_iter(&graph.nodes);
+        let height = |node: &Node| node.at.map_or(f32::MAX, |[_, y]| y);
+        from_top.sort_by(|(_, a), (_, b)| height(a).total_cmp(&height(b)));
+        for (name, node) in from_top {
             let Some(manifest) = manifests.get(name).filter(|manifest| matches!(manifest.role, Role::Inlet))
             else {
                 continue;

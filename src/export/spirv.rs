@@ -51,11 +51,49 @@ fn translate(mut module: Module) -> Result<Vec<u32>, Box<dyn std::error::Error +
         bounds_check_policies: BoundsCheckPolicies {
             index: BoundsCheckPolicy::Restrict,
             buffer: BoundsCheckPolicy::Restrict,
-            image_load: BoundsCheckPolicy::Restrict,
+            // With `Restrict`, naga 30 clamps unsigned coordinates by a signed constant, which is not valid SPIR-V.
+            image_load: BoundsCheckPolicy::ReadZeroSkipWrite,
             binding_array: BoundsCheckPolicy::Unchecked,
         },
         zero_initialize_workgroup_memory: ZeroInitializeWorkgroupMemoryMode::None,
         ..Default::default()
     };
     Ok(spv::write_vec(&module, &info, &options, Some(&entry))?)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashMap;
+
+    use super::*;
+
+    // From the SPIR-V specification.
+    const HEADER_WORDS: usize = 5;
+    const OP_TYPE_VECTOR: u32 = 23;
+    const OP_CONSTANT: u32 = 43;
+    const OP_CONSTANT_COMPOSITE: u32 = 44;
+
+    #[test]
+    fn a_checked_load_at_unsigned_coordinates_has_no_constant_of_the_wrong_type() {
+        let text = "@group(0) @binding(0) var map: texture_2d<f32>;
+            @group(0) @binding(1) var<storage, read_write> texel: vec4f;
+            @compute @workgroup_size(1) fn load(@builtin(global_invocation_id) id: vec3u) {
+                texel = textureLoad(map, id.xy + vec2u(2u, 3u), 0);
+            }";
+        let words = translate(naga::front::wgsl::parse_str(text).unwrap()).unwrap();
+        let (mut rest, mut types, mut checked) = (&words[HEADER_WORDS..], HashMap::new(), 0);
+        while let Some(&first) = rest.first() {
+            let (instruction, later) = rest.split_at(first as usize >> 16);
+            match (first & 0xffff, &instruction[1..]) {
+                (OP_TYPE_VECTOR, &[id, of, _]) | (OP_CONSTANT, &[of, id, _]) => drop(types.insert(id, of)),
+                (OP_CONSTANT_COMPOSITE, [vector, _, parts @ ..]) => {
+                    assert!(parts.iter().all(|part| types[part] == types[vector]));
+                    checked += 1;
+                }
+                _ => {}
+            }
+            rest = later;
+        }
+        assert!(checked > 0);
+    }
 }

@@ -176,6 +176,17 @@ fn an_export_for_godot_makes_a_project_once_and_then_leaves_the_users_files_alon
 }
 
 #[test]
+fn the_chosen_parameters_are_listed_as_they_stand_on_the_canvas() {
+    let folder = Folder::new();
+    let inlets = [("a", 200), ("b", 0), ("c", 100)]
+        .map(|(name, y)| format!(r#""{name}": (kind: "graph_input", at: (0, {y})),"#));
+    folder.graph("", &format!("{WAVE}{}", inlets.concat()));
+    let export = folder.export("--output wave.waves");
+    let chosen = export.parameters().iter().filter(|parameter| parameter.is_chosen);
+    assert_eq!(Vec::from_iter(chosen.map(|parameter| &parameter.name)), ["b", "c", "a"]);
+}
+
+#[test]
 fn the_web_export_of_open_ocean_is_under_a_megabyte() {
     let folder = Folder::new();
     folder.run("export open_ocean -o site --target web").succeeds();
