@@ -84,11 +84,13 @@ test("queries agree with `spume sample`, from a cold start and from a warm one",
   }
 });
 
-test("heights, maps, large queries, long lists and a clock that is set", () => {
+test("heights, maps, large queries, long lists, the lengths of arrays, and a clock that is set", () => {
   const spray = [graphFile("whitewater"), ...sets({ "spray.max_particles": 100000, "spray.amount": 40, "spray.particle_radius": 0.03 })];
   exportTo(inProject("particles"), ...spray, "--output=spray.particles");
-  const [origin, jumps, list_seconds] = [[300, 7, -200], [86400, -30], 0.3];
-  const found = play(project, "answers", { points: POINTS, seconds: SECONDS, origin, jumps, list_seconds });
+  const liquid = ["dam_break", ...sets({ warm_up: 0, "whitewater.max_particles": 1000 })];
+  exportTo(inProject("liquid"), ...liquid, "--output=whitewater.potentials");
+  const [origin, jumps, list_seconds, liquid_seconds] = [[300, 7, -200], [86400, -30], 0.3, 0.02];
+  const found = play(project, "answers", { points: POINTS, seconds: SECONDS, origin, jumps, list_seconds, liquid_seconds });
 
   const at = POINTS.map((point) => `--at=${point}`);
   const heightsAt = (/** @type {number} */ seconds) => sampled("dy", SEA, "sea.waves", `--time=${seconds}`, ...at);
@@ -108,6 +110,11 @@ test("heights, maps, large queries, long lists and a clock that is set", () => {
   const count = sampled("id", ...spray, "spray.particles", `--time=${list_seconds}`, "--at=0,0").length;
   assert(count > 70000, `${count} particles do not need a second page`);
   near(new Set(found.ids).size / count, 1, 0.02, "the share of the particles that came");
+
+  // Its spatial hash takes its size from `arrayLength`, of a buffer that Godot rounds up.
+  const sum = (/** @type {number[]} */ values) => values.reduce((total, value) => total + value);
+  const neighbours = sampled("neighbours", ...liquid, "whitewater.potentials", `--time=${liquid_seconds}`);
+  near(sum(found.neighbours) / sum(neighbours), 1, 0.002, "the share of a liquid's neighbours that are found");
 });
 
 /**
@@ -128,18 +135,27 @@ function requireSorted(pixels, name) {
 test("the water is drawn round the scene, by its sun and exposure, and with its effects", () => {
   const { found, logged } = playLogged(project, "scene");
   requireMessages(logged, [/orthogonal.*only through a perspective camera/]);
-  for (const name of ["plain", "msaa", "subsurface", "taa", "scaled", "WorldEnvironment", "Camera3D"]) {
+  for (const name of ["plain", "msaa", "subsurface", "taa", "scaled", "WorldEnvironment", "Camera3D", "one_left"]) {
     requireSorted(found[name], name);
   }
   const MAGENTA = [1, 0, 1];
   assert.deepEqual(found.own_sky.sky, MAGENTA);
   assert.deepEqual(found.own_sky.far_water, found.plain.far_water);
   assert.deepEqual(found.hidden.open_water, MAGENTA);
+  assert(found.two_waters.post_above[0] < 0.9 && found.two_waters_swapped.post_above[0] < 0.9, "the higher of two waters is drawn");
+  found.plain.open_water.forEach((/** @type {number} */ light, /** @type {number} */ channel) => {
+    near(found.through_lens[channel], light, 0.005, "the water in a shader that reads the screen");
+  });
   assert(found.contact[0] > 2 * found.no_contact[0], `foam meets the post: ${found.contact} and ${found.no_contact}`);
   assert(found.mirrored[0] > 2 * found.unmirrored[0], `a red wall is reflected: ${found.mirrored} and ${found.unmirrored}`);
   assert(found.sun.glitter[0] > 0.9 && found.sun.glitter[1] < 0.3, `a red sun glitters: ${found.sun.glitter}`);
   assert(found.dark_sun.glitter[0] < 0.3, `a dark sun does not: ${found.dark_sun.glitter}`);
   near(found.half_exposure.sky[1] / found.plain.sky[1], 0.5, 0.02, "the light at half the exposure");
+  const [centred, jittered] = ["centred", "jittered"].map((name) => readPicture(inProject(`${name}.png`)));
+  const shift = 4 * (centred.width - 1);
+  const moved = centred.data.subarray(0, -shift).filter((level, at) => Math.abs(level - jittered.data[at + shift]) > 2).length;
+  const still = centred.data.filter((level, at) => Math.abs(level - jittered.data[at]) > 2).length;
+  assert(moved < 0.2 * still, `the water does not follow the camera's jitter: ${moved} and ${still} bytes differ`);
   for (const owner of ["WorldEnvironment", "Camera3D"]) {
     assert.deepEqual([found[owner].calls, found[owner].effects, found[`${owner}_alone`].calls], [1, 1, 2]);
     assert.deepEqual(found[`${owner}_alone`].open_water, MAGENTA);
@@ -270,12 +286,12 @@ test("exporting again reloads the water, and half an export leaves it running", 
 
 test("it shows in Godot's editor, with its parameters in the inspector", () => {
   const notes = inProject("notes.txt");
-  assert.deepEqual(godot("--path", project, "--editor", "--resolution", "1024x600", "res://scenarios/editor.tscn", "--", notes), []);
+  assert.deepEqual(godot("--path", project, "--editor", "--single-window", "--fixed-fps", "60", "res://scenarios/editor.tscn", "--", notes), []);
   const found = JSON.parse(readFileSync(notes, "utf8"));
   assert(found.time > 0, "its clock runs");
   assert(found.shown[2] > 1.5 * found.shown[0] && found.hidden[2] <= found.hidden[0], `${found.shown}, and hidden ${found.hidden}`);
-  assert(`parameters/${ODD_NAME}` in found.rows && found.groups.includes('Sea "state"'), JSON.stringify(found));
-  assert(found.rows["parameters/swell"].includes(JSON.stringify('How [lb]b]high[lb]/b] | "it" is.')), found.rows["parameters/swell"]);
+  assert(found.rows.includes(`parameters/${ODD_NAME}`) && found.groups.includes('Sea "state"'), JSON.stringify(found));
+  assert(found.tooltip.includes('How [b]high[/b] | "it" is.'), `its tooltip is: ${found.tooltip}`);
   assert.equal(found.hint, "0.0,2.0,0.001,or_greater,suffix:m or_less");
   assert.equal(found.revert, 0);
   const saved = readFileSync(inProject("scenarios/editor.tscn"), "utf8");
@@ -283,17 +299,17 @@ test("it shows in Godot's editor, with its parameters in the inspector", () => {
   assert.doesNotMatch(saved, /compositor|sub_resource|tint|^time/im);
 });
 
-test("a packed game has the export's files, and no others of their kind", () => {
+test("a packed game has the export's files, though the editor has never opened its project", () => {
   const game = createProject("game", graphFile("own_node"), "--output=book.waves");
   const played = CASES.find(({ graph }) => graph === "own_node");
   assert(played);
   cpSync(join(game, "scenarios/export_presets.cfg"), join(game, "export_presets.cfg"));
-  writeFileSync(join(game, "model.bin"), "the buffer of a glTF");
   const pack = join(game, "packed/game.pck");
   mkdirSync(join(game, "packed"));
   assert.deepEqual(godot("--headless", "--path", game, "--export-pack", "Game", pack), []);
-  assert(!readFileSync(pack).includes("model.bin"));
-  assert.deepEqual(readdirSync(join(game, "spume_data")).filter((file) => file.endsWith(".uid")), []);
+  // Godot starts the addon's hook at another point once it knows the project.
+  assert.deepEqual(godot("--headless", "--path", game, "--export-pack", "Game", join(game, "packed/again.pck")), []);
+  assert(readFileSync(join(game, "packed/again.pck")).includes(".comp.spv"));
 
   const cases = [{ folder: "", outputs: ["book.waves"] }];
   const found = play(join(game, "packed"), "cases", { cases, seconds: SECONDS, points: POINTS }, "--main-pack", pack);

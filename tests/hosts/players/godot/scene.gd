@@ -12,6 +12,15 @@ const PLACES: Dictionary[String, Vector3] = {
 	"far_water": Vector3(-100.0, 0.0, -200.0),
 	"glitter": Vector3(-4.0, 0.0, 0.0),
 }
+const SCREEN_SHADER := """
+shader_type spatial;
+render_mode unshaded;
+uniform sampler2D screen : hint_screen_texture, filter_nearest;
+
+void fragment() {
+	ALBEDO = texture(screen, SCREEN_UV).rgb;
+}
+"""
 
 
 class CountingEffect:
@@ -37,21 +46,6 @@ func play() -> void:
 	await _note("plain")
 	root.msaa_3d = Viewport.MSAA_4X
 	await _note("msaa")
-	var skin: StandardMaterial3D = post.mesh.surface_get_material(0)
-	if RenderingServer.get_current_rendering_method() == "forward_plus":
-		skin.shading_mode = BaseMaterial3D.SHADING_MODE_PER_PIXEL
-		skin.albedo_color = Color.BLACK
-		skin.subsurf_scatter_enabled = true
-		skin.emission_enabled = true
-		skin.emission = Color.WHITE
-		await _note("subsurface")
-		skin.shading_mode = BaseMaterial3D.SHADING_MODE_UNSHADED
-		skin.albedo_color = Color.WHITE
-		skin.emission_enabled = false
-		root.msaa_3d = Viewport.MSAA_DISABLED
-		root.use_taa = true
-		await _note("taa")
-		root.use_taa = false
 	root.msaa_3d = Viewport.MSAA_DISABLED
 	root.scaling_3d_scale = 0.75
 	await _note("scaled")
@@ -59,6 +53,9 @@ func play() -> void:
 	if settings.get("is_brief", false):
 		return
 
+	root.use_taa = true
+	await _note("taa")
+	root.use_taa = false
 	water.draws_sky = false
 	await _note("own_sky")
 	water.draws_sky = true
@@ -66,13 +63,54 @@ func play() -> void:
 	found.contact = await _color_at(Vector3(0.6, 0.0, 0.55))
 	water.set_parameter("water.contact_foam", 0.0)
 	found.no_contact = await _color_at(Vector3(0.6, 0.0, 0.55))
+	await _read_screen()
 	await _light()
 	await _add_effects(water)
+	var higher := add_water("pond")
+	higher.position.y = 1.5
+	await _note("two_waters")
+	water.position.y = 1.5
+	higher.position.y = 0.0
+	await _note("two_waters_swapped")
+	water.position.y = 0.0
+	higher.free()
+	await _note("one_left")
 	water.hide()
 	await _note("hidden")
 	water.show()
+	await _scatter(post.mesh.surface_get_material(0))
+	# One pixel to the right and one up, which is how anti-aliasing jitters a camera.
+	water.set_parameter("swell", 0.5)
+	await save_picture("centred")
+	var height := 2.0 * _camera.near * tan(deg_to_rad(0.5 * _camera.fov))
+	_camera.set_frustum(height, Vector2.ONE * height / root.size.y, _camera.near, _camera.far)
+	await save_picture("jittered")
 	_camera.projection = Camera3D.PROJECTION_ORTHOGONAL
 	await frames(5)
+
+
+## Godot renders in another way from the first subsurface scattering on, so this comes late.
+func _scatter(skin: StandardMaterial3D) -> void:
+	skin.shading_mode = BaseMaterial3D.SHADING_MODE_PER_PIXEL
+	skin.albedo_color = Color.BLACK
+	skin.subsurf_scatter_enabled = true
+	skin.emission_enabled = true
+	skin.emission = Color.WHITE
+	root.msaa_3d = Viewport.MSAA_4X
+	await _note("subsurface")
+	root.msaa_3d = Viewport.MSAA_DISABLED
+
+
+func _read_screen() -> void:
+	var lens := add_box(PLACES.open_water.lerp(_camera.position, 0.5), Vector3.ONE * 0.5, Color.RED)
+	var material := ShaderMaterial.new()
+	material.shader = Shader.new()
+	material.shader.code = SCREEN_SHADER
+	lens.material_override = material
+	root.msaa_3d = Viewport.MSAA_4X
+	found.through_lens = await _color_at(PLACES.open_water)
+	root.msaa_3d = Viewport.MSAA_DISABLED
+	lens.free()
 
 
 func _light() -> void:
