@@ -27,7 +27,7 @@ const STRAND_SECONDS = 1.2;
 const TEARING_SPEEDS = vec2f(0.3, 3.0);
 
 // A sheet's radius at birth, in particle sizes, and how many times that it gains in a second.
-const SHEET_RADIUS = 8.0;
+const SHEET_RADIUS = 9.5;
 const SHEET_GROWTH = 1.3;
 // The optical depth of its film. More makes a splash whiter.
 const SHEET_DEPTH = 0.65;
@@ -46,7 +46,7 @@ const MISTING_SPEEDS = vec2f(0.5, 10.0);
 
 // A puff is drawn out by this many seconds of its travel, up to this many radii. More makes spray streakier.
 const PUFF_STRETCH_SECONDS = 0.12;
-const MAX_PUFF_STRETCH = 1.3;
+const MAX_PUFF_STRETCH = 1.4;
 // It swells from nothing in this many seconds, so that it does not pop into view.
 const PUFF_BIRTH_SECONDS = 0.08;
 

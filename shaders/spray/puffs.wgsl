@@ -13,12 +13,14 @@ import spume::particles::{MIST, Particle, spray_kind};
 const TEAM_SIDE = 8u;
 const TEAM = TEAM_SIDE * TEAM_SIDE;
 // In texels: the longest half-axis of a sheet and of mist on its level, which bound the cost, and the shortest of either.
-const MAX_SHEET_REACH = 48.0;
-const MAX_MIST_REACH = 22.0;
+const MAX_SHEET_REACH = 44.0;
+const MAX_MIST_REACH = 18.0;
 const MIN_RADIUS = 1.0;
 // A puff fades out as it grows from this share of what the coarsest level holds to all of it.
 const OVERSIZE_FADE = 0.6;
-// It also fades as the eye comes from the first of these many radii to the second.
+// A sheet that is this many times too large for the finest level has lost its edges, and grows fainter from there on.
+const SMUDGE_EXCESS = 1.5;
+// Any puff fades as the eye comes from the first of these many radii to the second.
 const NEAR_FADE = vec2f(5.0, 1.5);
 // One that is fainter than this is left out.
 const MIN_DEPTH = 5e-4;
@@ -29,9 +31,14 @@ const MIN_DESCENT = 0.3;
 
 // The share of the pattern that a sheet's radius spans. More gives finer holes.
 const SHEET_PATTERN = 0.2;
+// Gaps cut its disc into fingers along its motion. Their pattern spans this much along and across a radius; they open
+// between these values of it; and they take away this much, where 1 would reach the middle.
+const FINGER_PATTERN = vec2f(0.05, 0.3);
+const FINGER_BILLOWS = vec2f(0.3, 0.65);
+const FINGER_DEPTH = 0.9;
 // The film stands where its pattern, less this much at the sheet's rim, is over a threshold. That rises from the first
 // value to the second as it tears, so holes open and ligaments are left.
-const RIM_EROSION = 0.45;
+const RIM_EROSION = 0.36;
 const TEAR_THRESHOLDS = vec2f(0.2, 0.72);
 // The width of a tear's edge in the pattern's values, and what is added for each radius that a texel spans.
 const TEAR_SOFTNESS = 0.16;
@@ -89,8 +96,7 @@ fn sprite_of(particle: Particle) -> Sprite {
     // One that is drawn larger than it is hides no more for that.
     let true_share = radius * reach / (scale * scale * sprite.radius * length(sprite.axis));
     let fade = ease(1.0, OVERSIZE_FADE, excess / f32(1u << (LEVELS - 1u))) * ease(NEAR_FADE.y, NEAR_FADE.x, sprite.range / puff.radius);
-    // A sheet on a coarse level has lost its edges, and would be a smudge.
-    let sharpness = select(1.0 / max(excess, 1.0), 1.0, is_mist);
+    let sharpness = select(min(SMUDGE_EXCESS / excess, 1.0), 1.0, is_mist);
     sprite.depth = puff.depth * true_share * sharpness * fade * clear_share(particle.position);
     return sprite;
 }
@@ -127,7 +133,8 @@ fn sheet_thickness(sprite: Sprite, local: vec2f) -> f32 {
     let width = 1.0 / sprite.radius;
     let corner = vec2f(unit_float(pcg(sprite.id)), unit_float(pcg(~sprite.id)));
     let patterns = patterns_at(corner + SHEET_PATTERN * local, SHEET_PATTERN * width);
-    let inside = 1.0 - dot(local, local);
+    let fingers = patterns_at(corner.yx + FINGER_PATTERN * local, FINGER_PATTERN.y * width).billows;
+    let inside = saturate(1.0 - dot(local, local) - FINGER_DEPTH * ease(FINGER_BILLOWS.y, FINGER_BILLOWS.x, fingers));
     let threshold = mix(TEAR_THRESHOLDS.x, TEAR_THRESHOLDS.y, sprite.torn) + RIM_EROSION * (1.0 - inside);
     let blur = TEAR_BLUR * width;
     let film = smoothstep(-blur, TEAR_SOFTNESS + blur, patterns.film - threshold);

@@ -1,11 +1,13 @@
 // The sums of the puffs, in a pyramid of grids that each have half the resolution of the last. A puff goes to the level
 // on which it is a few texels wide, so a large one costs no more than a small one.
 //
-// The levels are merged into the texture `puffs`, and that is read at each pixel. Both steps favour the texels whose scene
-// lies as far off as their own (joint bilateral upsampling, Kopf et al. 2007), so that mist ends at an outline.
+// All but the finest level are merged into the texture `puffs`. Each pixel then reads that and the finest. Every such step
+// favours the texels whose scene lies as far off as its own (joint bilateral upsampling), so that mist ends at an outline.
 import package::drawing::splats::{FIXED_ONE, Lighting, fixed_light, float_light};
 
 const LEVELS: u32 = node::PUFF_LEVELS;
+// The level that the coarser ones are merged on.
+const MERGED_LEVEL = 1u;
 // The finest level is at most this large.
 const MAX_SIZE = vec2u(node::PUFF_MAX_WIDTH, node::PUFF_MAX_HEIGHT);
 // A texel whose range differs by this share counts half. Less keeps outlines sharper, and shows the texels more.
@@ -97,35 +99,36 @@ fn upsampling_tap(level: Level, middle: vec2f, range: f32, corner: u32) -> Tap {
     return Tap(texel, shares.x * shares.y / (RANGE_TOLERANCE + abs(other - range) / max(max(other, range), 1e-6)));
 }
 
+// A level's sums at a place, as for `upsampling_tap`.
+fn upsample_sums(level: Level, middle: vec2f, range: f32) -> vec4f {
+    var sum = vec4f();
+    var weights = 0.0;
+    for (var corner = 0u; corner < 4u; corner++) {
+        let tap = upsampling_tap(level, middle, range, corner);
+        sum += tap.weight * load_sums(level, tap.texel);
+        weights += tap.weight;
+    }
+    return sum / weights;
+}
+
 @compute @workgroup_size(8, 8)
 fn merge_puffs(@builtin(global_invocation_id) id: vec3u) {
-    let finest = pyramid_level(0u);
-    let middle = (vec2f(id.xy) + 0.5) * f32(finest.scale);
-    let range = abs(scene_behind(id.xy, finest.scale));
-    var merged = load_sums(finest, id.xy);
-    for (var index = 1u; index < LEVELS; index++) {
-        let level = pyramid_level(index);
-        var sum = vec4f();
-        var weights = 0.0;
-        for (var corner = 0u; corner < 4u; corner++) {
-            let tap = upsampling_tap(level, middle, range, corner);
-            sum += tap.weight * load_sums(level, tap.texel);
-            weights += tap.weight;
-        }
-        merged += sum / weights;
+    let level = pyramid_level(MERGED_LEVEL);
+    let middle = (vec2f(id.xy) + 0.5) * f32(level.scale);
+    let range = abs(scene_behind(id.xy, level.scale));
+    var merged = load_sums(level, id.xy);
+    for (var coarser = MERGED_LEVEL + 1u; coarser < LEVELS; coarser++) {
+        merged += upsample_sums(pyramid_level(coarser), middle, range);
     }
     textureStore(write::puffs, id.xy, min(merged, vec4f(6e4)));
 }
 
-// As from `load_sums`, for all the puffs in front of a pixel.
-fn puffs_at(pixel: vec2u) -> vec4f {
-    let level = pyramid_level(0u);
-    let middle = vec2f(pixel) + 0.5;
-    let filtered = textureSampleLevel(read::puffs, engine::clamp_sampler, middle / vec2f(level.size * level.scale), 0.0);
-    if filtered.w == 0.0 || level.scale == 1u {
-        return filtered;
+// The same for the merged levels. One filtered tap tells whether there is anything to find.
+fn upsample_merged(middle: vec2f, range: f32) -> vec4f {
+    let level = pyramid_level(MERGED_LEVEL);
+    if textureSampleLevel(read::puffs, engine::clamp_sampler, middle / vec2f(level.size * level.scale), 0.0).w == 0.0 {
+        return vec4f();
     }
-    let range = abs(scene_behind(pixel, 1u));
     var sum = vec4f();
     var weights = 0.0;
     for (var corner = 0u; corner < 4u; corner++) {
@@ -134,4 +137,16 @@ fn puffs_at(pixel: vec2u) -> vec4f {
         weights += tap.weight;
     }
     return sum / weights;
+}
+
+// As from `load_sums`, for all the puffs in front of a pixel.
+fn puffs_at(pixel: vec2u) -> vec4f {
+    let finest = pyramid_level(0u);
+    let middle = vec2f(pixel) + 0.5;
+    let range = abs(scene_behind(pixel, 1u));
+    let merged = upsample_merged(middle, range);
+    if finest.scale == 1u {
+        return merged + load_sums(finest, pixel);
+    }
+    return merged + upsample_sums(finest, middle, range);
 }

@@ -184,13 +184,13 @@ fn mist_is_the_same_at_any_resolution_and_ends_at_an_outline() {
     ball_graph(&folder, "material");
     let mist = "ball.kind=3 ball.count=1000";
     let [coarse, fine] =
-        [[8, 80], [60, 600]].map(|size| Picture::of(&folder, size, mist).mean(WHOLE, [0.3, 0.7]));
+        [[4, 120], [40, 1200]].map(|size| Picture::of(&folder, size, mist).mean(WHOLE, [0.3, 0.7]));
     assert_within(fine, coarse, 0.08, "the mean light");
 
     // A black board before the lower half of the ball.
     let board = "roof.position=0,5,4 roof.size=8,2,0.01 roof.color=0,0,0,1";
     let [clear, misty] =
-        ["ball.count=0", mist].map(|sets| Picture::of(&folder, [60, 600], &format!("{board} {sets}")));
+        ["ball.count=0", mist].map(|sets| Picture::of(&folder, [40, 1200], &format!("{board} {sets}")));
     let [above, below] =
         [[0.49, 0.497], [0.503, 0.51]].map(|rows| misty.mean(WHOLE, rows) - clear.mean(WHOLE, rows));
     assert!(above > 0.02 && below < 0.08 * above, "{above} above the edge, {below} below it");
