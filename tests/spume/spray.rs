@@ -163,18 +163,20 @@ fn spray_shadows_itself_and_the_ground() {
 
 #[test]
 fn every_kind_is_drawn_until_it_fades_or_is_hidden() {
-    let picture = ball();
-    let wall = picture("ball.count=0");
+    let folder = Folder::new();
+    ball_graph(&folder, "material");
+    let mut sea = Sea::of(Ocean::open(folder.path("graph.ron"), &[]).unwrap());
+    let picture = |sea: &mut Sea| sea.ocean.render(0.0, 32, 32).unwrap();
+    let brightness = |pixels: &[u8]| pixels.iter().map(|&byte| u32::from(byte)).sum::<u32>();
+    let wall = picture(sea.set("water.spray_shadow", 0).set("ball.count", 0));
+    sea.set("ball.count", 3000);
     for kind in 0..4 {
-        assert!(picture(&format!("ball.kind={kind}")).middle() > wall.middle() + 0.01, "kind {kind}");
+        assert!(brightness(&picture(sea.set("ball.kind", kind))) > brightness(&wall) + 1000, "kind {kind}");
     }
-    for sets in
-        ["ball.fade=1", "ball.kind=3 ball.age=3", "ball.center=0,6,8 ball.radius=0 water.spray_shadow=0"]
-    {
-        assert!(picture(sets).light == wall.light, "{sets}");
-    }
-    let hidden = picture("ball.center=0,6,-6 water.spray_shadow=0");
-    assert!(hidden.light == wall.light, "behind the wall");
+    assert!(picture(sea.set("ball.age", 3)) == wall, "old mist");
+    assert!(picture(sea.set("ball.age", 0.2).set("ball.kind", -1).set("ball.fade", 1)) == wall, "faded");
+    assert!(picture(sea.set("ball.fade", 0).set("ball.center", "0,6,-6")) == wall, "behind the wall");
+    assert!(picture(sea.set("ball.center", "0,6,8").set("ball.radius", 0)) == wall, "all at the eye");
 }
 
 /// The taller picture has its mist on another level of the pyramid, under a finest level of half its size.
