@@ -21,11 +21,11 @@ const MIN_NORMAL_Y := 0.5
 const MOTION_DEPTH := 3.0
 ## A box's corner answers a force up to this many times as fast as its centre does.
 const CORNER_RESPONSE := 4.0
+## In metres. A body this near the water is treated as on it, or a very light one would skip for
+## ever.
+const NEAR_SURFACE := 0.01
 const NO_BODY := "SpumeFloat must be a child of a RigidBody3D."
 const NO_VOLUME := "its RigidBody3D needs a solid collision shape, and at least one collision layer"
-
-## Bodies of the same shapes share their cells.
-static var _shared_cells: Dictionary[Array, WeakRef] = {}
 
 ## That of sea water is 1025.
 @export_range(1.0, 2000.0, 1.0, "or_greater", "suffix:kg/m³") var water_density := 1000.0
@@ -77,7 +77,7 @@ func _step(delta: float) -> void:
 	if sea == null or (body and body.freeze):
 		return
 	if body and _cells == null:
-		_measure(body)
+		_measure(body, sea.float_cells)
 	if body == null or _cells.volume == 0.0:
 		sea.report("SpumeFloat `%s`" % get_path(), NO_VOLUME if body else NO_BODY)
 		return
@@ -88,16 +88,14 @@ func _step(delta: float) -> void:
 	_push(sea, state, centres, delta)
 
 
-func _measure(body: RigidBody3D) -> void:
-	for key: Array in _shared_cells.keys():
-		if _shared_cells[key].get_ref() == null:
-			_shared_cells.erase(key)
+func _measure(body: RigidBody3D, shared: Dictionary[Array, WeakRef]) -> void:
+	for key: Array in shared.keys():
+		if shared[key].get_ref() == null:
+			shared.erase(key)
 	var key := Cells.key_of(body, cells_a_side)
-	_cells = (
-		_shared_cells[key].get_ref() if _shared_cells.has(key) else Cells.new(body, cells_a_side)
-	)
+	_cells = shared[key].get_ref() if shared.has(key) else Cells.new(body, cells_a_side)
 	if _cells.volume > 0.0:
-		_shared_cells[key] = weakref(_cells)
+		shared[key] = weakref(_cells)
 
 
 func _ask(sea: Water, centres: PackedVector3Array) -> void:
@@ -156,20 +154,19 @@ func _push(
 		# Taking the depth at the end of the step damps a light body, which has little drag.
 		depth += delta * (rate * flow.y - own_velocity.y)
 		var height := (sizes[cell] * up_in_body).length()
-		var share := minf(0.5 + depth / height, 1.0)
-		if not share > 0.0:
+		if not depth > -0.5 * height - NEAR_SURFACE:
 			continue
-		if share < 1.0:
+		if depth < 0.5 * height:
 			waterplane += volumes[cell] / height
 		elif depth > _cells.extent:
 			flow *= exp((_cells.extent - depth) / MOTION_DEPTH)
-		var under := share * volumes[cell]
+		var under := clampf(0.5 + depth / height, 0.0, 1.0) * volumes[cell]
 		var push := under * (drags * (rate * flow - own_velocity) - gravity)
 		force += push
 		torque += arm.cross(push)
 		displaced += under
 	submerged = displaced / _cells.volume
-	if displaced == 0.0:
+	if displaced + waterplane == 0.0:
 		return
 
 	# The water's hold on a very light body is too stiff for one step, which would fling it out. So

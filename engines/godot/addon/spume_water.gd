@@ -24,6 +24,7 @@ const Map := preload("spume_map.gd")
 const Parameters := preload("parameters.gd")
 const Queries := preload("queries.gd")
 const Renderer := preload("renderer.gd")
+const RenderThread := preload("render_thread.gd")
 const SceneLink := preload("scene_link.gd")
 const Values := preload("values.gd")
 
@@ -67,6 +68,9 @@ const NO_PICTURE := "The graph's output is not a Material, so it can be queried 
 @export var uses_graph_tone_curve := false
 ## If the graph's camera follows a body, this has the whole scene ride along with that body.
 @export var rides_with_graph_camera := false
+
+## For [SpumeFloat]: bodies of the same shapes share their cells.
+var float_cells: Dictionary[Array, WeakRef] = {}
 
 var _plan: Dictionary
 var _parameters: Parameters
@@ -154,8 +158,9 @@ func set_parameter(key: String, value: Variant) -> bool:
 	if _parameters and not _assign(key, value):
 		return false
 	_given[key] = value
-	# One that is put back follows the graph again when that is exported with another value.
-	if _parameters and is_same(value, _parameters.exported_value(_find(key))):
+	# One that is put back follows the graph again. An instance keeps it, to override its own scene.
+	var is_instance := owner != null and not scene_file_path.is_empty()
+	if _parameters and not is_instance and is_same(value, _parameters.exported_value(_find(key))):
 		_given.erase(key)
 	return true
 
@@ -324,8 +329,13 @@ func _enter_world() -> void:
 	# A node that enters the tree together with its viewport is told twice.
 	if _link or RenderingServer.get_rendering_device() == null:
 		return
+	var shared: Array[RID] = []
+	for other: Node3D in get_tree().get_nodes_in_group(GROUP):
+		var link: SceneLink = other.get("_link")
+		if link and other.get_world_3d() == get_world_3d():
+			shared = link.shared_effects
 	_link = SceneLink.new()
-	_link.enter(self)
+	_link.enter(self, shared)
 	_link.set_renderer(_renderer)
 	RenderingServer.frame_pre_draw.connect(_send_frame)
 	if Engine.is_editor_hint():
@@ -364,7 +374,7 @@ func _read_export() -> void:
 	_error = files.error
 	if renderer and renderer.player.error:
 		_error = "%s: %s" % [file, renderer.player.error]
-		RenderingServer.call_on_render_thread(Renderer.release_one.bind(renderer))
+		RenderThread.release(renderer)
 	_watch.has_failed = not _error.is_empty()
 	if not _watch.has_failed:
 		_start(files, parameters, renderer)
@@ -411,7 +421,7 @@ func _replace_renderer(renderer: Renderer) -> void:
 	if _link:
 		_link.set_renderer(renderer)
 	if _renderer:
-		RenderingServer.call_on_render_thread(Renderer.release_one.bind(_renderer))
+		RenderThread.release(_renderer)
 	_renderer = renderer
 	if renderer:
 		renderer.refused.connect(report, CONNECT_DEFERRED)
