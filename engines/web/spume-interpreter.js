@@ -27,7 +27,7 @@ export class Interpreter {
   #bindings;
   #pipelines;
   #zeroes;
-  /** @type {Required<{[Key in keyof Command]: Command[Key] | undefined}>[]} In one layout, which V8 reads faster. */
+  /** @type {Command[]} Each has every key, since objects of one layout are read faster. */
   #commands;
   /** For each pass: its program, or -1. */
   #programs;
