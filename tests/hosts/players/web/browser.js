@@ -67,47 +67,58 @@ export async function startBrowser() {
   const origin = `http://127.0.0.1:${/** @type {import("node:net").AddressInfo} */ (server.address()).port}`;
   const executablePath = execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
   const browser = await chromium.launch({ executablePath, args: FLAGS });
-  // One context keeps the shaders that it has compiled from page to page.
   const context = await browser.newContext({ viewport: { width: 320, height: 180 }, hasTouch: true });
   context.setDefaultTimeout(PATIENCE);
 
-  /**
-   * Runs something on a new page. Any warning or error that it leaves in `log` is a failure.
-   * @template T
-   * @param {(page: Page, log: string[]) => Promise<T>} use
-   */
-  async function withPage(use) {
+  async function openPage() {
     const page = await context.newPage();
     /** @type {string[]} */
     const log = [];
     page.on("console", (message) => ["warning", "error"].includes(message.type()) && log.push(message.text()));
     page.on("pageerror", (error) => log.push(String(error.stack)));
+    return { page, log };
+  }
+
+  /**
+   * Any warning or error that a test leaves in `log` is a failure.
+   * @template T
+   * @param {{page: Page, log: string[]}} opened
+   * @param {(page: Page, log: string[]) => Promise<T>} use
+   */
+  async function run({ page, log }, use) {
     try {
       const result = await use(page, log);
       assert.deepEqual(log, []);
       return result;
     } catch (error) {
-      if (log.length > 0) console.error(log.slice(0, 3).join("\n"));
+      if (log.length > 0) console.error(log.splice(0).slice(0, 3).join("\n"));
       throw error;
-    } finally {
-      await page.close();
     }
   }
+
+  const empty = await openPage();
+  await empty.page.goto(`${origin}/tools/players/web/empty.html`);
 
   return {
     origin,
     version: browser.version(),
-    withPage,
     /**
-     * The same, on an empty page in this folder, whose modules it can import.
+     * Runs something on a new page.
+     * @template T
+     * @param {(page: Page, log: string[]) => Promise<T>} use
+     */
+    async withPage(use) {
+      const opened = await openPage();
+      return run(opened, use).finally(() => opened.page.close());
+    },
+    /**
+     * Runs something on an empty page in this folder, whose modules it can import. Tests share that page and its
+     * devices, since a software GPU takes seconds to compile a graph and remembers that only within a device.
      * @template T
      * @param {(page: Page, log: string[]) => Promise<T>} use
      */
     withEmptyPage(use) {
-      return withPage(async (page, log) => {
-        await page.goto(`${origin}/tools/players/web/empty.html`);
-        return use(page, log);
-      });
+      return run(empty, use);
     },
     async stop() {
       await browser.close();

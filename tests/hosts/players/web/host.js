@@ -4,19 +4,16 @@ import { Player } from "../../engines/web/spume.js";
 
 export { Player };
 
-/** A device with WebGPU's default limits and no features. */
-export async function newDevice() {
-  const adapter = await navigator.gpu.requestAdapter();
-  if (!adapter) throw new Error("there is no WebGPU adapter");
-  return adapter.requestDevice();
-}
+const adapter = await navigator.gpu.requestAdapter();
+if (!adapter) throw new Error("there is no WebGPU adapter");
+/** It has WebGPU's default limits, and no features. */
+const device = await adapter.requestDevice();
 
 /**
  * @param {string} url
  * @param {import("../../engines/web/spume.js").LoadOptions} [options]
  */
 export async function load(url, options = { pictures: [] }) {
-  const device = await newDevice();
   const player = await Player.load(device, url, options);
 
   /**
