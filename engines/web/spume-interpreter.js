@@ -20,6 +20,8 @@ import { extentsOn, shapesOn, workgroups } from "./spume-viewport.js";
 /** The picture's size until the host sets one. */
 const FIRST_SCREEN = { width: 1280, height: 720, hasScene: false };
 export const MAIN_VIEWPORT = "";
+/** The nodes behind these outputs remember the last picture and its camera, so each viewport needs its own. */
+const REMEMBERING_KINDS = ["steady_display", "steady_linear", "motion"];
 const ZERO_BYTES = 4 << 20;
 
 export class Interpreter {
@@ -77,7 +79,8 @@ export class Interpreter {
 
     const { state, resources } = this.schedule;
     const follows = plan.resources.map((resource) => followsScreen(resource.storage));
-    this.#isPerViewport = follows.map((isSo, resource) => isSo && !state.includes(resource));
+    const remembering = plan.outputs.filter(({ kind }) => REMEMBERING_KINDS.includes(kind)).map((it) => plan.resources[it.resource].node);
+    this.#isPerViewport = plan.resources.map(({ node }, index) => (follows[index] || remembering.includes(node)) && !state.includes(index));
     this.#stateFollowsScreen = state.some((resource) => follows[resource]);
     const reachedBy = (/** @type {(pass: number) => boolean} */ test) => this.schedule.reachedBy([...plan.passes.keys()].filter(test));
     const readsScene = (/** @type {number} */ pass) => this.#bindings.readsScene[this.#programs[pass]];

@@ -20,6 +20,10 @@ function numbersIn(name, text) {
   });
 }
 
+export function opensPaused() {
+  return new URLSearchParams(location.search).has(PAUSED_AT);
+}
+
 export class Link {
   #player;
   /** @type {Map<string, number[]>} What each changed parameter was exported with. */

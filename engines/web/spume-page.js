@@ -1,7 +1,7 @@
 // What index.html does: loads the export beside it, wires its buttons, and draws each frame.
 
 import { messageOf } from "./spume-error.js";
-import { Link } from "./spume-page-link.js";
+import { Link, opensPaused } from "./spume-page-link.js";
 import { Orbit } from "./spume-page-orbit.js";
 import { fillPanel } from "./spume-page-panel.js";
 import { Resolution } from "./spume-page-resolution.js";
@@ -18,6 +18,8 @@ const STAGES = {
 };
 /** A slow GPU plays in slow motion. More ticks in a frame would only make the next frame slower still. */
 const LONGEST_STEP = 4 / 60;
+/** The frames that anti-aliasing takes to settle on a still picture. */
+const SETTLING_FRAMES = 16;
 const MOST_FRAMES_IN_FLIGHT = 2;
 /** Finer screens than this gain little for their cost: device pixels to a CSS pixel, and pixels in all. */
 const MOST_PIXEL_RATIO = 2;
@@ -63,8 +65,8 @@ class Viewer {
   #context = /** @type {GPUCanvasContext} */ (this.#canvas.getContext("webgpu"));
   #resolution = new Resolution();
   #seconds;
-  /** A paused sea is drawn only when something has changed. */
-  #isOutdated = true;
+  /** A paused sea is drawn only when something has changed, and then for this many frames more. */
+  #framesOwed = 1;
   #framesInFlight = 0;
   /** In milliseconds: when the last frame was begun, and when the GPU last finished one. */
   #begunAt = NaN;
@@ -89,7 +91,7 @@ class Viewer {
     const player = this.#player;
     /** @type {(name: string, numbers: number[]) => void} */
     const set = (name, numbers) => {
-      this.#isOutdated = true;
+      this.#redraw();
       try {
         this.#link.set(name, numbers);
       } catch (error) {
@@ -109,13 +111,13 @@ class Viewer {
     showPlaying();
     byId("play").onclick = () => {
       this.#link.pausedAt = this.#isPlaying ? this.#seconds : undefined;
-      this.#isOutdated = true;
+      this.#redraw();
       showPlaying();
     };
     this.#canvas.addEventListener("keydown", (event) => event.key === " " && !event.repeat && byId("play").click());
     byId("reset").onclick = () => {
       this.#link.reset();
-      this.#isOutdated = true;
+      this.#redraw();
       refreshPanel();
       document.body.classList.remove("is-exploring");
     };
@@ -127,6 +129,10 @@ class Viewer {
     if (player.readsPointer && !isTouched) hints.push("Right-drag to stir");
     byId("hint").textContent = hints.join(" · ");
     this.#canvas.focus();
+  }
+
+  #redraw() {
+    this.#framesOwed = this.#player.isAntialiasing ? SETTLING_FRAMES : 1;
   }
 
   get #isPlaying() {
@@ -147,10 +153,18 @@ class Viewer {
     const interval = now - this.#begunAt || 0;
     this.#begunAt = now;
     const [canvas, player, [width, height]] = [this.#canvas, this.#player, this.#size()];
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-    else if (!this.#isPlaying && !this.#isOutdated) return;
-    this.#isOutdated = false;
-    if (this.#isPlaying) this.#seconds += Math.min(interval / 1000, LONGEST_STEP);
+    if (canvas.width !== width || canvas.height !== height) {
+      Object.assign(canvas, { width, height });
+      this.#redraw();
+    }
+    if (this.#isPlaying) {
+      player.setAntialiasing(true);
+      this.#seconds += Math.min(interval / 1000, LONGEST_STEP);
+    } else if (this.#framesOwed > 0) {
+      this.#framesOwed--;
+    } else {
+      return;
+    }
 
     const encoder = this.#device.createCommandEncoder();
     player.setViewport(width, height);
@@ -207,7 +221,8 @@ export async function play(showStop) {
       stop("The graphics card refused this sea", event.error.message);
     };
     const loading = { onProgress: showProgress, signal: stopped.signal };
-    const player = await Player.load(device, new URL(".", import.meta.url), loading);
+    // A link to a paused sea opens on the very picture that `spume render` draws.
+    const player = await Player.load(device, new URL(".", import.meta.url), { ...loading, isAntialiasing: !opensPaused() });
     document.title = player.title || document.title;
     byId("title").textContent = player.title;
     byId("doc").textContent = player.doc;

@@ -20,7 +20,7 @@
  * @typedef {{read: number} | {write: number} | {level: {texture: number, level: number, is_written: boolean}}} Access
  * @typedef {"clock" | "values" | "alarms" | "scene_color" | "scene_depth" | {sampler: {repeats: boolean}} | Access} Binding
  * @typedef {"focus" | "is_focus_absolute" | "is_camera_absolute" | "has_camera" | "pointer" | "camera_up"
- *   | "sun_direction" | "sun_irradiance" | "depth_mapping" | "bodies"} HostSlot
+ *   | "sun_direction" | "sun_irradiance" | "depth_mapping" | "jitter" | "bodies"} HostSlot
  * @typedef {HostSlot | {words: number[]} | {floats: number} | {integer: number} | {counts: Count[]}} Slot
  * @typedef {"never" | "always" | {with_rates: number[]}} Motion
  * @typedef {{shader: number, bindings: Binding[], values: Slot[], motion: Motion, guarded_inputs: string[]}} Program

@@ -5,7 +5,7 @@ import { Mesh, Object3D } from "three/webgpu";
 
 import type { Answer, LoadOptions, Player, Points, Value } from "./spume.js";
 
-export interface WaterOptions extends Pick<LoadOptions, "onProgress" | "signal"> {
+export interface WaterOptions extends Pick<LoadOptions, "isAntialiasing" | "onProgress" | "signal"> {
   /** They are set before the warm-up runs. */
   parameters?: Record<string, Value>;
   /** The time to begin at. */
@@ -49,6 +49,8 @@ export class SpumeWater extends Mesh {
   autoUpdate: boolean;
   /** Whether the graph's sky covers the scene's background. The water reflects the graph's sky either way. */
   showsSky: boolean;
+  /** Whether the water is filtered over frames, so that it does not shimmer. Two views then need two sizes. */
+  isAntialiasing: boolean;
   /** The water's pixels along a side, as a share of the viewport's. */
   resolutionScale: number;
   /** `"scene"` is the scene's first visible DirectionalLight, or the graph's own sun if there is none. */

@@ -98,7 +98,7 @@ export class SpumeWater extends Mesh {
    * @param {string | URL} url
    * @param {Api.WaterOptions} [options]
    */
-  static async load(renderer, url, { parameters = {}, time, watch = false, onProgress, signal } = {}) {
+  static async load(renderer, url, { parameters = {}, time, watch = false, isAntialiasing, onProgress, signal } = {}) {
     if (renderer?.isWebGPURenderer) await renderer.init();
     if (!renderer?.isWebGPURenderer || !backendOf(renderer).isWebGPUBackend || backendOf(renderer).compatibilityMode) {
       const need = "live water needs three's WebGPURenderer on a browser with WebGPU, and this renderer has WebGL or a reduced WebGPU";
@@ -106,7 +106,7 @@ export class SpumeWater extends Mesh {
     }
     const folder = folderUrl(url);
     const version = watch ? await versionOf(folder) : undefined;
-    const player = await Player.load(backendOf(renderer).device, folder, { ...PREPARED, onProgress, signal });
+    const player = await Player.load(backendOf(renderer).device, folder, { ...PREPARED, isAntialiasing, onProgress, signal });
     try {
       for (const [name, value] of Object.entries(parameters)) player.set(name, value);
       await warmUp(player, time, { onProgress, signal });
@@ -143,6 +143,14 @@ export class SpumeWater extends Mesh {
 
   get player() {
     return this.#player;
+  }
+
+  get isAntialiasing() {
+    return this.#player.isAntialiasing;
+  }
+
+  set isAntialiasing(isOn) {
+    this.#player.setAntialiasing(isOn);
   }
 
   get time() {
@@ -388,7 +396,7 @@ export class SpumeWater extends Mesh {
   /** @param {string | URL} [url] */
   async reload(url = this.#url) {
     const [folder, number, loading] = [folderUrl(url), ++this.#reloads, { signal: this.#disposal.signal }];
-    const next = await Player.load(this.#device, folder, { ...PREPARED, ...loading });
+    const next = await Player.load(this.#device, folder, { ...PREPARED, ...loading, isAntialiasing: this.isAntialiasing });
     const setAll = () => {
       for (const [name, value] of this.#parameters) {
         try {

@@ -82,8 +82,10 @@ export interface Advance {
  * - `display` is `rgba8unorm`: exposed, tone-mapped and encoded as sRGB, as `spume render` writes a PNG.
  * - `linear` is `rgba32float`: light, for your own exposure and tone mapping.
  * - `depth` is `r32float`: the depth of what each pixel shows, in your `DepthRange`.
+ * - `motion` is `rgba16float`: in red and green, the pixels that what each shows has moved, right and down, since this
+ *   was last asked for.
  */
-export type Picture = "display" | "linear" | "depth";
+export type Picture = "display" | "linear" | "depth" | "motion";
 
 export interface Progress {
   stage: "files" | "shaders" | "ticks";
@@ -97,6 +99,8 @@ export interface LoadOptions {
   pictures?: readonly Picture[];
   /** Whether to build the shaders that `setScene` needs, too. */
   hasScene?: boolean;
+  /** Whether to begin with `setAntialiasing` on, and build its shaders. */
+  isAntialiasing?: boolean;
   signal?: AbortSignal;
 }
 
@@ -189,6 +193,7 @@ export class Player {
   readonly startsWarm: boolean;
   /** Whether `setPointer` does anything. */
   readonly readsPointer: boolean;
+  readonly isAntialiasing: boolean;
   /** The time that pictures, maps and queries are now for. */
   readonly seconds: number;
   /** The GPU memory that its textures and buffers take now. Each is made when it is first needed. */
@@ -208,6 +213,11 @@ export class Player {
   releaseViewport(name?: string): void;
   /** Looks through your camera, in place of the one that the graph was saved with. */
   setCamera(camera: Camera): void;
+  /**
+   * Turns temporal anti-aliasing on or off. While it is on, each `encode` moves the camera by under a pixel, and each
+   * picture is blended with those before it. If your renderer has such a filter already, give it the `motion` instead.
+   */
+  setAntialiasing(isOn: boolean): void;
   /** Says how your scene's depth is read, and how the picture's is written. */
   setDepthRange(range: DepthRange): void;
   /** Centres the windows of foam and ripples on an X and Z. With null, they centre on the camera's target. */

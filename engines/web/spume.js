@@ -3,7 +3,8 @@
 // This file holds the public calls, and checks what they are given. Behind them:
 //
 //   spume-export.js, spume-plan.js                    fetch an export, and describe its plan
-//   spume-parameters.js, -host.js, -values.js         what the host sets, and the words that shaders see of it
+//   spume-parameters.js, -host.js, -values.js,
+//     -clock.js, -jitter.js                           what the host sets, and the words that shaders see of it
 //   spume-interpreter.js, -schedule.js, -viewport.js  which passes must run, and their commands
 //   spume-gpu.js, -resources.js, -pipelines.js,
 //     -bindings.js                                    the WebGPU objects behind a plan
@@ -16,6 +17,7 @@ import { fetchExport, folderUrl } from "./spume-export.js";
 import { Gpu } from "./spume-gpu.js";
 import { bodiesWords, depthMapping, unit } from "./spume-host.js";
 import { Interpreter, MAIN_VIEWPORT } from "./spume-interpreter.js";
+import { JITTER_OFFSETS } from "./spume-jitter.js";
 import { Parameters } from "./spume-parameters.js";
 import { programOf } from "./spume-plan.js";
 import { listQuestion, pointsQuestion } from "./spume-queries.js";
@@ -35,7 +37,7 @@ export const MAX_TICKS_A_FRAME = 8;
 const MAX_WARM_UP_TICKS_A_FRAME = CLOCK_SLOTS / 2;
 const FIRST_DEPTH_RANGE = { near: 0.05, far: Infinity, isReversed: true };
 /** @type {Api.Picture[]} */
-const PICTURES = ["display", "linear", "depth"];
+const PICTURES = ["display", "linear", "depth", "motion"];
 /** The columns that one texel of a map holds. */
 const CHANNELS = 4;
 /** A list that has outgrown the pages asked for is asked for again with this much to spare, since it may be growing. */
@@ -52,6 +54,8 @@ export class Player {
   /** @type {number[] | null} */
   #focus = null;
   #hasHostCamera = false;
+  /** @type {number | undefined} While it is anti-aliasing: which offset comes next. */
+  #jitterFrame;
   /** The time at which the state began, after its warm-up. */
   #start = 0;
   /** How much of the warm-up has yet to run. */
@@ -64,13 +68,15 @@ export class Player {
    * @param {string | URL} url
    * @param {Api.LoadOptions} [options]
    */
-  static async load(device, url, { onProgress = () => {}, pictures = ["display"], hasScene = false, signal } = {}) {
+  static async load(device, url, options = {}) {
+    const { onProgress = () => {}, pictures = ["display"], hasScene = false, isAntialiasing = false, signal } = options;
     if (typeof device?.createBuffer !== "function") throw invalid("Player.load", "expected a GPUDevice, and then the folder's URL");
     const exported = await fetchExport(folderUrl(url), (done, total) => onProgress({ stage: "files", done, total }), signal);
     const gpu = new Gpu(device);
     try {
       const player = new Player(gpu, exported);
-      const outputs = exported.index.plan.outputs.filter(({ kind }) => pictures.some((picture) => picture === kind));
+      player.setAntialiasing(isAntialiasing);
+      const outputs = player.pictures.filter((it) => pictures.includes(it)).map((it) => player.#pictureOutput(it));
       const pipelines = player.#interpreter.pipelinesFor(outputs, hasScene);
       let done = 0;
       const report = () => gpu.failure || onProgress({ stage: "shaders", done: ++done, total: pipelines.length });
@@ -143,6 +149,10 @@ export class Player {
 
   get seconds() {
     return this.#interpreter.seconds;
+  }
+
+  get isAntialiasing() {
+    return this.#jitterFrame !== undefined;
   }
 
   get memoryBytes() {
@@ -238,6 +248,19 @@ export class Player {
     this.#publishFocus();
   }
 
+  /** @param {boolean} isOn */
+  setAntialiasing(isOn) {
+    if (Boolean(isOn) === this.isAntialiasing) return;
+    this.#jitterFrame = isOn ? 0 : undefined;
+    this.#interpreter.values.setFloats("jitter", [0, 0]);
+  }
+
+  #advanceJitter() {
+    if (this.#jitterFrame === undefined) return;
+    this.#interpreter.values.setFloats("jitter", JITTER_OFFSETS[this.#jitterFrame]);
+    this.#jitterFrame = (this.#jitterFrame + 1) % JITTER_OFFSETS.length;
+  }
+
   /** @param {Api.DepthRange} range */
   setDepthRange(range) {
     this.#interpreter.values.setFloats("depth_mapping", depthMapping(range));
@@ -308,6 +331,7 @@ export class Player {
     requireTime(seconds);
     return this.#readback.recordForHost(encoder, (recorder) => {
       this.#readback.recordWaiting(recorder);
+      this.#advanceJitter();
       const interpreter = this.#interpreter;
       const due = tickAt(seconds) - interpreter.tick;
       const ticks = Math.max(Math.min(due, MAX_TICKS_A_FRAME + Math.min(this.#warmUpTicks, MAX_WARM_UP_TICKS_A_FRAME)), 0);
@@ -357,9 +381,14 @@ export class Player {
    */
   encodePicture(encoder, picture = "display") {
     if (!PICTURES.includes(picture)) throw invalid("the picture", `expected one of ${PICTURES.join(", ")}, found ${picture}`);
-    const output = this.#interpreter.findOutput([picture]);
+    const output = this.#pictureOutput(picture);
     this.#readback.recordForHost(encoder, (recorder) => this.#interpreter.derive(recorder, output));
     return this.#interpreter.viewport.stored[output.resource].texture();
+  }
+
+  /** Not every picture has a steady form. @param {Api.Picture} picture */
+  #pictureOutput(picture) {
+    return this.#interpreter.findOutput(this.isAntialiasing ? [`steady_${picture}`, picture] : [picture]);
   }
 
   /**

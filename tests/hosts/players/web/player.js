@@ -5,7 +5,7 @@ import { cpSync, readFileSync, readdirSync, rmSync, statSync, writeFileSync } fr
 import { join } from "node:path";
 import { before, test } from "node:test";
 
-import { CASES, POINTS, ROOT, SECONDS, exportCase, graphFile, requireAgreement, spume } from "../cases.js";
+import { CASES, POINTS, ROOT, SECONDS, exportCase, graphFile, readPicture, requireAgreement, spume } from "../cases.js";
 import { SITE, assertNear, exportAs, ownGraph } from "./browser.js";
 
 /**
@@ -188,6 +188,43 @@ export function testPlayer({ withEmptyPage }) {
     const flags = ["--time=0.2", "--snapshot", join(folder, "browser.snapshot"), ...POINTS.map((point) => `--at=${point}`)];
     const rows = spume("sample", graphFile("foam_history"), "whitecaps.foam", ...flags).trim().split("\n").slice(1);
     rows.forEach((row, index) => assertNear(found.fromTool[index], Number(row.split(",")[3]), 5e-3, "foam after each other's snapshot"));
+  });
+
+  test("anti-aliasing comes nearer to a supersampled picture, and each viewport keeps its own history", async () => {
+    exportAs("small", ownGraph("small_toon"));
+    const found = await withEmptyPage((page) =>
+      page.evaluate(async () => {
+        const { load, readTexture } = await import("./host.js");
+        const { device, player, submit } = await load("/small");
+        const views = [{ name: "a", position: [0, 6, 25] }, { name: "b", position: [9, 2, 0] }];
+        /** The first view's pixels, after some frames of them all. @type {(shown: typeof views, frames: number) => Promise<number[]>} */
+        async function draw(shown, frames) {
+          /** @type {GPUTexture[]} */
+          let pictures = [];
+          for (let frame = 0; frame < frames; frame++) {
+            submit((encoder) => {
+              player.encode(encoder, 0);
+              pictures = shown.map(({ name, position }) => {
+                player.setViewport(64, 36, name);
+                player.setCamera({ position, target: [0, 0, 0], fov: 45 });
+                return player.encodePicture(encoder);
+              });
+            });
+          }
+          const pixels = [...(await readTexture(device, pictures[0], 4))];
+          for (const { name } of shown) player.releaseViewport(name);
+          return pixels;
+        }
+        const plain = await draw([views[0]], 1);
+        player.setAntialiasing(true);
+        return { plain, steady: await draw([views[0]], 8), beside: await draw(views, 8) };
+      }),
+    );
+    spume("render", ownGraph("small_toon"), "--samples=16", "--size=64x36", "-o", join(SITE, "supersampled.png"));
+    const { data } = readPicture(join(SITE, "supersampled.png"));
+    const [plain, steady] = [found.plain, found.steady].map((pixels) => Math.hypot(...pixels.map((level, index) => level - data[index])));
+    assert(steady < 0.8 * plain, `it is off by ${steady}, and without anti-aliasing by ${plain}`);
+    assert.deepEqual(found.beside, found.steady);
   });
 
   test("a bad value is refused by name, and the player runs on", async () => {
