@@ -7,7 +7,8 @@ import package::patterns::lattice::lattice;
 import package::patterns::mip::level_for;
 import spume::math::{normal_tail, normal_threshold};
 
-// The layers: a web of strands, the billows of churn, a fractal noise, round holes in a sheet, and what `foam_bubbles.wgsl` packs.
+// The layers: a web of strands, the billows of churn, a fractal noise, round holes in a sheet, and
+// what `foam_bubbles.wgsl` packs.
 const WEB = 0u;
 const BILLOWS = 1u;
 const CLOUDS = 2u;

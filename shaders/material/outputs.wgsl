@@ -2,7 +2,7 @@
 //
 //   drawing/rings.wgsl                      rasterises the surface into depth and rest position
 //   gbuffer.wgsl                            reads the waves at each pixel
-//   foam_passes.wgsl                        finds the foam's coverage, and then its pattern
+//   foam_passes.wgsl                        finds the foam's coverage and life, and then its pattern
 //   reflection.wgsl, scene_reflection.wgsl  find what is reflected
 //   shade.wgsl                              lights the water and the land, and draws what is in front of them
 //   underwater/                             traces the caustics before that, and redraws the wet pixels after it

@@ -4,7 +4,7 @@
 // born (`sources.wgsl`) from a liquid (`potentials.wgsl`) or from the waves (`emitters.wgsl`).
 
 import package::bodies::follow::followed;
-import package::whitewater::foam_life::foam_life_at;
+import package::whitewater::foam_life::{LAYERS_PER_RAFT, foam_life_at};
 import package::whitewater::neighbours::liquid_count;
 import package::whitewater::particle::unpack_particle;
 import package::whitewater::surface::{is_tiled, picture_fade, unplaced_window, window_fade, window_size, window_uv};
@@ -30,8 +30,10 @@ fn out_foam_age(p: Point) -> f32 {
     return foam_life_at(p).age;
 }
 
+// As the Material takes it: 0 for one layer of bubbles, and towards 1 for a heap.
 fn out_foam_thickness(p: Point) -> f32 {
-    return foam_life_at(p).layers;
+    let heaped = max(foam_life_at(p).layers - 1.0, 0.0);
+    return heaped / (heaped + LAYERS_PER_RAFT);
 }
 
 fn out_particles_count() -> u32 {

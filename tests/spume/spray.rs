@@ -341,12 +341,8 @@ fn foam_ages_by_the_clock_and_thins_and_costs_nothing_unless_it_is_read() {
             covered += 1;
             assert!((0.6..1.0).contains(&young[row]), "{}", young[row]);
             assert_within(old[row] - young[row], 1.0, 0.03, "a second's ageing");
-            assert_within(
-                thick[row],
-                1.0 - 3.0 * (1.0 - cover[row]).ln(),
-                0.02,
-                "the layers of overlapping rafts",
-            );
+            let rafts = -(1.0 - cover[row]).ln();
+            assert_within(thick[row], rafts / (1.0 + rafts), 0.02, "the depth of overlapping rafts");
             assert!(thin[row] < thick[row]);
         }
     }
