@@ -10,6 +10,16 @@ import package::material::gbuffer::load_point;
 import package::material::lace::Foam;
 import spume::host::has_scene;
 
+@if(support_foam)
+fn life_at(p: Point, in: Inputs) -> Life {
+    return life_of(foam_coverage(p, in), in.foam_age, in.foam_thickness);
+}
+
+@if(!support_foam)
+fn life_at(p: Point, in: Inputs) -> Life {
+    return Life();
+}
+
 @compute @workgroup_size(8, 8)
 fn gather_foam(@builtin(global_invocation_id) id: vec3u) {
     let ray = view_ray(id.xy);
@@ -17,8 +27,7 @@ fn gather_foam(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let p = load_point(id.xy, ray);
-    let in = inputs(p);
-    let life = life_of(foam_coverage(p, in), in.foam_age, in.foam_thickness);
+    let life = life_at(p, inputs(p));
     textureStore(write::coverage, id.xy, vec4f(life.coverage, life.thickness, life.oldness, 0.0));
 }
 

@@ -169,7 +169,11 @@ fn whitecaps_and_breakers_are_thickest_where_they_are_youngest() {
     let mut sea = Sea::new("", &nodes);
     let points = line(-7.0, 0.25, 56);
     let [age, thickness] = ["caps.age", "caps.thickness"].map(|output| sea.values(output, 3.5, &points));
-    assert!(correlation(&age, &thickness) < -0.8 && greatest(&thickness) > 0.99, "{thickness:?}");
+    for (young, old) in (0..age.len()).flat_map(|a| (0..age.len()).map(move |b| (a, b))) {
+        let is_older = age[old] > age[young] + 0.5;
+        assert!(!is_older || thickness[old] < thickness[young], "{age:?} {thickness:?}");
+    }
+    assert!(greatest(&age) > 2.0 && greatest(&thickness) > 0.99, "{age:?} {thickness:?}");
 
     // At one place a breaker's foam ages a second each second, until the next wave.
     let [age, thickness] = ["surf.age", "surf.thickness"].map(|output| {
