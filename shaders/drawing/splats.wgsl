@@ -6,7 +6,7 @@
 // `material/whitewater.wgsl`, which also sum the particles' light.
 import package::drawing::optics::internal_reflectance;
 import spume::camera::{NEAR, camera, to_screen};
-import spume::math::{TICK_SECONDS, hash_cell, unit_float};
+import spume::math::{TICK_SECONDS, finite_or_zero, hash_cell, unit_float};
 import spume::particles::{BUBBLE, FOAM, Particle, SPRAY};
 
 const WORKGROUP = 256u;
@@ -114,8 +114,8 @@ fn project(position: vec3f, step: vec3f) -> Projected {
         return Projected();
     }
     let size = vec2f(engine::viewport());
-    // The part of the step that lies along the line of sight does not show.
-    let aside = step - offset * dot(step, view.forward) / ahead;
+    // The part of the step that lies along the line of sight does not show. A NaN would leave a splat without bounds.
+    let aside = finite_or_zero(vec4f(step - offset * dot(step, view.forward) / ahead, 0.0)).xyz;
     let scale = 0.5 * size.y / (view.reach.y * ahead);
     return Projected(to_screen(view, offset) * size, scale * vec2f(dot(aside, view.right), -dot(aside, view.up)), scale);
 }
