@@ -71,13 +71,18 @@ fn mirrored_land(cone: Cone, light: Light) -> vec4f {
     // The mean of the distances at which the fan is stopped, times that share.
     var weighted_range = 0.0;
     var last_range = 0.0;
+    // How far the middle ray was above the ground there.
+    var last_height = max(cone.origin.y - bed_at(cone.origin.xz, cone.footprint), 0.0);
     var range = LAND_FIRST_STEP + cone.footprint;
     for (var step = 0; step < LAND_STEPS && share < 1.0; step++) {
         let at = cone.origin + range * cone.direction;
         let bed = bed_at(at.xz, LAND_FOOTPRINT * range);
         // Ground that is under the water mirrors nothing, however low the fan reaches.
         let covered = select(0.0, saturate(0.5 + 0.5 * (bed - at.y) / (range * cone.spread)), bed > cone.origin.y);
-        weighted_range += max(covered - share, 0.0) * mix(range, last_range, 0.5 * covered);
+        // If that ray is now in the ground, it went in where a straight line between the two steps would.
+        let past_entry = saturate((bed - at.y) / max(last_height + bed - at.y, 1e-6));
+        weighted_range += max(covered - share, 0.0) * mix(range, last_range, past_entry);
+        last_height = max(at.y - bed, 0.0);
         share = max(share, covered);
         last_range = range;
         range *= LAND_GROWTH;

@@ -2,6 +2,7 @@
 //!
 //! The same graph gives the same bytes, on any machine. Nothing here needs a GPU.
 
+mod compact;
 mod godot;
 mod players;
 mod spirv;
@@ -143,7 +144,9 @@ impl Export {
         };
         for (described, shader) in lowered.plan.shaders.iter().zip(&lowered.shaders) {
             // A node's file may have been checked out with either ending.
-            write(&described.file, shader.text.replace("\r\n", "\n").as_bytes())?;
+            let text = shader.text.replace("\r\n", "\n");
+            let text = if self.host == Host::Web { compact::compact(&text)? } else { text };
+            write(&described.file, text.as_bytes())?;
         }
         for (resource, frame) in data_frames(&lowered.plan) {
             write(&data_file(resource, frame), &plan.bytes(resource, frame)?)?;

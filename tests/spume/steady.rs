@@ -152,10 +152,17 @@ fn land_is_mirrored_in_its_own_colours_from_far_off_and_roughness_blurs_it() {
         };
         Vec::from_iter((53..96).map(|row| red(row, 0..24) - red(row, 40..64)))
     };
-    let steepest =
-        |rows: &[f64]| greatest(&combine(&rows[..rows.len() - 4], &rows[4..], |a, b| a - b)) / greatest(rows);
+    // The ridge's top is 16 m above the eye's mirror image and 108 m off, which is 19.5 rows below the horizon.
+    let skyline = 19.5 + 48.0 - 53.0;
+    let fading = |rows: &[f64]| {
+        Vec::from_iter(
+            (0..rows.len()).filter(|&row| (0.03..0.8).contains(&(rows[row] / rows[11])) && row > 11),
+        )
+    };
     let sharp = redness(&mut sea);
-    assert!(sharp[2] > 60.0 && sharp[40].abs() < 0.2 * sharp[2], "{sharp:?}");
+    assert!(sharp[11] > 100.0 && fading(&sharp).len() <= 1, "{sharp:?}");
+    let end = sharp.iter().position(|&redness| redness < 0.5 * sharp[11]).unwrap();
+    assert_all_near(&[end as f64], &[skyline], 1.5, "the row of the skyline");
     let blurred = redness(sea.set("water.roughness", 1));
-    assert!(blurred[2] > 15.0 && steepest(&blurred) < steepest(&sharp), "{sharp:?} {blurred:?}");
+    assert!(blurred[11] > 100.0 && fading(&blurred).len() >= 3, "{sharp:?} {blurred:?}");
 }
