@@ -8,6 +8,7 @@ import package::drawing::splats::{WORKGROUP, band_pixel, draw_splat, is_in_band,
 import package::spray::kinds::capsule_of;
 import package::spray::lighting::{clear_share, lighting_of};
 import package::spray::pyramid::puffs_at;
+import package::underwater::particles::share_through_fog;
 import spume::math::finite_or_zero;
 import spume::particles::{BUBBLE, FOAM, SPRAY};
 
@@ -25,7 +26,7 @@ fn splat_lit(@builtin(global_invocation_id) id: vec3u) {
     let particle = input::particles::particle(id.x);
     var shape = splat_of(particle, capsule_of(particle));
     if shape.strength > 0.0 {
-        shape.strength *= clear_share(particle.position);
+        shape.strength *= clear_share(particle.position) * share_through_fog(particle.position);
         draw_splat(particle, shape, lighting_of(particle));
     }
 }

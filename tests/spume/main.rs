@@ -52,6 +52,7 @@ mod tiled_scene;
 mod time;
 mod toolbox;
 mod toon;
+mod underwater;
 mod version_1;
 mod watch;
 mod waves;
