@@ -20,6 +20,8 @@ const LOWEST_RAY = 0.002;
 const LAND_FIRST_STEP = 0.3;
 const LAND_GROWTH = 1.9;
 const LAND_STEPS = 12;
+// More finds the mirrored point more exactly within its step.
+const LAND_HALVINGS = 4;
 // The bed is read with this share of the distance as its footprint.
 const LAND_FOOTPRINT = 0.1;
 
@@ -64,33 +66,52 @@ fn mirrored_bodies(cone: Cone, light: Light) -> vec4f {
     return vec4f();
 }
 
+// Two distances along a ray.
+struct Span {
+    near: f32,
+    far: f32,
+}
+
+// Where the middle ray goes into the ground, by bisection. If it passes over, that is the span's far end.
+fn entry_into_land(cone: Cone, given: Span) -> f32 {
+    var span = given;
+    for (var halving = 0; halving < LAND_HALVINGS; halving++) {
+        let middle = 0.5 * (span.near + span.far);
+        let at = cone.origin + middle * cone.direction;
+        if bed_at(at.xz, LAND_FOOTPRINT * middle) > at.y {
+            span.far = middle;
+        } else {
+            span.near = middle;
+        }
+    }
+    return 0.5 * (span.near + span.far);
+}
+
 // The share of the fan that the land takes is how far up it the skyline stands.
 @if(wired::bed)
 fn mirrored_land(cone: Cone, light: Light) -> vec4f {
     var share = 0.0;
-    // The mean of the distances at which the fan is stopped, times that share.
-    var weighted_range = 0.0;
-    var last_range = 0.0;
-    // How far the middle ray was above the ground there.
-    var last_height = max(cone.origin.y - bed_at(cone.origin.xz, cone.footprint), 0.0);
-    var range = LAND_FIRST_STEP + cone.footprint;
+    // The step that stopped most of the fan.
+    var most_stopped = 0.0;
+    var stopping = Span(0.0, 0.0);
+    var step_span = Span(0.0, LAND_FIRST_STEP + cone.footprint);
     for (var step = 0; step < LAND_STEPS && share < 1.0; step++) {
+        let range = step_span.far;
         let at = cone.origin + range * cone.direction;
         let bed = bed_at(at.xz, LAND_FOOTPRINT * range);
         // Ground that is under the water mirrors nothing, however low the fan reaches.
         let covered = select(0.0, saturate(0.5 + 0.5 * (bed - at.y) / (range * cone.spread)), bed > cone.origin.y);
-        // If that ray is now in the ground, it went in where a straight line between the two steps would.
-        let past_entry = saturate((bed - at.y) / max(last_height + bed - at.y, 1e-6));
-        weighted_range += max(covered - share, 0.0) * mix(range, last_range, past_entry);
-        last_height = max(at.y - bed, 0.0);
+        if covered - share > most_stopped {
+            most_stopped = covered - share;
+            stopping = step_span;
+        }
         share = max(share, covered);
-        last_range = range;
-        range *= LAND_GROWTH;
+        step_span = Span(range, LAND_GROWTH * range);
     }
-    if share == 0.0 {
+if share == 0.0 {
         return vec4f();
     }
-    let reached = weighted_range / share;
+    let reached = entry_into_land(cone, stopping);
     var ground = point_at(cone.origin.xz + reached * cone.direction.xz, cone.footprint + cone.spread * reached);
     ground.world.y = bed_at(ground.rest, ground.footprint);
     let normal = ground_normal(ground.rest, ground.footprint, ground.world.y);

@@ -156,7 +156,7 @@ fn land_is_mirrored_in_its_own_colours_from_far_off_and_roughness_blurs_it() {
     let skyline = 19.5 + 48.0 - 53.0;
     let fading = |rows: &[f64]| {
         Vec::from_iter(
-            (0..rows.len()).filter(|&row| (0.03..0.8).contains(&(rows[row] / rows[11])) && row > 11),
+            (0..rows.len()).filter(|&row| (0.03..0.9).contains(&(rows[row] / rows[11])) && row > 11),
         )
     };
     let sharp = redness(&mut sea);
