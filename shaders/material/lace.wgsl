@@ -1,56 +1,53 @@
-// Breaks a coverage into foam, by thresholding our own lace or by blending the layers of the artist's pattern.
-// Our lace is one texture at three sizes: broad rafts, the lace itself, and its grain.
-import package::patterns::lattice::lattice;
-import package::patterns::mip::level_for;
+// Our own foam, in one copy of its pattern. `foam.wgsl` lays the copies together.
+//
+// The pattern is a sum of the maps, in shares that follow the foam's life: billows while it is thick, then a web, and at
+// last rafts of single bubbles. It is cut three times, into strata that are held as X, Y and Z: a film of one clear layer
+// of bubbles, with a crisp edge; the translucent body that stands on it; and the white core.
+import package::material::churn::{Lumps, lumps_at};
+import package::material::foam_bubbles::{Bubble, bubble_at};
+import package::material::foam_life::Life;
+import package::material::foam_maps::{Blurred, CLOUDS, HOLES, WEB, add_blurred, cut, map_uv, tap, tap_at};
 
-// The mean opacity of lace over a coverage of 1. The threshold's shape is fitted to this, and far foam fades to it.
-const MEAN_OPACITY = 0.85;
+// How far the patches, the holes and the pinholes repeat, in `foam_scale`s. They never line up with the web.
+const PATCH_SCALE = 3.3;
+const HOLE_SCALE = 0.37;
+const PINHOLE_SCALE = 0.11;
+// How far the eddies bend the web and the holes, and the size of the least eddy, in `foam_scale`s. More bend draws longer filaments.
+const WARP = 0.008;
+const WARP_BLUR = 0.1;
+// How far they shift them for each deviation, in `foam_scale`s, which hides the web's repeats from the air.
+const WANDER = vec2f(0.05, -0.03);
 
-// How far the rafts, the grain and the bubbles repeat, in `foam_scale`s. They never line up with the lace.
-const RAFT_SCALE = 4.3;
-const GRAIN_SCALE = 0.27;
-const BUBBLE_SCALE = 1.4;
-// A bake must tile. It spans this many `foam_scale`s, and holds this many repeats of those three.
-const BAKED_REPEATS = 4.0;
-const BAKED_LAYER_REPEATS = vec3f(1.0, 15.0, 3.0);
-// How far the rafts warp the lace, and along what, and how far the lace warps the grain, in `foam_scale`s.
-const LACE_WARP = 0.3;
-const LACE_WARP_AXIS = vec2f(1.0, 0.6);
-const GRAIN_WARP = 0.05;
+// The weights of the maps in the pattern. Each pair is for thin and thick foam, or for fresh and old.
+const WEB_BY_THICKNESS = vec2f(1.0, 0.5);
+const LUMPS_BY_THICKNESS = vec2f(0.0, 0.55);
+const HOLES_BY_THICKNESS = vec2f(0.62, 0.27);
+const PINHOLES_BY_THICKNESS = vec2f(0.24, 0.16);
+const PATCHES_BY_AGE = vec2f(0.28, 0.5);
+const LUCK_BY_AGE = vec2f(0.05, 0.18);
+// Thinner foam than this has no lumps.
+const MIN_LUMPY = 0.02;
 
-// How strongly the coverage gathers into rafts. Above 2 it would leave the range from 0 to 1.
-const RAFT_CONTRAST = 1.7;
-// The shares of the lace and of the grain in what is thresholded, and the slope of the relief that both give.
-const LACE_CONTRAST = 0.8;
-const GRAIN_CONTRAST = 0.5;
-const RELIEF = 1.2;
-// The threshold falls by GAIN × coverage ^ POWER. It is soft, so thin foam is a translucent web.
-const THRESHOLD_GAIN = 1.25;
-const THRESHOLD_POWER = 0.7;
-const THRESHOLD_SOFTNESS = 0.7;
-// More thins the web's faint strands.
-const OPACITY_POWER = 1.5;
-// Lace fades in up to a coverage of 1 over this, and the rafts up to 1 over the second.
-const LACE_ONSET = 30.0;
-const RAFT_ONSET = 4.0;
-const RAFT_SOFTNESS = 0.8;
-// Foam starts to heap this far past the threshold, in its soft widths.
-const HEAP_START = 0.5;
-
-// The footprints, in `foam_scale`s, between which the lace fades to the rafts, and then those to the mean.
-const LACE_FADE_START = 0.01;
-const LACE_FADE_END = 0.08;
-const RAFT_FADE_START = 0.05;
-const RAFT_FADE_END = 0.3;
-
-// Bubbles reach further than the foam: they are whole at a coverage of 1 over this.
-const BUBBLES_BY_COVERAGE = 1.5;
-// Under our lace: their blur in `foam_scale`s, the least of them, and how much the pattern adds.
-const BUBBLE_BLUR = 0.015;
-const BUBBLE_FLOOR = 0.3;
-const BUBBLE_CONTRAST = 1.8;
-// Under the artist's pattern: the share of them that does not follow its dense layer.
-const EVEN_BUBBLES = 0.4;
+// Each stratum leaves (1 - coverage) to some power clear. These are the powers for thin foam and for thick, and what
+// multiplies them in old foam.
+const THIN_SPREAD = vec3f(1.7, 0.75, 0.13);
+const THICK_SPREAD = vec3f(2.2, 1.8, 1.15);
+const OLD_SPREAD = vec3f(1.0, 0.6, 0.3);
+// The coverage counts for no more than this, so that some water shows through the thickest foam.
+const MAX_COVERAGE = 0.99;
+// How much of the water each hides. A layer of bubbles reflects about a tenth of what a heap does.
+const OPACITIES = vec3f(0.1, 0.22, 0.68);
+// The widths of their edges, in deviations of the pattern. The halo is the glow in the water round each strand.
+const SOFTNESS = vec3f(0.04, 0.15, 0.55);
+const HALO_SOFTNESS = 1.2;
+// How much the rims and the clear middles of bubbles show in each.
+const BUBBLE_CONTRAST = vec3f(1.0, 0.55, 0.2);
+// The slope that the web and the holes give to flat foam, and a bubble's dome to a film.
+const WEB_SLOPE = 0.02;
+const HOLE_SLOPE = 0.008;
+const DOME_SLOPE = 1.1;
+// The share of that which a dome loses where it is sunk in the core.
+const CORE_FLATTENING = 0.7;
 
 struct Foam {
     // How much of the water it hides.
@@ -61,84 +58,78 @@ struct Foam {
     relief: vec2f,
     // How much air is in the water under it.
     bubbles: f32,
+    // The shares of the sun and of the sky that its own lumps hide.
+    shadow: f32,
+    occlusion: f32,
+    // How much of the pixel is the clear dome of a bubble, which glints.
+    domes: f32,
 }
 
-fn add_foam(sum: Foam, foam: Foam, weight: f32) -> Foam {
-    return Foam(
-        sum.opacity + weight * foam.opacity,
-        sum.thickness + weight * foam.thickness,
-        sum.relief + weight * foam.relief,
-        sum.bubbles + weight * foam.bubbles,
-    );
-}
-
-// At one repeat every `metres`, or as near to that as fits the scene's tile.
-fn repeated(map: texture_2d<f32>, p: Point, rest: vec2f, metres: f32) -> vec4f {
-    let lod = level_for(textureDimensions(map), vec2f(metres), p.footprint);
-    return textureSampleLevel(map, engine::repeat_sampler, fract(lattice(p, rest, metres).at), lod);
-}
-
-// `pattern` holds dense, medium and sparse foam.
-fn layered_foam(pattern: vec3f, coverage: f32) -> Foam {
-    let weights = saturate(1.0 - abs(3.0 * coverage - vec3f(3.0, 2.0, 1.0)));
-    let opacity = saturate(dot(weights, pattern));
-    let bubbles = saturate(BUBBLES_BY_COVERAGE * coverage) * (EVEN_BUBBLES + (1.0 - EVEN_BUBBLES) * pattern.r);
-    return Foam(opacity, opacity * coverage, vec2f(), bubbles);
-}
-
-@if(wired::foam_pattern)
-fn patterned(p: Point, coverage: f32) -> Foam {
-    return layered_foam(input::foam_pattern(p).rgb, coverage);
-}
-
-@if(!wired::foam_pattern && foam_pattern)
-fn patterned(p: Point, coverage: f32) -> Foam {
-    return layered_foam(repeated(read::foam_image, p, p.rest, input::foam_scale()).rgb, coverage);
-}
-
-// A texel of our own lace.
 struct Lace {
-    // Spread evenly from 0 to 1, and highest along the strands.
-    height: f32,
+    // The share of the pixel that each covers.
+    strata: vec3f,
+    // From 0 to 1, about a mean of a half.
+    halo: f32,
+    // Without the lumps'.
     slope: vec2f,
-    // A smooth noise, to warp another layer with.
-    warp: f32,
+    lumps: Lumps,
+    bubble: Bubble,
 }
 
-fn lace_at(p: Point, rest: vec2f, metres: f32) -> Lace {
-    let texel = repeated(read::lace, p, rest, metres);
-    return Lace(texel.x, texel.yz, texel.w);
+fn between(ends: vec2f, share: f32) -> f32 {
+    return mix(ends.x, ends.y, share);
 }
 
-// The lace is fixed to the water at rest, so it bunches on crests and stretches in troughs.
-@if(!wired::foam_pattern && !foam_pattern)
-fn patterned(p: Point, coverage: f32) -> Foam {
+fn curl(slope: vec2f) -> vec2f {
+    return vec2f(-slope.y, slope.x);
+}
+
+// The pattern is fixed to the water at rest, so it bunches on crests and stretches in troughs. A copy covers less by its
+// `weight`, so that the union of copies whose weights sum to 1 covers what one would. `lean` is the lumps' parallax.
+fn lace_at(p: Point, life: Life, weight: f32, lean: vec2f) -> Lace {
     let scale = input::foam_scale();
-    let is_baking = determinant(p.frame) == 0.0;
-    let sizes = scale * select(vec3f(RAFT_SCALE, GRAIN_SCALE, BUBBLE_SCALE), BAKED_REPEATS / BAKED_LAYER_REPEATS, is_baking);
-    let raft_size = sizes.x;
-    let grain_size = sizes.y;
-    let bubble_size = sizes.z;
-    // The rafts and the grain are transposed, so that they do not echo the lace.
-    let rafts = lace_at(p, p.rest.yx, raft_size);
-    let lace = lace_at(p, p.rest + LACE_WARP * scale * rafts.warp * LACE_WARP_AXIS, scale);
-    let grain = lace_at(p, p.rest.yx + GRAIN_WARP * scale * lace.warp, grain_size);
+    var lace: Lace;
+    lace.bubble = bubble_at(p);
+    // Each bubble reads the pattern at its middle, so that the film's edge runs round whole bubbles.
+    let middle = p.rest + lace.bubble.to_middle;
+    // The patches and the holes are transposed, so that they do not echo the web.
+    let patches = tap(CLOUDS, p, p.rest.yx, PATCH_SCALE * scale);
+    let eddies = tap_at(CLOUDS, map_uv(p, p.rest, PATCH_SCALE * scale), (WARP_BLUR + p.footprint / scale) / PATCH_SCALE);
+    let bent = middle + scale * (WARP * curl(eddies.slope) + WANDER * eddies.value.mean);
+    let web = tap(WEB, p, bent, scale);
+    let holes = tap(HOLES, p, bent.yx, HOLE_SCALE * scale);
+    let pinholes = tap(HOLES, p, middle, PINHOLE_SCALE * scale);
+    lace.lumps.height.variance = 1.0;
+    if life.thickness > MIN_LUMPY {
+        lace.lumps = lumps_at(p, eddies.value.mean, lean);
+    }
 
-    // This leaves the coverage's mean as it was.
-    let gathered = coverage + RAFT_CONTRAST * coverage * (1.0 - coverage) * (rafts.height - 0.5);
-    let pattern = 0.5 + LACE_CONTRAST * (lace.height - 0.5) + GRAIN_CONTRAST * (grain.height - 0.5);
-    let excess = (pattern - 1.0 + THRESHOLD_GAIN * pow(gathered, THRESHOLD_POWER)) / THRESHOLD_SOFTNESS;
-    let near = pow(saturate(excess), OPACITY_POWER) * saturate(LACE_ONSET * gathered);
+    let by_thickness = vec4f(
+        between(WEB_BY_THICKNESS, life.thickness),
+        between(LUMPS_BY_THICKNESS, life.thickness),
+        between(HOLES_BY_THICKNESS, life.thickness),
+        between(PINHOLES_BY_THICKNESS, life.thickness),
+    );
+    let by_age = vec2f(between(PATCHES_BY_AGE, life.oldness), between(LUCK_BY_AGE, life.oldness));
+    let unit = inverseSqrt(dot(by_thickness, by_thickness) + dot(by_age, by_age));
+    var pattern = add_blurred(Blurred(), web.value, unit * by_thickness.x);
+    pattern = add_blurred(pattern, lace.lumps.height, unit * by_thickness.y);
+    pattern = add_blurred(pattern, patches.value, unit * by_age.x);
+    // The halo lies too deep to show the finer detail.
+    lace.halo = cut(pattern, 0.5, HALO_SOFTNESS);
+    pattern = add_blurred(pattern, holes.value, unit * by_thickness.z);
+    pattern = add_blurred(pattern, pinholes.value, unit * by_thickness.w);
+    pattern = add_blurred(pattern, lace.bubble.luck, unit * by_age.y);
 
-    // Further off the lace has blurred to grey, and only the rafts are left to cut the foam.
-    let cut = saturate(0.5 + (rafts.height + coverage - 1.0) / RAFT_SOFTNESS) * saturate(RAFT_ONSET * coverage);
-    let blur = p.footprint / scale;
-    let far = MEAN_OPACITY * mix(0.5 * (cut + gathered), gathered, smoothstep(RAFT_FADE_START, RAFT_FADE_END, blur));
-    let opacity = mix(near, far, smoothstep(LACE_FADE_START, LACE_FADE_END, blur));
+    let spread = mix(THIN_SPREAD, THICK_SPREAD, life.thickness) * mix(vec3f(1.0), OLD_SPREAD, life.oldness);
+    let shares = 1.0 - pow(vec3f(1.0 - MAX_COVERAGE * life.coverage), weight * spread);
+    lace.strata = vec3f(cut(pattern, shares.x, SOFTNESS.x), cut(pattern, shares.y, SOFTNESS.y), cut(pattern, shares.z, SOFTNESS.z));
+    lace.slope = WEB_SLOPE * web.slope + HOLE_SLOPE * (holes.slope.yx + pinholes.slope)
+        + DOME_SLOPE * (1.0 - CORE_FLATTENING * lace.strata.z) * lace.bubble.slope;
+    return lace;
+}
 
-    var blurred = p;
-    blurred.footprint += BUBBLE_BLUR * scale;
-    let plumes = BUBBLE_FLOOR + BUBBLE_CONTRAST * lace_at(blurred, p.rest, bubble_size).height * rafts.height;
-    let bubbles = saturate(BUBBLES_BY_COVERAGE * coverage) * plumes;
-    return Foam(opacity, saturate(excess - HEAP_START), RELIEF * lace.slope + RELIEF * grain.slope.yx, bubbles);
+// How much of the water the strata hide together, where their bubbles have some `whiteness`.
+fn lace_opacity(strata: vec3f, whiteness: f32) -> f32 {
+    return saturate(dot(OPACITIES * strata, mix(vec3f(1.0), vec3f(whiteness), BUBBLE_CONTRAST)));
 }
