@@ -43,6 +43,7 @@ export class Interpreter {
   /** The derived passes that go stale when another viewport is chosen. */
   #reachedByViewport;
   #reachedByScene;
+  #reachedByMemory;
 
   #clockWords = new Uint32Array(4);
   /** The offset of the clock's present slot. */
@@ -85,6 +86,7 @@ export class Interpreter {
     const reachedBy = (/** @type {(pass: number) => boolean} */ test) => this.schedule.reachedBy([...plan.passes.keys()].filter(test));
     const readsScene = (/** @type {number} */ pass) => this.#bindings.readsScene[this.#programs[pass]];
     this.#reachedByScene = reachedBy(readsScene);
+    this.#reachedByMemory = reachedBy((pass) => remembering.includes(plan.passes[pass].node));
     this.#reachedByViewport = reachedBy((pass) => readsScene(pass) || resources[pass].some((it) => this.#isPerViewport[it]));
 
     /** The one that passes are recorded for. */
@@ -228,6 +230,11 @@ export class Interpreter {
     const wanted = name !== undefined && names.includes(name) ? `\`${name}\` of the kind \`${kinds[0]}\`` : `\`${name ?? kinds.at(-1)}\``;
     const exported = names.map((it) => `\`${it}\``).join(", ") || "none";
     throw new SpumeError("unknown_output", `the export has no output ${wanted}; it has ${exported}`);
+  }
+
+  /** What remembers the last picture must run again even if nothing has moved, or it would go on seeing the last move. */
+  beginFrame() {
+    this.schedule.markStale(this.#reachedByMemory);
   }
 
   /**

@@ -333,6 +333,7 @@ export class Player {
       this.#readback.recordWaiting(recorder);
       this.#advanceJitter();
       const interpreter = this.#interpreter;
+      interpreter.beginFrame();
       const due = tickAt(seconds) - interpreter.tick;
       const ticks = Math.max(Math.min(due, MAX_TICKS_A_FRAME + Math.min(this.#warmUpTicks, MAX_WARM_UP_TICKS_A_FRAME)), 0);
       this.#warmUpTicks = 0;

@@ -65,7 +65,7 @@ export function makeBoat() {
   return boat.add(
     // The transom, the floor and the foredeck.
     sheet(WHITE, (u, v) => hullPoint(0, v, 2 * u - 1)),
-    sheet(0x8a8f8c, (u, v) => hullPoint(u, 0, 2 * v - 1)),
+    sheet(0x8a8f8c, (u, v) => hullPoint(u, 0.3, 2 * v - 1)),
     sheet(TEAK, (u, v) => hullPoint(0.76 + 0.24 * u, 1, 2 * v - 1)),
     // Two thwarts, and the outboard motor on its leg.
     block([0.32, 0.05, 1.56], paint(TEAK), [-1.3, 0.1, 0]),
