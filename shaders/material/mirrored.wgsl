@@ -20,8 +20,8 @@ const LOWEST_RAY = 0.002;
 const LAND_FIRST_STEP = 0.3;
 const LAND_GROWTH = 1.9;
 const LAND_STEPS = 12;
-// More finds the mirrored point more exactly within its step.
-const LAND_HALVINGS = 4;
+// Round the highest of those, each is cut into this many.
+const FINE_STEPS = 6;
 // The bed is read with this share of the distance as its footprint.
 const LAND_FOOTPRINT = 0.1;
 
@@ -66,52 +66,57 @@ fn mirrored_bodies(cone: Cone, light: Light) -> vec4f {
     return vec4f();
 }
 
-// Two distances along a ray.
-struct Span {
-    near: f32,
-    far: f32,
+// How far up the fan the land stands.
+struct Skyline {
+    share: f32,
+    // The distances of the step that stopped most of the fan, and of the one that stood highest.
+    most_stopped_at: f32,
+    highest_at: f32,
 }
 
-// Where the middle ray goes into the ground, by bisection. If it passes over, that is the span's far end.
-fn entry_into_land(cone: Cone, given: Span) -> f32 {
-    var span = given;
-    for (var halving = 0; halving < LAND_HALVINGS; halving++) {
-        let middle = 0.5 * (span.near + span.far);
-        let at = cone.origin + middle * cone.direction;
-        if bed_at(at.xz, LAND_FOOTPRINT * middle) > at.y {
-            span.far = middle;
-        } else {
-            span.near = middle;
-        }
-    }
-    return 0.5 * (span.near + span.far);
-}
-
-// The share of the fan that the land takes is how far up it the skyline stands.
-@if(wired::bed)
-fn mirrored_land(cone: Cone, light: Light) -> vec4f {
-    var share = 0.0;
-    // The step that stopped most of the fan.
+// Each step is `growth` times as far as the last.
+fn find_skyline(cone: Cone, first: f32, growth: f32, steps: i32) -> Skyline {
+    var skyline = Skyline();
     var most_stopped = 0.0;
-    var stopping = Span(0.0, 0.0);
-    var step_span = Span(0.0, LAND_FIRST_STEP + cone.footprint);
-    for (var step = 0; step < LAND_STEPS && share < 1.0; step++) {
-        let range = step_span.far;
+    var highest = -NO_HIT;
+    var range = first;
+    for (var step = 0; step < steps && skyline.share < 1.0; step++) {
         let at = cone.origin + range * cone.direction;
         let bed = bed_at(at.xz, LAND_FOOTPRINT * range);
         // Ground that is under the water mirrors nothing, however low the fan reaches.
-        let covered = select(0.0, saturate(0.5 + 0.5 * (bed - at.y) / (range * cone.spread)), bed > cone.origin.y);
-        if covered - share > most_stopped {
-            most_stopped = covered - share;
-            stopping = step_span;
+        if bed > cone.origin.y {
+            let reach = 0.5 + 0.5 * (bed - at.y) / (range * cone.spread);
+            if reach > highest {
+                highest = reach;
+                skyline.highest_at = range;
+            }
+            if saturate(reach) - skyline.share > most_stopped {
+                most_stopped = saturate(reach) - skyline.share;
+                skyline.most_stopped_at = range;
+            }
+            skyline.share = saturate(highest);
         }
-        share = max(share, covered);
-        step_span = Span(range, LAND_GROWTH * range);
+        range *= growth;
     }
-if share == 0.0 {
+    return skyline;
+}
+
+@if(wired::bed)
+fn mirrored_land(cone: Cone, light: Light) -> vec4f {
+    // Far water skips whole steps that are within its footprint, so that the others stay where they are.
+    let skipped = floor(max(log(max(cone.footprint, 1e-6) / LAND_FIRST_STEP) / log(LAND_GROWTH), 0.0));
+    let coarse = find_skyline(cone, LAND_FIRST_STEP * pow(LAND_GROWTH, skipped), LAND_GROWTH, LAND_STEPS);
+    if coarse.highest_at == 0.0 {
         return vec4f();
     }
-    let reached = entry_into_land(cone, stopping);
+    // Those steps pass over a ridge's top, which would show as bands. It lies within a step of the highest.
+    let fine_growth = pow(LAND_GROWTH, 1.0 / f32(FINE_STEPS));
+    let skyline = find_skyline(cone, coarse.highest_at * fine_growth / LAND_GROWTH, fine_growth, 2 * FINE_STEPS - 1);
+    let share = skyline.share;
+    if share == 0.0 {
+        return vec4f();
+    }
+    let reached = skyline.most_stopped_at * inverseSqrt(fine_growth);
     var ground = point_at(cone.origin.xz + reached * cone.direction.xz, cone.footprint + cone.spread * reached);
     ground.world.y = bed_at(ground.rest, ground.footprint);
     let normal = ground_normal(ground.rest, ground.footprint, ground.world.y);

@@ -12,9 +12,9 @@ mod engines;
 mod export;
 mod fft;
 mod fields;
+mod foam;
 #[path = "../../src/test_support.rs"]
 mod folder;
-mod foam;
 mod game;
 mod image_files;
 mod interaction;

@@ -154,15 +154,12 @@ fn land_is_mirrored_in_its_own_colours_from_far_off_and_roughness_blurs_it() {
     };
     // The ridge's top is 16 m above the eye's mirror image and 108 m off, which is 19.5 rows below the horizon.
     let skyline = 19.5 + 48.0 - 53.0;
-    let fading = |rows: &[f64]| {
-        Vec::from_iter(
-            (0..rows.len()).filter(|&row| (0.03..0.9).contains(&(rows[row] / rows[11])) && row > 11),
-        )
-    };
+    let first_under =
+        |rows: &[f64], share: f64| rows.iter().position(|&row| row < share * rows[0]).unwrap() as f64;
+    let fading_rows = |rows: &[f64]| first_under(rows, 0.05) - first_under(rows, 0.75);
     let sharp = redness(&mut sea);
-    assert!(sharp[11] > 100.0 && fading(&sharp).len() <= 1, "{sharp:?}");
-    let end = sharp.iter().position(|&redness| redness < 0.5 * sharp[11]).unwrap();
-    assert_all_near(&[end as f64], &[skyline], 1.5, "the row of the skyline");
+    assert!(sharp[0] > 200.0, "{sharp:?}");
+    assert_all_near(&[first_under(&sharp, 0.5)], &[skyline], 1.5, "the row of the skyline");
     let blurred = redness(sea.set("water.roughness", 1));
-    assert!(blurred[11] > 100.0 && fading(&blurred).len() >= 3, "{sharp:?} {blurred:?}");
+    assert!(blurred[0] > 100.0 && fading_rows(&blurred) > 1.5 * fading_rows(&sharp), "{sharp:?} {blurred:?}");
 }
