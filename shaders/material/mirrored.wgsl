@@ -20,6 +20,8 @@ const LOWEST_RAY = 0.002;
 const LAND_FIRST_STEP = 0.3;
 const LAND_GROWTH = 1.9;
 const LAND_STEPS = 12;
+// Round the highest of those, each is cut into this many.
+const FINE_STEPS = 6;
 // The bed is read with this share of the distance as its footprint.
 const LAND_FOOTPRINT = 0.1;
 
@@ -64,28 +66,57 @@ fn mirrored_bodies(cone: Cone, light: Light) -> vec4f {
     return vec4f();
 }
 
-// The share of the fan that the land takes is how far up it the skyline stands.
-@if(wired::bed)
-fn mirrored_land(cone: Cone, light: Light) -> vec4f {
-    var share = 0.0;
-    // The mean of the distances at which the fan is stopped, times that share.
-    var weighted_range = 0.0;
-    var last_range = 0.0;
-    var range = LAND_FIRST_STEP + cone.footprint;
-    for (var step = 0; step < LAND_STEPS && share < 1.0; step++) {
+// How far up the fan the land stands.
+struct Skyline {
+    share: f32,
+    // The distances of the step that stopped most of the fan, and of the one that stood highest.
+    most_stopped_at: f32,
+    highest_at: f32,
+}
+
+// Each step is `growth` times as far as the last.
+fn find_skyline(cone: Cone, first: f32, growth: f32, steps: i32) -> Skyline {
+    var skyline = Skyline();
+    var most_stopped = 0.0;
+    var highest = -NO_HIT;
+    var range = first;
+    for (var step = 0; step < steps && skyline.share < 1.0; step++) {
         let at = cone.origin + range * cone.direction;
         let bed = bed_at(at.xz, LAND_FOOTPRINT * range);
         // Ground that is under the water mirrors nothing, however low the fan reaches.
-        let covered = select(0.0, saturate(0.5 + 0.5 * (bed - at.y) / (range * cone.spread)), bed > cone.origin.y);
-        weighted_range += max(covered - share, 0.0) * mix(range, last_range, 0.5 * covered);
-        share = max(share, covered);
-        last_range = range;
-        range *= LAND_GROWTH;
+        if bed > cone.origin.y {
+            let reach = 0.5 + 0.5 * (bed - at.y) / (range * cone.spread);
+            if reach > highest {
+                highest = reach;
+                skyline.highest_at = range;
+            }
+            if saturate(reach) - skyline.share > most_stopped {
+                most_stopped = saturate(reach) - skyline.share;
+                skyline.most_stopped_at = range;
+            }
+            skyline.share = saturate(highest);
+        }
+        range *= growth;
     }
+    return skyline;
+}
+
+@if(wired::bed)
+fn mirrored_land(cone: Cone, light: Light) -> vec4f {
+    // Far water skips whole steps that are within its footprint, so that the others stay where they are.
+    let skipped = floor(max(log(max(cone.footprint, 1e-6) / LAND_FIRST_STEP) / log(LAND_GROWTH), 0.0));
+    let coarse = find_skyline(cone, LAND_FIRST_STEP * pow(LAND_GROWTH, skipped), LAND_GROWTH, LAND_STEPS);
+    if coarse.highest_at == 0.0 {
+        return vec4f();
+    }
+    // Those steps pass over a ridge's top, which would show as bands. It lies within a step of the highest.
+    let fine_growth = pow(LAND_GROWTH, 1.0 / f32(FINE_STEPS));
+    let skyline = find_skyline(cone, coarse.highest_at * fine_growth / LAND_GROWTH, fine_growth, 2 * FINE_STEPS - 1);
+    let share = skyline.share;
     if share == 0.0 {
         return vec4f();
     }
-    let reached = weighted_range / share;
+    let reached = skyline.most_stopped_at * inverseSqrt(fine_growth);
     var ground = point_at(cone.origin.xz + reached * cone.direction.xz, cone.footprint + cone.spread * reached);
     ground.world.y = bed_at(ground.rest, ground.footprint);
     let normal = ground_normal(ground.rest, ground.footprint, ground.world.y);
