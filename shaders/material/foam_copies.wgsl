@@ -31,11 +31,11 @@ const STRAIN_STEP = 0.06;
 // Copies hand over at different moments in different places, or the whole sea would pulse. More scatters those further.
 const HANDOVER_SCATTER = 1.6;
 // The sideways copies fade in as the normal's Y falls from the first to the second.
-const STEEP_START = 0.88;
-const STEEP_END = 0.72;
+const STEEP_START = 0.78;
+const STEEP_END = 0.62;
 // On a front, the pattern's metres for each metre of height, and how far it rolls down for each that the front advances.
 const FRONT_DENSITY = 1.4;
-const FRONT_ROLL = 0.15;
+const FRONT_ROLL = 0.08;
 
 struct Copy {
     // From the point at rest to where the pattern is read, in metres.
