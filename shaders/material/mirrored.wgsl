@@ -16,12 +16,14 @@ const BODY_RAYS = 5;
 // No ray is lower than this sine, or it would find the sea's own bed or a keel.
 const LOWEST_RAY = 0.002;
 
-// The land is stepped over from this many metres, and each step is this many times the last. They reach some 400 m.
-const LAND_FIRST_STEP = 0.3;
-const LAND_GROWTH = 1.9;
-const LAND_STEPS = 12;
+// The land is stepped over from this many metres, and each step is this many times the last. They reach some 200 m.
+const LAND_FIRST_STEP = 0.8;
+const LAND_GROWTH = 2.0;
+const LAND_STEPS = 9;
 // Round the highest of those, each is cut into this many.
-const FINE_STEPS = 6;
+const FINE_STEPS = 5;
+// That is not done where the land stays more than this many fans below the fan, as a beach does under most rays.
+const CLEAR_FANS = 1.0;
 // The bed is read with this share of the distance as its footprint.
 const LAND_FOOTPRINT = 0.1;
 
@@ -68,6 +70,8 @@ fn mirrored_bodies(cone: Cone, light: Light) -> vec4f {
 
 // How far up the fan the land stands.
 struct Skyline {
+    // It is 0 at the bottom of the fan and 1 at its top, and may be beyond either.
+    reach: f32,
     share: f32,
     // The distances of the step that stopped most of the fan, and of the one that stood highest.
     most_stopped_at: f32,
@@ -78,7 +82,7 @@ struct Skyline {
 fn find_skyline(cone: Cone, first: f32, growth: f32, steps: i32) -> Skyline {
     var skyline = Skyline();
     var most_stopped = 0.0;
-    var highest = -NO_HIT;
+    skyline.reach = -NO_HIT;
     var range = first;
     for (var step = 0; step < steps && skyline.share < 1.0; step++) {
         let at = cone.origin + range * cone.direction;
@@ -86,15 +90,15 @@ fn find_skyline(cone: Cone, first: f32, growth: f32, steps: i32) -> Skyline {
         // Ground that is under the water mirrors nothing, however low the fan reaches.
         if bed > cone.origin.y {
             let reach = 0.5 + 0.5 * (bed - at.y) / (range * cone.spread);
-            if reach > highest {
-                highest = reach;
+            if reach > skyline.reach {
+                skyline.reach = reach;
                 skyline.highest_at = range;
             }
             if saturate(reach) - skyline.share > most_stopped {
                 most_stopped = saturate(reach) - skyline.share;
                 skyline.most_stopped_at = range;
             }
-            skyline.share = saturate(highest);
+            skyline.share = saturate(skyline.reach);
         }
         range *= growth;
     }
@@ -106,7 +110,7 @@ fn mirrored_land(cone: Cone, light: Light) -> vec4f {
     // Far water skips whole steps that are within its footprint, so that the others stay where they are.
     let skipped = floor(max(log(max(cone.footprint, 1e-6) / LAND_FIRST_STEP) / log(LAND_GROWTH), 0.0));
     let coarse = find_skyline(cone, LAND_FIRST_STEP * pow(LAND_GROWTH, skipped), LAND_GROWTH, LAND_STEPS);
-    if coarse.highest_at == 0.0 {
+    if coarse.reach < -CLEAR_FANS {
         return vec4f();
     }
     // Those steps pass over a ridge's top, which would show as bands. It lies within a step of the highest.

@@ -67,7 +67,7 @@ fn what_nobody_reads_is_culled() {
 }
 
 #[test]
-fn moving_a_foam_wire_changes_one_shader() {
+fn moving_a_foam_wire_changes_only_the_shaders_that_gather_foam() {
     let [before, after] = ["whitecaps", "custom_foam"].map(|input| {
         let water = format!(
             r#""water": (kind: "material", wires: {{"waves": "sea.waves", "{input}": "foam.foam"}})"#
@@ -76,7 +76,7 @@ fn moving_a_foam_wire_changes_one_shader() {
     });
     let text = |pass: &plan::Pass| pass.command.program().map(|program| program.shader.text.clone());
     let changed = before.passes.iter().zip(&after.passes).filter(|(old, new)| text(old) != text(new));
-    assert_eq!(Vec::from_iter(changed.map(|(pass, _)| &*pass.name)), ["gather_foam"]);
+    assert_eq!(Vec::from_iter(changed.map(|(pass, _)| &*pass.name)), ["gather_foam", "map_ceiling"]);
 }
 
 #[test]
@@ -88,7 +88,7 @@ fn a_pass_runs_as_seldom_as_what_it_reads_allows() {
     let foamy = with_wires(r#""whitecaps": "foam.foam""#);
     for (pass, rate) in [
         ("initial_spectrum", Rate::Change),
-        ("weave_lace", Rate::Change),
+        ("weave_foam", Rate::Change),
         ("init_history", Rate::Init),
         ("surface_rows", Rate::Tick),
         ("update_history", Rate::Tick),

@@ -76,16 +76,18 @@ proptest! {
 #[test]
 fn no_shipped_graph_has_nodes_that_overlap() {
     let folder = Folder::new();
+    let mut overlaps = Vec::new();
     for name in work_on(&folder, &folder.graph("", "")).files.graph_names() {
         let session = work_on(&folder, Path::new(&name));
         let footprint = canvas::footprint(session.graph(), &session.library);
         let rect = |(name, node): (&String, &crate::graph::Node)| {
             Rect::from_min_size(node.at.unwrap().into(), vec2(200.0, footprint(name).height))
         };
-        let rects: Vec<_> = session.graph().nodes.iter().map(rect).collect();
-        assert!(
-            rects.iter().all(|rect| rects.iter().filter(|other| other.intersects(*rect)).count() == 1),
-            "{name}"
-        );
+        let rects: Vec<_> = session.graph().nodes.iter().map(|entry| (entry.0, rect(entry))).collect();
+        for (index, (node, rect)) in rects.iter().enumerate() {
+            let others = rects[..index].iter().filter(|(_, other)| other.intersects(*rect));
+            overlaps.extend(others.map(|other| format!("{name}: {node} {rect:?} and {other:?}")));
+        }
     }
+    assert!(overlaps.is_empty(), "{overlaps:#?}");
 }
