@@ -50,13 +50,21 @@ export class Bindings {
     this.#samplers = [sampler("clamp-to-edge"), sampler("repeat")];
     const alarmWords = 1 + plan.programs.reduce((most, it) => Math.max(most, it.guarded_inputs.length), 0);
     this.#alarms = gpu.buffer("alarms", alarmWords * WORD_BYTES, GPUBufferUsage.STORAGE);
-    this.#noScene = gpu.texture("no scene", { format: "rgba8unorm", size: [1, 1], usage: GPUTextureUsage.TEXTURE_BINDING });
+    this.#noScene = gpu.texture("no scene", {
+      format: "rgba8unorm",
+      size: [1, 1],
+      usage: GPUTextureUsage.TEXTURE_BINDING,
+    });
 
     /** For each program: the resources that it binds. */
-    this.resources = plan.programs.map((it) => distinct(it.bindings.flatMap((binding) => accessOf(binding)?.resource ?? [])));
+    this.resources = plan.programs.map((it) =>
+      distinct(it.bindings.flatMap((binding) => accessOf(binding)?.resource ?? [])),
+    );
     this.#paired = this.resources.map((bound) => bound.filter((resource) => plan.resources[resource].is_paired));
     this.readsClock = plan.programs.map((it) => it.bindings.includes("clock"));
-    this.readsScene = plan.programs.map((it) => it.bindings.includes("scene_color") || it.bindings.includes("scene_depth"));
+    this.readsScene = plan.programs.map(
+      (it) => it.bindings.includes("scene_color") || it.bindings.includes("scene_depth"),
+    );
   }
 
   /**
@@ -81,7 +89,9 @@ export class Bindings {
       binding: number,
       resource: this.#item(viewport, program, binding),
     }));
-    return this.#gpu.checked(layout.label, () => this.#gpu.device.createBindGroup({ label: layout.label, layout, entries }));
+    return this.#gpu.checked(layout.label, () =>
+      this.#gpu.device.createBindGroup({ label: layout.label, layout, entries }),
+    );
   }
 
   /** @type {(viewport: Viewport, program: number, binding: Binding) => GPUBindingResource} */
@@ -100,7 +110,8 @@ export class Bindings {
     const resource = "level" in binding ? binding.level.texture : "write" in binding ? binding.write : binding.read;
     const { storage } = this.#plan.resources[resource];
     if ("buffer" in storage) return { buffer: stored[resource].buffer(isBack) };
-    const levels = "read" in binding ? {} : { baseMipLevel: "level" in binding ? binding.level.level : 0, mipLevelCount: 1 };
+    const levels =
+      "read" in binding ? {} : { baseMipLevel: "level" in binding ? binding.level.level : 0, mipLevelCount: 1 };
     return stored[resource].texture(isBack).createView({ dimension: viewDimension(binding, storage), ...levels });
   }
 }

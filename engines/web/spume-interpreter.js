@@ -80,14 +80,21 @@ export class Interpreter {
 
     const { state, resources } = this.schedule;
     const follows = plan.resources.map((resource) => followsScreen(resource.storage));
-    const remembering = plan.outputs.filter(({ kind }) => REMEMBERING_KINDS.includes(kind)).map((it) => plan.resources[it.resource].node);
-    this.#isPerViewport = plan.resources.map(({ node }, index) => (follows[index] || remembering.includes(node)) && !state.includes(index));
+    const remembering = plan.outputs
+      .filter(({ kind }) => REMEMBERING_KINDS.includes(kind))
+      .map((it) => plan.resources[it.resource].node);
+    this.#isPerViewport = plan.resources.map(
+      ({ node }, index) => (follows[index] || remembering.includes(node)) && !state.includes(index),
+    );
     this.#stateFollowsScreen = state.some((resource) => follows[resource]);
-    const reachedBy = (/** @type {(pass: number) => boolean} */ test) => this.schedule.reachedBy([...plan.passes.keys()].filter(test));
+    const reachedBy = (/** @type {(pass: number) => boolean} */ test) =>
+      this.schedule.reachedBy([...plan.passes.keys()].filter(test));
     const readsScene = (/** @type {number} */ pass) => this.#bindings.readsScene[this.#programs[pass]];
     this.#reachedByScene = reachedBy(readsScene);
     this.#reachedByMemory = reachedBy((pass) => remembering.includes(plan.passes[pass].node));
-    this.#reachedByViewport = reachedBy((pass) => readsScene(pass) || resources[pass].some((it) => this.#isPerViewport[it]));
+    this.#reachedByViewport = reachedBy(
+      (pass) => readsScene(pass) || resources[pass].some((it) => this.#isPerViewport[it]),
+    );
 
     /** The one that passes are recorded for. */
     this.viewport = this.#createViewport(FIRST_SCREEN, undefined);
@@ -100,7 +107,9 @@ export class Interpreter {
     const { gpu, plan } = this;
     const drawn = new Set(plan.passes.flatMap((pass) => pass.command.draw?.targets ?? []));
     const stored = shapesOn(plan, screen, gpu.device.limits).map((shape, index) =>
-      other && !this.#isPerViewport[index] ? other.stored[index] : new Stored(gpu, plan.resources[index], shape, drawn.has(index)),
+      other && !this.#isPerViewport[index]
+        ? other.stored[index]
+        : new Stored(gpu, plan.resources[index], shape, drawn.has(index)),
     );
     const groups = this.#bindings.resources.map((bound, program) => {
       const isOwn = this.#bindings.readsScene[program] || bound.some((resource) => this.#isPerViewport[resource]);
@@ -111,7 +120,8 @@ export class Interpreter {
 
   /** @type {(name: string, width: number, height: number) => void} */
   setViewport(name, width, height) {
-    const viewport = this.#viewports.get(name) ?? this.#createViewport({ width, height, hasScene: false }, this.viewport);
+    const viewport =
+      this.#viewports.get(name) ?? this.#createViewport({ width, height, hasScene: false }, this.viewport);
     this.#viewports.set(name, viewport);
     this.#use(viewport, { ...viewport.screen, width, height });
   }
@@ -227,7 +237,10 @@ export class Interpreter {
       if (output) return output;
     }
     const names = this.outputNames;
-    const wanted = name !== undefined && names.includes(name) ? `\`${name}\` of the kind \`${kinds[0]}\`` : `\`${name ?? kinds.at(-1)}\``;
+    const wanted =
+      name !== undefined && names.includes(name)
+        ? `\`${name}\` of the kind \`${kinds[0]}\``
+        : `\`${name ?? kinds.at(-1)}\``;
     const exported = names.map((it) => `\`${it}\``).join(", ") || "none";
     throw new SpumeError("unknown_output", `the export has no output ${wanted}; it has ${exported}`);
   }
@@ -328,11 +341,16 @@ export class Interpreter {
       this.#beginDispatch(recorder, dispatch.program).dispatchWorkgroups(extent[0], extent[1], extent[2]);
     } else if (dispatch_indirect) {
       // WebGPU itself skips a dispatch whose counts are over the limit.
-      this.#beginDispatch(recorder, dispatch_indirect.program).dispatchWorkgroupsIndirect(stored[dispatch_indirect.groups].buffer(), 0);
+      this.#beginDispatch(recorder, dispatch_indirect.program).dispatchWorkgroupsIndirect(
+        stored[dispatch_indirect.groups].buffer(),
+        0,
+      );
     } else if (draw) {
       const render = recorder.encoder().beginRenderPass({
         label: this.plan.passes[pass].name,
-        colorAttachments: draw.targets.map((it) => /** @type {const} */ ({ view: stored[it].attachment(), loadOp: "clear", storeOp: "store" })),
+        colorAttachments: draw.targets.map(
+          (it) => /** @type {const} */ ({ view: stored[it].attachment(), loadOp: "clear", storeOp: "store" }),
+        ),
         depthStencilAttachment: draw.depth === null ? undefined : stored[draw.depth].clearedDepth(),
       });
       render.setPipeline(/** @type {GPURenderPipeline} */ (this.#pipelines[draw.program].built));

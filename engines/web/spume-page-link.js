@@ -90,8 +90,12 @@ export class Link {
   #writeSoon() {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => {
-      const changed = [...this.#originals].filter(([name, original]) => this.#player.get(name).join() !== original.join());
-      const pairs = changed.map(([name]) => `${encodeURIComponent(name)}=${this.#player.get(name).map(encodeURIComponent).join()}`);
+      const changed = [...this.#originals].filter(
+        ([name, original]) => this.#player.get(name).join() !== original.join(),
+      );
+      const pairs = changed.map(
+        ([name]) => `${encodeURIComponent(name)}=${this.#player.get(name).map(encodeURIComponent).join()}`,
+      );
       if (this.#pausedAt !== undefined) pairs.push(`${PAUSED_AT}=${Number(this.#pausedAt.toFixed(3))}`);
       const url = new URL(location.href);
       url.search = pairs.join("&");

@@ -91,7 +91,8 @@ export class Orbit {
     this.#pointers.set(event.pointerId, now);
     if (this.#gesture === "stir") return this.#stir(event);
     const other = [...this.#pointers.values()].find((pointer) => pointer !== now);
-    const gap = (/** @type {typeof now} */ from) => (other ? Math.max(Math.hypot(from.x - other.x, from.y - other.y), 1) : 1);
+    const gap = (/** @type {typeof now} */ from) =>
+      other ? Math.max(Math.hypot(from.x - other.x, from.y - other.y), 1) : 1;
     // Two fingers slide by the point between them, and zoom by the gap between them.
     const share = 1 / this.#pointers.size;
     this.#move(share * (now.x - last.x), share * (now.y - last.y), gap(last) / gap(now), this.#gesture === "slide");

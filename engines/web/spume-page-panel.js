@@ -35,9 +35,13 @@ const toLinear = (encoded) => (encoded <= 0.04045 ? encoded / 12.92 : ((encoded 
 /** @type {(change: Change) => Control} */
 function colorControl(change) {
   const input = element("input", { type: "color" });
-  const channel = (/** @type {number} */ at) => Number(toLinear(parseInt(input.value.slice(at, at + 2), 16) / 255).toPrecision(COLOR_DIGITS));
+  const channel = (/** @type {number} */ at) =>
+    Number(toLinear(parseInt(input.value.slice(at, at + 2), 16) / 255).toPrecision(COLOR_DIGITS));
   input.oninput = () => change(([, , , alpha]) => [channel(1), channel(3), channel(5), alpha]);
-  const digits = (/** @type {number} */ linear) => Math.round(255 * toSrgb(Math.min(Math.max(linear, 0), 1))).toString(16).padStart(2, "0");
+  const digits = (/** @type {number} */ linear) =>
+    Math.round(255 * toSrgb(Math.min(Math.max(linear, 0), 1)))
+      .toString(16)
+      .padStart(2, "0");
   return { parts: [input], show: (numbers) => (input.value = `#${numbers.slice(0, 3).map(digits).join("")}`) };
 }
 
@@ -78,7 +82,8 @@ function controlsFor(parameter, change) {
   const { kind, choices } = parameter;
   if (kind === "color") return [colorControl(change)];
   if (kind === "bool") return [switchControl(change)];
-  if (kind === "vec2" || kind === "vec3") return AXES[kind].map((name, axis) => numberControl(parameter, axis, name, change));
+  if (kind === "vec2" || kind === "vec3")
+    return AXES[kind].map((name, axis) => numberControl(parameter, axis, name, change));
   return [choices.length > 0 ? choiceControl(parameter, change) : numberControl(parameter, 0, "", change)];
 }
 
@@ -101,9 +106,19 @@ export function fillPanel(panel, player, set) {
         set(parameter.name, edit(player.get(parameter.name)));
         refresh();
       });
-      const label = element("label", { htmlFor: `parameter-${refreshers.push(refresh)}` }, parameter.name.replaceAll("_", " "));
+      const label = element(
+        "label",
+        { htmlFor: `parameter-${refreshers.push(refresh)}` },
+        parameter.name.replaceAll("_", " "),
+      );
       const parts = controls.flatMap((control) => control.parts);
-      const row = element("div", { className: "control", title: parameter.doc }, label, ...parts, element("small", {}, parameter.doc));
+      const row = element(
+        "div",
+        { className: "control", title: parameter.doc },
+        label,
+        ...parts,
+        element("small", {}, parameter.doc),
+      );
       row.querySelector("input, select")?.setAttribute("id", label.htmlFor);
       panel.append(row);
     }

@@ -104,7 +104,8 @@ class Viewer {
       set(name, numbers);
     });
     const refreshPanel = fillPanel(byId("panel"), player, set);
-    if (byId("panel").hasChildNodes()) addToggle("adjust", innerWidth >= WIDE_WINDOW, (isDown) => (byId("panel").hidden = !isDown));
+    if (byId("panel").hasChildNodes())
+      addToggle("adjust", innerWidth >= WIDE_WINDOW, (isDown) => (byId("panel").hidden = !isDown));
     if (player.readsPointer) addToggle("stir", false, (isDown) => (orbit.isStirring = isDown));
 
     const showPlaying = () => (byId("play").title = byId("play").ariaLabel = this.#isPlaying ? "Pause" : "Play");
@@ -122,7 +123,8 @@ class Viewer {
       document.body.classList.remove("is-exploring");
     };
     byId("fill").hidden = !document.fullscreenEnabled;
-    byId("fill").onclick = () => (document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen());
+    byId("fill").onclick = () =>
+      document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen();
 
     const isTouched = matchMedia("(hover: none)").matches;
     const hints = ["Drag to orbit", isTouched ? "Pinch to zoom" : "Scroll to zoom"];
@@ -144,7 +146,9 @@ class Viewer {
     const { clientWidth: width, clientHeight: height } = this.#canvas;
     const ratio = Math.min(devicePixelRatio, MOST_PIXEL_RATIO, Math.sqrt(MOST_PIXELS / (width * height)));
     const isSharp = !this.#isPlaying && !this.#canvas.matches(":active");
-    return [width, height].map((side) => Math.max(Math.round(side * ratio * (isSharp ? 1 : this.#resolution.scale)), 1));
+    return [width, height].map((side) =>
+      Math.max(Math.round(side * ratio * (isSharp ? 1 : this.#resolution.scale)), 1),
+    );
   }
 
   /** @param {number} now In milliseconds. */
@@ -169,7 +173,11 @@ class Viewer {
     const encoder = this.#device.createCommandEncoder();
     player.setViewport(width, height);
     player.encode(encoder, this.#seconds);
-    encoder.copyTextureToTexture({ texture: player.encodePicture(encoder) }, { texture: this.#context.getCurrentTexture() }, [width, height]);
+    encoder.copyTextureToTexture(
+      { texture: player.encodePicture(encoder) },
+      { texture: this.#context.getCurrentTexture() },
+      [width, height],
+    );
     this.#device.queue.submit([encoder.finish()]);
     this.#time(performance.now());
   }
@@ -196,7 +204,10 @@ async function openDevice(stop) {
   }
   const adapter = await navigator.gpu?.requestAdapter({ powerPreference: "high-performance" });
   if (!adapter) {
-    return stop("This browser has no WebGPU", "The sea is simulated on your graphics card. Try a recent Chrome, Edge, Safari or Firefox, with hardware acceleration on.");
+    return stop(
+      "This browser has no WebGPU",
+      "The sea is simulated on your graphics card. Try a recent Chrome, Edge, Safari or Firefox, with hardware acceleration on.",
+    );
   }
   return adapter.requestDevice();
 }
@@ -222,7 +233,10 @@ export async function play(showStop) {
     };
     const loading = { onProgress: showProgress, signal: stopped.signal };
     // A link to a paused sea opens on the very picture that `spume render` draws.
-    const player = await Player.load(device, new URL(".", import.meta.url), { ...loading, isAntialiasing: !opensPaused() });
+    const player = await Player.load(device, new URL(".", import.meta.url), {
+      ...loading,
+      isAntialiasing: !opensPaused(),
+    });
     document.title = player.title || document.title;
     byId("title").textContent = player.title;
     byId("doc").textContent = player.doc;

@@ -135,7 +135,8 @@ export class Parameters {
     const components = componentsOf(parameter, value);
     for (const all of parameter.switches_at ?? []) {
       const point = all.slice(0, WIDTHS[parameter.kind]);
-      const isAt = (/** @type {number[]} */ it) => point.every((part, axis) => Math.fround(part) === Math.fround(it[axis]));
+      const isAt = (/** @type {number[]} */ it) =>
+        point.every((part, axis) => Math.fround(part) === Math.fround(it[axis]));
       if (isAt(components) !== isAt(this.components(index))) {
         throw new SpumeError(
           "needs_export",

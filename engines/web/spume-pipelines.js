@@ -23,7 +23,8 @@ export function viewDimension(binding, storage) {
 /** @type {(plan: Plan, binding: Binding, valueBytes: number) => Omit<GPUBindGroupLayoutEntry, "binding" | "visibility">} */
 function bindingType(plan, binding, valueBytes) {
   if (binding === "clock") return { buffer: { type: "uniform", hasDynamicOffset: true } };
-  if (binding === "values") return { buffer: { type: valueBytes <= MAX_UNIFORM_BYTES ? "uniform" : "read-only-storage" } };
+  if (binding === "values")
+    return { buffer: { type: valueBytes <= MAX_UNIFORM_BYTES ? "uniform" : "read-only-storage" } };
   if (binding === "alarms") return { buffer: { type: "storage" } };
   // Depth formats can be bound as this too.
   if (binding === "scene_color" || binding === "scene_depth") return { texture: { sampleType: "unfilterable-float" } };
@@ -110,7 +111,9 @@ export class Pipeline {
     const { device } = this.#gpu;
     return (this.#built = this.#gpu.checked(this.#recipe.label, () => {
       const descriptor = this.#descriptor();
-      return "compute" in descriptor ? device.createComputePipeline(descriptor) : device.createRenderPipeline(descriptor);
+      return "compute" in descriptor
+        ? device.createComputePipeline(descriptor)
+        : device.createRenderPipeline(descriptor);
     }));
   }
 }
@@ -140,7 +143,13 @@ export function pipelinesOf(gpu, { index: { plan }, files }, valueRanges) {
     const { file, entries: entryPoints } = plan.shaders[shader];
     pipelines[program] =
       known.get(key) ??
-      new Pipeline(gpu, { label: labelOf(pass), code: textOf(files.get(file) ?? new Uint8Array()), entryPoints, entries, formats });
+      new Pipeline(gpu, {
+        label: labelOf(pass),
+        code: textOf(files.get(file) ?? new Uint8Array()),
+        entryPoints,
+        entries,
+        formats,
+      });
     known.set(key, pipelines[program]);
   }
   return pipelines;

@@ -157,7 +157,9 @@ export function shapeOf(storage, screen) {
 /** @type {(a: Shape, b: Shape) => boolean} */
 export function isSameShape(a, b) {
   const describe = (/** @type {Shape} */ it) =>
-    "buffer" in it ? it.buffer.bytes : [it.texture.format, it.texture.size, it.texture.layers, it.texture.levels].join();
+    "buffer" in it
+      ? it.buffer.bytes
+      : [it.texture.format, it.texture.size, it.texture.layers, it.texture.levels].join();
   return describe(a) === describe(b);
 }
 
@@ -211,7 +213,13 @@ export function usesOf(plan, pass) {
   const { dispatch_indirect, draw, clear, swap, load } = pass.command;
   const reads = [...bound.filter((it) => !it.isWritten).map((it) => it.resource), dispatch_indirect?.groups];
   const attached = [...(draw?.targets ?? []), draw?.depth];
-  const writes = [...bound.filter((it) => it.isWritten).map((it) => it.resource), ...attached, clear, swap, load?.resource];
+  const writes = [
+    ...bound.filter((it) => it.isWritten).map((it) => it.resource),
+    ...attached,
+    clear,
+    swap,
+    load?.resource,
+  ];
   return { reads: reads.filter((it) => typeof it === "number"), writes: writes.filter((it) => typeof it === "number") };
 }
 

@@ -70,7 +70,8 @@ export function pointsQuestion(interpreter, output, points) {
  * @type {(interpreter: Interpreter, output: Output, firstRow: number, wantedRows: number) => Question<Page>}
  */
 export function listQuestion(interpreter, output, firstRow, wantedRows) {
-  if (firstRow >>> 0 !== firstRow) throw invalid("a list's first row", `expected a whole number from 0, found ${firstRow}`);
+  if (firstRow >>> 0 !== firstRow)
+    throw invalid("a list's first row", `expected a whole number from 0, found ${firstRow}`);
   return (recorder, reserve) => {
     const result = interpreter.viewport.stored[output.resource].buffer();
     const width = output.columns.length;

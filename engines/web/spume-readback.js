@@ -104,6 +104,7 @@ export class Readback {
       const read = hostRecorder ? record(hostRecorder) : this.#gpu.submit(record);
       // A buffer cannot be submitted while it is being mapped, so the host goes first.
       await undefined;
+      this.#gpu.requireSound();
       await Promise.all(buffers.map((buffer) => buffer.mapAsync(GPUMapMode.READ))).catch((error) => {
         throw this.#gpu.failure ?? new SpumeError("gpu", `cannot read from the GPU: ${messageOf(error)}`);
       });
@@ -120,7 +121,10 @@ export class Readback {
   #outOfOrder() {
     this.#interpreter.schedule.isStale.fill(1);
     this.#interpreter.values.invalidateAll();
-    return new SpumeError("not_submitted", "submit the encoder that the player has recorded into before you await an answer");
+    return new SpumeError(
+      "not_submitted",
+      "submit the encoder that the player has recorded into before you await an answer",
+    );
   }
 
   /** @param {number} bytes */

@@ -123,7 +123,11 @@ export class Stored {
   /** A draw writes the top level of the first layer. */
   attachment(isWritten = true) {
     const index = this.#copyIndex(isWritten);
-    this.#attachments[index] ??= this.texture(isWritten).createView({ dimension: "2d", mipLevelCount: 1, arrayLayerCount: 1 });
+    this.#attachments[index] ??= this.texture(isWritten).createView({
+      dimension: "2d",
+      mipLevelCount: 1,
+      arrayLayerCount: 1,
+    });
     return this.#attachments[index];
   }
 

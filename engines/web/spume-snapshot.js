@@ -69,7 +69,12 @@ export async function decodeSnapshot(bytes) {
 /** @param {Snapshot} snapshot */
 export async function encodeSnapshot({ header, state }) {
   const json = new TextEncoder().encode(JSON.stringify(header));
-  const hashed = await joined([MAGIC, Uint32Array.of(json.length), json, await joined([state], new CompressionStream("deflate"))]);
+  const hashed = await joined([
+    MAGIC,
+    Uint32Array.of(json.length),
+    json,
+    await joined([state], new CompressionStream("deflate")),
+  ]);
   return joined([hashed, await sha256(hashed)]);
 }
 
@@ -101,7 +106,10 @@ export function stateQuestion(interpreter, describe) {
     const [encoder, state] = [recorder.encoder(), stateOf(interpreter)];
     /** @type {{rows: number, rowBytes: number, stride: number}[]} */
     const layouts = [];
-    for (const { stored, saved: { shape, copies } } of state) {
+    for (const {
+      stored,
+      saved: { shape, copies },
+    } of state) {
       for (const isBack of sides(copies)) {
         if ("buffer" in shape) {
           const { bytes } = shape.buffer;
@@ -116,7 +124,10 @@ export function stateQuestion(interpreter, describe) {
             for (let y = 0; y < height; y += band) {
               const rows = Math.min(band, height - y);
               const source = { texture: stored.texture(isBack), mipLevel: level, origin: [0, y, layer] };
-              encoder.copyTextureToBuffer(source, { buffer: reserve(rows * stride), bytesPerRow: stride }, [width, rows]);
+              encoder.copyTextureToBuffer(source, { buffer: reserve(rows * stride), bytesPerRow: stride }, [
+                width,
+                rows,
+              ]);
               layouts.push({ rows, rowBytes, stride });
             }
           }
@@ -128,7 +139,8 @@ export function stateQuestion(interpreter, describe) {
       const packed = new Uint8Array(layouts.reduce((sum, it) => sum + it.rows * it.rowBytes, 0));
       let at = 0;
       layouts.forEach(({ rows, rowBytes, stride }, index) => {
-        for (let row = 0; row < rows; row++, at += rowBytes) packed.set(new Uint8Array(parts[index], row * stride, rowBytes), at);
+        for (let row = 0; row < rows; row++, at += rowBytes)
+          packed.set(new Uint8Array(parts[index], row * stride, rowBytes), at);
       });
       return { header, state: packed };
     };
@@ -149,7 +161,9 @@ export function uploadState(interpreter, { header, state }) {
   });
   if (end > state.length) throw damaged(NAME, "it has been cut short");
   const matched = stateOf(interpreter).map(({ stored, saved: { node, name, shape, copies } }) => {
-    const found = offered.find((it) => it.node === node && it.name === name && it.copies === copies && isSameShape(it.shape, shape));
+    const found = offered.find(
+      (it) => it.node === node && it.name === name && it.copies === copies && isSameShape(it.shape, shape),
+    );
     if (!found) throw unusable(`it has no \`${stored.label}\` of this size`);
     return { stored, ...found };
   });

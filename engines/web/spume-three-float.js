@@ -70,11 +70,23 @@ export class SpumeFloat extends Object3D {
 }
 
 /** @param {SpumeFloat} float */
-function check({ size, density, cells, drag, centerOfMass, velocity, angularVelocity, appliedForce, appliedTorque, parent }) {
+function check({
+  size,
+  density,
+  cells,
+  drag,
+  centerOfMass,
+  velocity,
+  angularVelocity,
+  appliedForce,
+  appliedTorque,
+  parent,
+}) {
   const vectors = { size, cells, drag, centerOfMass, velocity, angularVelocity, appliedForce, appliedTorque };
   for (const [name, vector] of Object.entries(vectors)) requireNumbers(`its \`${name}\``, vector.toArray(), 3);
   if (Math.min(...size) <= 0) throw invalid("its `size`", "it must be above 0");
-  if (!(density > 0 && Number.isFinite(density))) throw invalid("its `density`", `expected kg/m³ above 0, found ${density}`);
+  if (!(density > 0 && Number.isFinite(density)))
+    throw invalid("its `density`", `expected kg/m³ above 0, found ${density}`);
   if (Math.min(...drag) < 0) throw invalid("its `drag`", "it is below 0");
   if (![...cells].every((count) => Number.isInteger(count) && count > 0) || cells.x * cells.y * cells.z > MOST_CELLS) {
     throw invalid("its `cells`", `expected whole numbers above 0, and at most ${MOST_CELLS} cells in all`);
@@ -120,7 +132,11 @@ export class Buoyancy {
     const { x: across, y: up, z: along } = float.cells;
     this.#arms.length = across * up * along;
     for (let cell = 0; cell < this.#arms.length; cell++) {
-      const place = (this.#arms[cell] ??= new Vector3()).set(cell % across, Math.floor(cell / across) % up, Math.floor(cell / (across * up)));
+      const place = (this.#arms[cell] ??= new Vector3()).set(
+        cell % across,
+        Math.floor(cell / across) % up,
+        Math.floor(cell / (across * up)),
+      );
       place.addScalar(0.5).divide(float.cells).subScalar(0.5).multiply(this.#size).sub(this.#offset);
     }
   }
@@ -150,7 +166,10 @@ export class Buoyancy {
 
     const lightness = WATER_DENSITY / float.density;
     // In rad/s: it bobs at √(g ρ_water / (ρ h)) on its thinnest side, and drag stops it at k ρ_water / ρ.
-    const fastest = Math.max(Math.sqrt((GRAVITY * lightness) / Math.min(...this.#size)), lightness * Math.max(...float.drag));
+    const fastest = Math.max(
+      Math.sqrt((GRAVITY * lightness) / Math.min(...this.#size)),
+      lightness * Math.max(...float.drag),
+    );
     const count = Math.ceil(step * Math.min(Math.max(STEPS_A_RADIAN * fastest, LEAST_STEP_RATE), MOST_STEP_RATE));
     for (let left = count; left > 0; left--) {
       this.#findForces(water, seconds - (step * left) / count);
@@ -179,7 +198,8 @@ export class Buoyancy {
       at.addVectors(this.#center, arm);
       // The surface is taken as the plane through the water that was found, which has moved on at its own velocity.
       push.set(at.x - x[row] - vx[row] * age, 0, at.z - z[row] - vz[row] * age).clampLength(0, MOST_REACH);
-      const surface = height[row] + vy[row] * age - (nx[row] * push.x + nz[row] * push.z) / Math.max(ny[row], LEAST_NORMAL_Y);
+      const surface =
+        height[row] + vy[row] * age - (nx[row] * push.x + nz[row] * push.z) / Math.max(ny[row], LEAST_NORMAL_Y);
       const share = Math.min(Math.max((surface - at.y) / cellHeight + 0.5, 0), 1);
       if (share === 0) return;
 
@@ -220,7 +240,9 @@ export class Buoyancy {
     if (!parent?.parent) return;
     at.copy(this.#offset).applyQuaternion(this.#rotation).negate().add(this.#center);
     pose.compose(at, this.#rotation, float.getWorldScale(scale)).multiply(shift.copy(float.matrix).invert());
-    pose.premultiply(shift.copy(parent.parent.matrixWorld).invert()).decompose(parent.position, parent.quaternion, scale);
+    pose
+      .premultiply(shift.copy(parent.parent.matrixWorld).invert())
+      .decompose(parent.position, parent.quaternion, scale);
     parent.updateMatrix();
     parent.updateWorldMatrix(false, true);
   }

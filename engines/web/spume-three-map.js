@@ -50,8 +50,14 @@ export class SpumeMap {
    */
   sample(column, at) {
     const index = this.columns.indexOf(column);
-    if (index < 0) throw invalid(`the map of \`${this.#map.output}\``, `it has no column \`${column}\`, only ${this.columns.join(", ")}`);
-    const layer = texture(this.texture, at.sub(this.#center).div(this.#size).add(0.5)).depth(int(Math.floor(index / CHANNELS.length)));
+    if (index < 0)
+      throw invalid(
+        `the map of \`${this.#map.output}\``,
+        `it has no column \`${column}\`, only ${this.columns.join(", ")}`,
+      );
+    const layer = texture(this.texture, at.sub(this.#center).div(this.#size).add(0.5)).depth(
+      int(Math.floor(index / CHANNELS.length)),
+    );
     // A vertex shader must name its level.
     return layer.level(float(0))[CHANNELS[index % CHANNELS.length]];
   }

@@ -20,7 +20,16 @@ const TARGET_DISTANCE = 1e5;
 const SAME_DEPTH = 1e-5;
 /** What fills the edge of an object lies at least this share of its distance behind it. */
 const EDGE_SETBACK = 0.02;
-const NEIGHBOURS = [[-1, -1], [1, -1], [-1, 1], [1, 1], [0, -1], [-1, 0], [1, 0], [0, 1]];
+const NEIGHBOURS = [
+  [-1, -1],
+  [1, -1],
+  [-1, 1],
+  [1, 1],
+  [0, -1],
+  [-1, 0],
+  [1, 0],
+  [0, 1],
+];
 /** A camera's axis may miss the middle by this many pixels, which lets temporal anti-aliasing jitter it. */
 const MOST_OFFSET = 1.5;
 /** A size that nothing has been drawn at for this many frames gives its textures up. */
@@ -64,7 +73,12 @@ export function backendOf(renderer) {
  * @param {T} image
  */
 function asUnfilteredFloats(image) {
-  return Object.assign(image, { type: THREE.FloatType, minFilter: THREE.NearestFilter, magFilter: THREE.NearestFilter, generateMipmaps: false });
+  return Object.assign(image, {
+    type: THREE.FloatType,
+    minFilter: THREE.NearestFilter,
+    magFilter: THREE.NearestFilter,
+    generateMipmaps: false,
+  });
 }
 
 /** The textures for pictures of one size. */
@@ -84,7 +98,12 @@ class View {
     const depthTexture = new THREE.DepthTexture(width, height, THREE.FloatType);
     this.target = new THREE.RenderTarget(width, height, { type: THREE.HalfFloatType, depthTexture });
     const usage = GPUTextureUsage.STORAGE_BINDING | GPUTextureUsage.TEXTURE_BINDING;
-    this.sceneDepth = device.createTexture({ label: "spume: scene depth", format: "r32float", size: [width, height], usage });
+    this.sceneDepth = device.createTexture({
+      label: "spume: scene depth",
+      format: "r32float",
+      size: [width, height],
+      usage,
+    });
   }
 
   /** @type {(role: string, source: GPUTexture) => THREE.ExternalTexture} */
@@ -151,10 +170,21 @@ export class Picture {
   constructor(renderer) {
     this.#renderer = renderer;
     this.#device = backendOf(renderer).device;
-    this.#planes = this.#device.createBuffer({ label: "spume: planes", size: 8, usage: GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST });
-    const constants = { IS_REVERSED: Number(renderer.reversedDepthBuffer), IS_LOGARITHMIC: Number(renderer.logarithmicDepthBuffer) };
+    this.#planes = this.#device.createBuffer({
+      label: "spume: planes",
+      size: 8,
+      usage: GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST,
+    });
+    const constants = {
+      IS_REVERSED: Number(renderer.reversedDepthBuffer),
+      IS_LOGARITHMIC: Number(renderer.logarithmicDepthBuffer),
+    };
     const module = this.#device.createShaderModule({ label: "spume: scene depth", code: CONVERT_DEPTH });
-    this.#conversion = this.#device.createComputePipeline({ label: module.label, layout: "auto", compute: { module, constants } });
+    this.#conversion = this.#device.createComputePipeline({
+      label: module.label,
+      layout: "auto",
+      compute: { module, constants },
+    });
     for (const blank of this.#blanks) blank.needsUpdate = true;
 
     // UV runs from 0 to 1 over the viewport, from the top left.
@@ -238,9 +268,14 @@ export class Picture {
   /** @type {(camera: THREE.PerspectiveCamera, scale: number) => number[]} */
   #sizeFor(camera, scale) {
     const renderer = this.#renderer;
-    const viewport = renderer.getRenderTarget()?.viewport ?? renderer.getViewport(this.#viewport).multiplyScalar(renderer.getPixelRatio());
+    const viewport =
+      renderer.getRenderTarget()?.viewport ??
+      renderer.getViewport(this.#viewport).multiplyScalar(renderer.getPixelRatio());
     const projection = camera.projectionMatrix.elements;
-    if (Math.max(Math.abs(projection[8]) * viewport.width, Math.abs(projection[9]) * viewport.height) / 2 > MOST_OFFSET) {
+    if (
+      Math.max(Math.abs(projection[8]) * viewport.width, Math.abs(projection[9]) * viewport.height) / 2 >
+      MOST_OFFSET
+    ) {
       throw new SpumeError("unsupported", "the water is not drawn through a camera whose view is offset");
     }
     // The player's pixels are square, so its picture takes the camera's aspect and is stretched as the scene is.
@@ -297,7 +332,10 @@ export class Picture {
     if (view.conversion?.source !== source) {
       const resources = [source.createView(), view.sceneDepth.createView(), { buffer: this.#planes }];
       const entries = resources.map((resource, binding) => ({ binding, resource }));
-      view.conversion = { source, group: this.#device.createBindGroup({ layout: this.#conversion.getBindGroupLayout(0), entries }) };
+      view.conversion = {
+        source,
+        group: this.#device.createBindGroup({ layout: this.#conversion.getBindGroupLayout(0), entries }),
+      };
     }
     this.#device.queue.writeBuffer(this.#planes, 0, Float32Array.of(near, far));
     const pass = encoder.beginComputePass();

@@ -101,12 +101,18 @@ export class SpumeWater extends Mesh {
   static async load(renderer, url, { parameters = {}, time, watch = false, isAntialiasing, onProgress, signal } = {}) {
     if (renderer?.isWebGPURenderer) await renderer.init();
     if (!renderer?.isWebGPURenderer || !backendOf(renderer).isWebGPUBackend || backendOf(renderer).compatibilityMode) {
-      const need = "live water needs three's WebGPURenderer on a browser with WebGPU, and this renderer has WebGL or a reduced WebGPU";
+      const need =
+        "live water needs three's WebGPURenderer on a browser with WebGPU, and this renderer has WebGL or a reduced WebGPU";
       throw new SpumeError("unsupported", `${need}: bake the graph with \`spume bake\`, and draw its maps instead`);
     }
     const folder = folderUrl(url);
     const version = watch ? await versionOf(folder) : undefined;
-    const player = await Player.load(backendOf(renderer).device, folder, { ...PREPARED, isAntialiasing, onProgress, signal });
+    const player = await Player.load(backendOf(renderer).device, folder, {
+      ...PREPARED,
+      isAntialiasing,
+      onProgress,
+      signal,
+    });
     try {
       for (const [name, value] of Object.entries(parameters)) player.set(name, value);
       await warmUp(player, time, { onProgress, signal });
@@ -276,7 +282,8 @@ export class SpumeWater extends Mesh {
     });
     // What has left the scene is forgotten, so that it can be collected.
     for (const part of this.#faults) {
-      if (part instanceof Object3D && ![...found.bodies, ...found.floats].some((it) => it === part)) this.#faults.delete(part);
+      if (part instanceof Object3D && ![...found.bodies, ...found.floats].some((it) => it === part))
+        this.#faults.delete(part);
     }
     return found;
   }
@@ -297,7 +304,8 @@ export class SpumeWater extends Mesh {
   /** @type {(bodies: SpumeBody[], step: number) => void} */
   #feed(bodies, step) {
     this.#guard("body count", () => {
-      if (bodies.length > MAX_BODIES) throw invalid("the scene's SpumeBodies", `only ${MAX_BODIES} of ${bodies.length} leave wakes`);
+      if (bodies.length > MAX_BODIES)
+        throw invalid("the scene's SpumeBodies", `only ${MAX_BODIES} of ${bodies.length} leave wakes`);
     });
     this.#tracks = new Map(bodies.slice(0, MAX_BODIES).map((body) => [body, this.#tracks.get(body) ?? new Track()]));
     const fed = [...this.#tracks].flatMap(([body, track]) => {
@@ -377,11 +385,16 @@ export class SpumeWater extends Mesh {
   onBeforeRender(renderer, scene, camera) {
     this.#picture.hide();
     this.#guard(camera.id, () => {
-      if (renderer !== this.#renderer) throw new SpumeError("unsupported", "the water is drawn only by the renderer that loaded it");
+      if (renderer !== this.#renderer)
+        throw new SpumeError("unsupported", "the water is drawn only by the renderer that loaded it");
       if (!this.#player.pictures.includes("depth")) {
-        throw new SpumeError("unsupported", "the graph's output is not a material, so there is nothing to draw: set `visible` to false");
+        throw new SpumeError(
+          "unsupported",
+          "the graph's output is not a material, so there is nothing to draw: set `visible` to false",
+        );
       }
-      if (!(this.resolutionScale > 0)) throw invalid("`resolutionScale`", `it must be above 0, found ${this.resolutionScale}`);
+      if (!(this.resolutionScale > 0))
+        throw invalid("`resolutionScale`", `it must be above 0, found ${this.resolutionScale}`);
       // The linear picture is not exposed, but its glare begins where the exposed light turns white.
       this.#player.set("exposure", this.#renderer.toneMappingExposure);
       this.#picture.draw(this.#player, scene, camera, this, this.#shadows);
@@ -396,7 +409,11 @@ export class SpumeWater extends Mesh {
   /** @param {string | URL} [url] */
   async reload(url = this.#url) {
     const [folder, number, loading] = [folderUrl(url), ++this.#reloads, { signal: this.#disposal.signal }];
-    const next = await Player.load(this.#device, folder, { ...PREPARED, ...loading, isAntialiasing: this.isAntialiasing });
+    const next = await Player.load(this.#device, folder, {
+      ...PREPARED,
+      ...loading,
+      isAntialiasing: this.isAntialiasing,
+    });
     const setAll = () => {
       for (const [name, value] of this.#parameters) {
         try {
@@ -437,7 +454,8 @@ export class SpumeWater extends Mesh {
         version = latest;
         lastFault = "";
       } catch (error) {
-        if (!this.#disposal.signal.aborted && messageOf(error) !== lastFault) this.#report(error, "the new export was not loaded");
+        if (!this.#disposal.signal.aborted && messageOf(error) !== lastFault)
+          this.#report(error, "the new export was not loaded");
         lastFault = messageOf(error);
       }
     }

@@ -134,7 +134,11 @@ export class Values {
    */
   upload(recorder) {
     if (this.#changedFrom >= this.#changedTo) return;
-    recorder.write(this.buffer, this.#changedFrom * WORD_BYTES, this.#words.subarray(this.#changedFrom, this.#changedTo));
+    recorder.write(
+      this.buffer,
+      this.#changedFrom * WORD_BYTES,
+      this.#words.subarray(this.#changedFrom, this.#changedTo),
+    );
     this.#changedFrom = this.#words.length;
     this.#changedTo = 0;
   }

@@ -62,7 +62,8 @@ export function extentsOn(plan, screen) {
 export function shapesOn(plan, screen, { maxTextureDimension2D: side, maxStorageBufferBindingSize: bytes }) {
   return plan.resources.map(({ node, name, storage }) => {
     const shape = shapeOf(storage, screen);
-    const refuse = (/** @type {string} */ cause) => new SpumeError("too_large", `the GPU cannot hold \`${node}.${name}\`: ${cause}`);
+    const refuse = (/** @type {string} */ cause) =>
+      new SpumeError("too_large", `the GPU cannot hold \`${node}.${name}\`: ${cause}`);
     if ("texture" in shape && Math.max(...shape.texture.size) > side) {
       throw refuse(`it is ${shape.texture.size.join(" × ")}, over the limit of ${side} a side`);
     }

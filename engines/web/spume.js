@@ -70,8 +70,13 @@ export class Player {
    */
   static async load(device, url, options = {}) {
     const { onProgress = () => {}, pictures = ["display"], hasScene = false, isAntialiasing = false, signal } = options;
-    if (typeof device?.createBuffer !== "function") throw invalid("Player.load", "expected a GPUDevice, and then the folder's URL");
-    const exported = await fetchExport(folderUrl(url), (done, total) => onProgress({ stage: "files", done, total }), signal);
+    if (typeof device?.createBuffer !== "function")
+      throw invalid("Player.load", "expected a GPUDevice, and then the folder's URL");
+    const exported = await fetchExport(
+      folderUrl(url),
+      (done, total) => onProgress({ stage: "files", done, total }),
+      signal,
+    );
     const gpu = new Gpu(device);
     try {
       const player = new Player(gpu, exported);
@@ -318,7 +323,9 @@ export class Player {
     const interpreter = this.#interpreter;
     this.#start = interpreter.seconds = seconds;
     interpreter.tick = tickAt(seconds - this.get("warm_up")[0]);
-    interpreter.uninitialised = new Set(interpreter.schedule.stateful.map((pass) => interpreter.plan.passes[pass].node));
+    interpreter.uninitialised = new Set(
+      interpreter.schedule.stateful.map((pass) => interpreter.plan.passes[pass].node),
+    );
     this.#warmUpTicks = tickAt(seconds) - interpreter.tick;
   }
 
@@ -335,7 +342,10 @@ export class Player {
       const interpreter = this.#interpreter;
       interpreter.beginFrame();
       const due = tickAt(seconds) - interpreter.tick;
-      const ticks = Math.max(Math.min(due, MAX_TICKS_A_FRAME + Math.min(this.#warmUpTicks, MAX_WARM_UP_TICKS_A_FRAME)), 0);
+      const ticks = Math.max(
+        Math.min(due, MAX_TICKS_A_FRAME + Math.min(this.#warmUpTicks, MAX_WARM_UP_TICKS_A_FRAME)),
+        0,
+      );
       this.#warmUpTicks = 0;
       interpreter.tick += due - ticks;
       interpreter.seconds = seconds;
@@ -381,7 +391,8 @@ export class Player {
    * @param {Api.Picture} [picture]
    */
   encodePicture(encoder, picture = "display") {
-    if (!PICTURES.includes(picture)) throw invalid("the picture", `expected one of ${PICTURES.join(", ")}, found ${picture}`);
+    if (!PICTURES.includes(picture))
+      throw invalid("the picture", `expected one of ${PICTURES.join(", ")}, found ${picture}`);
     const output = this.#pictureOutput(picture);
     this.#readback.recordForHost(encoder, (recorder) => this.#interpreter.derive(recorder, output));
     return this.#interpreter.viewport.stored[output.resource].texture();
@@ -485,7 +496,8 @@ export class Player {
   async restore(bytes) {
     const snapshot = await decodeSnapshot(new Uint8Array(bytes));
     const [{ header }, { release, graph_key }] = [snapshot, this.#index];
-    if (release !== undefined && header.release !== release) throw unusable(`Spume ${header.release} took it, and this is ${release}`);
+    if (release !== undefined && header.release !== release)
+      throw unusable(`Spume ${header.release} took it, and this is ${release}`);
     if (header.graph_key !== graph_key) throw unusable("it is of another graph, or of this one before a change");
     if (header.parameters.length !== this.parameters.length) throw unusable("its parameters are not this graph's");
     this.#restoreState(snapshot);

@@ -82,7 +82,9 @@ export function makePier() {
   const pier = new THREE.Group();
   for (let index = 0; index <= (BAYS * BAY) / PLANK; index++) {
     const wood = woods[(index * index + (index >> 2)) % woods.length];
-    pier.add(block([WIDTH, 0.07, 0.92 * PLANK], wood, [X + 0.03 * Math.sin(2.4 * index), DECK, NEAR_END - PLANK * index]));
+    pier.add(
+      block([WIDTH, 0.07, 0.92 * PLANK], wood, [X + 0.03 * Math.sin(2.4 * index), DECK, NEAR_END - PLANK * index]),
+    );
   }
   const post = new THREE.CylinderGeometry(0.17, 0.19, 8, 14);
   for (const x of [X - WIDTH / 2, X + WIDTH / 2]) {

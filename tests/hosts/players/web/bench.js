@@ -23,7 +23,11 @@ try {
       for (let frame = 0; frame < frames; frame++) {
         const [seconds, begun] = [frame / 60, performance.now()];
         const encoder = device.createCommandEncoder();
-        player.setCamera({ position: [100 * Math.cos(seconds / 9), 17, 100 * Math.sin(seconds / 9)], target: [seconds, 0, 0], fov: 45 });
+        player.setCamera({
+          position: [100 * Math.cos(seconds / 9), 17, 100 * Math.sin(seconds / 9)],
+          target: [seconds, 0, 0],
+          fov: 45,
+        });
         player.encode(encoder, seconds);
         player.encodePicture(encoder);
         encoder.finish();

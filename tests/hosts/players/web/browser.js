@@ -18,7 +18,13 @@ import { ROOT, spume } from "../cases.js";
 /** With the first flag alone there is an adapter, but a page with a canvas loses its device. */
 const FLAGS = [
   ["--enable-unsafe-webgpu", "--enable-features=Vulkan", "--use-vulkan=swiftshader", "--use-angle=swiftshader"],
-  ["--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync"],
+  [
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+  ],
 ].flat();
 /** @type {Record<string, string>} */
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
@@ -54,7 +60,10 @@ async function serve() {
     const bytes = await readFile(file).catch(() => undefined);
     // These two make the page's clock fine enough to time a frame with.
     const isolated = { "Cross-Origin-Opener-Policy": "same-origin", "Cross-Origin-Embedder-Policy": "require-corp" };
-    response.writeHead(bytes ? 200 : 404, { "Content-Type": TYPES[extname(file)] ?? "application/octet-stream", ...isolated });
+    response.writeHead(bytes ? 200 : 404, {
+      "Content-Type": TYPES[extname(file)] ?? "application/octet-stream",
+      ...isolated,
+    });
     response.end(bytes);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");

@@ -38,9 +38,15 @@ export async function load(url, options = { pictures: [] }) {
 export async function readTexture(device, texture, texelBytes, layer = 0) {
   const rowBytes = texture.width * texelBytes;
   const bytesPerRow = Math.ceil(rowBytes / 256) * 256;
-  const buffer = device.createBuffer({ size: bytesPerRow * texture.height, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST });
+  const buffer = device.createBuffer({
+    size: bytesPerRow * texture.height,
+    usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST,
+  });
   const encoder = device.createCommandEncoder();
-  encoder.copyTextureToBuffer({ texture, origin: [0, 0, layer] }, { buffer, bytesPerRow }, [texture.width, texture.height]);
+  encoder.copyTextureToBuffer({ texture, origin: [0, 0, layer] }, { buffer, bytesPerRow }, [
+    texture.width,
+    texture.height,
+  ]);
   device.queue.submit([encoder.finish()]);
   await buffer.mapAsync(GPUMapMode.READ);
   const [padded, bytes] = [buffer.getMappedRange(), new Uint8Array(rowBytes * texture.height)];

@@ -74,7 +74,11 @@ export function testPage({ origin, withPage }) {
       await page.click("#notice");
       await page.click("#adjust");
       assert.equal(await page.locator("img, b, i, u, s, em").count(), 0);
-      assert.deepEqual(await page.locator("#panel h2, #panel label").allTextContents(), ["<em>tint & co", "<u>Sea</u>", "swell"]);
+      assert.deepEqual(await page.locator("#panel h2, #panel label").allTextContents(), [
+        "<em>tint & co",
+        "<u>Sea</u>",
+        "swell",
+      ]);
       assert.equal(await page.inputValue("[type=range]"), "0.25");
 
       const changed = await addressAfter(page, async () => {
@@ -84,7 +88,10 @@ export function testPage({ origin, withPage }) {
       assert.deepEqual(changed, { swell: [0.5], "<em>tint & co": [1, 0.2159, 0, 1], paused_at: [0] });
       await page.reload();
       await requireState(page, "playing");
-      assert.deepEqual([await page.inputValue("[type=number]"), await page.inputValue("[type=color]")], ["0.5", "#ff8000"]);
+      assert.deepEqual(
+        [await page.inputValue("[type=number]"), await page.inputValue("[type=color]")],
+        ["0.5", "#ff8000"],
+      );
       assert.deepEqual(await addressAfter(page, () => page.click("#reset")), { paused_at: [0] });
       assert.equal(await page.inputValue("[type=number]"), "0");
     }));
@@ -105,15 +112,27 @@ export function testPage({ origin, withPage }) {
 
       const touch = await page.context().newCDPSession(page);
       const pinched = await addressAfter(page, async () => {
-        for (const [type, half] of /** @type {const} */ ([["touchStart", 30], ["touchMove", 60]])) {
-          await touch.send("Input.dispatchTouchEvent", { type, touchPoints: [-1, 1].map((side, id) => ({ id, x: 160 + side * half, y: 60 })) });
+        for (const [type, half] of /** @type {const} */ ([
+          ["touchStart", 30],
+          ["touchMove", 60],
+        ])) {
+          await touch.send("Input.dispatchTouchEvent", {
+            type,
+            touchPoints: [-1, 1].map((side, id) => ({ id, x: 160 + side * half, y: 60 })),
+          });
         }
         await touch.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
       });
-      const distance = (/** @type {typeof pinched} */ view) => Math.hypot(...view.camera_position.map((part, axis) => part - (view.camera_target?.[axis] ?? 0)));
+      const distance = (/** @type {typeof pinched} */ view) =>
+        Math.hypot(...view.camera_position.map((part, axis) => part - (view.camera_target?.[axis] ?? 0)));
       assertNear(distance(pinched), start / 2, 0.01, "the distance after the fingers have spread to twice their gap");
-      await page.evaluate(() => document.querySelector("canvas")?.dispatchEvent(new WheelEvent("wheel", { deltaY: 200 })));
-      assert(distance(await addressAfter(page, async () => {})) > 1.2 * distance(pinched), "the wheel did not zoom out");
+      await page.evaluate(() =>
+        document.querySelector("canvas")?.dispatchEvent(new WheelEvent("wheel", { deltaY: 200 })),
+      );
+      assert(
+        distance(await addressAfter(page, async () => {})) > 1.2 * distance(pinched),
+        "the wheel did not zoom out",
+      );
 
       assert.equal((await addressAfter(page, () => page.click("#play"))).paused_at, undefined);
       await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
@@ -128,7 +147,10 @@ export function testPage({ origin, withPage }) {
       const seen = await page.evaluateHandle(async (url) => {
         /** @type {typeof import("../../engines/web/spume.js")} */
         const { Player } = await import(url);
-        const [seen, { setPointer }] = [/** @type {{player: import("../../engines/web/spume.js").Player}} */ ({}), Player.prototype];
+        const [seen, { setPointer }] = [
+          /** @type {{player: import("../../engines/web/spume.js").Player}} */ ({}),
+          Player.prototype,
+        ];
         /** @type {typeof setPointer} */
         Player.prototype.setPointer = function (at, radius) {
           seen.player = this;
@@ -145,9 +167,20 @@ export function testPage({ origin, withPage }) {
       await page.mouse.down();
       const [under, ...around] = await seen.evaluate(async ({ player }) => {
         await player.catchUp(0.2);
-        return (await player.heights([[-3, 1], [-3.5, 1], [-2.5, 1], [-3, 0.5], [-3, 1.5]])).columns.height;
+        return (
+          await player.heights([
+            [-3, 1],
+            [-3.5, 1],
+            [-2.5, 1],
+            [-3, 0.5],
+            [-3, 1.5],
+          ])
+        ).columns.height;
       });
-      assert(under < -0.01 && around.every((height) => height > under / 2), `the water is at ${under} there, and ${around} round it`);
+      assert(
+        under < -0.01 && around.every((height) => height > under / 2),
+        `the water is at ${under} there, and ${around} round it`,
+      );
     }));
 
   test("it says plainly that it is a file, that there is no WebGPU, that the device is lost or a file is missing", async () => {
@@ -166,8 +199,16 @@ export function testPage({ origin, withPage }) {
     };
     /** @type {[string, () => unknown, RegExp][]} */
     const troubles = [
-      [pathToFileURL(join(broken, "index.html")).href, () => {}, /^This page was opened as a file\s+It needs a web server/],
-      [`${origin}/plain_page/`, () => Reflect.deleteProperty(Navigator.prototype, "gpu"), /^This browser has no WebGPU/],
+      [
+        pathToFileURL(join(broken, "index.html")).href,
+        () => {},
+        /^This page was opened as a file\s+It needs a web server/,
+      ],
+      [
+        `${origin}/plain_page/`,
+        () => Reflect.deleteProperty(Navigator.prototype, "gpu"),
+        /^This browser has no WebGPU/,
+      ],
       [`${origin}/plain_page/`, () => (GPU.prototype.requestAdapter = async () => null), /^This browser has no WebGPU/],
       [`${origin}/plain_page/`, loseDevice, /^The graphics device was lost[^]*Try again/],
       [`${origin}/broken_page/`, () => {}, new RegExp(`^This sea cannot be played\\s+cannot read .*${missing}`)],
@@ -210,7 +251,9 @@ export function testPage({ origin, withPage }) {
         };
       });
       await page.goto(`${origin}/plain_page/`);
-      await page.waitForFunction(() => document.body.dataset.state === "playing" && (document.querySelector("canvas")?.width ?? 0) < 200);
+      await page.waitForFunction(
+        () => document.body.dataset.state === "playing" && (document.querySelector("canvas")?.width ?? 0) < 200,
+      );
       await page.click("#play");
       await page.waitForFunction(() => document.querySelector("canvas")?.width === 320);
       assert(new Set(readPicture(await saveSea(page, "paused.png")).data).size > 2, "the picture is blank");

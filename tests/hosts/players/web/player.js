@@ -35,7 +35,10 @@ export function testPlayer({ withEmptyPage }) {
             for (const [name, value] of Object.entries(parameters ?? {})) player.set(name, value);
             for (let frame = 0; frame <= 60 * seconds; frame++) {
               const now = frame / 60;
-              if (body) player.setBodies(now, [{ ...body, position: body.position.map((at, axis) => at + now * body.velocity[axis]) }]);
+              if (body)
+                player.setBodies(now, [
+                  { ...body, position: body.position.map((at, axis) => at + now * body.velocity[axis]) },
+                ]);
               submit((encoder) => player.encode(encoder, now));
             }
             return Promise.all(outputs.map((output) => player.query(output, points)));
@@ -58,7 +61,11 @@ export function testPlayer({ withEmptyPage }) {
         const atStart = [player.seconds, await total(), player.title];
         player.set("rate", 2);
         await player.catchUp(2.5);
-        const [later, wave, heights] = [await total(), await player.query("wave.waves", points), await player.heights(points)];
+        const [later, wave, heights] = [
+          await total(),
+          await player.query("wave.waves", points),
+          await player.heights(points),
+        ];
         await player.catchUp(5);
         return { atStart, later, wave, heights, book: await player.query("book.waves", points) };
       }, points),
@@ -67,11 +74,21 @@ export function testPlayer({ withEmptyPage }) {
     assert.equal(found.later, 120 + 1 + 29 * 2);
     points.forEach(([x], row) => {
       assertNear(found.wave.columns.dy[row], 0.5 * Math.cos(phase(x, 2.5)), 2e-4, "the wave");
-      assertNear(found.book.columns.dy[row], 0.5 * Math.cos(2 * Math.PI * (x / 32 - 0.25)), 2e-3, "the baked wave, one loop on");
+      assertNear(
+        found.book.columns.dy[row],
+        0.5 * Math.cos(2 * Math.PI * (x / 32 - 0.25)),
+        2e-3,
+        "the baked wave, one loop on",
+      );
       // The water over x rests where x = rest - a sin(phase).
       let rest = x;
       for (let round = 0; round < 20; round++) rest = x + 0.5 * Math.sin(phase(rest, 2.5));
-      assertNear(found.heights.columns.height[row], 0.5 * Math.cos(phase(rest, 2.5)), 2e-3, "the height over a fixed point");
+      assertNear(
+        found.heights.columns.height[row],
+        0.5 * Math.cos(phase(rest, 2.5)),
+        2e-3,
+        "the height over a fixed point",
+      );
     });
   });
 
@@ -80,7 +97,10 @@ export function testPlayer({ withEmptyPage }) {
       page.evaluate(async () => {
         const { load, readTexture } = await import("./host.js");
         const { device, player, submit } = await load("/version_1");
-        const many = await player.query("wave.waves", Array.from({ length: 70_000 }, (_, row) => [row / 1000, 0]));
+        const many = await player.query(
+          "wave.waves",
+          Array.from({ length: 70_000 }, (_, row) => [row / 1000, 0]),
+        );
         const map = player.createMap("wave.waves", 16, 2);
         submit((encoder) => player.encodeMap(encoder, map, [0.8, 0], [1.6, 0.2]));
         const texels = new Float16Array((await readTexture(device, map.texture, 8)).buffer);
@@ -89,7 +109,8 @@ export function testPlayer({ withEmptyPage }) {
       }),
     );
     for (const [row, dy] of found.dy) assertNear(dy, 0.5 * Math.cos(phase(row / 1000, 2)), 2e-4, `row ${row}`);
-    for (let x = 0; x < 16; x++) assertNear(found.texels[4 * x + 1], 0.5 * Math.cos(phase(0.1 * (x + 0.5), 2)), 1e-3, `texel ${x}`);
+    for (let x = 0; x < 16; x++)
+      assertNear(found.texels[4 * x + 1], 0.5 * Math.cos(phase(0.1 * (x + 0.5), 2)), 1e-3, `texel ${x}`);
     assert.deepEqual(found.none.columns.dy, []);
   });
 
@@ -115,7 +136,10 @@ export function testPlayer({ withEmptyPage }) {
         const { load, refusal } = await import("./host.js");
         const { player, submit } = await load("/counter");
         const total = async () => (await player.query("total.value", [[0, 0]])).columns.value[0];
-        const step = async (/** @type {number} */ seconds) => ({ ...submit((encoder) => player.encode(encoder, seconds)), total: await total() });
+        const step = async (/** @type {number} */ seconds) => ({
+          ...submit((encoder) => player.encode(encoder, seconds)),
+          total: await total(),
+        });
         const steps = [await step(0), await step(1), await step(0.5)];
         player.restart(86_400);
         await player.catchUp(86_401);
@@ -149,7 +173,12 @@ export function testPlayer({ withEmptyPage }) {
         return { answers: [...answers, await ask()], tooSoon };
       }),
     );
-    assert.deepEqual(found.answers, [[0, 30], [0.1, 36], [0.2, 42], [0.3, 48]]);
+    assert.deepEqual(found.answers, [
+      [0, 30],
+      [0.1, 36],
+      [0.2, 42],
+      [0.3, 48],
+    ]);
     assert.match(found.tooSoon, /^not_submitted: submit the encoder/);
   });
 
@@ -174,7 +203,10 @@ export function testPlayer({ withEmptyPage }) {
         const runs = [await foamLater(first), await foamLater(second)];
         await second.restore(await (await fetch("/joined/tool.snapshot")).arrayBuffer());
         const other = await Player.load(device, "/counter", { pictures: [] });
-        const refusals = [await refusal(() => other.restore(bytes)), await refusal(() => second.restore(bytes.slice(0, -9)))];
+        const refusals = [
+          await refusal(() => other.restore(bytes)),
+          await refusal(() => second.restore(bytes.slice(0, -9))),
+        ];
         return { plain: [...plain], restored, runs, fromTool: await foamLater(second), refusals };
       }, POINTS),
     );
@@ -185,9 +217,19 @@ export function testPlayer({ withEmptyPage }) {
     assert.match(found.refusals[1], /^damaged: the snapshot is damaged/);
 
     writeFileSync(join(folder, "browser.snapshot"), Uint8Array.from(found.plain));
-    const flags = ["--time=0.2", "--snapshot", join(folder, "browser.snapshot"), ...POINTS.map((point) => `--at=${point}`)];
-    const rows = spume("sample", graphFile("foam_history"), "whitecaps.foam", ...flags).trim().split("\n").slice(1);
-    rows.forEach((row, index) => assertNear(found.fromTool[index], Number(row.split(",")[3]), 5e-3, "foam after each other's snapshot"));
+    const flags = [
+      "--time=0.2",
+      "--snapshot",
+      join(folder, "browser.snapshot"),
+      ...POINTS.map((point) => `--at=${point}`),
+    ];
+    const rows = spume("sample", graphFile("foam_history"), "whitecaps.foam", ...flags)
+      .trim()
+      .split("\n")
+      .slice(1);
+    rows.forEach((row, index) =>
+      assertNear(found.fromTool[index], Number(row.split(",")[3]), 5e-3, "foam after each other's snapshot"),
+    );
   });
 
   test("anti-aliasing comes nearer to a supersampled picture, and each viewport keeps its own history", async () => {
@@ -196,7 +238,10 @@ export function testPlayer({ withEmptyPage }) {
       page.evaluate(async () => {
         const { load, readTexture } = await import("./host.js");
         const { device, player, submit } = await load("/small");
-        const views = [{ name: "a", position: [0, 6, 25] }, { name: "b", position: [9, 2, 0] }];
+        const views = [
+          { name: "a", position: [0, 6, 25] },
+          { name: "b", position: [9, 2, 0] },
+        ];
         /** The first view's pixels, after some frames of them all. @type {(shown: typeof views, frames: number) => Promise<number[]>} */
         async function draw(shown, frames) {
           /** @type {GPUTexture[]} */
@@ -222,7 +267,9 @@ export function testPlayer({ withEmptyPage }) {
     );
     spume("render", ownGraph("small_toon"), "--samples=16", "--size=64x36", "-o", join(SITE, "supersampled.png"));
     const { data } = readPicture(join(SITE, "supersampled.png"));
-    const [plain, steady] = [found.plain, found.steady].map((pixels) => Math.hypot(...pixels.map((level, index) => level - data[index])));
+    const [plain, steady] = [found.plain, found.steady].map((pixels) =>
+      Math.hypot(...pixels.map((level, index) => level - data[index])),
+    );
     assert(steady < 0.8 * plain, `it is off by ${steady}, and without anti-aliasing by ${plain}`);
     assert.deepEqual(found.beside, found.steady);
   });
@@ -288,8 +335,16 @@ export function testPlayer({ withEmptyPage }) {
       ["data_16_0002.bin", () => "", /^damaged: data_16_0002.bin is damaged/],
       ["spume.json", (text) => text.slice(0, 999), /^damaged: spume.json is damaged/],
       ["spume.json", () => "null", /^damaged: spume.json is damaged: it does not describe/],
-      ["spume.json", (text) => text.replace("sea_level", "sea_lever"), /^damaged: spume.json is damaged: it has been edited/],
-      ["spume.json", (text) => text.replace(/"version": ?1/, '"version": 7'), /^newer_format: spume.json has format version 7/],
+      [
+        "spume.json",
+        (text) => text.replace("sea_level", "sea_lever"),
+        /^damaged: spume.json is damaged: it has been edited/,
+      ],
+      [
+        "spume.json",
+        (text) => text.replace(/"version": ?1/, '"version": 7'),
+        /^newer_format: spume.json has format version 7/,
+      ],
       ["spume.json", (text) => `\uFEFF${text.replaceAll("\n", "\r\n")}`, /^it was accepted$/],
       [shader, (text) => `\uFEFF${text.replaceAll("\n", "\r\n")}`, /^it was accepted$/],
     ];
@@ -307,7 +362,10 @@ export function testPlayer({ withEmptyPage }) {
         assert.match(found, expected);
       }
       // Chromium itself notes each of the two missing files.
-      assert.deepEqual(log.splice(0).map((line) => line.includes("404")), [true, true]);
+      assert.deepEqual(
+        log.splice(0).map((line) => line.includes("404")),
+        [true, true],
+      );
     });
   });
 

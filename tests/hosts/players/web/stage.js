@@ -47,7 +47,9 @@ export async function newStage(url, options, settings) {
     renderer.setRenderTarget(target);
     renderer.render(shown, camera);
     renderer.setRenderTarget(null);
-    const light = [...new Float16Array((await renderer.readRenderTargetPixelsAsync(target, 0, 0, WIDTH, HEIGHT)).buffer)];
+    const light = [
+      ...new Float16Array((await renderer.readRenderTargetPixelsAsync(target, 0, 0, WIDTH, HEIGHT)).buffer),
+    ];
     const view = camera.clone();
     const at = (/** @type {number[]} */ ...point) => {
       const { x, y } = new THREE.Vector3(...point).project(view);

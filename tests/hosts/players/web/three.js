@@ -74,15 +74,38 @@ export function testThree({ origin, withEmptyPage, withPage }) {
         water.setParameter("swell", 0.6);
         camera.position.set(far, 3, 8);
         camera.lookAt(far, 0, 0);
-        return { near: near.light, far: (await shoot()).light, glints };
+        const distant = await shoot();
+        camera.rotateY(0.3);
+        await shoot();
+        const [eye, target] = ["camera_position", "camera_target"].map(
+          (name) => new THREE.Vector3(...water.getParameter(name)),
+        );
+        const aimError = target.sub(eye).normalize().distanceTo(camera.getWorldDirection(eye));
+        return { near: near.light, far: distant.light, glints, aimError };
       }, FAR),
     );
-    for (const [name, x] of /** @type {const} */ ([["near", 0], ["far", FAR]])) {
+    for (const [name, x] of /** @type {const} */ ([
+      ["near", 0],
+      ["far", FAR],
+    ])) {
       const expected = join(SITE, `three_${name}_expected.png`);
       const view = [`--set=camera_position=(${x},3,8)`, `--set=camera_target=(${x},0,0)`];
-      spume("render", ownGraph("pond"), "--set=swell=0.6", ...view, "--start=1", "--time=1", `--size=${WIDTH}x${HEIGHT}`, "-o", expected);
+      spume(
+        "render",
+        ownGraph("pond"),
+        "--set=swell=0.6",
+        ...view,
+        "--start=1",
+        "--time=1",
+        `--size=${WIDTH}x${HEIGHT}`,
+        "-o",
+        expected,
+      );
       context.diagnostic(`${name}: ${requireLikeness(saveDisplayed(`three_${name}.png`, found[name]), expected)}`);
     }
+    // The wave repeats, so the far picture must also be the near one.
+    requireLikeness(join(SITE, "three_far.png"), join(SITE, "three_near.png"));
+    assert(found.aimError < 1e-6, `out there, rounding turns the camera by ${found.aimError} rad`);
     const [dark, once, twice] = found.glints;
     assert(once[0] > 10 * dark[0] && once[1] < 1.1 * dark[1], `a red sun glints as ${once}, and none as ${dark}`);
     assertNear((twice[0] - dark[0]) / (once[0] - dark[0]), 2, 0.02, "the glint of a sun twice as bright");
@@ -116,7 +139,13 @@ export function testThree({ origin, withEmptyPage, withPage }) {
       assert(shallow[0] < 0.6 * shallow[1] && shallow[1] > 0.3, `just under the surface the post is ${shallow}`);
       assert(deep[1] < 0.8 * shallow[1], `lower down it is ${deep}, and higher up ${shallow}`);
       const [[over, behind], [under, before]] = found.glass;
-      assert(gap(over, behind.map((part, channel) => 0.5 * part + (channel === 0 ? 0.5 : 0))) < 0.01, `the glass is ${over}`);
+      assert(
+        gap(
+          over,
+          behind.map((part, channel) => 0.5 * part + (channel === 0 ? 0.5 : 0)),
+        ) < 0.01,
+        `the glass is ${over}`,
+      );
       assert(gap(under, before) < 0.01, `glass shows through the water, as ${under}`);
       assert(found.greenest < 1.5, "the background shows at an edge");
       assert.deepEqual(found.kept[0], [0, 9, 0]);
@@ -146,7 +175,14 @@ export function testThree({ origin, withEmptyPage, withPage }) {
         floor.add(new SpumeBody({ hull: "dinghy" }).translateY(0.3));
         floors.push((await shoot()).at(0, -0.14, 0));
         const moved = await shoot(new THREE.Scene().add(water));
-        return { mirrored, unmirrored: bare.at(0, -1, -0.75), clean, foamy, floors, moved: [moved.at(0, 0, 0), bare.at(0, 0, 0)] };
+        return {
+          mirrored,
+          unmirrored: bare.at(0, -1, -0.75),
+          clean,
+          foamy,
+          floors,
+          moved: [moved.at(0, 0, 0), bare.at(0, 0, 0)],
+        };
       }),
     );
     assert(found.mirrored[0] > found.unmirrored[0] + 0.5, `the wall's reflection is ${found.mirrored}`);
@@ -169,7 +205,8 @@ export function testThree({ origin, withEmptyPage, withPage }) {
           const ball = new THREE.Group().add(new SpumeBody({ radius: 1 }));
           ball.scale.setScalar(body.radius);
           scene.add(ball);
-          const place = (/** @type {number} */ time) => ball.position.fromArray(body.position).addScaledVector(new THREE.Vector3(...body.velocity), time);
+          const place = (/** @type {number} */ time) =>
+            ball.position.fromArray(body.position).addScaledVector(new THREE.Vector3(...body.velocity), time);
           water.time = -1 / 60;
           place(water.time);
           water.update(0);
@@ -181,7 +218,12 @@ export function testThree({ origin, withEmptyPage, withPage }) {
           await play(seconds - 1 / 60, () => place(water.time + 1 / 30));
           return water.query(output, points);
         },
-        { body: /** @type {NonNullable<typeof played.body>} */ (played.body), output: played.outputs[0], points: POINTS, seconds: SECONDS },
+        {
+          body: /** @type {NonNullable<typeof played.body>} */ (played.body),
+          output: played.outputs[0],
+          points: POINTS,
+          seconds: SECONDS,
+        },
       ),
     );
     context.diagnostic(`it is off by ${requireAgreement(played, played.outputs[0], answer).toExponential(1)}`);
@@ -205,7 +247,11 @@ export function testThree({ origin, withEmptyPage, withPage }) {
         held.velocity.set(2, 0, 0);
         await play(8);
         const heights = [half, light, cork, stone, holder].map((it) => it.getWorldPosition(new THREE.Vector3()).y);
-        return { heights, upright: new THREE.Vector3(0, 1, 0).applyQuaternion(half.quaternion).y, force: held.force.toArray() };
+        return {
+          heights,
+          upright: new THREE.Vector3(0, 1, 0).applyQuaternion(half.quaternion).y,
+          force: held.force.toArray(),
+        };
       }),
     );
     const [half, light, cork, stone, holder] = found.heights;
@@ -232,7 +278,9 @@ export function testThree({ origin, withEmptyPage, withPage }) {
         await wave.play(4, () => path.push([wave.water.time, buoy.position.x, buoy.position.y, float.velocity.x]));
 
         const pond = await newStage("/pond");
-        const crate = pond.addBox([2, 1, 2], [0, 0, 0]).add(new SpumeFloat({ size: [2, 1, 2] }), new SpumeBody({ size: [2, 1, 2] }));
+        const crate = pond
+          .addBox([2, 1, 2], [0, 0, 0])
+          .add(new SpumeFloat({ size: [2, 1, 2] }), new SpumeBody({ size: [2, 1, 2] }));
         await pond.play(0.6);
         return { path, crate: crate.position.y, dent: (await pond.water.heights([[0, 0]])).columns.height[0] };
       }),
@@ -250,7 +298,9 @@ export function testThree({ origin, withEmptyPage, withPage }) {
     const found = await withEmptyPage((page) =>
       page.evaluate(async () => {
         const { TSL, THREE, newStage, nextFrame } = await import("./stage.js");
-        const { renderer, scene, camera, water, shoot, play } = await newStage("/bare_wave", { parameters: { "wave.amplitude": 0.5 } });
+        const { renderer, scene, camera, water, shoot, play } = await newStage("/bare_wave", {
+          parameters: { "wave.amplitude": 0.5 },
+        });
         water.visible = false;
         const times = [];
         for (const settings of [{ timeScale: 0.5 }, { isPlaying: false }, { time: 5000 }]) {
@@ -280,23 +330,39 @@ export function testThree({ origin, withEmptyPage, withPage }) {
       assertNear(red - 1, 0.5 * Math.cos(phase), 0.02, `the map's height at ${x}`);
       assertNear(green - 1, 0.5 * FREQUENCY * Math.sin(phase), 0.02, `the map's rise at ${x}`);
     }
-    assert(found.renders[0] > 5000 && found.renders[1] === found.renders[0], `one frame's two renders were at ${found.renders}`);
+    assert(
+      found.renders[0] > 5000 && found.renders[1] === found.renders[0],
+      `one frame's two renders were at ${found.renders}`,
+    );
   });
 
   test("two viewports show what each would alone and make nothing again, and resizing piles nothing up", async () => {
     const found = await withEmptyPage((page) =>
       page.evaluate(async () => {
-        const [{ THREE, newStage, nextFrame }, { watchMemory }] = [await import("./stage.js"), await import("./host.js")];
-        const { renderer, device, scene, camera, water, addBox } = await newStage("/pond", { parameters: { swell: 0.5 } });
+        const [{ THREE, newStage, nextFrame }, { watchMemory }] = [
+          await import("./stage.js"),
+          await import("./host.js"),
+        ];
+        const { renderer, device, scene, camera, water, addBox } = await newStage("/pond", {
+          parameters: { swell: 0.5 },
+        });
         addBox([1, 4, 1], [1, 0, 0], { color: 0xff8000 });
         const above = new THREE.PerspectiveCamera(60, 1, 0.1, 100).translateY(9).rotateX(-1.2);
-        const views = [{ camera, area: [0, 0, 80, 48] }, { camera: above, area: [90, 10, 40, 40] }];
-        const copy = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(160, 96).getContext("2d", { willReadFrequently: true }));
+        const views = [
+          { camera, area: [0, 0, 80, 48] },
+          { camera: above, area: [90, 10, 40, 40] },
+        ];
+        const copy = /** @type {OffscreenCanvasRenderingContext2D} */ (
+          new OffscreenCanvas(160, 96).getContext("2d", { willReadFrequently: true })
+        );
         renderer.setScissorTest(true);
         async function frame(/** @type {typeof views} */ shown) {
           await nextFrame();
           water.update(0);
-          for (const { camera, area: [x, y, width, height] } of shown) {
+          for (const {
+            camera,
+            area: [x, y, width, height],
+          } of shown) {
             renderer.setViewport(x, y, width, height);
             renderer.setScissor(x, y, width, height);
             renderer.render(scene, camera);
@@ -314,20 +380,32 @@ export function testThree({ origin, withEmptyPage, withPage }) {
         return { alone, together, made, bytes: [...bytes, water.player.memoryBytes] };
       }),
     );
-    assert(found.alone.every((pixels) => new Set(pixels).size > 50), "a viewport is blank");
+    assert(
+      found.alone.every((pixels) => new Set(pixels).size > 50),
+      "a viewport is blank",
+    );
     assert.deepEqual(found.together, found.alone);
     assert.equal(found.made, 0);
-    assert(found.bytes[1] < 1.1 * found.bytes[0], `resizing took the memory from ${found.bytes[0]} to ${found.bytes[1]}`);
+    assert(
+      found.bytes[1] < 1.1 * found.bytes[0],
+      `resizing took the memory from ${found.bytes[0]} to ${found.bytes[1]}`,
+    );
   });
 
   test("making and freeing the water 50 times leaks nothing", async () => {
     exportAs("small", ownGraph("small_toon"));
     const found = await withEmptyPage((page) =>
       page.evaluate(async () => {
-        const [{ SpumeFloat, SpumeWater, THREE, newRenderer }, { watchMemory }] = [await import("./stage.js"), await import("./host.js")];
+        const [{ SpumeFloat, SpumeWater, THREE, newRenderer }, { watchMemory }] = [
+          await import("./stage.js"),
+          await import("./host.js"),
+        ];
         const { renderer, device } = await newRenderer();
         renderer.setSize(16, 16);
-        const [scene, camera] = [new THREE.Scene().add(new THREE.Group().add(new SpumeFloat())), new THREE.PerspectiveCamera().translateY(3)];
+        const [scene, camera] = [
+          new THREE.Scene().add(new THREE.Group().add(new SpumeFloat())),
+          new THREE.PerspectiveCamera().translateY(3),
+        ];
         // This one keeps the shaders compiled.
         const resident = await SpumeWater.load(renderer, "/small");
         const memory = watchMemory(device);
@@ -339,7 +417,12 @@ export function testThree({ origin, withEmptyPage, withPage }) {
           const inUse = memory.alive.size;
           water.dispose();
           await device.queue.onSubmittedWorkDone();
-          counts.push({ inUse, left: memory.alive.size, textures: renderer.info.memory.textures, children: scene.children.length });
+          counts.push({
+            inUse,
+            left: memory.alive.size,
+            textures: renderer.info.memory.textures,
+            children: scene.children.length,
+          });
         }
         resident.dispose();
         return counts;
@@ -381,9 +464,13 @@ export function testThree({ origin, withEmptyPage, withPage }) {
   test("each mistake is logged once, however many frames it lasts, and WebGL is pointed to the bake", async () => {
     await withEmptyPage(async (page, log) => {
       const refusals = await page.evaluate(async () => {
-        const [{ SpumeBody, SpumeFloat, SpumeWater, THREE, newStage, newRenderer }, { refusal }] = [await import("./stage.js"), await import("./host.js")];
+        const [{ SpumeBody, SpumeFloat, SpumeWater, THREE, newStage, newRenderer }, { refusal }] = [
+          await import("./stage.js"),
+          await import("./host.js"),
+        ];
         const { renderer, scene, camera, water, addBox } = await newStage("/bare_wave");
-        addBox([1, 1, 1], [0, 0, 0]).add(new SpumeFloat({ density: 0 }), new SpumeBody({ hull: "yacht" })).name = "raft";
+        addBox([1, 1, 1], [0, 0, 0]).add(new SpumeFloat({ density: 0 }), new SpumeBody({ hull: "yacht" })).name =
+          "raft";
         for (let frame = 0; frame < 5; frame++) {
           water.update(1 / 60);
           renderer.render(scene, camera);
@@ -411,7 +498,15 @@ export function testThree({ origin, withEmptyPage, withPage }) {
     rmSync(folder, { recursive: true, force: true });
     for (const name of ["index.html", "main.js", "models.js"]) cpSync(join(source, name), join(folder, name));
     symlinkSync(join(TOOLS, "node_modules"), join(folder, "node_modules"));
-    const small = ["sea.resolution=64", "whitecaps.resolution=64", "wakes.resolution=64", "spray.max_particles=2000", "warm_up=0"];
+    const small = [
+      "sea.resolution=64",
+      "whitecaps.resolution=64",
+      "wakes.resolution=64",
+      "spray.max_particles=2000",
+      "spray.size=4",
+      "spray.resolution=32",
+      "warm_up=0",
+    ];
     exportAs("example/sea", "game_sea", ...small.map((setting) => `--set=${setting}`));
     const [x, y, z] = await withPage(async (page) => {
       await page.setViewportSize({ width: 64, height: 48 });
@@ -433,7 +528,11 @@ export function testThree({ origin, withEmptyPage, withPage }) {
     });
     assert(Math.hypot(x, z) > 1 && Math.abs(y) < 0.5, `in a second it moved by ${[x, y, z]}`);
     const manual = readFileSync(join(ROOT, "docs/web.md"), "utf8");
-    for (const [, code] of manual.split("\n## ").filter((it) => it.startsWith("A boat")).join().matchAll(/```js\n([^]*?)```/g)) {
+    for (const [, code] of manual
+      .split("\n## ")
+      .filter((it) => it.startsWith("A boat"))
+      .join()
+      .matchAll(/```js\n([^]*?)```/g)) {
       assert(readFileSync(join(source, "main.js"), "utf8").includes(code), `main.js lacks:\n${code}`);
     }
   });
