@@ -112,6 +112,7 @@ fn out_value(p: Point) -> vec2f {
 fn the_laces_histogram_and_prefix_sum_match_their_twin() {
     let folder = Folder::new();
     folder.write("shaders/patterns/lace_weave.wgsl", include_str!("../../shaders/patterns/lace_weave.wgsl"));
+    folder.write("shaders/patterns/ranking.wgsl", include_str!("../../shaders/patterns/ranking.wgsl"));
     folder.write("shaders/patterns/cells.wgsl", include_str!("../../shaders/patterns/cells.wgsl"));
     folder.write("shaders/patterns/gradients.wgsl", include_str!("../../shaders/patterns/gradients.wgsl"));
     folder.write("shaders/patterns/lattice.wgsl", include_str!("../../shaders/patterns/lattice.wgsl"));
@@ -124,7 +125,7 @@ fn the_laces_histogram_and_prefix_sum_match_their_twin() {
                 "lace_counts": (element: "atomic<u32>", count: "bins"), "lace_ranks": (element: "vec2f", count: "bins")},
             derive: [Clear("lace_counts"),
                 Dispatch(shader: "patterns/lace_weave.wgsl", entry: "weave_lace", threads: ("side", "side")),
-                Dispatch(shader: "patterns/lace_weave.wgsl", entry: "rank_lace", threads: 1)])"#;
+                Dispatch(shader: "patterns/ranking.wgsl", entry: "rank_lace", threads: 1)])"#;
     folder.node("ranks", manifest, LACE_RANKS);
     let mut sea = folder.open("", r#""lace": (kind: "ranks")"#);
     for (side, bins) in [(32, 1024), (13, 7), (37, 301)] {
