@@ -1,10 +1,15 @@
 //! `spume snapshot`
 
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use spume_runtime::tool::SNAPSHOT_MAGIC;
 
 use super::arguments::{OneGraph, SnapshotFiles, finite, numbers};
 use super::frames::{Frame, ProgressBar, require_numbered};
 use super::{Outcome, say};
+use crate::diagnostic::Diagnostic;
 use crate::files::write_atomically;
 use crate::ocean::Ocean;
 
@@ -28,12 +33,25 @@ pub(super) struct Snapshot {
     snapshots: SnapshotFiles,
 }
 
+/// A snapshot's name may be anything, so a slip could otherwise cost the graph itself.
+fn require_replaceable(path: &Path) -> Result<(), Diagnostic> {
+    let mut start = Vec::new();
+    let read =
+        File::open(path).and_then(|file| file.take(SNAPSHOT_MAGIC.len() as u64).read_to_end(&mut start));
+    if read.is_ok() && !SNAPSHOT_MAGIC.starts_with(&start) {
+        let message = format!("{} would be lost: it is not a snapshot", path.display());
+        return Err(Diagnostic::new(message).help("choose another name, or remove it first"));
+    }
+    Ok(())
+}
+
 impl Snapshot {
     pub fn run(self) -> Outcome {
         let times = if self.time.is_empty() { vec![self.start] } else { self.time };
         let mut frames: Vec<_> =
             times.into_iter().enumerate().map(|(number, seconds)| Frame { number, seconds }).collect();
         require_numbered(&self.output, &frames)?;
+        frames.iter().try_for_each(|frame| require_replaceable(&frame.path(&self.output)))?;
         // In order of time, one run takes them all.
         frames.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
 

@@ -1,6 +1,6 @@
 //! The window that exports the graph for a game, and does so again at each save if it is asked to.
 //!
-//! A running Godot or page reloads a new export by itself, so saving here is all it takes to see a change there.
+//! A running Godot reloads a new export by itself, as does three.js with `watch`, so saving here is all it takes to see a change there.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;

@@ -62,6 +62,14 @@ impl Project {
         Ok(conflicts)
     }
 
+    /// Takes away the addon's folders, if staging made them.
+    pub fn abandon(self) {
+        drop(self.addon);
+        for folder in Path::new(ADDON_FOLDER).ancestors().filter(|folder| !folder.as_os_str().is_empty()) {
+            let _only_if_empty = fs::remove_dir(self.folder.join(folder));
+        }
+    }
+
     pub fn commit(mut self) -> Result<Conflicts, Diagnostic> {
         let record = |hashes| {
             seal(hashes, RECORD_FILE, |hashes| {

@@ -92,7 +92,10 @@ impl Export {
         if self.host == Host::Web {
             plan.check_for_web()?;
         }
-        let lowered = with_workgroup_sizes(&plan)?;
+        let mut lowered = with_workgroup_sizes(&plan)?;
+        for parameter in &mut lowered.plan.parameters {
+            parameter.doc = with_plain_endings(&parameter.doc);
+        }
         let graph_key = graph_key(&mut compiler, &self.graph)?;
         let start = self.start(&lowered.plan, &graph_key)?;
 
@@ -104,6 +107,8 @@ impl Export {
             let mut conflicts = [staging.conflicts(&files, |_| true)?, project.conflicts()?].concat();
             if conflicts.is_empty() {
                 conflicts = project.commit()?;
+            } else {
+                project.abandon();
             }
             if !conflicts.is_empty() {
                 return Ok(Written::Refused(conflicts));
@@ -113,8 +118,8 @@ impl Export {
             version: VERSION,
             target: format!("{:?}", self.host).to_lowercase(),
             release: env!("CARGO_PKG_VERSION").into(),
-            title: self.graph.about.title.clone(),
-            doc: self.graph.about.doc.clone(),
+            title: with_plain_endings(&self.graph.about.title),
+            doc: with_plain_endings(&self.graph.about.doc),
             graph_key,
             folder: self.data_folder().into(),
             start: start.map(|_| START_FILE.to_owned()),
@@ -122,6 +127,7 @@ impl Export {
             plan: Arc::new(lowered.plan),
         };
         let conflicts = staging.commit(&files, |hashes| sealed(index, hashes))?;
+        let _only_if_empty = std::fs::remove_dir(self.folder.join(godot::DATA_FOLDER));
         Ok(if conflicts.is_empty() { Written::Done(plan.warnings) } else { Written::Refused(conflicts) })
     }
 
@@ -143,8 +149,7 @@ impl Export {
             staging.write(&path, |sink| sink.write_all(bytes)).map(|()| files.push(path))
         };
         for (described, shader) in lowered.plan.shaders.iter().zip(&lowered.shaders) {
-            // A node's file may have been checked out with either ending.
-            let text = shader.text.replace("\r\n", "\n");
+            let text = with_plain_endings(&shader.text);
             let text = if self.host == Host::Web { compact::compact(&text)? } else { text };
             write(&described.file, text.as_bytes())?;
         }
@@ -186,6 +191,11 @@ impl Export {
         }
         Ok(snapshots.into_iter().max_by_key(|snapshot| snapshot.header.tick))
     }
+}
+
+/// A graph or a node may have been checked out with either line ending.
+fn with_plain_endings(text: &str) -> String {
+    text.replace("\r\n", "\n")
 }
 
 /// Also puts every shader through naga.

@@ -15,16 +15,21 @@ use crate::formats::bake_json::is_plain;
 
 /// All else that is written is text.
 const BINARY: [&str; 6] = ["exr", "png", "ply", "bin", "snapshot", "spv"];
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 const READ_BYTES: usize = 1 << 20;
 
 fn hexadecimal(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-/// The SHA-256, in hexadecimal. Carriage returns in text are left out, since Git adds them on Windows.
+/// The SHA-256, in hexadecimal. Of text, a byte-order mark and carriage returns are left out, since editors and Git add
+/// them on Windows.
 pub(super) fn hash_of_file(path: &Path) -> io::Result<String> {
     let is_text = !BINARY.contains(&&*extension_of(path));
     let mut reader = BufReader::with_capacity(READ_BYTES, File::open(path)?);
+    if is_text && reader.fill_buf()?.starts_with(BYTE_ORDER_MARK) {
+        reader.consume(BYTE_ORDER_MARK.len());
+    }
     let mut hasher = Sha256::new();
     loop {
         let bytes = reader.fill_buf()?;

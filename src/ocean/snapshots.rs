@@ -11,6 +11,8 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::{Engine, Focus};
 use crate::export::{graph_key, read_snapshot};
 
+const WARM_START: &str = "the export's warm start";
+
 #[derive(Clone, Default)]
 pub(crate) struct Snapshots {
     /// Each with its file. One that came with an export has none, and is passed over where it does not fit.
@@ -45,7 +47,10 @@ impl Snapshots {
             };
             match (misfit, file) {
                 (Some(cause), Some(file)) => return Err(refusal(file, cause).into()),
-                (Some(_), None) => continue,
+                (Some(cause), None) => {
+                    self.note = Some(Diagnostic::note(format!("{WARM_START} was not used: {cause}")));
+                    continue;
+                }
                 (None, _) if header.tick > tick || header.tick < engine.tick() + i64::from(!is_new) => {
                     continue;
                 }
@@ -53,10 +58,11 @@ impl Snapshots {
             }
             if used.is_alike(header.focus, focus) {
                 best = best.filter(|best| best.header.tick > header.tick).or(Some(snapshot));
-            } else if let Some(file) = file {
+            } else {
+                let name = file.as_ref().map_or(WARM_START.into(), |file| file.display().to_string());
                 let flag = focus.center.map_or("no `--focus`".into(), |[x, z]| format!("`--focus {x},{z}`"));
                 let note = Diagnostic::note("its windows lie elsewhere than these, so it was not used");
-                self.note = Some(note.about(file.display()).help(format!("take one with {flag}")));
+                self.note = Some(note.about(name).help(format!("take one with {flag}")));
             }
         }
         Ok(best.cloned())

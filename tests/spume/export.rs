@@ -133,7 +133,7 @@ fn an_export_replaces_only_what_an_export_wrote() {
     let shader = full.keys().rfind(|name| name.ends_with(".wgsl")).unwrap();
     folder.write(&format!("sea/{shader}"), "// tuned by hand");
     folder.run("export graph.ron -o sea").fails(1, &[shader, "changed since it was exported"]);
-    folder.write(&format!("sea/{shader}"), &full[shader]);
+    folder.write(&format!("sea/{shader}"), ["\u{feff}".as_bytes(), &full[shader]].concat());
     folder.run("export graph.ron -o sea").succeeds();
     let fewer = files_of(&folder.path("sea"));
     assert!(fewer.keys().all(|name| !name.starts_with("data_")) && fewer["notes.txt"] == b"mine");
@@ -144,7 +144,7 @@ fn an_export_for_godot_makes_a_project_once_and_then_leaves_the_users_files_alon
     let folder = project();
     folder.write("sea/main.tscn", "mine");
     export(&folder, "--target godot").fails(1, &["main.tscn would be lost", "--force"]);
-    assert_eq!(Vec::from_iter(files_of(&folder.path("sea")).into_keys()), ["main.tscn"]);
+    assert_eq!(fs::read_dir(folder.path("sea")).unwrap().count(), 1);
     export(&folder, "--target godot --force").succeeds();
     let asked = "own.value --time 0.3 --at 1,2";
     let expected = folder.run(&format!("sample graph.ron {asked}")).succeeds();

@@ -105,3 +105,17 @@ fn a_snapshot_that_is_damaged_or_of_another_run_is_refused() {
         .fails(1, &["began at 0 s"]);
     folder.run("snapshot graph.ron --time 1,2 -o one.snapshot").fails(2, &["####"]);
 }
+
+#[test]
+fn a_snapshot_replaces_only_a_snapshot_and_a_warm_start_that_does_not_fit_is_named() {
+    let folder = Folder::new();
+    let graph = folder.graph("", crate::game::COUNTER);
+    let text = std::fs::read(&graph).unwrap();
+    folder.run("snapshot graph.ron -o graph.ron").fails(1, &["graph.ron would be lost", "not a snapshot"]);
+    assert_eq!(std::fs::read(&graph).unwrap(), text);
+    for _ in 0..2 {
+        folder.run("snapshot graph.ron --start 0.1 --time 0.2 -o state").succeeds();
+    }
+    folder.export("--output total.value --snapshot state");
+    folder.run("sample sea total.value --time 0.3").fails(0, &["warm start was not used", "began at 0.1 s"]);
+}

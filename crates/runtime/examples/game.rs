@@ -48,6 +48,7 @@ struct Game {
     renderer: Renderer,
     player: Player,
     started: Instant,
+    first_seconds: f64,
     wind_speed: f32,
     body: Body,
     water: Water,
@@ -74,11 +75,13 @@ impl Game {
         player.set_camera(&CAMERA)?;
         player.set_antialiasing(true);
         player.set_sun(Some(Sun { direction: SUN.into(), irradiance: None }))?;
+        // It is 0, unless the export starts warm from a later snapshot.
+        let first_seconds = player.seconds();
         // The graph's warm-up gives the first frame its foam trails.
         let mut is_warm = false;
         while !is_warm {
             let mut encoder = renderer.device.create_command_encoder(&Default::default());
-            is_warm = player.catch_up(&mut encoder, 0.0)?;
+            is_warm = player.catch_up(&mut encoder, first_seconds)?;
             renderer.queue.submit([encoder.finish()]);
         }
         Ok(Self {
@@ -87,6 +90,7 @@ impl Game {
             water: Water { seconds: 0.0, height: 0.0, rise: 0.0, normal: Vec3::Y },
             queries: VecDeque::new(),
             started: Instant::now(),
+            first_seconds,
             window,
             renderer,
             player,
@@ -123,7 +127,7 @@ impl Game {
     fn frame(&mut self) -> Result<()> {
         let size = self.window.inner_size();
         let Some(frame) = self.renderer.begin(size.width, size.height) else { return Ok(()) };
-        let seconds = self.started.elapsed().as_secs_f64();
+        let seconds = self.first_seconds + self.started.elapsed().as_secs_f64();
         self.take_answers()?;
         self.move_crate(seconds, ((seconds - self.player.seconds()) as f32).min(0.1));
 

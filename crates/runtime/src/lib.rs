@@ -74,5 +74,5 @@ pub mod tool {
     pub use crate::player::resources::Object;
     pub use crate::player::state::Checkpoint;
     pub use crate::player::tool::{Data, Focus, Parts};
-    pub use crate::snapshot::Header;
+    pub use crate::snapshot::{Header, MAGIC as SNAPSHOT_MAGIC};
 }

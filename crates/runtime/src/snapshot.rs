@@ -18,7 +18,8 @@ use crate::clock::{require_in_range, seconds_at};
 use crate::plan::Shape;
 use crate::player::tool::Focus;
 
-const MAGIC: &[u8] = b"SPUMESNAP\n";
+/// What every snapshot begins with.
+pub const MAGIC: &[u8] = b"SPUMESNAP\n";
 const VERSION: u64 = 1;
 const HASH_BYTES: usize = 32;
 pub(crate) const RELEASE: &str = env!("CARGO_PKG_VERSION");
