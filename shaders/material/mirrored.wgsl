@@ -16,10 +16,14 @@ const BODY_RAYS = 5;
 // No ray is lower than this sine, or it would find the sea's own bed or a keel.
 const LOWEST_RAY = 0.002;
 
-// The land is stepped over from this many metres, and each step is this many times the last. They reach some 400 m.
-const LAND_FIRST_STEP = 0.3;
-const LAND_GROWTH = 1.9;
-const LAND_STEPS = 12;
+// The land is stepped over from this many metres, and each step is this many times the last. They reach some 200 m.
+const LAND_FIRST_STEP = 0.8;
+const LAND_GROWTH = 2.0;
+const LAND_STEPS = 9;
+// Round the highest of those, each is cut into this many.
+const FINE_STEPS = 5;
+// That is not done where the land stays more than this many fans below the fan, as a beach does under most rays.
+const CLEAR_FANS = 1.0;
 // The bed is read with this share of the distance as its footprint.
 const LAND_FOOTPRINT = 0.1;
 
@@ -64,33 +68,59 @@ fn mirrored_bodies(cone: Cone, light: Light) -> vec4f {
     return vec4f();
 }
 
-// The share of the fan that the land takes is how far up it the skyline stands.
-@if(wired::bed)
-fn mirrored_land(cone: Cone, light: Light) -> vec4f {
-    var share = 0.0;
-    // The mean of the distances at which the fan is stopped, times that share.
-    var weighted_range = 0.0;
-    var last_range = 0.0;
-    // How far the middle ray was above the ground there.
-    var last_height = max(cone.origin.y - bed_at(cone.origin.xz, cone.footprint), 0.0);
-    var range = LAND_FIRST_STEP + cone.footprint;
-    for (var step = 0; step < LAND_STEPS && share < 1.0; step++) {
+// How far up the fan the land stands.
+struct Skyline {
+    // It is 0 at the bottom of the fan and 1 at its top, and may be beyond either.
+    reach: f32,
+    share: f32,
+    // The distances of the step that stopped most of the fan, and of the one that stood highest.
+    most_stopped_at: f32,
+    highest_at: f32,
+}
+
+// Each step is `growth` times as far as the last.
+fn find_skyline(cone: Cone, first: f32, growth: f32, steps: i32) -> Skyline {
+    var skyline = Skyline();
+    var most_stopped = 0.0;
+    skyline.reach = -NO_HIT;
+    var range = first;
+    for (var step = 0; step < steps && skyline.share < 1.0; step++) {
         let at = cone.origin + range * cone.direction;
         let bed = bed_at(at.xz, LAND_FOOTPRINT * range);
         // Ground that is under the water mirrors nothing, however low the fan reaches.
-        let covered = select(0.0, saturate(0.5 + 0.5 * (bed - at.y) / (range * cone.spread)), bed > cone.origin.y);
-        // If that ray is now in the ground, it went in where a straight line between the two steps would.
-        let past_entry = saturate((bed - at.y) / max(last_height + bed - at.y, 1e-6));
-        weighted_range += max(covered - share, 0.0) * mix(range, last_range, past_entry);
-        last_height = max(at.y - bed, 0.0);
-        share = max(share, covered);
-        last_range = range;
-        range *= LAND_GROWTH;
+        if bed > cone.origin.y {
+            let reach = 0.5 + 0.5 * (bed - at.y) / (range * cone.spread);
+            if reach > skyline.reach {
+                skyline.reach = reach;
+                skyline.highest_at = range;
+            }
+            if saturate(reach) - skyline.share > most_stopped {
+                most_stopped = saturate(reach) - skyline.share;
+                skyline.most_stopped_at = range;
+            }
+            skyline.share = saturate(skyline.reach);
+        }
+        range *= growth;
     }
+    return skyline;
+}
+
+@if(wired::bed)
+fn mirrored_land(cone: Cone, light: Light) -> vec4f {
+    // Far water skips whole steps that are within its footprint, so that the others stay where they are.
+    let skipped = floor(max(log(max(cone.footprint, 1e-6) / LAND_FIRST_STEP) / log(LAND_GROWTH), 0.0));
+    let coarse = find_skyline(cone, LAND_FIRST_STEP * pow(LAND_GROWTH, skipped), LAND_GROWTH, LAND_STEPS);
+    if coarse.reach < -CLEAR_FANS {
+        return vec4f();
+    }
+    // Those steps pass over a ridge's top, which would show as bands. It lies within a step of the highest.
+    let fine_growth = pow(LAND_GROWTH, 1.0 / f32(FINE_STEPS));
+    let skyline = find_skyline(cone, coarse.highest_at * fine_growth / LAND_GROWTH, fine_growth, 2 * FINE_STEPS - 1);
+    let share = skyline.share;
     if share == 0.0 {
         return vec4f();
     }
-    let reached = weighted_range / share;
+    let reached = skyline.most_stopped_at * inverseSqrt(fine_growth);
     var ground = point_at(cone.origin.xz + reached * cone.direction.xz, cone.footprint + cone.spread * reached);
     ground.world.y = bed_at(ground.rest, ground.footprint);
     let normal = ground_normal(ground.rest, ground.footprint, ground.world.y);

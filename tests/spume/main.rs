@@ -12,6 +12,7 @@ mod engines;
 mod export;
 mod fft;
 mod fields;
+mod foam;
 #[path = "../../src/test_support.rs"]
 mod folder;
 mod game;
