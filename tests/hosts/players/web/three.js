@@ -493,7 +493,7 @@ export function testThree({ origin, withEmptyPage, withPage }) {
     });
   });
 
-  test("the example's boat gets under way and stays afloat, and the manual lists its code", async () => {
+  test("the example's boat gets under way and stays afloat", async () => {
     const [source, folder] = [join(ROOT, "examples/three"), join(SITE, "example")];
     rmSync(folder, { recursive: true, force: true });
     for (const name of ["index.html", "main.js", "models.js"]) cpSync(join(source, name), join(folder, name));
@@ -527,13 +527,17 @@ export function testThree({ origin, withEmptyPage, withPage }) {
       }, "/example/main.js");
     });
     assert(Math.hypot(x, z) > 1 && Math.abs(y) < 0.5, `in a second it moved by ${[x, y, z]}`);
+  });
+
+  test("the manual's steps add up to the example's main.js", () => {
     const manual = readFileSync(join(ROOT, "docs/web.md"), "utf8");
-    for (const [, code] of manual
-      .split("\n## ")
-      .filter((it) => it.startsWith("A boat"))
-      .join()
-      .matchAll(/```js\n([^]*?)```/g)) {
-      assert(readFileSync(join(source, "main.js"), "utf8").includes(code), `main.js lacks:\n${code}`);
-    }
+    const steps = manual.split("\n## ").find((section) => section.startsWith("A boat")) ?? "";
+    const listed = [...steps.matchAll(/```js\n([^]*?)```/g)].map(([, code]) => code).join("\n");
+    const bare = (/** @type {string} */ code) =>
+      code
+        .replace(/^\/\/.*/gm, "")
+        .replace(/\n+/g, "\n")
+        .trim();
+    assert.equal(bare(listed), bare(readFileSync(join(ROOT, "examples/three/main.js"), "utf8")));
   });
 }
