@@ -66,6 +66,9 @@ fn a_pixels_motion_vector_is_the_projected_velocity_of_the_water_or_the_body_tha
             assert_all_near(&found, &expected, 0.01, "pixels moved");
         }
     }
+    let paused: Vec<half::f16> =
+        bytemuck::pod_collect_to_vec(&picture_at(&mut game, seconds, Picture::Motion));
+    assert!(paused.chunks(4).all(|texel| texel[..2].iter().all(|moved| moved.to_f64().abs() < 1e-3)));
 }
 
 /// A white box, far larger than the view, whose edge slants across black water.

@@ -369,7 +369,7 @@ impl Simulation<'_> {
         let is_steady = can_filter && self.request.settings.is_playing && self.goal.is_none();
         let player = self.engine.player();
         player.set_antialiasing(is_steady);
-        player.advance_jitter();
+        player.begin_frame();
         let request = if is_steady { compile::Request::SteadyDisplay } else { compile::Request::Display };
         self.engine.read(&request, seconds)
     }

@@ -203,7 +203,7 @@ impl Player {
         let ticks = due.clamp(0, MAX_TICKS_A_FRAME.into());
         self.tick += due - ticks;
         self.seconds = seconds;
-        self.advance_jitter();
+        self.begin_frame();
         self.simulate(&mut Recorder::new(encoder, None), ticks)?;
         let dropped_seconds = if self.plan.tick.is_empty() { 0.0 } else { seconds_at(due - ticks) };
         Ok(Advance { ticks: ticks as u32, dropped_seconds })

@@ -67,8 +67,20 @@ impl Player {
         self.world.jittered_frames.is_some()
     }
 
+    /// Even if nothing has moved, the last frame is now another, so what compares with it must run again.
     #[doc(hidden)]
-    pub fn advance_jitter(&mut self) {
+    pub fn begin_frame(&mut self) {
+        use OutputKind::{Motion, SteadyDisplay, SteadyLinear};
+        let plan = &self.plan;
+        for output in
+            plan.outputs.iter().filter(|it| matches!(it.kind, SteadyDisplay | SteadyLinear | Motion))
+        {
+            let probe = &plan.resources[output.resource].node;
+            if let Some(&first) = output.prerequisites.iter().find(|&&pass| plan.passes[pass].node == *probe)
+            {
+                self.schedule.invalidate(first);
+            }
+        }
         if let Some(frames) = self.world.jittered_frames {
             self.world.jittered_frames = Some((frames + 1) % JITTER_FRAMES as usize);
             self.set_jitter(jitter_offsets(JITTER_FRAMES)[frames]);
