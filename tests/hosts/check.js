@@ -22,6 +22,8 @@ import { tint } from "./tint.js";
 const CHECKERS = [tint, clang, dxc, fxc];
 /** The shipped graphs alone have about this many, so fewer means that the corpus has lost some. */
 const FEWEST_SHADERS = 250;
+const LARGE_BYTES = 12_000;
+const VARIANTS_OF_A_LARGE_PASS = 2;
 const LINES_OF_A_MESSAGE = 12;
 
 /** @param {(string | Buffer)[]} parts */
@@ -64,7 +66,23 @@ function tasksOf(checker, jobs) {
       tasks.set(key, { job: { ...job, skipsOptimisation }, size: text.length, verdict: join(VERDICTS, key) });
     }
   }
-  return [...tasks.values()];
+  return checker.isSlow && process.env.SPUME_COMPILE_ALL !== "1" ? largestVariants([...tasks.values()]) : [...tasks.values()];
+}
+
+/**
+ * A large pass is linked into many graphs, and is much the same in each. Its largest forms hold the most of its code.
+ * A probe's pass is that of whatever kind it reads.
+ * @param {Task[]} tasks
+ */
+function largestVariants(tasks) {
+  /** @type {Map<string, number>} */
+  const counts = new Map();
+  return tasks.toSorted((a, b) => b.size - a.size).filter(({ job, size }) => {
+    const subject = job.origin.includes("`(output") ? job.origin.split(/[,:]/)[0] : "";
+    const pass = `${subject} ${job.entry.replace(/_+\d+_?$/, "")}`;
+    counts.set(pass, (counts.get(pass) ?? 0) + 1);
+    return size <= LARGE_BYTES || (counts.get(pass) ?? 0) <= VARIANTS_OF_A_LARGE_PASS;
+  });
 }
 
 /**

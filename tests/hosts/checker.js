@@ -24,6 +24,7 @@ import { join } from "node:path";
  * @property {string} name Its key in index.json.
  * @property {() => (string | Buffer)[]} identity All that decides a verdict, other than the job.
  * @property {(bytes: number) => boolean} [skipsOptimisation] Whether a shader is too large to optimise in good time.
+ * @property {boolean} [isSlow] Whether it is given only some forms of each large pass.
  * @property {number} batchSize How many jobs it is given at once.
  * @property {Job} planted A faulty shader in planted/.
  * @property {RegExp} refusal What the compiler must say of that shader.

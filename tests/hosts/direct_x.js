@@ -22,6 +22,7 @@ const LARGEST_OPTIMISED_BYTES = process.env.SPUME_FXC_OPTIMISE_ALL === "1" ? Inf
 export const dxc = {
   name: "dxc",
   identity: () => identityOf("dxcompiler.dll"),
+  isSlow: true,
   batchSize: 1,
   planted: { file: "dxc.hlsl", origin: "planted", entry: "main", profile: "cs_6_0" },
   refusal: /Thread Group Shared Memory/,
@@ -32,6 +33,7 @@ export const dxc = {
 export const fxc = {
   name: "fxc",
   identity: () => identityOf("d3dcompiler_47.dll"),
+  isSlow: true,
   batchSize: 1,
   planted: { file: "fxc.hlsl", origin: "planted", entry: "main", profile: "cs_5_1" },
   // Wine has a compiler of its own by the same name, whose errors have other numbers.

@@ -105,7 +105,7 @@ const LACE_RANKS: &str = "
 fn out_value(p: Point) -> vec2f {
     let index = u32(p.rest.x);
     let side = u32(input::side);
-    return vec2f(read::lace_values[index], package::patterns::lace_weave::ranked(vec2u(index % side, index / side)));
+    return vec2f(read::lace_values[index], package::patterns::ranking::ranked(vec2u(index % side, index / side)));
 }";
 
 #[test]
