@@ -21,7 +21,7 @@ const LAND_FIRST_STEP = 0.8;
 const LAND_GROWTH = 2.0;
 const LAND_STEPS = 9;
 // Round the highest of those, each is cut into this many.
-const FINE_STEPS = 5;
+const FINE_STEPS = 8;
 // That is not done where the land stays more than this many fans below the fan, as a beach does under most rays.
 const CLEAR_FANS = 1.0;
 // The bed is read with this share of the distance as its footprint.

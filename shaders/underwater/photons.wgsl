@@ -30,8 +30,6 @@ const SHADOW_RANGE = 100.0;
 // What `survey.wgsl` asks for. The sun is copied in, since a pass that reads waves and bodies has few bindings to spare.
 struct PhotonWork {
     groups: vec3u,
-    // How many of the three depths are traced, from the top.
-    planes: u32,
     to_sun: vec3f,
 }
 
@@ -104,28 +102,32 @@ fn trace_photons(@builtin(global_invocation_id) id: vec3u) {
     if length((2.0 * vec2f(id.xy) + 1.0) / f32(texels()) - 1.0) > 1.0 {
         return;
     }
-    let window = caustic_window(id.z, texels());
+    // Z counts the windows of each channel in turn. FXC cannot compile a loop over the channels round large waves.
+    let texel = vec3u(id.xy, id.z % CAUSTIC_LEVELS);
+    let channel = id.z / CAUSTIC_LEVELS;
+    let window = caustic_window(texel.z, texels());
     let p = point_at(window.corner + (vec2f(id.xy) + 0.5) * window.texel, window.texel);
-    let bed_depth = p.world.y + input::waves::surface(p).displacement.y - bed_at(p.rest, p.footprint);
-    let depths = vec4f(bed_depth, PLANE_DEPTHS);
-    let has_bed = bed_depth > 0.0 && bed_depth < MAX_BED_DEPTH;
-    // The coarsest window is only for the bed.
-    let planes = select(read::photon_work.planes, 0u, id.z == CAUSTIC_LEVELS - 1u);
-    var rest = vec2f();
-    var is_lit = false;
-    for (var channel = u32(!has_bed); channel <= planes; channel++) {
-        // The three planes share one ray.
-        if channel <= 1u {
-            let to_sun = sun_in_water(read::photon_work.to_sun);
-            let entry = entry_point(p.world, select(0.0, bed_depth, channel == 0u), to_sun);
-            let found = water_above(point_at(entry, p.footprint));
-            rest = found.at_rest.rest;
-            is_lit = !is_shadowed(vec3f(entry.x, p.world.y + found.water.displacement.y, entry.y), depths[channel]);
+    var depth = 0.0;
+    var entry_depth = 0.0;
+    if channel == 0u {
+        depth = p.world.y + input::waves::surface(p).displacement.y - bed_at(p.rest, p.footprint);
+        entry_depth = depth;
+        if !(depth > 0.0 && depth < MAX_BED_DEPTH) {
+            return;
         }
-        atomicSub(&write::photons[sum_index(id.xy, id.z, channel)], i32(FIXED_ONE));
-        if is_lit {
-            deposit(id, channel, deflection(rest, depths[channel], window.texel), window.texel);
-        }
+    } else if texel.z == CAUSTIC_LEVELS - 1u {
+        // The coarsest window is only for the bed.
+        return;
+    } else {
+        depth = PLANE_DEPTHS[channel - 1u];
+    }
+    let entry = entry_point(p.world, entry_depth, sun_in_water(read::photon_work.to_sun));
+    let found = water_above(point_at(entry, p.footprint));
+    atomicSub(&write::photons[sum_index(id.xy, texel.z, channel)], i32(FIXED_ONE));
+    // The three planes share the shadow of the first.
+    let shadow_depth = select(PLANE_DEPTHS.x, depth, channel == 0u);
+    if !is_shadowed(vec3f(entry.x, p.world.y + found.water.displacement.y, entry.y), shadow_depth) {
+        deposit(texel, channel, deflection(found.at_rest.rest, depth, window.texel), window.texel);
     }
 }
 
@@ -136,6 +138,9 @@ fn take_sum(id: vec3u, channel: u32) -> i32 {
 // Leaves the sums empty for the next picture.
 @compute @workgroup_size(8, 8)
 fn resolve_photons(@builtin(global_invocation_id) id: vec3u) {
+    if id.z >= CAUSTIC_LEVELS {
+        return;
+    }
     let sums = vec4i(take_sum(id, 0u), take_sum(id, 1u), take_sum(id, 2u), take_sum(id, 3u));
     textureStore(write::caustics, id.xy, id.z, 1.0 + vec4f(sums) / FIXED_ONE);
 }

@@ -91,7 +91,8 @@ function largestVariants(tasks) {
  * @param {string} message
  */
 function report(checker, job, message) {
-  const lines = message.trim().split("\n").slice(0, LINES_OF_A_MESSAGE);
+  // FXC's warnings come first, and would crowd out its error.
+  const lines = message.trim().split("\n").filter((line) => !/: warning X\d+:/.test(line)).slice(0, LINES_OF_A_MESSAGE);
   console.error([`${checker.name} refuses ${job.origin}`, join(CORPUS, job.file), ...lines].join("\n    "));
 }
 
