@@ -68,7 +68,8 @@ fn deflection(rest: vec2f, depth: f32, texel: f32) -> Deflection {
     let flat = sun_in_water(in_air);
     let lever = input::caustics() * (depth + EXTRA_DEPTH * (1.0 - exp(-depth / EXTRA_DEPTH_ONSET)));
     var fit = Deflection();
-    for (var tap = 0u; tap < 4u && lever > 0.0; tap++) {
+    // A test of `lever` in this loop's condition makes Mesa's newer software driver crash.
+    for (var tap = 0u; tap < 4u; tap++) {
         let corner = vec2f(corner_of(tap)) - 0.5;
         let aside = TAP_SPREAD * footprint * (corner + 0.5 * vec2f(-corner.y, corner.x));
         let bent = refract_into_water(-in_air, normal(input::waves::surface(point_at(rest + aside, footprint))));
