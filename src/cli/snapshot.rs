@@ -1,7 +1,7 @@
 //! `spume snapshot`
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use spume_runtime::tool::SNAPSHOT_MAGIC;
@@ -38,11 +38,14 @@ fn require_replaceable(path: &Path) -> Result<(), Diagnostic> {
     let mut start = Vec::new();
     let read =
         File::open(path).and_then(|file| file.take(SNAPSHOT_MAGIC.len() as u64).read_to_end(&mut start));
-    if read.is_ok() && !SNAPSHOT_MAGIC.starts_with(&start) {
-        let message = format!("{} would be lost: it is not a snapshot", path.display());
-        return Err(Diagnostic::new(message).help("choose another name, or remove it first"));
-    }
-    Ok(())
+    let cause = match read {
+        Ok(_) if SNAPSHOT_MAGIC.starts_with(&start) => return Ok(()),
+        Ok(_) => "it is not a snapshot".to_owned(),
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),
+        Err(error) => format!("it cannot be read: {error}"),
+    };
+    let message = format!("{} would be lost: {cause}", path.display());
+    Err(Diagnostic::new(message).help("choose another name, or remove it first"))
 }
 
 impl Snapshot {

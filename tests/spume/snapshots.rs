@@ -113,6 +113,9 @@ fn a_snapshot_replaces_only_a_snapshot_and_a_warm_start_that_does_not_fit_is_nam
     let text = std::fs::read(&graph).unwrap();
     folder.run("snapshot graph.ron -o graph.ron").fails(1, &["graph.ron would be lost", "not a snapshot"]);
     assert_eq!(std::fs::read(&graph).unwrap(), text);
+    // A folder is something that even root cannot read as a file.
+    std::fs::create_dir(graph.with_file_name("kept")).unwrap();
+    folder.run("snapshot graph.ron -o kept").fails(1, &["kept would be lost", "cannot be read"]);
     for _ in 0..2 {
         folder.run("snapshot graph.ron --start 0.1 --time 0.2 -o state").succeeds();
     }
