@@ -6,8 +6,8 @@ import package::material::foam_maps::BAKED_REPEATS;
 import package::material::foam_still::still_foam;
 import package::material::lace::Foam;
 
-// Of the three layers. An engine shades no lumps, so our own dense foam keeps some holes. An artist's layers pass unchanged.
-const COVERAGES = select(vec3f(3.0, 2.0, 1.0) / 3.0, vec3f(0.87, 0.68, 0.47), node::HAS_OWN_LACE == 1);
+// Engines show the three layers at coverages of 1, 2/3 and 1/3. They shade no lumps, so our own dense foam keeps some holes.
+const COVERAGES = vec3f(select(1.0, 0.95, node::HAS_OWN_LACE == 1), 2.0 / 3.0, 1.0 / 3.0);
 
 fn foam_repeat() -> f32 {
     return input::foam_scale() * select(1.0, BAKED_REPEATS, node::HAS_OWN_LACE == 1);
