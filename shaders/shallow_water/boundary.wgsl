@@ -1,6 +1,6 @@
 // Boundary conditions, by ghost cells: the water just beyond each edge. Edges are numbered X min, X max, Z min, Z max.
 
-import package::shallow_water::grid::{SIZE, cell_point, from_sea_level, index_of, is_inside, nearest_inside, sanitize};
+import package::shallow_water::grid::{SIZE, bed_of, cell_point, from_sea_level, is_inside, nearest_inside, sanitize};
 import package::shallow_water::incoming::incoming_at;
 import package::shallow_water::water::{Water, water_in, wave_speed};
 import spume::math::GRAVITY;
@@ -20,7 +20,26 @@ struct Boundary {
     level: f32,
     // In m²/s.
     inflow: f32,
-    velocity: vec2f,
+        velocity: vec2f,
+    // These are `dispersive/sides.wgsl`'s. The speeds are inwards, in m/s.
+    modelled: f32,
+    obliquity: f32,
+    current: f32,
+    crossing_speed: f32,
+}
+
+// The cell inside the grid that lies some way along an edge.
+fn edge_cell(edge: u32, along: i32) -> vec2i {
+    let across = select(0, SIZE, edge % 2u == 1u);
+    return nearest_inside(select(vec2i(along, across), vec2i(across, along), edge < 2u));
+}
+
+fn inward_normal(edge: u32) -> vec2f {
+    return select(1.0, -1.0, edge % 2u == 1u) * select(vec2f(0.0, 1.0), vec2f(1.0, 0.0), edge < 2u);
+}
+
+fn boundary_index(edge: u32, cell: vec2i) -> i32 {
+    return i32(edge) * SIZE + select(cell.x, cell.y, edge < 2u);
 }
 
 // Once a tick, so that the steps evaluate no inputs.
@@ -28,15 +47,17 @@ struct Boundary {
 fn sample_boundary(@builtin(global_invocation_id) id: vec3u) {
     let edge = id.y;
     let along = i32(id.x);
-    let across = select(0, SIZE, edge % 2u == 1u);
     let kind = EDGE_KINDS[edge];
     if along >= SIZE || kind == WALL {
         return;
     }
-    let cell = nearest_inside(select(vec2i(along, across), vec2i(across, along), edge < 2u));
+    let cell = edge_cell(edge, along);
     let p = cell_point(cell);
-    var boundary = Boundary(from_sea_level(input::edge_level(p)), sanitize(input::inflow(p), -MAX_INFLOW, MAX_INFLOW), vec2f());
-    if wired::waves && kind == OPEN {
+    var boundary = write::boundary[i32(edge) * SIZE + along];
+    boundary.level = from_sea_level(input::edge_level(p));
+    boundary.inflow = sanitize(input::inflow(p), -MAX_INFLOW, MAX_INFLOW);
+    boundary.velocity = vec2f();
+    if wired::waves && kind == OPEN && !input::dispersion {
         let incoming = incoming_at(cell);
         boundary.level += incoming.height;
         boundary.velocity = incoming.velocity;
@@ -44,17 +65,23 @@ fn sample_boundary(@builtin(global_invocation_id) id: vec3u) {
     write::boundary[i32(edge) * SIZE + along] = boundary;
 }
 
+// The image, in the nearest edge, of a cell that lies outside.
+fn mirrored_inside(cell: vec2i) -> vec2i {
+    let inner = nearest_inside(cell);
+    return nearest_inside(2 * inner + sign(cell - inner) - cell);
+}
+
 // The cell lies outside along one axis only.
 fn ghost_cell(cell: vec2i) -> Water {
     let inner = nearest_inside(cell);
     let outward = sign(cell - inner);
     let normal = vec2f(outward);
-    let edge = select(2, 0, outward.x != 0) + i32(outward.x + outward.y > 0);
+    let edge = select(2u, 0u, outward.x != 0) + u32(outward.x + outward.y > 0);
     let kind = EDGE_KINDS[edge];
     let is_inflow = kind != OPEN && kind != LEVEL;
-    let boundary = read::boundary[edge * SIZE + select(inner.x, inner.y, edge < 2)];
+    let boundary = read::boundary[boundary_index(edge, inner)];
     if kind == WALL || (is_inflow && boundary.inflow == 0.0) {
-        var mirrored = water_in(nearest_inside(2 * inner + outward - cell));
+        var mirrored = water_in(mirrored_inside(cell));
         mirrored.velocity *= 1.0 - 2.0 * abs(normal);
         return mirrored;
     }
@@ -63,8 +90,8 @@ fn ghost_cell(cell: vec2i) -> Water {
     let inner_outflow = dot(water.velocity, normal);
     let inner_wave_speed = wave_speed(water.depth);
     // The bed carries on at its last slope, so that a steady river leaves undisturbed.
-    let inner_bed = read::beds[index_of(inner)];
-    let bed_step = inner_bed - read::beds[index_of(nearest_inside(inner - outward))];
+    let inner_bed = bed_of(inner);
+    let bed_step = inner_bed - bed_of(nearest_inside(inner - outward));
     var bed = inner_bed + bed_step * length(vec2f(cell - inner));
     let outer_wave_speed = wave_speed(max(boundary.level - inner_bed, 0.0));
     // The ghost's velocity along the normal, in m/s.

@@ -21,24 +21,33 @@ struct Face {
     // The depths on its two sides, over the higher of the two beds.
     low_depth: f32,
     high_depth: f32,
+    // The discharges that bring what each side holds, in m²/s. The second is negative.
+    from_low: f32,
+    from_high: f32,
 }
 
 // `normal` points from `low` to `high`.
 fn face_between(low: Water, high: Water, normal: vec2f) -> Face {
+    return damped_face_between(low, high, normal, 1.0);
+}
+
+// With some share of Rusanov's damping.
+fn damped_face_between(low: Water, high: Water, normal: vec2f, damping: f32) -> Face {
     let bed = max(low.level - low.depth, high.level - high.depth);
     // Rounding must not give a side more water than it has.
     let low_depth = clamp(low.level - bed, 0.0, low.depth);
     let high_depth = clamp(high.level - bed, 0.0, high.depth);
     let low_speed = dot(low.velocity, normal);
     let high_speed = dot(high.velocity, normal);
-    let fastest = max(abs(low_speed) + wave_speed(low_depth), abs(high_speed) + wave_speed(high_depth));
+    let fastest = damping * max(abs(low_speed) + wave_speed(low_depth), abs(high_speed) + wave_speed(high_depth));
     let from_low = 0.5 * low_depth * (low_speed + fastest);
     let from_high = 0.5 * high_depth * (high_speed - fastest);
     var flux = from_low * vec4f(1.0, low.velocity, low.foam) + from_high * vec4f(1.0, high.velocity, high.foam);
-    if input::foam_transport == input::foam_transport::upwind {
+    // With less than full damping, Rusanov's flux would take foam below 0.
+    if input::foam_transport == input::foam_transport::upwind || input::dispersion {
         flux.w = flux.x * select(high.foam, low.foam, flux.x > 0.0);
     }
-    return Face(flux, low_depth, high_depth);
+    return Face(flux, low_depth, high_depth, from_low, from_high);
 }
 
 // Through a cell's two faces along one axis. `level_drop` is the fall of the surface across the cell itself.

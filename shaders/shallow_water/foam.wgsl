@@ -1,7 +1,9 @@
 // Where foam is made, how it decays, and what it leaves on the sand.
 
 import package::shallow_water::boundary::{EDGE_KINDS, WALL, distance_to_edges, water_or_ghost};
-import package::shallow_water::grid::sanitize;
+import package::shallow_water::dispersive::column::is_dispersive;
+import package::shallow_water::dispersive::surf::surf_at;
+import package::shallow_water::grid::{floor_of, nearest_inside, sanitize, side_offset};
 import package::shallow_water::water::{Conserved, FILM_DEPTH, WET_DEPTH, Water, wave_speed};
 import spume::math::TICK_SECONDS;
 
@@ -9,6 +11,8 @@ import spume::math::TICK_SECONDS;
 const NOISE_SPEED = 1e-3;
 // Shallow water makes its foam in full at this speed, in m/s.
 const FULL_STIRRING_SPEED = 1.0;
+// Slower water than this, in m/s, slides past a body clear.
+const MIN_SCOURING_SPEED = 0.25;
 // An eddy with less vorticity than this, in 1/s, draws no air in.
 const MIN_VORTICITY = 1.0;
 // `open_boundary_weight` applies within this many cells of an edge that is no wall.
@@ -21,7 +25,16 @@ const STRANDING_END = 0.01;
 // Stranded foam fades this many times as fast as the ground dries.
 const STRANDED_FADE_RATIO = 2.0;
 
-// In 1/s: from bores, from shear, from moving shallows, and from the input.
+// How fast the water scours a body beside it, in m/s. It is 0 where there is none.
+fn speed_against_bodies(cell: vec2i, here: Water) -> f32 {
+    var step = 0.0;
+    for (var side = 0; side < 4; side++) {
+        step = max(step, floor_of(nearest_inside(cell + side_offset(side))).raised - floor_of(cell).raised);
+    }
+    return saturate(step / here.depth) * max(length(here.velocity) - MIN_SCOURING_SPEED, 0.0);
+}
+
+// In 1/s: from breakers, bores, shear, bodies, moving shallows, and the input.
 fn foam_production(cell: vec2i, here: Water, p: Point, in: Inputs) -> f32 {
     let width = read::grid.cell_size;
     let along_x = water_or_ghost(cell + vec2i(1, 0)).velocity - water_or_ghost(cell - vec2i(1, 0)).velocity;
@@ -29,10 +42,21 @@ fn foam_production(cell: vec2i, here: Water, p: Point, in: Inputs) -> f32 {
     let compression = max(-(along_x.x + along_z.y) - NOISE_SPEED, 0.0) / (2.0 * width);
     let vorticity = max(abs(along_x.y - along_z.x) / (2.0 * width) - MIN_VORTICITY, 0.0);
     // A bore loses much of the wave speed across one cell, however small the cell. A swell does not.
-    let bore = saturate(in.compression_scale * compression * width / wave_speed(here.depth));
+    var bore = saturate(in.compression_scale * compression * width / wave_speed(here.depth));
+    let churn = surf_at(p.world.xz).churn;
+    if input::dispersion && is_dispersive(here.depth) {
+        // A steep wave stays clear until it breaks.
+        bore *= churn;
+    }
     let from_edge = saturate(distance_to_edges(p.world.xz, EDGE_KINDS != vec4u(WALL)) / (EDGE_CELLS * width));
     let edge_weight = mix(in.open_boundary_weight, 1.0, from_edge);
-    let turbulence = (in.compression_gain * compression * bore + in.shear_gain * vorticity) * edge_weight;
+    var turbulence = (in.compression_gain * compression * bore + in.shear_gain * vorticity) * edge_weight;
+    if input::dispersion {
+        turbulence += in.breaking_gain * churn;
+    }
+    if wired::bodies {
+        turbulence += in.body_gain * speed_against_bodies(cell, here);
+    }
 
     let stirring = saturate((length(here.velocity) - NOISE_SPEED) / (FULL_STIRRING_SPEED - NOISE_SPEED));
     let shallowness = saturate(1.0 - here.depth / max(in.shallow_depth, 1e-6));

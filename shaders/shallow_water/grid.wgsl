@@ -20,7 +20,7 @@ struct Grid {
 
 @compute @workgroup_size(1)
 fn lay_out_grid() {
-    let cell_size = max(input::size().x, input::size().y) / f32(SIZE);
+    let cell_size = max(max(input::size().x, input::size().y) / f32(SIZE), input::min_cell_size());
     let count = clamp(vec2i(round(input::size() / cell_size)), vec2i(1), vec2i(SIZE));
     let workgroups = vec3u((vec2u(count) + WORKGROUP_SIZE - 1u) / WORKGROUP_SIZE, 1u);
     write::grid = Grid(workgroups, cell_size, count, input::center() - 0.5 * cell_size * vec2f(count));
@@ -37,6 +37,11 @@ fn is_inside(cell: vec2i) -> bool {
 
 fn nearest_inside(cell: vec2i) -> vec2i {
     return clamp(cell, vec2i(), read::grid.count - 1);
+}
+
+// To a cell's four neighbours, for `side` from 0 to 3.
+fn side_offset(side: i32) -> vec2i {
+    return (side % 2 * 2 - 1) * vec2i(side / 2, 1 - side / 2);
 }
 
 // The point at a cell's centre.
@@ -57,6 +62,28 @@ fn from_sea_level(world_y: f32) -> f32 {
 fn sample_bed(@builtin(global_invocation_id) id: vec3u) {
     let cell = vec2i(id.xy);
     if is_inside(cell) {
-        write::beds[index_of(cell)] = from_sea_level(input::bed(cell_point(cell)));
+        write::beds[index_of(cell)] = max(from_sea_level(input::bed(cell_point(cell))), -input::max_depth());
     }
+}
+
+// The bed with the bodies that stand over it, as `obstacles.wgsl` makes it.
+struct Floor {
+    height: f32,
+    // How far that is above the bed, in metres.
+    raised: f32,
+}
+
+@if(wired::bodies)
+fn floor_of(cell: vec2i) -> Floor {
+    return read::floors[index_of(cell)];
+}
+
+@if(!wired::bodies)
+fn floor_of(cell: vec2i) -> Floor {
+    return Floor(read::beds[index_of(cell)], 0.0);
+}
+
+// What the water lies on.
+fn bed_of(cell: vec2i) -> f32 {
+    return floor_of(cell).height;
 }

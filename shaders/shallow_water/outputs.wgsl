@@ -3,10 +3,13 @@
 //
 // A tick samples the edges (`boundary.wgsl`), applies the sources (`tick.wgsl`), and takes as many steps (`step.wgsl`,
 // `flux.wgsl`) as stability needs (`cfl.wgsl`). `resolve.wgsl` then makes the textures that are read here, and lists them.
-// `riders.wgsl` keeps the age, the thickness and the carried coordinates.
+// `riders.wgsl` keeps the age, the thickness and the carried coordinates, and `obstacles.wgsl` stands bodies in the flow.
+// With `dispersion`, the folder `dispersive` has the steps and the open edges, and finds the breakers.
 
 import package::filters::ageing::{Maturity, maturity_in};
 import package::shallow_water::boundary::{distance_to_edges, through_relaxation_zone};
+import package::shallow_water::dispersive::breaking::{LASTING_RISE, ONSET_RISE, relative_rise};
+import package::shallow_water::dispersive::surf::{Surf, surf_at, with_breakers};
 import package::shallow_water::grid::SIZE;
 import package::shallow_water::incoming::driving_footprint;
 import package::shallow_water::riders::between_cells;
@@ -20,6 +23,11 @@ import spume::waves::{Statistics, Surface};
 const BLEND_END = 0.6;
 // In water this deep, in metres, ripples keep 71% of their height. More calms the swash.
 const RIPPLE_DEPTH = 0.2;
+// With dispersion the cells are large, and what rides on them is more than ripples. Waves that this footprint shows, in
+// metres, are chop. That dies in the surf and in the lee of things, and ripples do not.
+const CHOP_FOOTPRINT = 0.3;
+// Chop dies in water that is shallower than this many driving footprints.
+const CHOP_DEPTH = 1.5;
 
 fn sample_grid(map: texture_2d<f32>, position: vec2f, footprint: f32) -> vec4f {
     let cells = (position - read::grid.corner) / read::grid.cell_size;
@@ -48,6 +56,29 @@ fn ripple_scale(depth: f32) -> f32 {
     return depth / sqrt(depth * depth + RIPPLE_DEPTH * RIPPLE_DEPTH);
 }
 
+fn coarser(p: Point, footprint: f32) -> Point {
+    var coarse = p;
+    coarse.footprint = footprint;
+    coarse.stretch = vec2f();
+    return coarse;
+}
+
+// What rides on the solved surface: the incoming waves, less the part of them that drives the solver.
+fn riding_waves(p: Point, incoming: Surface, depth: f32, surf: Surf) -> Surface {
+    let driving = scale_surface(input::waves::surface(coarser(p, driving_footprint())), -1.0, vec2f());
+    if !input::dispersion {
+        return scale_surface(add_surfaces(incoming, driving), ripple_scale(depth), vec2f());
+    }
+    var with_chop = incoming;
+    let chop_footprint = min(CHOP_FOOTPRINT, driving_footprint());
+    if p.footprint < chop_footprint {
+        with_chop = input::waves::surface(coarser(p, chop_footprint));
+    }
+    let chop_scale = sqrt(surf.exposure) * (1.0 - surf.breaking) * smoothstep(0.0, 1.0, depth / (CHOP_DEPTH * driving_footprint()));
+    let ripples = add_surfaces(incoming, scale_surface(with_chop, -1.0, vec2f()));
+    return add_surfaces(scale_surface(ripples, ripple_scale(depth), vec2f()), scale_surface(add_surfaces(with_chop, driving), chop_scale, vec2f()));
+}
+
 fn out_waves_surface(p: Point) -> Surface {
     let incoming = input::waves::surface(p);
     let weight = solver_weight(p.rest);
@@ -59,13 +90,12 @@ fn out_waves_surface(p: Point) -> Surface {
     if solved.depth <= 0.5 * WET_DEPTH {
         // The ground may dip between the cells.
         water.displacement.y = min(solved.level, finite_or(input::bed(p), 0.0) - scene::sea_level() - WET_DEPTH);
-    } else if wired::waves && p.footprint < driving_footprint() {
-        // The ripples are the incoming waves, less the part of them that drives the solver.
-        var coarse = p;
-        coarse.footprint = driving_footprint();
-        coarse.stretch = vec2f();
-        let ripples = add_surfaces(incoming, scale_surface(input::waves::surface(coarse), -1.0, vec2f()));
-        water = add_surfaces(water, scale_surface(ripples, ripple_scale(solved.depth), vec2f()));
+    } else {
+        let surf = surf_at(p.rest);
+        water = with_breakers(water, p, surf);
+        if wired::waves && p.footprint < driving_footprint() {
+            water = add_surfaces(water, riding_waves(p, incoming, solved.depth, surf));
+        }
     }
     if weight == 1.0 {
         return water;
@@ -94,11 +124,41 @@ fn out_waves_wind() -> vec2f {
     return input::waves::wind();
 }
 
+// The surface is shown as running on through bodies, so its depth counts them as water.
+@if(wired::bodies)
+fn solved_depth(p: Point) -> f32 {
+    return sample_grid(read::true_depth, p.world.xz, p.footprint).x;
+}
+
+@if(!wired::bodies)
+fn solved_depth(p: Point) -> f32 {
+    return solved_at(p.world.xz, p.footprint).depth;
+}
+
 fn out_depth(p: Point) -> f32 {
     if distance_to_edges(p.world.xz, vec4(true)) < 0.0 {
         return max(scene::sea_level() - input::bed(p), 0.0);
     }
-    return solved_at(p.world.xz, p.footprint).depth;
+    var depth = solved_depth(p);
+    if node::IS_CAPPED == 1 {
+        depth += max(scene::sea_level() - input::bed(p) - input::max_depth(), 0.0);
+    }
+    return depth;
+}
+
+// Without dispersion nothing is marked, and a bore counts by how fast it rises.
+fn out_breaking(p: Point) -> f32 {
+    var breaking = surf_at(p.world.xz).breaking;
+    if !input::dispersion {
+        let depth = solved_at(p.world.xz, p.footprint).depth;
+        let rise = relative_rise(sample_grid(read::motion, p.world.xz, p.footprint).y, depth);
+        breaking = smoothstep(LASTING_RISE, ONSET_RISE, rise) * f32(depth > WET_DEPTH);
+    }
+    return solver_weight(p.world.xz) * breaking;
+}
+
+fn out_splash(p: Point) -> f32 {
+    return solver_weight(p.world.xz) * surf_at(p.world.xz).splash;
 }
 
 fn out_velocity(p: Point) -> vec2f {

@@ -3,7 +3,7 @@
 //   motion:   (the velocity along X, Y and Z, foam)
 //   shore:    (wetness, stranded foam)
 
-import package::shallow_water::grid::{SIZE, index_of, nearest_inside};
+import package::shallow_water::grid::{SIZE, cell_point, floor_of, from_sea_level, index_of, nearest_inside};
 import package::shallow_water::water::{FILM_DEPTH, WET_DEPTH, Water, water_in};
 
 // Towards one neighbour.
@@ -30,17 +30,23 @@ fn difference_along(cell: vec2i, here: Water, axis: vec2i) -> Difference {
     return Difference(behind.weight + ahead.weight, behind.level + ahead.level, behind.discharge + ahead.discharge);
 }
 
-// The surface carries on level into the bank, so the waterline falls between cells and shows no steps.
-fn level_in_bank(cell: vec2i, under_bed: f32) -> f32 {
-    var level_sum = 0.0;
+struct Around {
+    // Means over the wet ones of nine cells.
+    level: f32,
+    foam: f32,
+    is_wet: bool,
+}
+
+fn around(cell: vec2i) -> Around {
+    var sums = vec2f();
     var wet_count = 0.0;
     for (var index = 0; index < 9; index++) {
         let near = water_in(nearest_inside(cell + vec2i(index % 3, index / 3) - 1));
         let wet = f32(near.depth > WET_DEPTH);
-        level_sum += wet * near.level;
+        sums += wet * vec2f(near.level, near.foam);
         wet_count += wet;
     }
-    return select(under_bed, min(level_sum / wet_count, under_bed), wet_count > 0.0);
+    return Around(sums.x / max(wet_count, 1.0), sums.y / max(wet_count, 1.0), wet_count > 0.0);
 }
 
 @compute @workgroup_size(16, 8)
@@ -54,15 +60,33 @@ fn resolve_cells(@builtin(global_invocation_id) id: vec3u) {
     let z = difference_along(cell, here, vec2i(0, 1));
     var level = here.level;
     var slope = vec2f(x.level, z.level) / (max(vec2f(x.weight, z.weight), vec2f(1.0)) * read::grid.cell_size);
+        var foam = saturate(here.foam) * f32(here.depth > FILM_DEPTH);
+    let floor = floor_of(cell);
+    var shown_depth = here.depth + floor.raised;
     if here.depth <= WET_DEPTH {
-        level = level_in_bank(cell, here.level - here.depth - WET_DEPTH);
+        // The surface carries on level into the bank, so the waterline falls between cells and shows no steps.
+        let under_floor = here.level - here.depth - WET_DEPTH;
+        let near = around(cell);
+        level = select(under_floor, min(near.level, under_floor), near.is_wet);
         slope = vec2f();
+        if floor.raised > 0.0 {
+            // It carries on through a body, foam and all, and the body hides it.
+            level = select(min(from_sea_level(input::edge_level(cell_point(cell))), under_floor), level, near.is_wet);
+            foam = saturate(near.foam);
+            shown_depth = max(level - floor.height + floor.raised, 0.0);
+        }
     }
-    // ∂h/∂t = -∇·(hu).
+// ∂h/∂t = -∇·(hu).
     let vertical_velocity = -(x.discharge + z.discharge) / (2.0 * read::grid.cell_size);
-    let foam = saturate(here.foam) * f32(here.depth > FILM_DEPTH);
     let ground = read::ground[index_of(cell)];
-    textureStore(write::surface, id.xy, vec4f(level, slope, here.depth));
+    textureStore(write::surface, id.xy, vec4f(level, slope, shown_depth));
     textureStore(write::motion, id.xy, vec4f(here.velocity.x, vertical_velocity, here.velocity.y, foam));
     textureStore(write::shore, id.xy, vec4f(ground.wetness, ground.stranded_foam, 0.0, 0.0));
+}
+
+@compute @workgroup_size(16, 8)
+fn resolve_true_depth(@builtin(global_invocation_id) id: vec3u) {
+    if all(id.xy < vec2u(u32(SIZE))) {
+        textureStore(write::true_depth, id.xy, vec4f(water_in(nearest_inside(vec2i(id.xy))).depth));
+    }
 }

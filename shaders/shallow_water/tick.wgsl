@@ -1,8 +1,10 @@
 // What is done to each cell once a tick: the source terms before its steps, and the tidying after them.
 
 import package::shallow_water::boundary::{through_relaxation_zone, water_or_ghost};
+import package::shallow_water::dispersive::column::vertical_index;
+import package::shallow_water::dispersive::sides::with_crossing_flow;
 import package::shallow_water::foam::{Ground, update_foam, update_ground};
-import package::shallow_water::grid::{MAX_HEIGHT, WORKGROUP_SIZE, cell_point, from_sea_level, index_of, is_inside, sanitize};
+import package::shallow_water::grid::{MAX_HEIGHT, WORKGROUP_SIZE, bed_of, cell_point, from_sea_level, index_of, is_inside, sanitize, side_offset};
 import package::shallow_water::incoming::incoming_at;
 import package::shallow_water::water::{Conserved, MAX_SPEED, signal_speed, to_primitive, water_in, wave_speed};
 import spume::math::{TICK_SECONDS, finite_or_zero};
@@ -24,7 +26,7 @@ fn init_cells(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let p = cell_point(cell);
-    let bed = read::beds[index_of(cell)];
+    let bed = bed_of(cell);
     let depth = max(from_sea_level(input::initial_level(p)) - bed, 0.0);
     let given = input::initial_velocity(p);
     let velocity = vec2f(sanitize(given.x, -MAX_SPEED, MAX_SPEED), sanitize(given.y, -MAX_SPEED, MAX_SPEED));
@@ -36,12 +38,34 @@ fn init_cells(@builtin(global_invocation_id) id: vec3u) {
 // Near an open edge the water is pulled towards the incoming waves, which also absorbs what is leaving.
 // `nearness` is 1 at the edge and 0 at the relaxation zone's inner side.
 fn relax_to_incoming(state: Conserved, cell: vec2i, nearness: f32) -> Conserved {
-    let bed = read::beds[index_of(cell)];
+    let bed = bed_of(cell);
     let incoming = incoming_at(cell);
     let depth = max(from_sea_level(input::edge_level(cell_point(cell))) + incoming.height - bed, 0.0);
     let wanted = depth * Conserved(1.0, incoming.velocity, to_primitive(state, bed).foam);
     let rate = RELAXATION_STRENGTH * nearness * nearness * nearness * wave_speed(max(depth, state.x)) / input::blend_width();
     return mix(wanted, state, exp(-rate * TICK_SECONDS));
+}
+
+@if(!dispersion)
+fn with_open_edges(state: Conserved, cell: vec2i) -> Conserved {
+    let nearness = 1.0 - through_relaxation_zone(cell_point(cell).world.xz);
+    if nearness > 0.0 {
+        return relax_to_incoming(state, cell, nearness);
+    }
+    return state;
+}
+
+// The band has a pass of its own.
+@if(dispersion)
+fn with_open_edges(state: Conserved, cell: vec2i) -> Conserved {
+    return Conserved(state.x, with_crossing_flow(cell, state), state.w);
+}
+
+// A pass that writes the other copy of the cells must bring their second plane along.
+fn copy_vertical(cell: vec2i) {
+    if input::dispersion {
+        write::cells[vertical_index(cell)] = finite_or_zero(read::cells[vertical_index(cell)]);
+    }
 }
 
 fn with_sources(cell: vec2i) -> Conserved {
@@ -53,11 +77,7 @@ fn with_sources(cell: vec2i) -> Conserved {
     let added = sanitize(in.water_source, -MAX_WATER_SOURCE, MAX_WATER_SOURCE) * TICK_SECONDS;
     state *= saturate(1.0 + added / max(state.x, 1e-20));
     state.x += max(added, 0.0);
-    let nearness = 1.0 - through_relaxation_zone(p.world.xz);
-    if nearness > 0.0 {
-        state = relax_to_incoming(state, cell, nearness);
-    }
-    return state;
+    return with_open_edges(state, cell);
 }
 
 // A border cell counts its ghosts too, since water may be about to pour into a dry grid.
@@ -65,8 +85,7 @@ fn top_speed_at(cell: vec2i, state: Conserved) -> f32 {
     var speed = signal_speed(to_primitive(state, 0.0));
     if !is_inside(cell - 1) || !is_inside(cell + 1) {
         for (var side = 0; side < 4; side++) {
-            let offset = (side % 2 * 2 - 1) * vec2i(side / 2, 1 - side / 2);
-            speed = max(speed, signal_speed(water_or_ghost(cell + offset)));
+            speed = max(speed, signal_speed(water_or_ghost(cell + side_offset(side))));
         }
     }
     return sanitize(speed, 0.0, MAX_SIGNAL_SPEED);
@@ -83,6 +102,7 @@ fn apply_sources(@builtin(global_invocation_id) id: vec3u, @builtin(local_invoca
     if is_inside(cell) {
         let state = with_sources(cell);
         write::cells[index_of(cell)] = state;
+        copy_vertical(cell);
         atomicMax(&workgroup_top_speed, bitcast<u32>(top_speed_at(cell, state)));
     }
     workgroupBarrier();
@@ -101,11 +121,12 @@ fn finish_tick(@builtin(global_invocation_id) id: vec3u) {
     // The cells were swapped for the idle steps too, so at first order either copy may be the newest.
     let idle_steps = input::max_substeps - read::stepper.steps_taken;
     var state: Conserved;
-    if input::order == 1 && idle_steps % 2u == 1u {
+    if node::ORDER == 1 && idle_steps % 2u == 1u {
         state = finite_or_zero(write::cells[index]);
     } else {
         state = finite_or_zero(read::cells[index]);
     }
     write::cells[index] = Conserved(clamp(state.x, 0.0, 2.0 * MAX_HEIGHT), state.yz, max(state.w, 0.0));
+    copy_vertical(cell);
     write::ground[index] = update_ground(write::ground[index], to_primitive(state, 0.0), input::dry_seconds(cell_point(cell)));
 }

@@ -1,6 +1,6 @@
 // The two forms of a cell's water: the conserved variables that are stored, and the primitive ones that fluxes use.
 
-import package::shallow_water::grid::index_of;
+import package::shallow_water::grid::{bed_of, index_of};
 import spume::math::GRAVITY;
 
 // Below this depth, in metres, a film slows to a stop instead of dividing by nothing.
@@ -32,7 +32,7 @@ fn to_primitive(state: Conserved, bed: f32) -> Water {
 }
 
 fn water_in(cell: vec2i) -> Water {
-    return to_primitive(read::cells[index_of(cell)], read::beds[index_of(cell)]);
+    return to_primitive(read::cells[index_of(cell)], bed_of(cell));
 }
 
 // c = √(gh), in m/s.
@@ -40,7 +40,7 @@ fn wave_speed(depth: f32) -> f32 {
     return sqrt(GRAVITY * depth);
 }
 
-// How fast anything crosses the cell, along both axes together.
+// How fast anything crosses the cell, along both axes together. Dispersion adds a wave that is faster than √(gh).
 fn signal_speed(water: Water) -> f32 {
-    return abs(water.velocity.x) + abs(water.velocity.y) + 2.0 * wave_speed(water.depth);
+    return abs(water.velocity.x) + abs(water.velocity.y) + select(2.0, 3.0, input::dispersion) * wave_speed(water.depth);
 }

@@ -1,10 +1,14 @@
 // Gerstner: `count` waves of equal steepness, with wavelengths in even ratios. Together they have the energy of one wave
 // of the given `amplitude`.
 
+import package::waves::linear::tanh_kh;
 import package::waves::sinusoid::{fit_to_tile, sinusoid};
 import package::waves::sum;
 import spume::math::{GRAVITY, TAU, hash_cell, heading, pcg, unit_float};
 import spume::waves::{Statistics, Surface};
+
+// In metres. From this depth even the longest waves are deep-water ones.
+const BOTTOMLESS = 1000.0;
 
 fn relative_length(index: i32) -> f32 {
     return pow(input::shortest(), f32(index) / f32(max(input::count() - 1, 1)));
@@ -28,8 +32,8 @@ fn generate_waves(@builtin(global_invocation_id) id: vec3u) {
     let angle = input::spread() * sqrt(random_angle) * select(-1.0, 1.0, index % 2 == 0);
     let frequency = fit_to_tile(heading(input::direction() + angle) / (input::wavelength() * relative_length(index)));
     let amplitude = input::amplitude() * relative_length(index) / sqrt(energy);
-    // In deep water ω² = gk.
-    let hz = sqrt(GRAVITY * length(frequency) / TAU);
+    // ω² = g k tanh(kh).
+    let hz = sqrt(GRAVITY * length(frequency) / TAU * select(tanh_kh(TAU * length(frequency), input::depth()), 1.0, input::depth() >= BOTTOMLESS));
     write::sinusoids[index] = sinusoid(frequency, amplitude, amplitude * input::choppiness(), hz, random_phase);
 }
 

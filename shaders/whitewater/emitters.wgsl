@@ -34,6 +34,10 @@ const BURST_SIZE = 1.2;
 // The patches are picked afresh this many times in a cycle of this frequency, in Hz.
 const BURSTS_A_CYCLE = 64.0;
 const BURST_CYCLE_HZ = 0.04;
+// What one particle's worth of a breaker emits for each metre that it throws spray, in 1/s.
+const SPLASH_RATE = 260.0;
+// In metres.
+const MAX_SPLASH = 50.0;
 
 // The velocity, relative to the water, at which bodies that cut the surface here throw it aside.
 fn thrown_by_bodies(position: vec3f, water_velocity: vec3f) -> vec3f {
@@ -108,8 +112,9 @@ fn emitter_at(index: u32) -> Emitter {
     let whitecap = max(saturate(sea.deviations - input::crest_threshold(p)), ramp(MIN_FOLDING_COMPRESSION, 1.0, sea.compression));
     let crest = max(whitecap, ramp(MIN_SHARPNESS, 1.0, sharpness) * f32(here.velocity.y > 0.0));
     let spindrift = spindrift_rate(p, here.height, sea);
+    let splash = clamp(input::splash(p), 0.0, MAX_SPLASH);
 
-    if air + crest + spindrift > 0.0 || any(emitter.thrown != vec3f()) {
+    if air + crest + spindrift + splash > 0.0 || any(emitter.thrown != vec3f()) {
         // A texel stands for as many particles of liquid as would cover it.
         let particles = 0.25 * texel_size() * texel_size() / (input::particle_radius() * input::particle_radius());
         let scale = particles * window_fade(emitter.position.xz) * f32(emitter.position.y > input::bed(p) + MIN_DEPTH);
@@ -119,6 +124,10 @@ fn emitter_at(index: u32) -> Emitter {
         emitter.wave_rate = max(from_waves * scale, 0.0);
         emitter.body_rate = max(from_bodies * scale, 0.0);
         emitter.spindrift_rate = spindrift * scale;
+        if splash > 0.0 {
+            emitter.wave_rate += sanitize_rate(SPLASH_RATE * splash * scale * input::amount(p) * saturate(input::emission_mask(p)));
+            emitter.launch_speed = max(emitter.launch_speed, sqrt(2.0 * GRAVITY * splash));
+        }
     }
     return emitter;
 }

@@ -1,0 +1,162 @@
+// Measures the incoming waves, so that any Waves will do: their period, their wavelength and their heading. It also
+// finds which edges face them. One workgroup does it all, once a tick.
+//
+// With η the height, the means of a wave of ω and k obey ⟨η_t²⟩ = ω² ⟨η²⟩, ⟨η_tt²⟩ = (g tanh kh)² ⟨|∇η|²⟩ and
+// -⟨η_t ∇η⟩ = ω k ⟨η²⟩. A whole sea's give its dominant wave.
+
+import package::shallow_water::boundary::{EDGE_KINDS, OPEN, edge_cell, inward_normal};
+import package::shallow_water::grid::{bed_of, cell_point, from_sea_level};
+import package::shallow_water::incoming::driving_footprint;
+import package::waves::linear::wave_number;
+import spume::math::{GRAVITY, TAU, TICK_SECONDS, finite_or_zero};
+
+const SAMPLES = 256u;
+const SAMPLES_AN_EDGE = 64u;
+// Roberts's R2 sequence, whose points no wave lines up with.
+const SEQUENCE_STEP = vec2f(0.7548777, 0.5698403);
+// The means forget with this time, in seconds. Less follows a changing wind sooner, and wavers with each set.
+const MEMORY_SECONDS = 30.0;
+// A sea of less variance than this, in m², is taken to be a swell of this period, in seconds.
+const CALM_VARIANCE = 1e-10;
+const CALM_PERIOD = 10.0;
+// An edge crosses the surf if its least depth is under this share of its greatest.
+const CROSSING_DEPTH_RATIO = 0.3;
+// An edge faces the waves from between these cosines of their heading to its normal.
+const FACING_START = 0.2;
+const FACING_END = 0.5;
+// Fewer cells than this in a wavelength lose over 2% of a wave's height in each.
+const MIN_CELLS_A_WAVELENGTH = 12.0;
+
+// Means over the water and over time.
+struct Moments {
+    // Of η², η_t², η_tt² and |∇η|².
+    squares: vec4f,
+    // Of -η_t ∇η.
+    travel: vec2f,
+}
+
+struct Swell {
+    moments: Moments,
+    // Since the start.
+    seconds: f32,
+    // In rad/s and rad/m.
+    omega: f32,
+    // Towards where it travels. It is the shorter, the more the waves cross.
+    heading: vec2f,
+    wave_number: f32,
+    // The greatest depth along the edges, in metres.
+    deepest: f32,
+    // For each edge: how fully the sea is let in there even where it does not fit the depth, and the least depth for that.
+    facing: vec4f,
+    facing_depth: vec4f,
+}
+
+// What `measure_swell` keeps for itself.
+struct Gauges {
+    vertical_velocities: array<f32, SAMPLES>,
+}
+
+var<workgroup> readings: array<Moments, SAMPLES>;
+var<workgroup> edge_depths: array<f32, SAMPLES>;
+
+fn read_gauge(index: u32) -> Moments {
+    let side = read::grid.cell_size * f32(max(read::grid.count.x, read::grid.count.y));
+    let p = point_at(input::center() + side * (fract(f32(index) * SEQUENCE_STEP) - 0.5), driving_footprint());
+    let water = input::waves::surface(p);
+    let slope = vec2f(water.along_x.y, water.along_z.y);
+    let velocity = input::waves::velocity(p).y;
+    let acceleration = (velocity - write::gauges.vertical_velocities[index]) / TICK_SECONDS;
+    write::gauges.vertical_velocities[index] = velocity;
+    let values = vec4f(water.displacement.y, velocity, acceleration, length(slope));
+    return Moments(finite_or_zero(values * values), finite_or_zero(vec4f(-velocity * slope, 0.0, 0.0)).xy);
+}
+
+fn depth_on_edge(index: u32) -> f32 {
+    let edge = index / SAMPLES_AN_EDGE;
+    let last = select(read::grid.count.x, read::grid.count.y, edge < 2u) - 1;
+    let cell = edge_cell(edge, last * i32(index % SAMPLES_AN_EDGE) / i32(SAMPLES_AN_EDGE - 1u));
+    return from_sea_level(input::edge_level(cell_point(cell))) - bed_of(cell);
+}
+
+fn with_dominant_wave(measured: Swell) -> Swell {
+    var swell = measured;
+    let squares = swell.moments.squares;
+    swell.omega = TAU / CALM_PERIOD;
+    swell.wave_number = swell.omega * swell.omega / GRAVITY;
+    swell.heading = vec2f();
+    if all(squares > CALM_VARIANCE * vec4f(1.0, 1e-4, 1e-8, 1e-8)) {
+        swell.omega = sqrt(squares.y / squares.x);
+        swell.wave_number = swell.omega * swell.omega * sqrt(squares.w / squares.z);
+        swell.heading = swell.moments.travel * inverseSqrt(squares.y) * inverseSqrt(squares.w);
+    }
+    return swell;
+}
+
+// An edge that crosses the surf lets the sea in only at its deep end, and only if no other edge does.
+fn with_facing_edges(measured: Swell) -> Swell {
+    var swell = measured;
+    let direction = swell.heading / max(length(swell.heading), 1e-6);
+    var crosses = vec4f();
+    var front = 0.0;
+    swell.deepest = 0.0;
+    for (var edge = 0u; edge < 4u; edge++) {
+        var least = 1e30;
+        var greatest = 0.0;
+        for (var index = edge * SAMPLES_AN_EDGE; index < (edge + 1u) * SAMPLES_AN_EDGE; index++) {
+            least = min(least, edge_depths[index]);
+            greatest = max(greatest, edge_depths[index]);
+        }
+        swell.deepest = max(swell.deepest, greatest);
+        let is_crossing = least <= CROSSING_DEPTH_RATIO * greatest;
+        let cosine = dot(direction, inward_normal(edge));
+        let facing = smoothstep(FACING_START, FACING_END, abs(cosine)) * f32(EDGE_KINDS[edge] == OPEN);
+        let is_this_edge = vec4u(edge) == vec4u(0u, 1u, 2u, 3u);
+        crosses = select(crosses, vec4f(f32(is_crossing)), is_this_edge);
+        swell.facing = select(swell.facing, vec4f(facing), is_this_edge);
+        swell.facing_depth = select(swell.facing_depth, vec4f(greatest * f32(is_crossing)), is_this_edge);
+        front = max(front, facing * f32(cosine > 0.0 && !is_crossing));
+    }
+    swell.facing *= 1.0 - front * crosses;
+    return swell;
+}
+
+@compute @workgroup_size(SAMPLES)
+fn measure_swell(@builtin(local_invocation_index) invocation: u32) {
+    readings[invocation] = read_gauge(invocation);
+    edge_depths[invocation] = depth_on_edge(invocation);
+    workgroupBarrier();
+    if invocation != 0u {
+        return;
+    }
+    var now = Moments();
+    for (var index = 0u; index < SAMPLES; index++) {
+        now.squares += readings[index].squares / f32(SAMPLES);
+        now.travel += readings[index].travel / f32(SAMPLES);
+    }
+    var swell = write::swell;
+    if swell.seconds == 0.0 {
+        // The start has no acceleration to go by, so it takes that of one wave. The next tick replaces it all.
+        now.squares.z = now.squares.y * now.squares.y / max(now.squares.x, CALM_VARIANCE);
+    }
+    let share = TICK_SECONDS / clamp(swell.seconds, TICK_SECONDS, MEMORY_SECONDS);
+    swell.moments = Moments(mix(swell.moments.squares, now.squares, share), mix(swell.moments.travel, now.travel, share));
+    swell.seconds += TICK_SECONDS;
+    write::swell = with_facing_edges(with_dominant_wave(swell));
+}
+
+// For the warning that the grid is too coarse. It goes by the whole sea, since the solver is not given what it can't carry.
+@compute @workgroup_size(1)
+fn report_coarseness() {
+    let sea = input::waves::statistics(point_at(input::center(), 0.0));
+    let variance = sea.kept.height + sea.lost.height;
+    write::coarseness = vec3f();
+    if variance > CALM_VARIANCE && sea.weighted_peak > 0.0 {
+        var deepest = 0.0;
+        for (var index = 0u; index < SAMPLES; index++) {
+            deepest = max(deepest, depth_on_edge(index));
+        }
+        let wavelength = TAU / wave_number(TAU * sea.weighted_peak / variance, max(deepest, 1e-3));
+        let cells = wavelength / read::grid.cell_size;
+        write::coarseness = vec3f(f32(deepest > 0.0 && cells < MIN_CELLS_A_WAVELENGTH), wavelength, cells);
+    }
+}
