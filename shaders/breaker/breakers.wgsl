@@ -43,7 +43,9 @@ struct Breaker {
     stage: f32,
     // In turns a metre. It points out to sea.
     phase_gradient: vec2f,
+    // In metres: of the water, and to the shore.
     depth: f32,
+    distance: f32,
     // From 0 where breakers fade out to 1.
     weight: f32,
 }
@@ -71,7 +73,7 @@ fn breaker_at(p: Point) -> Breaker {
     let height = min(shoaled_height, BREAKER_INDEX * depth + SWASH_HEIGHT * offshore_height);
     let stage = saturate(shoaled_height / (2.0 * BREAKER_INDEX * depth));
     let phase = fract(timing.phase + cycle(1.0 / input::period()));
-    return Breaker(weight * height, phase, stage, heading.phase_gradient, depth, weight * saturate(LOW_WAVE_FADE * offshore_height));
+    return Breaker(weight * height, phase, stage, heading.phase_gradient, depth, timing.distance, weight * saturate(LOW_WAVE_FADE * offshore_height));
 }
 
 // The profile some turns ahead, filtered to the point's footprint.
@@ -101,11 +103,7 @@ fn breaker_motion(wave: Breaker, p: Point) -> Motion {
     return Motion(scale * shape, scale * change);
 }
 
-fn breaker_surface(p: Point) -> Surface {
-    let wave = breaker_at(p);
-    if wave.height == 0.0 {
-        return Surface();
-    }
+fn breaker_surface(wave: Breaker, p: Point) -> Surface {
     let motion = breaker_motion(wave, p);
     let along_x = wave.phase_gradient.x * motion.change_per_turn;
     let along_z = wave.phase_gradient.y * motion.change_per_turn;

@@ -4,11 +4,13 @@
 // `breakers.wgsl` gives each its height and its place in the picture that `profile.wgsl` reads.
 
 import package::breaker::approach::period;
-import package::breaker::breakers::{breaker_at, breaker_profile, breaker_surface, breaker_velocity};
+import package::breaker::breakers::{Breaker, breaker_at, breaker_profile, breaker_surface, breaker_velocity};
 import package::breaker::capture::{depth_at, texel_width};
+import package::breaker::front::{front_of, with_front};
 import package::breaker::shoreline::shore_at;
 import package::filters::ageing::DRAIN_SECONDS;
 import package::waves::arithmetic::{add_surfaces, scale_statistics, scale_surface};
+import package::waves::lip::{fringe_of, splash_of, whiteness_of};
 import spume::math::{TAU, ease};
 import spume::waves::{Statistics, Surface, undisplaced};
 
@@ -44,9 +46,31 @@ fn attenuation_at(p: Point) -> Attenuation {
     return Attenuation(ease_out(depth / (CALMING_HEIGHTS * significant_height + RIPPLE_DEPTH)), ease_out(depth / RIPPLE_DEPTH));
 }
 
+// The profile's foam, which under a lip waits for the impact.
+fn breaker_foam(wave: Breaker, p: Point) -> f32 {
+    let foam = wave.weight * breaker_profile(wave, p, 0.0).foam;
+    if node::HAS_LIP == 0 || wave.height == 0.0 {
+        return foam;
+    }
+    let front = front_of(wave);
+    return max(foam * mix(1.0, whiteness_of(front), front.plunge), fringe_of(front));
+}
+
+fn breakers_alone(p: Point) -> Surface {
+    let wave = breaker_at(p);
+    if wave.height == 0.0 {
+        return Surface();
+    }
+    var water = breaker_surface(wave, p);
+    if node::HAS_LIP == 1 {
+        water = with_front(water, wave, p, breaker_foam(wave, p));
+    }
+    return water;
+}
+
 fn out_waves_surface(p: Point) -> Surface {
     let left = attenuation_at(p);
-    var water = breaker_surface(p);
+    var water = breakers_alone(p);
     if left.ripples == 0.0 {
         return water;
     }
@@ -109,7 +133,7 @@ fn out_band(p: Point) -> f32 {
 
 fn out_foam(p: Point) -> f32 {
     let wave = breaker_at(undisplaced(p));
-    return saturate(wave.weight * breaker_profile(wave, p, 0.0).foam * f32(out_shore_distance(p) > 0.0) + out_band(p));
+    return saturate(breaker_foam(wave, p) * f32(out_shore_distance(p) > 0.0) + out_band(p));
 }
 
 fn out_age(p: Point) -> f32 {
@@ -120,7 +144,12 @@ fn out_age(p: Point) -> f32 {
 // The profile's sparse foam is thin, even on a front.
 fn out_thickness(p: Point) -> f32 {
     let wave = breaker_at(undisplaced(p));
-    return saturate(wave.weight * breaker_profile(wave, p, 0.0).foam) * exp(-out_age(p) / DRAIN_SECONDS);
+    return saturate(breaker_foam(wave, p)) * exp(-out_age(p) / DRAIN_SECONDS);
+}
+
+fn out_splash(p: Point) -> f32 {
+    let wave = breaker_at(undisplaced(p));
+    return select(0.0, splash_of(front_of(wave)), wave.height > 0.0 && wave.distance > 0.0);
 }
 
 fn out_optical_mask(p: Point) -> f32 {

@@ -5,6 +5,7 @@
 // standard deviation of the sea's height. Its alpha is 1 where the surface is seen from below.
 import package::drawing::view_ray::{ViewRay, picture_size, screen_of, view_ray};
 import package::underwater::lens::lens_depth;
+import spume::camera::camera;
 import spume::waves::{compression, displaced, normal};
 
 // Where a crest folds, its normal would point into the water. This keeps it up: less allows steeper faces.
@@ -50,7 +51,9 @@ fn gbuffer_shape(@builtin(global_invocation_id) id: vec3u) {
     let water = input::waves::surface(ray.at_rest);
     let raw = normal(water);
     let tilt = input::regions::slope(displaced(ray.at_rest, water));
-    let slope = (raw.xz - tilt) / max(abs(raw.y), MIN_NORMAL_Y);
+    // The underside of a lip sees no sky, so it is shaded as a wall that faces the eye.
+    let wall = normalize(camera().eye.xz - ray.hit.xz + 1e-6) / MIN_NORMAL_Y;
+    let slope = mix((raw.xz - tilt) / max(abs(raw.y), MIN_NORMAL_Y), wall, smoothstep(0.0, MIN_NORMAL_Y, -raw.y));
     // From the mesh, which is so near that half a float is enough.
     let lift = clamp(scene::sea_level() + water.displacement.y - ray.hit.y, -MAX_LIFT, MAX_LIFT);
     textureStore(write::shape, id.xy, vec4f(slope, lift, compression(water)));

@@ -9,7 +9,7 @@
 import package::filters::ageing::{Maturity, maturity_in};
 import package::shallow_water::boundary::{distance_to_edges, through_relaxation_zone};
 import package::shallow_water::dispersive::breaking::{LASTING_RISE, ONSET_RISE, relative_rise};
-import package::shallow_water::dispersive::surf::{Surf, surf_at, with_breakers};
+import package::shallow_water::dispersive::surf::{Surf, lip_foam, surf_at, with_breakers};
 import package::shallow_water::grid::SIZE;
 import package::shallow_water::incoming::driving_footprint;
 import package::shallow_water::riders::between_cells;
@@ -166,7 +166,7 @@ fn out_velocity(p: Point) -> vec2f {
 }
 
 fn out_foam(p: Point) -> f32 {
-    return solver_weight(p.world.xz) * sample_grid(read::motion, p.world.xz, p.footprint).w;
+    return solver_weight(p.world.xz) * max(sample_grid(read::motion, p.world.xz, p.footprint).w, lip_foam(p));
 }
 
 fn maturity_at(p: Point) -> Maturity {

@@ -27,6 +27,10 @@ const KNOT_STEP = 0.4;
 // It takes over from the wave's own shape by the first of these knots, and hands back from the second.
 const BACK_KNOT = 3.0;
 const TOE_KNOT = 9.0;
+// The foam at the tip, and how many knots it spreads over when the lip starts and when it lands.
+const TIP_KNOT = 6.0;
+const FRINGE_FOAM = 0.85;
+const FRINGE_KNOTS = vec2f(0.25, 0.8);
 
 // In progress: the lip has grown by the first, and falls in on itself between the others.
 const GROWN = 0.4;
@@ -128,16 +132,31 @@ fn envelope(place: f32) -> f32 {
     return smoothstep(0.0, BACK_KNOT, place) * (1.0 - smoothstep(TOE_KNOT, f32(KNOTS - 1), place));
 }
 
+// Where along the curve the point's water lies, in knots.
+fn place_on_curve(front: Front) -> f32 {
+    return (front.ahead / max(front.height, 1e-3) - FIRST_KNOT) / KNOT_STEP;
+}
+
+// From 0 to 1.
+fn lip_strength(front: Front) -> f32 {
+    return front.plunge * smoothstep(0.0, GROWN, front.progress) * (1.0 - smoothstep(COLLAPSE_START, COLLAPSE_END, front.progress));
+}
+
+// The foam where the jet's tip frays. It reaches further up the jet as that falls.
+fn fringe_of(front: Front) -> f32 {
+    let from_tip = (place_on_curve(front) - TIP_KNOT) / mix(FRINGE_KNOTS.x, FRINGE_KNOTS.y, saturate(front.progress));
+    return FRINGE_FOAM * lip_strength(front) * exp(-min(from_tip * from_tip, 80.0));
+}
+
 // `lean` is how far forward the wave's own shape has already moved its front, in metres.
 fn with_lip(water: Surface, front: Front, lean: f32, footprint: f32) -> Surface {
     let height = max(front.height, 1e-3);
-    let place = (front.ahead / height - FIRST_KNOT) / KNOT_STEP;
-    let life = smoothstep(0.0, GROWN, front.progress) * (1.0 - smoothstep(COLLAPSE_START, COLLAPSE_END, front.progress));
-    let strength = front.plunge * life * (1.0 - smoothstep(LOD_FADE_START, LOD_FADE_END, footprint / height));
+    let place = place_on_curve(front);
+    let strength = lip_strength(front) * (1.0 - smoothstep(LOD_FADE_START, LOD_FADE_END, footprint / height));
     if strength * envelope(place) <= 0.0 {
         return water;
     }
-    let curve = curve_at(place, front.progress);
+let curve = curve_at(place, front.progress);
     let forward = height * curve[0].x + lean - front.ahead;
     let displacement = vec3f(forward * front.direction.x, front.crest + height * curve[0].y, forward * front.direction.y);
     let stretch = curve[1].x / KNOT_STEP - 1.0;

@@ -34,8 +34,9 @@ const BURST_SIZE = 1.2;
 // The patches are picked afresh this many times in a cycle of this frequency, in Hz.
 const BURSTS_A_CYCLE = 64.0;
 const BURST_CYCLE_HZ = 0.04;
-// What one particle's worth of a breaker emits for each metre that it throws spray, in 1/s.
-const SPLASH_RATE = 260.0;
+// What one particle's worth of a breaker emits when it throws spray a metre high, in 1/s, and the power of that height.
+const SPLASH_RATE = 200.0;
+const SPLASH_POWER = 1.7;
 // In metres.
 const MAX_SPLASH = 50.0;
 
@@ -125,7 +126,7 @@ fn emitter_at(index: u32) -> Emitter {
         emitter.body_rate = max(from_bodies * scale, 0.0);
         emitter.spindrift_rate = spindrift * scale;
         if splash > 0.0 {
-            emitter.wave_rate += sanitize_rate(SPLASH_RATE * splash * scale * input::amount(p) * saturate(input::emission_mask(p)));
+            emitter.wave_rate += sanitize_rate(SPLASH_RATE * pow(splash, SPLASH_POWER) * scale * input::amount(p) * saturate(input::emission_mask(p)));
             emitter.launch_speed = max(emitter.launch_speed, sqrt(2.0 * GRAVITY * splash));
         }
     }

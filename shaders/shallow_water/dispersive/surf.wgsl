@@ -6,7 +6,7 @@
 
 import package::shallow_water::grid::SIZE;
 import package::waves::bore::with_lumps;
-import package::waves::lip::{Front, with_lip};
+import package::waves::lip::{Front, fringe_of, with_lip};
 import spume::waves::Surface;
 
 const FRONT_LAYER = 0u;
@@ -42,15 +42,33 @@ fn surf_at(position: vec2f) -> Surf {
     return Surf(0.0, 0.0, 0.0, 1.0);
 }
 
+// Where the weight falls off, so does the plunge.
+fn front_at(position: vec2f, wave: vec4f) -> Front {
+    let near = fronts_at(position, FRONT_LAYER) / wave.w;
+    return Front(near.xy / max(length(near.xy), 1e-6), near.z, near.w, wave.x / wave.w, wave.y / wave.w, wave.z);
+}
+
+@if(dispersion)
+fn lip_foam(p: Point) -> f32 {
+    let wave = fronts_at(p.rest, WAVE_LAYER);
+    if wave.w < MIN_WEIGHT {
+        return 0.0;
+    }
+    return fringe_of(front_at(p.rest, wave));
+}
+
+@if(!dispersion)
+fn lip_foam(p: Point) -> f32 {
+    return 0.0;
+}
+
 @if(dispersion)
 fn with_breakers(water: Surface, p: Point, surf: Surf) -> Surface {
     let wave = fronts_at(p.rest, WAVE_LAYER);
     if wave.w < MIN_WEIGHT {
         return water;
     }
-    let near = fronts_at(p.rest, FRONT_LAYER) / wave.w;
-    let front = Front(near.xy / max(length(near.xy), 1e-6), near.z, near.w, wave.x / wave.w, wave.y / wave.w, wave.z);
-    return with_lumps(with_lip(water, front, 0.0, p.footprint), p, wave.y * surf.churn);
+    return with_lumps(with_lip(water, front_at(p.rest, wave), 0.0, p.footprint), p, wave.y * surf.churn);
 }
 
 @if(!dispersion)
