@@ -1,7 +1,8 @@
 // Boundary conditions, by ghost cells: the water just beyond each edge. Edges are numbered X min, X max, Z min, Z max.
 
+import package::shallow_water::dispersive::band::{band_at, still_depth, target_at};
 import package::shallow_water::grid::{SIZE, bed_of, cell_point, from_sea_level, is_inside, nearest_inside, sanitize};
-import package::shallow_water::incoming::incoming_at;
+import package::shallow_water::incoming::{Incoming, incoming_at};
 import package::shallow_water::water::{Water, water_in, wave_speed};
 import spume::math::GRAVITY;
 
@@ -42,6 +43,17 @@ fn boundary_index(edge: u32, cell: vec2i) -> i32 {
     return i32(edge) * SIZE + select(cell.x, cell.y, edge < 2u);
 }
 
+@if(!dispersion)
+fn waves_beyond(cell: vec2i) -> Incoming {
+    return incoming_at(cell);
+}
+
+@if(dispersion)
+fn waves_beyond(cell: vec2i) -> Incoming {
+    let wanted = target_at(cell, band_at(cell));
+    return Incoming(wanted.discharge / (still_depth(cell) + wanted.height), wanted.height);
+}
+
 // Once a tick, so that the steps evaluate no inputs.
 @compute @workgroup_size(64)
 fn sample_boundary(@builtin(global_invocation_id) id: vec3u) {
@@ -57,8 +69,8 @@ fn sample_boundary(@builtin(global_invocation_id) id: vec3u) {
     boundary.level = from_sea_level(input::edge_level(p));
     boundary.inflow = sanitize(input::inflow(p), -MAX_INFLOW, MAX_INFLOW);
     boundary.velocity = vec2f();
-    if wired::waves && kind == OPEN && !input::dispersion {
-        let incoming = incoming_at(cell);
+    if wired::waves && kind == OPEN {
+        let incoming = waves_beyond(cell);
         boundary.level += incoming.height;
         boundary.velocity = incoming.velocity;
     }

@@ -10,12 +10,6 @@ const USUAL_PERIOD = 8.0;
 // In metres.
 const MIN_DEPTH = 0.5;
 
-struct SeaState {
-    height: f32,
-    period: f32,
-    wavelength: f32,
-}
-
 @compute @workgroup_size(1)
 fn measure_sea_state() {
     var depth = MIN_DEPTH;
@@ -32,9 +26,10 @@ fn measure_sea_state() {
         }
     }
     let period = select(USUAL_PERIOD, variance / weighted_peak, weighted_peak > 0.0);
-    write::measured = SeaState(4.0 * sqrt(variance), period, TAU / wave_number(TAU / period, depth));
+    textureStore(write::measured, vec2u(), vec4f(4.0 * sqrt(variance), period, TAU / wave_number(TAU / period, depth), 0.0));
 }
 
 fn evaluate(p: Point, in: Inputs) -> Outputs {
-    return Outputs(read::measured.height, read::measured.period, read::measured.wavelength);
+    let measured = textureLoad(read::measured, vec2u(), 0);
+    return Outputs(measured.x, measured.y, measured.z);
 }

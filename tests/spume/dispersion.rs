@@ -24,7 +24,7 @@ fn standing_wave(wave: Wave, tank: Tank, half_waves: [f64; 2]) -> (f64, f64) {
     let side = 0.5 * tank.rows as f64 * tank.cell;
     let shape = format!("cos({along_x:?} * p.world.x) * cos({along_z:?} * (p.world.z + {side:?}))");
     let (nodes, wires) = starting(&format!("{:?} * {shape}", 0.002 * wave.depth), "vec2f()");
-    let mut sea = tank.open(&format!("{:?}", -wave.depth), &nodes, wires, &format!(r#"{WALLS} "max_substeps": 2"#));
+    let mut sea = tank.open(&format!("{:?}", -wave.depth), &nodes, wires, &(tank.substeps(wave.depth) + WALLS));
     let (points, period) = (tank.cells(), wave.period());
     let pattern = exact(&points, |x, z| (along_x * x).cos() * (along_z * (z + side)).cos());
     // One complex amplitude for each period, after the first.
@@ -100,7 +100,7 @@ impl Solitary {
     fn start(&self, tank: Tank, bed: &str, crest: f64) -> Sea {
         let level = format!("{:?} / pow(cosh(min(abs({:?} * (p.world.x - {crest:?})), 20.0)), 2.0)", self.height, self.kappa());
         let (nodes, wires) = starting(&level, &format!("vec2f({:?} * a / ({:?} + a), 0.0)", self.speed(), self.depth));
-        tank.open(bed, &nodes, wires, &format!(r#"{WALLS} "max_substeps": 2"#))
+        tank.open(bed, &nodes, wires, &(tank.substeps(self.depth) + WALLS))
     }
 }
 

@@ -104,9 +104,15 @@ impl Tank {
         formula("bed", bed) + nodes + &water
     }
 
+    /// The value of `max_substeps` for some depth, with room for the waves. Idle steps take time too.
+    pub fn substeps(self, depth: f64) -> String {
+        let needed = 3.0 * (GRAVITY * depth).sqrt() / (0.45 * 60.0 * self.cell);
+        format!(r#""max_substeps": {},"#, (1.4 * needed).ceil())
+    }
+
     /// With the node `sea` coming in through a band of one wavelength.
     pub fn driven(self, bed: &str, wave: Wave, sea: &str, values: &str) -> Sea {
-        let values = format!(r#""blend_width": {}, "max_substeps": 2, {values}"#, wave.length());
+        let values = format!(r#""blend_width": {}, {} {values}"#, wave.length(), self.substeps(wave.depth));
         self.open(bed, sea, r#""waves": "sea.waves""#, &values)
     }
 

@@ -117,9 +117,11 @@ fn a_body_that_moves_pushes_the_water_aside_and_loses_none() {
         assert!(ahead > 2.1 && behind < 1.9, "{ahead} m ahead of it and {behind} m behind");
         let after = sea.values("water.depth", 6.0, &BASIN.cells());
         assert_within(mean(&after), mean(&before), 1e-5, "the water afterwards");
-        let [inside, where_it_was] = sea.values("water.depth", 6.0, &[BASIN.snap(14.5, 0.0), BASIN.snap(6.0, 0.0)])[..] else { unreachable!() };
-        assert!(inside < 0.3 && where_it_was > 1.7, "{inside} m inside it and {where_it_was} m where it was");
-    }
+                let places = [BASIN.snap(14.5, 0.0), BASIN.snap(6.0, 0.0), BASIN.snap(6.0, 5.0)];
+        let [inside, where_it_was, beside_that] = sea.values("water.depth", 6.0, &places)[..] else { unreachable!() };
+        assert!(inside < 0.01, "{inside} m inside it");
+        assert_within(where_it_was, beside_that, 0.1, "the depth where it was");
+}
 }
 
 #[test]
@@ -144,20 +146,31 @@ fn a_pier_turns_a_river_and_collects_foam() {
     assert!(foam[2] > 0.1 && foam[3] < 0.01, "{foam:?}");
 }
 
+#[test]
+fn an_open_edge_lets_no_waves_into_the_lee_of_a_breakwater_that_crosses_it() {
+    let wave = Wave::of_length(12.0, 1.0);
+    let tank = Tank::basin(48.0, 6.0, 1.0);
+    let bed = format!("select({:?}, 2.0, abs(p.world.x - 20.5) < 0.4)", -wave.depth);
+    let mut sea = tank.driven(&bed, wave, &wave.node(0.05, 0.0), END_WALL);
+    let heights = Record::of(&mut sea, &tank.row(12.0, 48.0, 0.0), 4.0 * wave.period(), wave.period(), 12).heights();
+    assert!(greatest(&heights[..8]) > 0.15 && greatest(&heights[9..]) < 1e-3, "{heights:?}");
+}
+
 /// What happens over one period along a line across the surf.
 #[derive(Debug, Default)]
 struct Breakers {
     /// The furthest that any water lies ahead of water which rests ahead of it, in metres.
     overhang: f64,
-    /// The most foam on the face under such a lip while it grows, and anywhere at all.
-    foam_under_lip: f64,
+    /// The foam on the face under such a lip when that has grown to a metre, and the most anywhere.
+    foam_under_lip: Option<f64>,
     foam: f64,
     splash: f64,
 }
 
 fn breakers(sea: &mut Sea, points: &[[f32; 2]], start: f64, period: f64) -> Breakers {
     let mut found = Breakers::default();
-    for step in 0..60 {
+    let mut last_overhang = f64::MAX;
+    for step in 0..=60 {
         let time = start + period * f64::from(step) / 60.0;
         let [forward] = sea.columns("water.waves", ["dx"], time, points);
         let places = combine(&forward, &exact(points, |x, _| x), |dx, x| x + dx);
@@ -171,9 +184,10 @@ fn breakers(sea: &mut Sea, points: &[[f32; 2]], start: f64, period: f64) -> Brea
             })
             .collect();
         let overhang = greatest(&behind_tip);
-        if overhang > found.overhang && overhang < 1.2 {
-            found.foam_under_lip = foam[behind_tip.iter().position(|&own| own == overhang).unwrap()];
+        if overhang > 1.0 && last_overhang <= 1.0 {
+            found.foam_under_lip = behind_tip.iter().position(|&own| own == overhang).map(|at| foam[at]);
         }
+        last_overhang = overhang;
         found.overhang = found.overhang.max(overhang);
         found.foam = found.foam.max(greatest(&foam));
         found.splash = found.splash.max(greatest(&sea.values("water.splash", time, points)));
@@ -181,11 +195,14 @@ fn breakers(sea: &mut Sea, points: &[[f32; 2]], start: f64, period: f64) -> Brea
     found
 }
 
-fn assert_slope_decides(on_slope: impl Fn(f64) -> Breakers) {
-    let [plunging, spilling] = [1.0 / 9.0, 1.0 / 45.0].map(on_slope);
-    assert!(plunging.overhang > 1.2 && plunging.foam_under_lip < 0.2 && plunging.foam > 0.7, "{plunging:?}");
-    assert!(spilling.overhang < 0.3 && spilling.foam > 0.7, "{spilling:?}");
-    assert!(plunging.splash > 2.0 * spilling.splash && spilling.splash > 0.1, "{plunging:?} and {spilling:?}");
+/// Both take the bed's slope. `lean` is the overhang that there is with no lip.
+fn assert_slope_decides(on_slope: impl Fn(f64) -> Breakers, lean: impl Fn(f64) -> f64) {
+    let [steep, gentle] = [1.0 / 9.0, 1.0 / 45.0];
+    let [plunging, spilling] = [steep, gentle].map(on_slope);
+    assert!(plunging.overhang > lean(steep) + 1.0 && plunging.foam > 0.7, "{plunging:?}");
+    assert!(plunging.foam_under_lip.is_some_and(|foam| foam < 0.2), "{plunging:?}");
+    assert!(spilling.overhang == lean(gentle) && spilling.foam > 0.7, "{spilling:?}");
+assert!(plunging.splash > 2.0 * spilling.splash && spilling.splash > 0.1, "{plunging:?} and {spilling:?}");
 }
 
 #[test]
@@ -201,18 +218,19 @@ fn a_simulated_wave_throws_a_clear_lip_on_a_steep_bed_and_spills_on_a_gentle_one
         let marks = sea.values("water.breaking", 23.0, &line(0.0, 0.5, 2 * shore as usize));
         assert!(greatest(&marks[..2 * wave.length() as usize]) == 0.0 && greatest(&marks) <= 1.0);
         found
-    });
+    }, |_| 0.0);
 }
 
 #[test]
 fn so_does_a_breaker_profile_once_its_lip_is_on() {
-    assert_slope_decides(|slope| {
+    let painted = |slope: f64, lip: u32| {
         let nodes = formula("bed", &format!("{slope:?} * p.world.x"))
-            + r#""water": (kind: "breaker_profile", wires: {"bed": "bed.value"}, values: {"lip": 1, "strength": 1.5, "period": 9,
+            + r#""water": (kind: "breaker_profile", wires: {"bed": "bed.value"}, values: {"strength": 1.5, "period": 9,
                 "variation": 0, "directionality": 0, "surf_width": 300, "size": 400, "resolution": 256, "foam_width": 0})"#;
         let start = -4.0 / slope;
-        breakers(&mut Sea::new("", &nodes), &line(start as f32, 0.1, (-8.5 * start) as usize), 0.0, 9.0)
-    });
+        breakers(Sea::new("", &nodes).set("water.lip", lip), &line(start as f32, 0.1, (-8.5 * start) as usize), 0.0, 9.0)
+    };
+    assert_slope_decides(|slope| painted(slope, 1), |slope| painted(slope, 0).overhang);
 }
 
 #[test]
@@ -260,5 +278,5 @@ fn the_surf_group_breaks_a_sea_on_a_beach_with_nothing_tuned_and_says_when_its_g
     let run = |flags: &str| folder.run(&format!("sample graph.ron surf.foam --time 0.1 {flags}"));
     assert_eq!(run("").errors, "");
     run("--set surf.resolution=24").fails(0, &["too coarse", "raise the resolution"]);
-    run("--set surf.size=6,6").fails(0, &["raise max_substeps"]);
+    run("--set surf.size=12,12 --set sea.amplitude=0.1").fails(0, &["raise max_substeps"]);
 }

@@ -4,9 +4,10 @@
 // wavelength at once. The discharge is known only for the dominant wave, so it is pulled only near the very edge.
 //
 // The incoming waves know nothing of the bed. Where they face an edge, they are stretched and shoaled to the depth under
-// the band. Where they run along one and do not fit its depth, there is no band, and `sides.wgsl` stands in.
+// the band. Where they run along one and do not fit its depth, or have met land, there is no band, and `sides.wgsl` stands in.
 
 import package::shallow_water::boundary::{EDGE_KINDS, OPEN, edge_cell, inward_normal};
+import package::shallow_water::dispersive::swell::runs_forwards;
 import package::shallow_water::grid::{WORKGROUP_SIZE, bed_of, cell_point, from_sea_level, index_of, is_inside, sanitize};
 import package::shallow_water::incoming::{MAX_WAVE_HEIGHT, driving_footprint};
 import package::shallow_water::water::{Conserved, FILM_DEPTH, to_primitive};
@@ -39,12 +40,15 @@ fn still_depth(cell: vec2i) -> f32 {
     return max(still_level(cell) - bed_of(cell), MIN_DEPTH);
 }
 
-// How far the incoming waves are to be trusted at some depth beside an edge, from 0 to 1.
-fn trust(edge: u32, depth: f32) -> f32 {
+// How far the incoming waves are to be trusted at a cell beside an edge, from 0 to 1.
+fn trust(edge: u32, cell: vec2i) -> f32 {
+    let depth = still_depth(cell);
     let misfit = abs(wave_number(read::swell.omega, depth) / read::swell.wave_number - 1.0);
-    let deep_end = smoothstep(DEEP_END_START, DEEP_END_END, depth / max(read::swell.facing_depth[edge], MIN_DEPTH));
+    let is_in_lee = (f32(select(cell.x, cell.y, edge < 2u)) > read::swell.landfalls[edge]) == runs_forwards(edge, read::swell.heading);
+    let fit = (1.0 - smoothstep(FIT_START, FIT_END, misfit)) * f32(!is_in_lee);
+let deep_end = smoothstep(DEEP_END_START, DEEP_END_END, depth / max(read::swell.facing_depth[edge], MIN_DEPTH));
     let is_calm = all(read::swell.heading == vec2f());
-    return max(max(1.0 - smoothstep(FIT_START, FIT_END, misfit), read::swell.facing[edge] * deep_end), f32(is_calm));
+    return max(max(fit, read::swell.facing[edge] * deep_end), f32(is_calm));
 }
 
 struct Band {
@@ -74,7 +78,7 @@ fn band_of_edge(cell: vec2i, edge: u32) -> Band {
     let normal_squared = max(mean_k * mean_k - incoming_squared * (1.0 - cosine * cosine), 0.0);
     let stretch = min(sqrt(normal_squared / max(incoming_squared * cosine * cosine, 1e-12)), MAX_STRETCH);
     let shift = read::swell.facing[edge] * (stretch - 1.0) * distance * inward;
-    return Band(nearness * sqrt(trust(edge, depths.y)), shift, min(shoaling, MAX_SHOALING));
+    return Band(nearness * sqrt(trust(edge, cell)), shift, min(shoaling, MAX_SHOALING));
 }
 
 // In a corner the nearer edge counts for more.
@@ -91,7 +95,8 @@ fn band_at(cell: vec2i) -> Band {
 }
 
 struct Target {
-    level: f32,
+    // Over the still level, in metres.
+    height: f32,
     // In m²/s.
     discharge: vec2f,
 }
@@ -105,7 +110,7 @@ fn target_at(cell: vec2i, band: Band) -> Target {
     let height = sanitize(started * band.shoaling * input::waves::surface(p).displacement.y, -limit, limit);
     // A wave of height η carries the discharge c η.
     let speed = read::swell.omega / wave_number(read::swell.omega, depth);
-    return Target(still_level(cell) + height, speed * height * read::swell.heading);
+    return Target(height, speed * height * read::swell.heading);
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE.x, WORKGROUP_SIZE.y)
@@ -124,7 +129,7 @@ fn relax_band(@builtin(global_invocation_id) id: vec3u) {
     let pull = PULL * angular_frequency(TAU / max(input::blend_width(), 1e-3), max(still_depth(cell), state.x)) * TICK_SECONDS;
     let pulls = pull * vec2f(ramp, ramp * ramp * ramp * f32(wired::waves));
     let shares = pulls / (1.0 + pulls);
-    let depth = mix(state.x, max(wanted.level - bed_of(cell), 0.0), shares.x);
+    let depth = mix(state.x, max(still_level(cell) + wanted.height - bed_of(cell), 0.0), shares.x);
     let discharge = mix(state.yz, wanted.discharge, shares.y) * f32(depth > FILM_DEPTH);
     write::cells[index_of(cell)] = Conserved(depth, discharge, depth * to_primitive(state, 0.0).foam);
 }

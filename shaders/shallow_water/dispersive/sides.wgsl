@@ -8,7 +8,7 @@
 //   what the row's own divergence does to the level, the whole does 1 / cos²θ times.
 
 import package::shallow_water::boundary::{EDGE_KINDS, OPEN, boundary_index, edge_cell, inward_normal};
-import package::shallow_water::dispersive::band::{band_at, still_depth, still_level, target_at, trust};
+import package::shallow_water::dispersive::band::{still_depth, still_level, trust};
 import package::shallow_water::dispersive::flux::Gains;
 import package::shallow_water::grid::{bed_of, index_of, nearest_inside, sanitize};
 import package::shallow_water::water::{FILM_DEPTH, to_primitive, wave_speed};
@@ -56,7 +56,7 @@ fn with_side_model(cell: vec2i, x: Gains, z: Gains) -> Gains {
     );
 }
 
-// Once a tick, after `sample_boundary`: gives the open edges their ghost cells, and a modelled row its flow across the edge.
+// Once a tick, after `sample_boundary`: gives a modelled row its flow across the edge, and ghost cells like itself.
 @compute @workgroup_size(64)
 fn drive_edges(@builtin(global_invocation_id) id: vec3u) {
     let edge = id.y;
@@ -76,18 +76,17 @@ fn drive_edges(@builtin(global_invocation_id) id: vec3u) {
     let depth = max(own.depth, FILM_DEPTH);
     let speed = omega / wave_number(omega, max(still, depth));
     let sine = clamp(speed * slowness, -MAX_SINE, MAX_SINE);
-    let wanted = target_at(cell, band_at(cell));
 
     var boundary = write::boundary[boundary_index(edge, cell)];
-    boundary.modelled = 1.0 - trust(edge, still);
+    boundary.modelled = 1.0 - trust(edge, cell);
     boundary.obliquity = mix(1.0, 1.0 / (1.0 - sine * sine), boundary.modelled);
     boundary.current += boundary.modelled * dot(inner.velocity - own.velocity, inward) * TICK_SECONDS * omega / (TAU * CURRENT_PERIODS);
     boundary.current = sanitize(boundary.current, -wave_speed(depth), wave_speed(depth));
     // On the beach the wave's height is the whole depth.
     let height = min(own.level - still_level(cell), own.depth);
     boundary.crossing_speed = boundary.current + speed * sine * height / max(still, depth);
-    boundary.level = mix(wanted.level, own.level, boundary.modelled);
-    boundary.velocity = mix(wanted.discharge / max(wanted.level - bed_of(cell), still), own.velocity, boundary.modelled);
+    boundary.level = mix(boundary.level, own.level, boundary.modelled);
+    boundary.velocity = mix(boundary.velocity, own.velocity, boundary.modelled);
     write::boundary[boundary_index(edge, cell)] = boundary;
 }
 

@@ -49,11 +49,8 @@ struct Swell {
     // For each edge: how fully the sea is let in there even where it does not fit the depth, and the least depth for that.
     facing: vec4f,
     facing_depth: vec4f,
-}
-
-// What `measure_swell` keeps for itself.
-struct Gauges {
-    vertical_velocities: array<f32, SAMPLES>,
+    // For each edge, its `landfall`.
+    landfalls: vec4f,
 }
 
 var<workgroup> readings: array<Moments, SAMPLES>;
@@ -65,17 +62,43 @@ fn read_gauge(index: u32) -> Moments {
     let water = input::waves::surface(p);
     let slope = vec2f(water.along_x.y, water.along_z.y);
     let velocity = input::waves::velocity(p).y;
-    let acceleration = (velocity - write::gauges.vertical_velocities[index]) / TICK_SECONDS;
-    write::gauges.vertical_velocities[index] = velocity;
+    let acceleration = (velocity - textureLoad(read::gauge_velocities, vec2u(index, 0u), 0).x) / TICK_SECONDS;
+    textureStore(write::gauge_velocities, vec2u(index, 0u), vec4f(velocity));
     let values = vec4f(water.displacement.y, velocity, acceleration, length(slope));
     return Moments(finite_or_zero(values * values), finite_or_zero(vec4f(-velocity * slope, 0.0, 0.0)).xy);
 }
 
+// Whether waves go along an edge the way that its cells are counted.
+fn runs_forwards(edge: u32, heading: vec2f) -> bool {
+    return select(heading.x, heading.y, edge < 2u) >= 0.0;
+}
+
+fn cells_along(edge: u32) -> u32 {
+    return u32(select(read::grid.count.x, read::grid.count.y, edge < 2u));
+}
+
+// The least in one of the stretches that the edges are cut into, so that no wall is missed.
 fn depth_on_edge(index: u32) -> f32 {
     let edge = index / SAMPLES_AN_EDGE;
-    let last = select(read::grid.count.x, read::grid.count.y, edge < 2u) - 1;
-    let cell = edge_cell(edge, last * i32(index % SAMPLES_AN_EDGE) / i32(SAMPLES_AN_EDGE - 1u));
-    return from_sea_level(input::edge_level(cell_point(cell))) - bed_of(cell);
+    let first = cells_along(edge) * (index % SAMPLES_AN_EDGE) / SAMPLES_AN_EDGE;
+    var highest = -1e30;
+    for (var along = first; along <= first + cells_along(edge) / SAMPLES_AN_EDGE; along++) {
+        highest = max(highest, bed_of(edge_cell(edge, i32(along))));
+    }
+    return from_sea_level(input::edge_level(cell_point(edge_cell(edge, i32(first))))) - highest;
+}
+
+// Where the waves that run along an edge first meet land, in cells from its start. With none, it is past their way out.
+fn landfall(edge: u32, greatest_depth: f32, is_forwards: bool) -> f32 {
+    var first = 2.0 * f32(SAMPLES_AN_EDGE);
+    var last = -f32(SAMPLES_AN_EDGE);
+    for (var stretch = 0u; stretch < SAMPLES_AN_EDGE; stretch++) {
+        if edge_depths[edge * SAMPLES_AN_EDGE + stretch] <= CROSSING_DEPTH_RATIO * greatest_depth {
+            first = min(first, f32(stretch));
+            last = max(last, f32(stretch + 1u));
+        }
+    }
+    return select(last, first, is_forwards) * f32(cells_along(edge)) / f32(SAMPLES_AN_EDGE);
 }
 
 fn with_dominant_wave(measured: Swell) -> Swell {
@@ -114,6 +137,7 @@ fn with_facing_edges(measured: Swell) -> Swell {
         crosses = select(crosses, vec4f(f32(is_crossing)), is_this_edge);
         swell.facing = select(swell.facing, vec4f(facing), is_this_edge);
         swell.facing_depth = select(swell.facing_depth, vec4f(greatest * f32(is_crossing)), is_this_edge);
+        swell.landfalls = select(swell.landfalls, vec4f(landfall(edge, greatest, runs_forwards(edge, swell.heading))), is_this_edge);
         front = max(front, facing * f32(cosine > 0.0 && !is_crossing));
     }
     swell.facing *= 1.0 - front * crosses;
