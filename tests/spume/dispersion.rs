@@ -11,7 +11,9 @@ use crate::support::*;
 
 /// The RON of the nodes `level` and `flow`, and the wires that start the water with them.
 fn starting(level: &str, flow: &str) -> (String, &'static str) {
-    let flow = format!(r#""flow": (kind: "expression", wires: {{"a": "level.value"}}, values: {{"code": "{flow}", "result": "vec2"}}),"#);
+    let flow = format!(
+        r#""flow": (kind: "expression", wires: {{"a": "level.value"}}, values: {{"code": "{flow}", "result": "vec2"}}),"#
+    );
     (formula("level", level) + &flow, r#""initial_level": "level.value", "initial_velocity": "flow.value""#)
 }
 
@@ -19,18 +21,21 @@ fn starting(level: &str, flow: &str) -> (String, &'static str) {
 /// It has a whole number of half waves along each side, and is the sum of waves that travel at that slant.
 fn standing_wave(wave: Wave, tank: Tank, half_waves: [f64; 2]) -> (f64, f64) {
     const PERIODS: usize = 4;
-    let [along_x, along_z] = [0, 1].map(|axis| half_waves[axis] * PI / ([tank.columns, tank.rows][axis] as f64 * tank.cell));
+    let [along_x, along_z] =
+        [0, 1].map(|axis| half_waves[axis] * PI / ([tank.columns, tank.rows][axis] as f64 * tank.cell));
     assert_within(along_x.hypot(along_z), wave.k, 1e-6, "the basin fits the wave");
     let side = 0.5 * tank.rows as f64 * tank.cell;
     let shape = format!("cos({along_x:?} * p.world.x) * cos({along_z:?} * (p.world.z + {side:?}))");
     let (nodes, wires) = starting(&format!("{:?} * {shape}", 0.002 * wave.depth), "vec2f()");
-    let mut sea = tank.open(&format!("{:?}", -wave.depth), &nodes, wires, &(tank.substeps(wave.depth) + WALLS));
+    let mut sea =
+        tank.open(&format!("{:?}", -wave.depth), &nodes, wires, &(tank.substeps(wave.depth) + WALLS));
     let (points, period) = (tank.cells(), wave.period());
     let pattern = exact(&points, |x, z| (along_x * x).cos() * (along_z * (z + side)).cos());
     // One complex amplitude for each period, after the first.
     let amplitudes: Vec<_> = (1..=PERIODS)
         .map(|index| {
-            let at_gauges = Record::of(&mut sea, &points, index as f64 * period, period, 12).amplitudes(wave.omega);
+            let at_gauges =
+                Record::of(&mut sea, &points, index as f64 * period, period, 12).amplitudes(wave.omega);
             at_gauges.iter().zip(&pattern).map(|(amplitude, weight)| *amplitude * *weight).sum::<DVec2>()
         })
         .collect();
@@ -44,7 +49,12 @@ fn phase_speeds(cells: usize, khs: &[f64], speed_limit: f64, loss_limit: f64) {
     for &kh in khs {
         let wave = Wave::of_length(4.0, kh);
         let (omega, loss) = standing_wave(wave, Tank::flume(4.0, 4.0 / cells as f64), [2.0, 0.0]);
-        table.error(&format!("Phase speed at {cells} cells a wavelength, kh {kh}"), omega, wave.omega, speed_limit);
+        table.error(
+            &format!("Phase speed at {cells} cells a wavelength, kh {kh}"),
+            omega,
+            wave.omega,
+            speed_limit,
+        );
         table.share(&format!("Height lost a wavelength at {cells} cells, kh {kh}"), loss, loss_limit);
     }
     table.assert_met();
@@ -72,7 +82,8 @@ fn waves_at_30_and_45_degrees_to_the_grid_travel_as_those_along_it() {
         let length = 2.0 * CELL / (1.0 / columns as f64).hypot(1.0 / rows as f64);
         let wave = Wave::of_length(length, 2.0);
         let (slanting, _) = standing_wave(wave, Tank { cell: CELL, columns, rows }, [1.0, 1.0]);
-        let (along, _) = standing_wave(wave, Tank::flume(length, length / (length / CELL).round()), [2.0, 0.0]);
+        let (along, _) =
+            standing_wave(wave, Tank::flume(length, length / (length / CELL).round()), [2.0, 0.0]);
         table.error(&format!("Speed at {angle}° to the grid over that along it, kh 2"), slanting, along, 2.0);
     }
     table.assert_met();
@@ -98,8 +109,13 @@ impl Solitary {
     }
 
     fn start(&self, tank: Tank, bed: &str, crest: f64) -> Sea {
-        let level = format!("{:?} / pow(cosh(min(abs({:?} * (p.world.x - {crest:?})), 20.0)), 2.0)", self.height, self.kappa());
-        let (nodes, wires) = starting(&level, &format!("vec2f({:?} * a / ({:?} + a), 0.0)", self.speed(), self.depth));
+        let level = format!(
+            "{:?} / pow(cosh(min(abs({:?} * (p.world.x - {crest:?})), 20.0)), 2.0)",
+            self.height,
+            self.kappa()
+        );
+        let (nodes, wires) =
+            starting(&level, &format!("vec2f({:?} * a / ({:?} + a), 0.0)", self.speed(), self.depth));
         tank.open(bed, &nodes, wires, &(tank.substeps(self.depth) + WALLS))
     }
 }
@@ -110,7 +126,10 @@ fn solitary_wave(height: f64, shape_limit: f64) {
     let points = tank.cells();
     let levels = Record::of(&mut wave.start(tank, "-1.0", 20.0), &points, seconds, 0.0, 1).levels.remove(0);
     let error_from = |crest: f64| relative_error(&levels, &exact(&points, |x, _| wave.level(x - crest)));
-    let crest = (6500..7500).map(|step| f64::from(step) / 100.0).min_by(|a, b| error_from(*a).total_cmp(&error_from(*b))).unwrap();
+    let crest = (6500..7500)
+        .map(|step| f64::from(step) / 100.0)
+        .min_by(|a, b| error_from(*a).total_cmp(&error_from(*b)))
+        .unwrap();
     let (mut table, case) = (Table::default(), format!("A solitary wave of {height} depths, after 50"));
     table.error(&format!("{case}: height"), greatest(&levels), height, 4.0);
     table.error(&format!("{case}: speed"), (crest - 20.0) / seconds, wave.speed(), 1.0);
@@ -140,17 +159,25 @@ fn validation_run_up_of_a_solitary_wave() {
     let mut run_up = 0.0;
     for step in 150..250 {
         let depths = sea.values("water.depth", 0.1 * f64::from(step), &beach);
-        run_up = greatest(&combine(&depths, &bed, |depth, bed| if depth > 1e-3 { depth + bed } else { 0.0 })).max(run_up);
+        run_up = greatest(&combine(&depths, &bed, |depth, bed| if depth > 1e-3 { depth + bed } else { 0.0 }))
+            .max(run_up);
     }
     let mut table = Table::default();
-    table.error("Run-up of a solitary wave, against Synolakis's law", run_up, 2.831 * COTANGENT.sqrt() * wave.height.powf(1.25), 8.0);
+    table.error(
+        "Run-up of a solitary wave, against Synolakis's law",
+        run_up,
+        2.831 * COTANGENT.sqrt() * wave.height.powf(1.25),
+        8.0,
+    );
     table.assert_met();
 }
 
 /// The amplitudes of the waves that travel along +X and along -X, in a row of whole wavelengths.
 fn onward_and_back(amplitudes: &[DVec2]) -> (f64, f64) {
     let steps = (900..1100).map(|step| TAU / 20.0 * f64::from(step) / 1000.0);
-    let energy = |step: f64| component(amplitudes, step).length_squared() + component(amplitudes, -step).length_squared();
+    let energy = |step: f64| {
+        component(amplitudes, step).length_squared() + component(amplitudes, -step).length_squared()
+    };
     let step = steps.max_by(|a, b| energy(*a).total_cmp(&energy(*b))).unwrap();
     (component(amplitudes, step).length(), component(amplitudes, -step).length())
 }
@@ -161,7 +188,12 @@ fn through_band(wave: Wave, sea_depth: f64, end: &str) -> (f64, f64) {
     let wavelengths = if end.is_empty() { 5.0 } else { 4.0 };
     let tank = Tank::flume(wavelengths * length, length / 20.0);
     let incoming = wave.at_depth(sea_depth).node(amplitude, 0.0);
-    let mut sea = tank.driven(&format!("{:?}", -wave.depth), wave, &incoming, &format!("{SIDE_WALLS} {NO_FRICTION} {end}"));
+    let mut sea = tank.driven(
+        &format!("{:?}", -wave.depth),
+        wave,
+        &incoming,
+        &format!("{SIDE_WALLS} {NO_FRICTION} {end}"),
+    );
     let settled = 4.0 * wave.period() + 10.0 * length / wave.group_speed();
     let record = Record::of(&mut sea, &tank.row(length, 4.0 * length, 0.0), settled, 2.0 * wave.period(), 16);
     let (onward, back) = onward_and_back(&record.amplitudes(wave.omega));
@@ -187,7 +219,12 @@ fn the_band_lets_a_wave_in_at_its_height_and_out_with_no_echo() {
 #[test]
 fn a_deep_water_swell_comes_into_the_shallows_at_its_height() {
     let mut table = Table::default();
-    table.error("Height that the band delivers of a deep-water wave, kh 0.5", through_band(Wave::of_length(4.0, 0.5), 1000.0, "").0, 1.0, 5.0);
+    table.error(
+        "Height that the band delivers of a deep-water wave, kh 0.5",
+        through_band(Wave::of_length(4.0, 0.5), 1000.0, "").0,
+        1.0,
+        5.0,
+    );
     table.assert_met();
 }
 
@@ -198,14 +235,24 @@ fn validation_the_band_and_a_wall() {
     let mut table = Table::default();
     for kh in [0.5, 1.0, 2.0, 3.0] {
         let wave = Wave::of_length(4.0, kh);
-        table.error(&format!("What a wall returns, kh {kh}"), through_band(wave, wave.depth, END_WALL).1, 1.0, 8.0);
+        table.error(
+            &format!("What a wall returns, kh {kh}"),
+            through_band(wave, wave.depth, END_WALL).1,
+            1.0,
+            8.0,
+        );
     }
     table.assert_met();
 }
 
 /// The code of a bed that rises evenly from one wave's depth to another's, between two values of X.
 fn ramp(deep: Wave, shallow: Wave, start: f64, end: f64) -> String {
-    format!("-mix({:?}, {:?}, saturate((p.world.x - {start:?}) / {:?}))", deep.depth, shallow.depth, end - start)
+    format!(
+        "-mix({:?}, {:?}, saturate((p.world.x - {start:?}) / {:?}))",
+        deep.depth,
+        shallow.depth,
+        end - start
+    )
 }
 
 fn shoaling(kh: f64, share: f64) {
@@ -217,11 +264,17 @@ fn shoaling(kh: f64, share: f64) {
     let mut sea = tank.driven(&ramp(deep, shallow, start, end), deep, &deep.node(amplitude, 0.0), &values);
     let points = [tank.row(4.0, 8.0, 0.0), tank.row(end, end + shallow.length(), 0.0)];
     let settled = 6.0 * deep.period() + 30.0 / shallow.group_speed().min(deep.group_speed());
-    let amplitudes = Record::of(&mut sea, &points.concat(), settled, 2.0 * deep.period(), 16).amplitudes(deep.omega);
+    let amplitudes =
+        Record::of(&mut sea, &points.concat(), settled, 2.0 * deep.period(), 16).amplitudes(deep.omega);
     let (before, after) = amplitudes.split_at(points[0].len());
     let mut table = Table::default();
     let expected = (deep.group_speed() / shallow.group_speed()).sqrt();
-    table.error(&format!("Shoaling from kh {kh} to {share} of the depth"), mean_size(after) / mean_size(before), expected, 3.0);
+    table.error(
+        &format!("Shoaling from kh {kh} to {share} of the depth"),
+        mean_size(after) / mean_size(before),
+        expected,
+        3.0,
+    );
     table.assert_met();
 }
 
@@ -245,20 +298,29 @@ fn an_oblique_wave_bends_by_snells_law_right_up_to_the_side_edges() {
     let (end, amplitude) = (5.0, 0.002 * shallow.depth);
     let tank = Tank::basin(end + shallow.length() + deep.length(), 1.5, shallow.length() / 18.0);
     let mut sea = tank.driven(&ramp(deep, shallow, 2.0, end), deep, &deep.node(amplitude, 30.0), NO_FRICTION);
-    let rows: Vec<_> = (0..tank.rows).map(|row| tank.row(end, end + shallow.length(), (row as f64 + 0.5 - 0.5 * tank.rows as f64) * tank.cell)).collect();
-    let amplitudes = Record::of(&mut sea, &rows.concat(), 10.0 * deep.period(), deep.period(), 12).amplitudes(deep.omega);
+    let rows: Vec<_> = (0..tank.rows)
+        .map(|row| {
+            tank.row(end, end + shallow.length(), (row as f64 + 0.5 - 0.5 * tank.rows as f64) * tank.cell)
+        })
+        .collect();
+    let amplitudes =
+        Record::of(&mut sea, &rows.concat(), 10.0 * deep.period(), deep.period(), 12).amplitudes(deep.omega);
     let by_row: Vec<_> = amplitudes.chunks(rows[0].len()).collect();
     let along_x = mean(&by_row.iter().map(|row| phase_step(row)).collect::<Vec<_>>());
     let along_z = phase_step(&by_row.iter().map(|row| component(row, along_x)).collect::<Vec<_>>());
 
     let incidence = 30f64.to_radians();
     let refracted = (incidence.sin() * shallow.speed() / deep.speed()).asin();
-    let expected = amplitude * (deep.group_speed() * incidence.cos() / (shallow.group_speed() * refracted.cos())).sqrt();
+    let expected =
+        amplitude * (deep.group_speed() * incidence.cos() / (shallow.group_speed() * refracted.cos())).sqrt();
     let mut table = Table::default();
     let miss = (along_z.atan2(along_x) - refracted).to_degrees();
     table.row("Refraction from 30°, against Snell's law", format!("{miss:+.2}°"), "0.5°", miss.abs() < 0.5);
     table.error("Its height", mean_size(&amplitudes), expected, 4.0);
-    let worst = by_row.iter().map(|row| mean_size(row)).max_by(|a, b| (a - expected).abs().total_cmp(&(b - expected).abs()));
+    let worst = by_row
+        .iter()
+        .map(|row| mean_size(row))
+        .max_by(|a, b| (a - expected).abs().total_cmp(&(b - expected).abs()));
     table.error("Its height in the worst row, side edges included", worst.unwrap(), expected, 8.0);
     table.assert_met();
 }
@@ -283,19 +345,30 @@ fn validation_diffraction_past_a_breakwater() {
     const WALL_X: f64 = 3.0;
     let wave = Wave::of_length(1.0, 1.0);
     let (tank, amplitude) = (Tank::basin(9.0, 16.0, 1.0 / 16.0), 0.004 * wave.depth);
-    let bed = format!("select({:?}, 1.0, abs(p.world.x - {:?}) < 0.03 && p.world.z < 0.0)", -wave.depth, WALL_X - 0.5 * tank.cell);
+    let bed = format!(
+        "select({:?}, 1.0, abs(p.world.x - {:?}) < 0.03 && p.world.z < 0.0)",
+        -wave.depth,
+        WALL_X - 0.5 * tank.cell
+    );
     // The band would ask for the whole sea in the wall's lee too.
     let incoming = wave.node(amplitude, 0.0).replace(r#""sea""#, r#""swell""#)
         + &formula("outside the lee", &format!("f32(p.world.x < {WALL_X:?})"))
         + r#""sea": (kind: "scale_waves", wires: {"waves": "swell.waves", "scale": "outside the lee.value"}),"#;
     let mut sea = tank.driven(&bed, wave, &incoming, &format!("{SIDE_WALLS} {NO_FRICTION}"));
-    let polar = (1..=4).flat_map(|radius| (-7..=7).map(move |step| f64::from(radius) * DVec2::from_angle(f64::from(step) * PI / 18.0)));
+    let polar = (1..=4).flat_map(|radius| {
+        (-7..=7).map(move |step| f64::from(radius) * DVec2::from_angle(f64::from(step) * PI / 18.0))
+    });
     let points: Vec<_> = polar.map(|place| tank.snap(WALL_X + place.x, place.y)).collect();
-    let amplitudes = Record::of(&mut sea, &points, 14.0 * wave.period(), wave.period(), 12).amplitudes(wave.omega);
+    let amplitudes =
+        Record::of(&mut sea, &points, 14.0 * wave.period(), wave.period(), 12).amplitudes(wave.omega);
     let found: Vec<_> = amplitudes.iter().map(|found| found.length() / amplitude).collect();
     let expected = exact(&points, |x, z| sommerfeld(wave.k, x - WALL_X, z));
     let mut table = Table::default();
-    table.share("Diffraction past a breakwater: rms error against Sommerfeld", rms(&combine(&found, &expected, |a, b| a - b)), 6.0);
+    table.share(
+        "Diffraction past a breakwater: rms error against Sommerfeld",
+        rms(&combine(&found, &expected, |a, b| a - b)),
+        6.0,
+    );
     table.assert_met();
 }
 
@@ -305,7 +378,12 @@ fn breaking_point(wave: Wave, height: f64, slope: f64, cell: f64, manning: f64) 
     let shore = toe + wave.depth / slope;
     let tank = Tank::flume(shore + 0.2 * wave.depth / slope, cell);
     let bed = format!("max({slope:?} * (p.world.x - {shore:?}), {:?})", -wave.depth);
-    let mut sea = tank.driven(&bed, wave, &wave.node(0.5 * height, 0.0), &format!(r#"{SIDE_WALLS} {END_WALL} "manning": {manning}"#));
+    let mut sea = tank.driven(
+        &bed,
+        wave,
+        &wave.node(0.5 * height, 0.0),
+        &format!(r#"{SIDE_WALLS} {END_WALL} "manning": {manning}"#),
+    );
     let points = tank.row(toe, shore, 0.0);
     let heights = Record::of(&mut sea, &points, 10.0 * wave.period(), wave.period(), 96).heights();
     let peak = heights.iter().position(|&height| height == greatest(&heights)).unwrap();
@@ -316,7 +394,12 @@ fn breaking_point(wave: Wave, height: f64, slope: f64, cell: f64, manning: f64) 
 fn breaking_height(cell: f64) {
     let (height, _) = breaking_point(Wave::of_period(8.0, 6.0), 1.5, 1.0 / 30.0, cell, 0.02);
     let mut table = Table::default();
-    table.error(&format!("Breaking height of 1.5 m at 8 s on 1 in 30, with cells of {cell} m"), height, 2.27, 5.0);
+    table.error(
+        &format!("Breaking height of 1.5 m at 8 s on 1 in 30, with cells of {cell} m"),
+        height,
+        2.27,
+        5.0,
+    );
     table.assert_met();
 }
 
@@ -350,7 +433,8 @@ fn validation_a_beach_reflects_little() {
     let (length, shore) = (wave.length(), 4.0 * wave.length() + 100.0);
     let tank = Tank::flume(shore + 20.0, length / 60.0);
     let bed = format!("max(0.05 * (p.world.x - {shore:?}), -5.0)");
-    let mut sea = tank.driven(&bed, wave, &wave.node(0.5, 0.0), &format!(r#"{SIDE_WALLS} {END_WALL} "manning": 0.02"#));
+    let mut sea =
+        tank.driven(&bed, wave, &wave.node(0.5, 0.0), &format!(r#"{SIDE_WALLS} {END_WALL} "manning": 0.02"#));
     let points: Vec<_> = tank.row(length, 4.0 * length, 0.0).into_iter().step_by(3).collect();
     let record = Record::of(&mut sea, &points, 22.0 * wave.period(), 2.0 * wave.period(), 32);
     let (onward, back) = onward_and_back(&record.amplitudes(wave.omega));

@@ -167,7 +167,8 @@ impl Record {
 
     /// The complex amplitude A in η = Re(A exp(-iωt)), by least squares.
     pub fn amplitudes(&self, omega: f64) -> Vec<DVec2> {
-        let basis: Vec<_> = self.times.iter().map(|time| DVec2::from_angle(omega * time).extend(1.0)).collect();
+        let basis: Vec<_> =
+            self.times.iter().map(|time| DVec2::from_angle(omega * time).extend(1.0)).collect();
         let column = |axis: usize| basis.iter().map(|row| *row * row[axis]).sum();
         let inverse = glam::DMat3::from_cols(column(0), column(1), column(2)).inverse();
         self.at_each_gauge(|levels| {
@@ -188,7 +189,8 @@ pub fn mean_size(amplitudes: &[DVec2]) -> f64 {
 
 /// The complex amplitude of the wave exp(i `step` n) in a row of values that holds whole wavelengths.
 pub fn component(values: &[DVec2], step: f64) -> DVec2 {
-    let turned = values.iter().enumerate().map(|(n, value)| DVec2::from_angle(-step * n as f64).rotate(*value));
+    let turned =
+        values.iter().enumerate().map(|(n, value)| DVec2::from_angle(-step * n as f64).rotate(*value));
     turned.sum::<DVec2>() / values.len() as f64
 }
 

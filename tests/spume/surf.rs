@@ -4,7 +4,8 @@ use crate::flume::*;
 use crate::shallow_water::WALLS;
 use crate::support::*;
 
-const ROCKS: &str = "-3.0 + 5.0 * step(0.6, fract(43.7 * sin(dot(floor(p.world.xz / 3.0), vec2f(12.9, 78.2)))))";
+const ROCKS: &str =
+    "-3.0 + 5.0 * step(0.6, fract(43.7 * sin(dot(floor(p.world.xz / 3.0), vec2f(12.9, 78.2)))))";
 const BASIN: Tank = Tank { cell: 1.0, columns: 24, rows: 16 };
 
 fn top_speed(sea: &mut Sea, seconds: f64, points: &[[f32; 2]]) -> f64 {
@@ -14,16 +15,28 @@ fn top_speed(sea: &mut Sea, seconds: f64, points: &[[f32; 2]]) -> f64 {
 }
 
 fn block(position: &str, size: &str, velocity: &str) -> String {
-    format!(r#""block": (kind: "box", values: {{"position": ({position}), "size": ({size}), "velocity": ({velocity})}}),"#)
+    format!(
+        r#""block": (kind: "box", values: {{"position": ({position}), "size": ({size}), "velocity": ({velocity})}}),"#
+    )
 }
 
 const WITH_BLOCK: &str = r#""bodies": "block.bodies""#;
 
 fn lake_at_rest(seconds: f64) {
-    let mut sea = BASIN.open(ROCKS, &block("12, 0, 0", "5, 2, 3", "0, 0, 0"), WITH_BLOCK, r#""edge_x_max": "wall", "max_substeps": 1"#);
+    let mut sea = BASIN.open(
+        ROCKS,
+        &block("12, 0, 0", "5, 2, 3", "0, 0, 0"),
+        WITH_BLOCK,
+        r#""edge_x_max": "wall", "max_substeps": 1"#,
+    );
     let speed = top_speed(&mut sea, seconds, &BASIN.cells());
     let mut table = Table::default();
-    table.row(&format!("A lake at rest round rocks and a hull, after {seconds} s"), format!("{speed:.0e} m/s"), "1e-4 m/s", speed < 1e-4);
+    table.row(
+        &format!("A lake at rest round rocks and a hull, after {seconds} s"),
+        format!("{speed:.0e} m/s"),
+        "1e-4 m/s",
+        speed < 1e-4,
+    );
     table.assert_met();
 }
 
@@ -34,21 +47,33 @@ fn a_lake_stays_at_rest_round_rocks_and_a_hull() {
 
 fn closed_basin(seconds: f64) {
     let values = format!(r#"{WALLS} "max_substeps": 2"#);
-    let mut sea = BASIN.open(ROCKS, &formula("hump", "0.5 * cos(0.3 * p.world.x)"), r#""initial_level": "hump.value""#, &values);
+    let mut sea = BASIN.open(
+        ROCKS,
+        &formula("hump", "0.5 * cos(0.3 * p.world.x)"),
+        r#""initial_level": "hump.value""#,
+        &values,
+    );
     let (cells, mut volumes, mut energies) = (BASIN.cells(), Vec::new(), Vec::new());
     let bed = sea.values("bed.value", 0.0, &cells);
     for step in 0..=5 {
         let time = seconds * f64::from(step) / 5.0;
         let depths = sea.values("water.depth", time, &cells);
         let [x, z] = sea.columns("water.velocity", ["value_0", "value_1"], time, &cells);
-        let potential = combine(&depths, &bed, |h, bed| 0.5 * GRAVITY * ((h + bed).powi(2) - bed.max(0.0).powi(2)));
+        let potential =
+            combine(&depths, &bed, |h, bed| 0.5 * GRAVITY * ((h + bed).powi(2) - bed.max(0.0).powi(2)));
         let kinetic = combine(&depths, &combine(&x, &z, f64::hypot), |h, speed| 0.5 * h * speed * speed);
         volumes.push(mean(&depths));
         energies.push(mean(&potential) + mean(&kinetic));
     }
     let (mut table, drift) = (Table::default(), (volumes[5] / volumes[0] - 1.0).abs());
-    table.row(&format!("Volume lost in a closed basin in {seconds} s"), format!("{drift:.0e}"), "1e-5", drift < 1e-5);
-    let gain = greatest(&energies.windows(2).map(|pair| (pair[1] - pair[0]) / energies[0]).collect::<Vec<_>>());
+    table.row(
+        &format!("Volume lost in a closed basin in {seconds} s"),
+        format!("{drift:.0e}"),
+        "1e-5",
+        drift < 1e-5,
+    );
+    let gain =
+        greatest(&energies.windows(2).map(|pair| (pair[1] - pair[0]) / energies[0]).collect::<Vec<_>>());
     table.row("The most energy that it gained between readings", format!("{gain:.0e}"), "None", gain < 1e-6);
     table.assert_met();
 }
@@ -66,7 +91,11 @@ fn validation_ten_minutes_of_a_lake_and_a_basin() {
 }
 
 fn bad_input(seconds: f64) {
-    let sea = |amplitude: f64| format!(r#""sea": (kind: "gerstner", values: {{"count": 6, "wavelength": 20, "amplitude": {amplitude}}}),"#);
+    let sea = |amplitude: f64| {
+        format!(
+            r#""sea": (kind: "gerstner", values: {{"count": 6, "wavelength": 20, "amplitude": {amplitude}}}),"#
+        )
+    };
     let holes = "select(-2.0, sqrt(-1.0 - p.world.x), fract(0.37 * p.world.x + 0.21 * p.world.z) < 0.2) - 300.0 * f32(distance(p.world.xz, vec2f(15.0, 2.0)) < 1.5)";
     let tide = formula("tide", &format!("-4.0 * sin(min(seconds() * {:?}, 3.14))", 4.0 / seconds));
     let cases = [
@@ -74,12 +103,22 @@ fn bad_input(seconds: f64) {
         ("A bed with holes", holes, sea(0.4), ""),
         ("A sea too high for the depth", "-1.0", sea(6.0), ""),
         ("A tide that dries the grid", "-2.0", sea(0.3) + &tide, r#""edge_level": "tide.value""#),
-        ("A body dropped into the band", "-3.0", sea(0.4) + &block("3, 8, 0", "5, 12, 5", "0, -6, 0"), WITH_BLOCK),
+        (
+            "A body dropped into the band",
+            "-3.0",
+            sea(0.4) + &block("3, 8, 0", "5, 12, 5", "0, -6, 0"),
+            WITH_BLOCK,
+        ),
         ("A rough sea over rocks", ROCKS, sea(0.7), ""),
     ];
     let mut table = Table::default();
     for (case, bed, nodes, wires) in cases {
-        let mut sea = BASIN.open(bed, &nodes, &format!(r#""waves": "sea.waves", {wires}"#), r#""max_substeps": 2, "blend_width": 6"#);
+        let mut sea = BASIN.open(
+            bed,
+            &nodes,
+            &format!(r#""waves": "sea.waves", {wires}"#),
+            r#""max_substeps": 2, "blend_width": 6"#,
+        );
         let mut fastest = 0.0;
         for step in 1..=10 {
             let time = seconds * f64::from(step) / 10.0;
@@ -88,7 +127,12 @@ fn bad_input(seconds: f64) {
             fastest = top_speed(&mut sea, time, &BASIN.cells()).max(fastest);
         }
         // The solver clamps at 200 m/s, so a blow-up would still be finite.
-        table.row(&format!("{case}: top speed in {seconds} s"), format!("{fastest:.1} m/s"), "25 m/s", fastest < 25.0);
+        table.row(
+            &format!("{case}: top speed in {seconds} s"),
+            format!("{fastest:.1} m/s"),
+            "25 m/s",
+            fastest < 25.0,
+        );
     }
     table.assert_met();
 }
@@ -117,11 +161,13 @@ fn a_body_that_moves_pushes_the_water_aside_and_loses_none() {
         assert!(ahead > 2.1 && behind < 1.9, "{ahead} m ahead of it and {behind} m behind");
         let after = sea.values("water.depth", 6.0, &BASIN.cells());
         assert_within(mean(&after), mean(&before), 1e-5, "the water afterwards");
-                let places = [BASIN.snap(14.5, 0.0), BASIN.snap(6.0, 0.0), BASIN.snap(6.0, 5.0)];
-        let [inside, where_it_was, beside_that] = sea.values("water.depth", 6.0, &places)[..] else { unreachable!() };
+        let places = [BASIN.snap(14.5, 0.0), BASIN.snap(6.0, 0.0), BASIN.snap(6.0, 5.0)];
+        let [inside, where_it_was, beside_that] = sea.values("water.depth", 6.0, &places)[..] else {
+            unreachable!()
+        };
         assert!(inside < 0.01, "{inside} m inside it");
         assert_within(where_it_was, beside_that, 0.1, "the depth where it was");
-}
+    }
 }
 
 #[test]
@@ -152,7 +198,8 @@ fn an_open_edge_lets_no_waves_into_the_lee_of_a_breakwater_that_crosses_it() {
     let tank = Tank::basin(48.0, 6.0, 1.0);
     let bed = format!("select({:?}, 2.0, abs(p.world.x - 20.5) < 0.4)", -wave.depth);
     let mut sea = tank.driven(&bed, wave, &wave.node(0.05, 0.0), END_WALL);
-    let heights = Record::of(&mut sea, &tank.row(12.0, 48.0, 0.0), 4.0 * wave.period(), wave.period(), 12).heights();
+    let heights =
+        Record::of(&mut sea, &tank.row(12.0, 48.0, 0.0), 4.0 * wave.period(), wave.period(), 12).heights();
     assert!(greatest(&heights[..8]) > 0.15 && greatest(&heights[9..]) < 1e-3, "{heights:?}");
 }
 
@@ -202,23 +249,35 @@ fn assert_slope_decides(on_slope: impl Fn(f64) -> Breakers, lean: impl Fn(f64) -
     assert!(plunging.overhang > lean(steep) + 1.0 && plunging.foam > 0.7, "{plunging:?}");
     assert!(plunging.foam_under_lip.is_some_and(|foam| foam < 0.2), "{plunging:?}");
     assert!(spilling.overhang == lean(gentle) && spilling.foam > 0.7, "{spilling:?}");
-assert!(plunging.splash > 2.0 * spilling.splash && spilling.splash > 0.1, "{plunging:?} and {spilling:?}");
+    assert!(
+        plunging.splash > 2.0 * spilling.splash && spilling.splash > 0.1,
+        "{plunging:?} and {spilling:?}"
+    );
 }
 
 #[test]
 fn a_simulated_wave_throws_a_clear_lip_on_a_steep_bed_and_spills_on_a_gentle_one() {
-    assert_slope_decides(|slope| {
-        let wave = Wave::of_period(9.0, 5.0);
-        let shore = wave.length() + 5.0 / slope;
-        let bed = format!("clamp({slope:?} * (p.world.x - {shore:?}), -5.0, -0.8)");
-        let values = format!(r#"{SIDE_WALLS} "initial_waves": true, "foam_decay": 1.5"#);
-        let mut sea = Tank::flume(shore + wave.length(), 0.7).driven(&bed, wave, &wave.node(0.8, 0.0), &values);
-        let start = shore - 4.5 / slope;
-        let found = breakers(&mut sea, &line(start as f32, 0.1, (10.0 * (shore - start)) as usize), 14.0, wave.period());
-        let marks = sea.values("water.breaking", 23.0, &line(0.0, 0.5, 2 * shore as usize));
-        assert!(greatest(&marks[..2 * wave.length() as usize]) == 0.0 && greatest(&marks) <= 1.0);
-        found
-    }, |_| 0.0);
+    assert_slope_decides(
+        |slope| {
+            let wave = Wave::of_period(9.0, 5.0);
+            let shore = wave.length() + 5.0 / slope;
+            let bed = format!("clamp({slope:?} * (p.world.x - {shore:?}), -5.0, -0.8)");
+            let values = format!(r#"{SIDE_WALLS} "initial_waves": true, "foam_decay": 1.5"#);
+            let mut sea =
+                Tank::flume(shore + wave.length(), 0.7).driven(&bed, wave, &wave.node(0.8, 0.0), &values);
+            let start = shore - 4.5 / slope;
+            let found = breakers(
+                &mut sea,
+                &line(start as f32, 0.1, (10.0 * (shore - start)) as usize),
+                14.0,
+                wave.period(),
+            );
+            let marks = sea.values("water.breaking", 23.0, &line(0.0, 0.5, 2 * shore as usize));
+            assert!(greatest(&marks[..2 * wave.length() as usize]) == 0.0 && greatest(&marks) <= 1.0);
+            found
+        },
+        |_| 0.0,
+    );
 }
 
 #[test]
@@ -228,7 +287,12 @@ fn so_does_a_breaker_profile_once_its_lip_is_on() {
             + r#""water": (kind: "breaker_profile", wires: {"bed": "bed.value"}, values: {"strength": 1.5, "period": 9,
                 "variation": 0, "directionality": 0, "surf_width": 300, "size": 400, "resolution": 256, "foam_width": 0})"#;
         let start = -4.0 / slope;
-        breakers(Sea::new("", &nodes).set("water.lip", lip), &line(start as f32, 0.1, (-8.5 * start) as usize), 0.0, 9.0)
+        breakers(
+            Sea::new("", &nodes).set("water.lip", lip),
+            &line(start as f32, 0.1, (-8.5 * start) as usize),
+            0.0,
+            9.0,
+        )
     };
     assert_slope_decides(|slope| painted(slope, 1), |slope| painted(slope, 0).overhang);
 }
@@ -249,7 +313,12 @@ fn whitewater_throws_spray_as_high_as_the_splash_and_only_there() {
 fn a_gerstner_wave_travels_at_its_speed_in_its_depth() {
     let wave = Wave::of_length(30.0, 0.7);
     let heights = Sea::new("", &wave.node(0.5, 0.0)).values("sea.waves", 3.0, &line(0.0, 1.0, 30));
-    assert_all_near(&heights, &exact(&line(0.0, 1.0, 30), |x, _| 0.5 * (wave.k * x - 3.0 * wave.omega).cos()), 1e-4, "heights");
+    assert_all_near(
+        &heights,
+        &exact(&line(0.0, 1.0, 30), |x, _| 0.5 * (wave.k * x - 3.0 * wave.omega).cos()),
+        1e-4,
+        "heights",
+    );
 }
 
 #[test]
@@ -259,7 +328,9 @@ fn the_sea_state_is_that_of_the_waves_in_the_deepest_water_round_the_area() {
         + &formula("bed", "max(0.1 * p.world.x, -4.0)")
         + r#""state": (kind: "sea_state", wires: {"waves": "sea.waves", "bed": "bed.value"})"#;
     let mut sea = Sea::new("", &nodes);
-    for (output, expected) in [("height", 2f64.sqrt()), ("period", 7.0), ("wavelength", wave.at_depth(4.0).length())] {
+    for (output, expected) in
+        [("height", 2f64.sqrt()), ("period", 7.0), ("wavelength", wave.at_depth(4.0).length())]
+    {
         assert_within(sea.values(&format!("state.{output}"), 1.0, ORIGIN)[0], expected, 1e-3, output);
     }
 }

@@ -24,6 +24,7 @@ import { PNG } from "pngjs";
 export const CASES = [
   { graph: "foam_history", outputs: ["sea.waves", "whitecaps.foam"], parameters: { wind: 15 } },
   { graph: "shallow_water", outputs: ["basin.waves", "basin.depth", "basin.velocity"] },
+  { graph: "surf", outputs: ["surf.waves", "surf.velocity"] },
   {
     graph: "fed_wake",
     outputs: ["ripples.height"],

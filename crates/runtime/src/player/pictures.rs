@@ -1,5 +1,7 @@
 //! The graph's picture in its several forms, and the jitter that anti-aliases it.
 
+use std::sync::LazyLock;
+
 use super::resources::Object;
 use super::{Player, Recorder};
 use crate::Error;
@@ -8,6 +10,7 @@ use crate::plan::OutputKind;
 
 /// The offsets repeat after this many frames.
 const JITTER_FRAMES: u32 = 8;
+static FRAME_JITTERS: LazyLock<Vec<[f32; 2]>> = LazyLock::new(|| jitter_offsets(JITTER_FRAMES));
 
 /// The forms in which the graph's picture can be had. Each is a texture of the viewport's size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,7 +86,7 @@ impl Player {
         }
         if let Some(frames) = self.world.jittered_frames {
             self.world.jittered_frames = Some((frames + 1) % JITTER_FRAMES as usize);
-            self.set_jitter(jitter_offsets(JITTER_FRAMES)[frames]);
+            self.set_jitter(FRAME_JITTERS[frames]);
         }
     }
 
