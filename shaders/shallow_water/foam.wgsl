@@ -11,6 +11,9 @@ import spume::math::TICK_SECONDS;
 const NOISE_SPEED = 1e-3;
 // Shallow water makes its foam in full at this speed, in m/s.
 const FULL_STIRRING_SPEED = 1.0;
+// With dispersion, the water at the shore starts to foam between these discharges, in m²/s.
+const LAPPING_DISCHARGE = 0.03;
+const SWASH_DISCHARGE = 0.15;
 // Slower water than this, in m/s, slides past a body clear.
 const MIN_SCOURING_SPEED = 0.25;
 // An eddy with less vorticity than this, in 1/s, draws no air in.
@@ -44,9 +47,10 @@ fn foam_production(cell: vec2i, here: Water, p: Point, in: Inputs) -> f32 {
     // A bore loses much of the wave speed across one cell, however small the cell. A swell does not.
     var bore = saturate(in.compression_scale * compression * width / wave_speed(here.depth));
     let churn = surf_at(p.world.xz).churn;
-    if input::dispersion && is_dispersive(here.depth) {
-        // A steep wave stays clear until it breaks.
-        bore *= churn;
+    if input::dispersion {
+        // A steep wave stays clear until it breaks, and so does the lapping in a harbour.
+        let swash = smoothstep(LAPPING_DISCHARGE, SWASH_DISCHARGE, here.depth * length(here.velocity));
+        bore *= select(swash, churn, is_dispersive(here.depth));
     }
     let from_edge = saturate(distance_to_edges(p.world.xz, EDGE_KINDS != vec4u(WALL)) / (EDGE_CELLS * width));
     let edge_weight = mix(in.open_boundary_weight, 1.0, from_edge);

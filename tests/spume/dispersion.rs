@@ -258,7 +258,8 @@ fn ramp(deep: Wave, shallow: Wave, start: f64, end: f64) -> String {
 fn shoaling(kh: f64, share: f64) {
     let deep = Wave::of_length(4.0, kh);
     let shallow = deep.at_depth(share * deep.depth);
-    let (start, end, amplitude) = (8.0, 20.0, 0.002 * shallow.depth);
+    // Any lower, and rounding would show in the deep water.
+    let (start, end, amplitude) = (8.0, 20.0, 0.006 * shallow.depth);
     let tank = Tank::flume(end + 2.0 * shallow.length() + deep.length(), shallow.length() / 20.0);
     let values = format!("{SIDE_WALLS} {NO_FRICTION}");
     let mut sea = tank.driven(&ramp(deep, shallow, start, end), deep, &deep.node(amplitude, 0.0), &values);
@@ -372,8 +373,9 @@ fn validation_diffraction_past_a_breakwater() {
     table.assert_met();
 }
 
-/// The greatest height of a wave on a plain beach, and the still depth there.
+/// The greatest mean height of waves on a plain beach, and the still depth there.
 fn breaking_point(wave: Wave, height: f64, slope: f64, cell: f64, manning: f64) -> (f64, f64) {
+    const WAVES: u32 = 4;
     let toe = 1.5 * wave.length();
     let shore = toe + wave.depth / slope;
     let tank = Tank::flume(shore + 0.2 * wave.depth / slope, cell);
@@ -385,7 +387,12 @@ fn breaking_point(wave: Wave, height: f64, slope: f64, cell: f64, manning: f64) 
         &format!(r#"{SIDE_WALLS} {END_WALL} "manning": {manning}"#),
     );
     let points = tank.row(toe, shore, 0.0);
-    let heights = Record::of(&mut sea, &points, 10.0 * wave.period(), wave.period(), 96).heights();
+    let mut heights = vec![0.0; points.len()];
+    for number in 10..10 + WAVES {
+        let own =
+            Record::of(&mut sea, &points, f64::from(number) * wave.period(), wave.period(), 80).heights();
+        heights = combine(&heights, &own, |sum, height| sum + height / f64::from(WAVES));
+    }
     let peak = heights.iter().position(|&height| height == greatest(&heights)).unwrap();
     (heights[peak], slope * (shore - f64::from(points[peak][0])))
 }

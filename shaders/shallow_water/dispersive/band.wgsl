@@ -11,7 +11,7 @@ import package::shallow_water::dispersive::swell::runs_forwards;
 import package::shallow_water::grid::{WORKGROUP_SIZE, bed_of, cell_point, from_sea_level, index_of, is_inside, sanitize};
 import package::shallow_water::incoming::{MAX_WAVE_HEIGHT, driving_footprint};
 import package::shallow_water::water::{Conserved, FILM_DEPTH, to_primitive};
-import package::waves::linear::{angular_frequency, group_speed, wave_number};
+import package::waves::linear::{angular_frequency, group_speed, tanh_kh, wave_number};
 import spume::math::{TAU, TICK_SECONDS};
 
 // The pull at the edge, over the ω of a wave as long as the band. More lets less through, and reflects more.
@@ -26,6 +26,8 @@ const DEEP_END_START = 0.5;
 const DEEP_END_END = 0.8;
 // No crest or trough is asked for that is further from the still level than this share of the depth.
 const MAX_AMPLITUDE_RATIO = 0.6;
+// A second harmonic of more than this share of a wave would raise a hump in its trough.
+const MAX_HARMONIC = 0.25;
 // The most that the waves are shortened and raised across the band.
 const MAX_STRETCH = 4.0;
 const MAX_SHOALING = 1.5;
@@ -94,6 +96,15 @@ fn band_at(cell: vec2i) -> Band {
     return Band(band.nearness, band.shift / total, band.shoaling / total);
 }
 
+// Stokes's second harmonic, a² k (3 - t²) / 4t³ cos 2θ with t = tanh kh, of the wave `linear`, which is a (cos θ, sin θ).
+// A sinusoid alone would shed that as a free wave, and where the two beat, the waves would break early or late.
+fn bound_harmonic(linear: vec2f, k: f32, depth: f32) -> f32 {
+    let t = tanh_kh(k, depth);
+    let amplitude = max(length(linear), 1e-9);
+    let share = min(amplitude * k * (3.0 - t * t) / (4.0 * t * t * t), MAX_HARMONIC);
+    return share * (linear.x * linear.x - linear.y * linear.y) / amplitude;
+}
+
 struct Target {
     // Over the still level, in metres.
     height: f32,
@@ -107,10 +118,11 @@ fn target_at(cell: vec2i, band: Band) -> Target {
     let depth = still_depth(cell);
     let started = select(smoothstep(0.0, 1.0, read::swell.seconds * read::swell.omega / (TAU * START_PERIODS)), 1.0, input::initial_waves);
     let limit = min(MAX_AMPLITUDE_RATIO * depth, MAX_WAVE_HEIGHT);
-    let height = sanitize(started * band.shoaling * input::waves::surface(p).displacement.y, -limit, limit);
+    let k = wave_number(read::swell.omega, depth);
+    let linear = started * band.shoaling * vec2f(input::waves::surface(p).displacement.y, input::waves::velocity(p).y / read::swell.omega);
+    let height = sanitize(linear.x + bound_harmonic(linear, k, depth), -limit, limit);
     // A wave of height η carries the discharge c η.
-    let speed = read::swell.omega / wave_number(read::swell.omega, depth);
-    return Target(height, speed * height * read::swell.heading);
+    return Target(height, read::swell.omega / k * height * read::swell.heading);
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE.x, WORKGROUP_SIZE.y)
