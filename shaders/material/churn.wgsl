@@ -1,5 +1,5 @@
 // The lumps of thick foam: a height field of billows at two sizes, which boils and shades itself.
-import package::material::foam_maps::{BILLOWS, Blurred, add_blurred, is_baking, tap};
+import package::material::foam_maps::{BILLOWS, Blurred, Tap, add_blurred, is_baking, tap};
 import spume::camera::camera;
 import spume::math::{TAU, normal_tail};
 
@@ -8,30 +8,34 @@ const LARGE_SCALE = 1.37;
 const SMALL_SCALE = 0.27;
 const LARGE_WEIGHT = 0.88;
 const SMALL_WEIGHT = 0.47;
-// The deviation of the height, in `foam_scale`s, and the slope that each size gives.
-const HEIGHT = 0.022;
-const LARGE_SLOPE = 0.2;
-const SMALL_SLOPE = 0.17;
+// The deviation of the height, in `foam_scale`s.
+const HEIGHT = 0.03;
+// Light scatters many times in foam and comes out some way from where it went in, which washes out the shading of
+// anything smaller. So it is mostly the mounds that are lit: the large billows, blurred by this many `foam_scale`s.
+const DIFFUSION_LENGTH = 0.06;
+// The slope that the mounds and each size of billow give. More of the last two looks like crumpled foil.
+const MOUND_SLOPE = 0.27;
+const LARGE_SLOPE = 0.08;
+const SMALL_SLOPE = 0.08;
 // Each billow goes round a circle of this radius, in `foam_scale`s, this many times a second.
 const BOIL_RADIUS = 0.012;
 const BOIL_HZ = 0.6;
 // For each deviation of a noise: how far out of step it boils, in radians, and how far it is shifted, in `foam_scale`s.
 const BOIL_STAGGER = 1.5;
 const WANDER = 0.05;
-// More stands the lumps up further when they are seen from the side, and warps them. They are blurred for it, in `foam_scale`s.
+// More stands the lumps up further when they are seen from the side, and warps them.
 const PARALLAX = 0.6;
-const PARALLAX_BLUR = 0.05;
 // Shadows are sought at this many points towards the sun. The first is this far, in `foam_scale`s, and each is further by the ratio.
-const SHADOW_TAPS = 3;
-const SHADOW_FIRST = 0.012;
+const SHADOW_TAPS = 2;
+const SHADOW_FIRST = 0.03;
 const SHADOW_GROWTH = 2.4;
 // The blur of a shadow's edge, in deviations of the height. Light spreads inside foam, so it is soft.
-const SHADOW_SOFTNESS = 0.25;
+const SHADOW_SOFTNESS = 0.45;
 // The sun is taken to be no higher than this tangent, so that churn has shape at noon too.
-const MAX_SUN_TANGENT = 0.7;
+const MAX_SUN_TANGENT = 0.6;
 // The sky that is hidden at the mean height, and how much more for each deviation that the large and the small billows lie below it.
-const MEAN_OCCLUSION = 0.33;
-const OCCLUSION_BY_DEPTH = vec2f(0.18, 0.14);
+const MEAN_OCCLUSION = 0.27;
+const OCCLUSION_BY_DEPTH = vec2f(0.13, 0.06);
 
 struct Lumps {
     // In deviations.
@@ -48,6 +52,12 @@ fn lump_lean(p: Point, relief: f32) -> vec2f {
     return PARALLAX * min(relief, 1.0) * normalize(camera().eye - p.world).xz;
 }
 
+fn mounds_at(p: Point, position: vec2f) -> Tap {
+    var blurred = p;
+    blurred.footprint += DIFFUSION_LENGTH * input::foam_scale();
+    return tap(BILLOWS, blurred, position, LARGE_SCALE * input::foam_scale());
+}
+
 // `noise` is smooth, with a deviation of 1. It keeps neighbours from boiling in step, and hides the billows' repeats.
 // `lean` is as `lump_lean` gives it.
 fn lumps_at(p: Point, noise: f32, lean: vec2f) -> Lumps {
@@ -55,15 +65,15 @@ fn lumps_at(p: Point, noise: f32, lean: vec2f) -> Lumps {
     let angle = BOIL_STAGGER * noise + select(TAU * cycle(BOIL_HZ), 0.0, is_baking(p));
     let boil = BOIL_RADIUS * scale * vec2f(cos(angle), sin(angle));
     let level = p.rest + boil + WANDER * scale * noise;
-    var blurred = p;
-    blurred.footprint += PARALLAX_BLUR * scale;
-    let position = level + HEIGHT * scale * lean * tap(BILLOWS, blurred, level, LARGE_SCALE * scale).value.mean;
+    let mounds = mounds_at(p, level);
+    let position = level + HEIGHT * scale * lean * mounds.value.mean;
     let large = tap(BILLOWS, p, position, LARGE_SCALE * scale);
     // Transposed, so that they do not echo the large ones, and boiling the other way.
     let small = tap(BILLOWS, p, position.yx - 2.0 * boil.yx, SMALL_SCALE * scale);
     let height = add_blurred(add_blurred(Blurred(), large.value, LARGE_WEIGHT), small.value, SMALL_WEIGHT);
     let openness = dot(OCCLUSION_BY_DEPTH, vec2f(large.value.mean, small.value.mean));
-    return Lumps(height, LARGE_SLOPE * large.slope + SMALL_SLOPE * small.slope.yx, openness, position);
+    let slope = MOUND_SLOPE * mounds.slope + LARGE_SLOPE * large.slope + SMALL_SLOPE * small.slope.yx;
+    return Lumps(height, slope, openness, position);
 }
 
 // The share of the sun that other lumps hide, when they are `relief` times their usual height.
@@ -74,7 +84,7 @@ fn lump_shadow(p: Point, lumps: Lumps, relief: f32, to_sun: vec3f) -> f32 {
     var shadow = 0.0;
     var reach = SHADOW_FIRST;
     for (var step = 0; step < SHADOW_TAPS; step++) {
-        let ahead = tap(BILLOWS, p, lumps.position + reach * scale * to_sun.xz / level, LARGE_SCALE * scale).value;
+        let ahead = mounds_at(p, lumps.position + reach * scale * to_sun.xz / level).value;
         let clearance = lumps.height.mean + climb * reach - LARGE_WEIGHT * ahead.mean;
         shadow = max(shadow, normal_tail(clearance * inverseSqrt(SHADOW_SOFTNESS * SHADOW_SOFTNESS + ahead.variance + lumps.height.variance)));
         reach *= SHADOW_GROWTH;

@@ -30,10 +30,11 @@ const HALO_SHARE = 0.6;
 const FLATTENING = 0.3;
 // Wrap lighting: how far past its terminator the sun reaches, on a film and on a heap.
 const FILM_WRAP = 0.6;
-const HEAP_WRAP = 0.25;
-// The share of the sun that spreads through foam into its shade, and the colour that the water there gives it.
-const TRANSLUCENCY = 0.2;
-const SHADE_TINT = vec3f(0.8, 0.95, 1.0);
+const HEAP_WRAP = 0.3;
+// The share of the sun that spreads into the shade of a film and of a heap, and the colour that the water there gives it.
+const FILM_DIFFUSION = 0.2;
+const HEAP_DIFFUSION = 0.27;
+const SHADE_TINT = vec3f(0.72, 0.92, 1.0);
 // The colour of the deepest creases between lumps, which are the wettest.
 const CREASE_TINT = vec3f(0.35, 0.85, 0.92);
 // The share of the sun that thin foam scatters on towards an eye that looks into it.
@@ -44,7 +45,7 @@ const AMBIENT_GAIN = 1.4;
 const SKY_MODELLING = 0.8;
 // Multiply the colour of a film and of a heap.
 const FILM_BRIGHTNESS = 1.0;
-const HEAP_BRIGHTNESS = 1.3;
+const HEAP_BRIGHTNESS = 1.15;
 // Any smoother, and its sheen would be a glint.
 const MIN_ROUGHNESS = 0.1;
 // The slope variance of a bubble's dome, which sets the size of its glint.
@@ -180,7 +181,8 @@ fn foam_radiance(p: Point, foam: Foam, normal: vec3f, to_eye: vec3f, light: Ligh
     let direct = saturate((dot(bumped, light.sun.direction) + wrap) / (1.0 + wrap)) * (1.0 - foam.shadow);
     let behind = saturate(-dot(light.sun.direction, to_eye));
     let open = 1.0 - foam.occlusion;
-    let through = (TRANSLUCENCY * open * (1.0 - direct) + BACKLIGHT * behind * behind * (1.0 - foam.thickness * open)) * SHADE_TINT;
+    let diffused = mix(FILM_DIFFUSION, HEAP_DIFFUSION, foam.thickness) * open * (1.0 - direct);
+    let through = (diffused + BACKLIGHT * behind * behind * (1.0 - foam.thickness * open)) * SHADE_TINT;
     let sky = AMBIENT_GAIN * light.ambient * open * max(1.0 + SKY_MODELLING * dot(bumped.xz, light.sun.direction.xz), 0.0);
     let roughness = clamp(input::foam_roughness(p), MIN_ROUGHNESS, 1.0);
     let sheen = sun_glitter(bumped, to_eye, pow(roughness, 4.0), light.sun) * (1.0 - roughness) * (1.0 - foam.shadow);
