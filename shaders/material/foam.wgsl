@@ -7,6 +7,7 @@ import package::material::foam_maps::{CLOUDS, tap};
 import package::material::foam_streaks::streaked_coverage;
 import package::material::lace::{Foam, MIN_LUMPY, lace_at, lace_opacity};
 import package::material::light::Light;
+import package::material::ripples::{bare_share, ripple_slope, ripple_strength};
 import package::material::specular::sun_glitter;
 import spume::math::PI;
 
@@ -34,7 +35,7 @@ const HEAP_WRAP = 0.3;
 // The share of the sun that spreads into the shade of a film and of a heap, and the colour that the water there gives it.
 const FILM_DIFFUSION = 0.2;
 const HEAP_DIFFUSION = 0.27;
-const SHADE_TINT = vec3f(0.72, 0.92, 1.0);
+const SHADE_TINT = vec3f(0.74, 0.9, 1.0);
 // The colour of the deepest creases between lumps, which are the wettest.
 const CREASE_TINT = vec3f(0.35, 0.85, 0.92);
 // The share of the sun that thin foam scatters on towards an eye that looks into it.
@@ -53,17 +54,19 @@ const DOME_VARIANCE = 0.008;
 
 // Blending unlike copies greys them. So each covers less, as `lace_at` says, and the foam is their union.
 @if(HAS_OWN_LACE)
-fn own_foam(p: Point, given: Life, copies: array<Copy, COPY_COUNT>, plume: f32, steep: f32) -> Foam {
+fn own_foam(p: Point, given: Life, copies: array<Copy, COPY_COUNT>, plume: f32, motion: Motion) -> Foam {
     var life = given;
     life.coverage = streaked_coverage(p, given, plume);
     let relief = input::foam_relief(p) * smoothstep(0.0, FULL_RELIEF_THICKNESS, life.thickness);
-    let lean = (1.0 - steep) * lump_lean(p, relief);
+    let lean = (1.0 - steepness(motion.normal)) * lump_lean(p, relief);
     var each = copies;
     var foam = Foam();
     var clear = vec3f(1.0);
     var halo = 0.0;
     var whiteness = 0.0;
     var shown_sum = 1e-12;
+    var ripples = vec2f();
+    var squared_weights = 1e-12;
     for (var index = 0u; index < COPY_COUNT; index++) {
         let weight = each[index].weight;
         if weight < MIN_WEIGHT {
@@ -73,6 +76,10 @@ fn own_foam(p: Point, given: Life, copies: array<Copy, COPY_COUNT>, plume: f32, 
         let lace = lace_at(source, life, weight, lean);
         clear *= 1.0 - lace.strata;
         halo += weight * lace.halo;
+        if wired::flow {
+            ripples += weight * ripple_slope(source);
+            squared_weights += weight * weight;
+        }
         // A pixel takes its detail from the copies that have foam in it.
         let shown = weight * (lace.strata.x + lace.strata.y + MIN_WEIGHT);
         shown_sum += shown;
@@ -86,7 +93,8 @@ fn own_foam(p: Point, given: Life, copies: array<Copy, COPY_COUNT>, plume: f32, 
     }
     foam.opacity = lace_opacity(1.0 - clear, whiteness / shown_sum);
     foam.thickness = life.thickness;
-    foam.relief /= shown_sum;
+    ripples *= ripple_strength(motion.flow.velocity, given.coverage) * inverseSqrt(squared_weights);
+    foam.relief = mix(foam.relief / shown_sum, ripples, bare_share(foam));
     foam.shadow /= shown_sum;
     foam.occlusion /= shown_sum;
     foam.domes *= (1.0 - clear.x) / shown_sum;
@@ -96,7 +104,7 @@ fn own_foam(p: Point, given: Life, copies: array<Copy, COPY_COUNT>, plume: f32, 
 }
 
 @if(!HAS_OWN_LACE)
-fn own_foam(p: Point, given: Life, copies: array<Copy, COPY_COUNT>, plume: f32, steep: f32) -> Foam {
+fn own_foam(p: Point, given: Life, copies: array<Copy, COPY_COUNT>, plume: f32, motion: Motion) -> Foam {
     return Foam();
 }
 
@@ -152,7 +160,7 @@ fn living_foam(p: Point, life: Life, motion: Motion) -> Foam {
     }
     let plume = plume_at(p);
     let copies = copies_at(p, motion, life.thickness, plume);
-    return with_artists_foam(own_foam(p, life, copies, plume, steepness(motion.normal)), p, life, copies);
+    return with_artists_foam(own_foam(p, life, copies, plume, motion), p, life, copies);
 }
 
 @if(!support_foam)

@@ -4,6 +4,7 @@ import package::material::foam_passes::load_foam;
 import package::material::gbuffer::{face_forward, is_seen_from_below, load_water, slope_variance};
 import package::material::light::Light;
 import package::material::mirrored::{Cone, mirrored_bodies, mirrored_land};
+import package::material::ripples::rippled;
 import package::material::specular::{Reflection, sky_reflection};
 
 // The most that is kept in a half float.
@@ -63,8 +64,9 @@ fn reflect_sky(@builtin(global_invocation_id) id: vec3u) {
     if any(id.xy >= picture_size()) || ray.is_sky || is_seen_from_below(id.xy) {
         return;
     }
-    let water = load_water(id.xy, ray);
+    let foam = load_foam(id.xy);
+    let water = rippled(load_water(id.xy, ray), foam);
     let normal = visible_normal(water.normal, -ray.direction, water.resolved_variance);
-    let variance = slope_variance(water, load_foam(id.xy).bubbles);
+    let variance = slope_variance(water, foam.bubbles);
     store_reflection(id.xy, trace_reflection(water.point, normal, -ray.direction, variance, read::light));
 }

@@ -18,6 +18,8 @@ const SUN_PATH = 1.2;
 const BLUR_BY_DEPTH = 0.02;
 // The same for its caustics, which the waves would otherwise scramble into noise.
 const CAUSTIC_BLUR_BY_DEPTH = 0.028;
+// The optical depth of the bubbles under whole foam. More wipes the caustics from under thinner foam.
+const BUBBLE_DIFFUSION = 5.0;
 // The bed is not looked for below this optical depth, or this many metres.
 const MAX_OPTICAL_DEPTH = 4.0;
 const MAX_DEPTH = 200.0;
@@ -48,15 +50,18 @@ struct Medium {
     deep: vec3f,
     // In 1/m.
     absorption: vec3f,
+    // The share of the sunlight that its bubbles do not scatter. Only that makes caustics.
+    clarity: f32,
 }
 
 fn descent(refracted: vec3f) -> f32 {
     return max(-refracted.y, MIN_DESCENT);
 }
 
-fn through_water(water: Water, normal: vec3f, to_eye: vec3f, below: Below, deep: vec3f, light: Light) -> vec3f {
+// `bubbles` is as in a `Foam`.
+fn through_water(water: Water, normal: vec3f, to_eye: vec3f, below: Below, deep: vec3f, bubbles: f32, light: Light) -> vec3f {
     let p = water.point;
-    let medium = Medium(deep, max(input::absorption(p), vec3f()));
+    let medium = Medium(deep, max(input::absorption(p), vec3f()), exp(-BUBBLE_DIFFUSION * bubbles));
     let refracted = refract_into_water(-to_eye, normal);
     let limit = min(min(below.depth / descent(refracted), BODY_RANGE), below.scene.path);
     let body = trace_secondary(p.world, refracted, limit, light);
@@ -76,7 +81,7 @@ fn over_scene(p: Point, refracted: vec3f, scene: Submerged, medium: Medium, ligh
     let depth = max(p.world.y - scene.position.y, 0.0);
     let entry = entry_point(scene.position, depth, sun_in_water(light.sun.direction));
     let caustics = caustics_in_water(entry, depth, p.footprint + CAUSTIC_BLUR_BY_DEPTH * depth);
-    let color = scene.color * mix(1.0, caustics, SCENE_CAUSTICS);
+    let color = scene.color * mix(1.0, caustics, SCENE_CAUSTICS * medium.clarity);
     // A level view through a crest descends hardly at all, and yet has much water in its way.
     let path = max(depth * (SUN_PATH + 1.0 / descent(refracted)), scene.path);
     return mix(medium.deep, color, exp(-medium.absorption * path));
@@ -95,7 +100,8 @@ fn over_bed(p: Point, refracted: vec3f, depth_here: f32, medium: Medium, light: 
     bed.world.y = bed_at(bed.rest, bed.footprint);
 
     var focused = light;
-    focused.sun.irradiance *= caustics_on_bed(point_at(bed.rest, p.footprint + CAUSTIC_BLUR_BY_DEPTH * depth));
+    let caustics = caustics_on_bed(point_at(bed.rest, p.footprint + CAUSTIC_BLUR_BY_DEPTH * depth));
+    focused.sun.irradiance *= mix(1.0, caustics, medium.clarity);
     let normal = ground_normal(bed.rest, bed.footprint, bed.world.y);
     let wetness = mix(1.0, BED_WETNESS, smoothstep(0.0, BED_WETNESS_DEPTH, depth));
     let color = ground_color(bed, normal, wetness) * ground_light(normal, focused);

@@ -3,6 +3,7 @@ import package::material::foam::{bubble_glints, foam_alpha, foam_radiance};
 import package::material::gbuffer::{Water, face_forward, slope_variance};
 import package::material::lace::Foam;
 import package::material::light::{Light, daylight};
+import package::material::ripples::rippled;
 import package::material::scattering::deep_water;
 import package::material::shallows::{Below, through_water};
 import package::material::specular::{Reflection, sun_glitter};
@@ -25,11 +26,11 @@ fn glitter_exposure(to_eye: vec3f, variance: f32, light: Light) -> f32 {
 
 fn shade_water(water: Water, foam: Foam, reflection: Reflection, to_eye: vec3f, below: Below, light: Light) -> vec3f {
     let p = water.point;
-    let normal = face_forward(water.normal, to_eye);
+    let normal = face_forward(rippled(water, foam).normal, to_eye);
     let bubbles = foam.bubbles * saturate(below.depth / BUBBLE_DEPTH);
     let variance = slope_variance(water, bubbles);
 
-    let refracted = through_water(water, normal, to_eye, below, deep_water(water, normal, to_eye, light), light)
+    let refracted = through_water(water, normal, to_eye, below, deep_water(water, normal, to_eye, light), foam.bubbles, light)
         + input::foam_scattering_color(p).rgb * max(input::foam_scattering(p), 0.0) * bubbles * daylight(light);
 
     let exposure = glitter_exposure(to_eye, variance + water.resolved_variance, light);

@@ -19,9 +19,12 @@ const FOOTPRINT_BY_DEPTH = 0.016;
 // The side of the square of taps, in footprints. Less sharpens the web, and shows the waves' texels in it.
 const TAP_SPREAD = 0.9;
 // Ripples too fine for the waves to hold would focus in the shallows. To stand for them, rays are bent as if the water
-// were this much deeper, in metres, from about the second depth down.
+// were this much deeper, in metres, from the second depth down. Any sooner, and a bore would focus to a hard line.
 const EXTRA_DEPTH = 0.9;
-const EXTRA_DEPTH_ONSET = 0.3;
+const EXTRA_DEPTH_ONSET = 1.5;
+// A coarse window holds only long waves, which would focus into blotches that real ripples break up. So rays to the bed
+// are bent by these shares in each window, from the finest.
+const BENDING_BY_LEVEL = vec3f(1.0, 0.7, 0.25);
 // A ray is taken to fall at least this steeply.
 const MIN_DESCENT = 0.3;
 // Bodies cast shadows from this far above the water, in metres along the ray.
@@ -62,11 +65,11 @@ fn corner_of(index: u32) -> vec2u {
 
 // Brightness follows the surface's curvature, which shows the texels of bilinear slopes. So this is a least-squares fit
 // to four rays, on a square that is turned off the texels' grid.
-fn deflection(rest: vec2f, depth: f32, texel: f32) -> Deflection {
+fn deflection(rest: vec2f, depth: f32, texel: f32, bending: f32) -> Deflection {
     let footprint = max(FOOTPRINT_BY_DEPTH * depth, texel);
     let in_air = read::photon_work.to_sun;
     let flat = sun_in_water(in_air);
-    let lever = input::caustics() * (depth + EXTRA_DEPTH * (1.0 - exp(-depth / EXTRA_DEPTH_ONSET)));
+    let lever = bending * input::caustics() * (depth + EXTRA_DEPTH * smoothstep(0.0, EXTRA_DEPTH_ONSET, depth));
     var fit = Deflection();
     // A test of `lever` in this loop's condition makes Mesa's newer software driver crash.
     for (var tap = 0u; tap < 4u; tap++) {
@@ -128,7 +131,8 @@ fn trace_photons(@builtin(global_invocation_id) id: vec3u) {
     // The three planes share the shadow of the first.
     let shadow_depth = select(PLANE_DEPTHS.x, depth, channel == 0u);
     if !is_shadowed(vec3f(entry.x, p.world.y + found.water.displacement.y, entry.y), shadow_depth) {
-        deposit(texel, channel, deflection(found.at_rest.rest, depth, window.texel), window.texel);
+        let bending = select(1.0, BENDING_BY_LEVEL[texel.z], channel == 0u);
+        deposit(texel, channel, deflection(found.at_rest.rest, depth, window.texel, bending), window.texel);
     }
 }
 
