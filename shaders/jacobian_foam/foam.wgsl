@@ -15,6 +15,13 @@ struct Trail {
     age: f32,
 }
 
+// The history, averaged over a footprint.
+struct FilteredFoam {
+    foam: f32,
+    foam_times_age: f32,
+    fresh: f32,
+}
+
 // The window's mean foam and mean fresh foam, each over its mean `Source.expected`. Foam beyond the window is scaled to match.
 struct Calibration {
     foam: f32,

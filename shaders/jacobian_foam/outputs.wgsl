@@ -1,12 +1,14 @@
 // Jacobian Foam's outputs: foam from the history where the window has one, and from the waves' statistics beyond.
 //
 // `mode.wgsl` says what is breaking now, `history.wgsl` keeps it from tick to tick, and `window.wgsl` says where.
+// `crescents.wgsl` may reshape what is kept.
 
 import package::filters::ageing::DRAIN_SECONDS;
-import package::jacobian_foam::foam::Calibration;
+import package::jacobian_foam::crescents::crescent_at;
+import package::jacobian_foam::foam::{Calibration, FilteredFoam};
 import package::jacobian_foam::mode::{beyond_window, fresh};
-import package::jacobian_foam::window::{SIZE, level_around, level_uv, level_weight, placed_level};
-import spume::domain::{mip_level, outline};
+import package::jacobian_foam::window::{SIZE, level_around, level_uv, level_weight, read_level};
+import spume::domain::outline;
 
 // Keeps the ratios of the window's means finite on a sea with no foam.
 const MIN_MEAN = 1e-6;
@@ -19,10 +21,14 @@ const TRAIL_THICKNESS = 0.25;
 const BACK_THINNING = 0.55;
 const FRONT_SECONDS = 0.25;
 
-struct FilteredFoam {
-    foam: f32,
-    foam_times_age: f32,
-    fresh: f32,
+@if(crescents)
+fn level_foam(p: Point, level: u32) -> FilteredFoam {
+    return crescent_at(p, level);
+}
+
+@if(!crescents)
+fn level_foam(p: Point, level: u32) -> FilteredFoam {
+    return read_level(p.rest, p.footprint, level);
 }
 
 // Each level takes its share of the weight that the finer ones have left.
@@ -30,11 +36,10 @@ fn filtered_foam(p: Point) -> FilteredFoam {
     var sum = vec3f();
     var remaining = 1.0;
     for (var level = 0u; level < input::levels && remaining > 0.0; level++) {
-        let uv = level_uv(p.rest, level);
-        let weight = remaining * level_weight(uv, level);
+        let weight = remaining * level_weight(level_uv(p.rest, level), level);
         if weight > 0.0 {
-            let lod = mip_level(placed_level(level), p.footprint);
-            sum += weight * textureSampleLevel(read::filtered, engine::repeat_sampler, uv, level, lod).xyz;
+            let kept = level_foam(p, level);
+            sum += weight * vec3f(kept.foam, kept.foam_times_age, kept.fresh);
             remaining -= weight;
         }
     }

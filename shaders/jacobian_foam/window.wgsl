@@ -3,7 +3,8 @@
 // They follow the focus in whole texels. They also slide with the drifting foam, by keeping the
 // fraction of a texel apart, so the foam is never resampled and never blurs.
 
-import spume::domain::{Domain, edge_fade, to_uv, window};
+import package::jacobian_foam::foam::FilteredFoam;
+import spume::domain::{Domain, edge_fade, mip_level, to_uv, window};
 import spume::math::{TICK_SECONDS, finite_or};
 
 const SIZE: i32 = input::resolution;
@@ -65,4 +66,10 @@ fn level_uv(rest: vec2f, level: u32) -> vec2f {
 
 fn level_weight(uv: vec2f, level: u32) -> f32 {
     return edge_fade(placed_level(level), uv, FADE_START, FADE_END);
+}
+
+fn read_level(rest: vec2f, footprint: f32, level: u32) -> FilteredFoam {
+    let lod = mip_level(placed_level(level), footprint);
+    let texel = textureSampleLevel(read::filtered, engine::repeat_sampler, level_uv(rest, level), level, lod);
+    return FilteredFoam(texel.x, texel.y, texel.z);
 }

@@ -5,7 +5,7 @@ import package::patterns::lattice::skewed_lattice;
 import spume::math::turning;
 
 // How far the streaks repeat along the wind and across it, in `foam_scale`s.
-const LENGTH = 13.0;
+const LENGTH = 18.0;
 const WIDTH = 1.7;
 // How far they meander, as a share of that width.
 const MEANDER = 0.02;
@@ -13,7 +13,7 @@ const MEANDER = 0.02;
 const WIND_START = 5.0;
 const WIND_FULL = 12.0;
 // Their contrast in spent, thin foam. At 1 they decide as much as the lace does.
-const CONTRAST = 1.0;
+const CONTRAST = 0.9;
 // Foam is half streaked at this oldness.
 const HALF_OLDNESS = 0.15;
 // They lie at multiples of this angle, in degrees, and cross-fade between them. Otherwise a turning wind would swing the
