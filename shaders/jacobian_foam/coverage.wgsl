@@ -30,6 +30,9 @@ const TRAIL_ALLOWANCE = 1.2;
 // Beyond the window, a picture's trails are this many images of their crests, each this many `whitecap_size`s further upwind.
 const FAR_IMAGES = 2u;
 const FAR_LAG = 1.8;
+// With `crescents` they are horns instead: this far to either side along the crest, and this far upwind.
+const FAR_HORN_REACH = 1.7;
+const FAR_HORN_LAG = 0.7;
 // The most foam in the first image, and how many e-foldings each further one has decayed.
 const FAR_TRAIL_PEAK = 0.6;
 const FAR_FADE = 0.6;
@@ -146,17 +149,25 @@ fn far_trail(water: Water, mean: f32, image: u32) -> FarFoam {
     return FarFoam(foam, 0.0, FAR_FADE * f32(image));
 }
 
+// From a point to the crest whose image lies there, in metres. Image 0 is the crest itself.
+fn image_offset(image: u32) -> vec2f {
+    let wind = input::waves::wind();
+    let downwind = input::whitecap_size() * wind / max(length(wind), 1e-6);
+    if !input::crescents || image == 0u {
+        return f32(image) * FAR_LAG * downwind;
+    }
+    return FAR_HORN_LAG * downwind + select(-FAR_HORN_REACH, FAR_HORN_REACH, image == 1u) * vec2f(-downwind.y, downwind.x);
+}
+
 // Where no history is kept, whitecaps alone give the window's mean foam. They would look harder and whiter than the
 // window's, so a picture gets only the fresh share of them, and the rest as made-up trails behind.
 fn beyond_window(p: Point, calibration: Calibration) -> FarFoam {
     let has_trails = p.is_seen && !engine::is_simulating();
-    let wind = input::waves::wind();
-    let lag = FAR_LAG * input::whitecap_size() * wind / max(length(wind), 1e-6);
     var far = FarFoam();
     var trail_mean = 0.0;
     // Here, and then at the crests that would have left a trail here. A loop has the driver build the waves once.
     for (var image = 0u; image <= FAR_IMAGES; image++) {
-        let water = water_at(point_beside(p, f32(image) * lag), false);
+        let water = water_at(point_beside(p, image_offset(image)), false);
         if image == 0u {
             let mean = water.share * calibration.foam;
             let fresh_share = saturate(calibration.fresh / calibration.foam);
