@@ -7,6 +7,7 @@ import package::drawing::optics::{refract_into_water, sun_in_water};
 import package::drawing::trace::trace;
 import package::material::caustics::{CAUSTIC_LEVELS, MAX_BED_DEPTH, PLANE_DEPTHS, caustic_window, entry_point};
 import package::waves::above::water_above;
+import spume::camera::camera;
 import spume::math::finite_or_zero;
 import spume::waves::normal;
 
@@ -22,9 +23,11 @@ const TAP_SPREAD = 0.9;
 // were this much deeper, in metres, from the second depth down. Any sooner, and a bore would focus to a hard line.
 const EXTRA_DEPTH = 0.9;
 const EXTRA_DEPTH_ONSET = 1.5;
-// A coarse window holds only long waves, which would focus into blotches that real ripples break up. So rays to the bed
-// are bent by these shares in each window, from the finest.
-const BENDING_BY_LEVEL = vec3f(1.0, 0.7, 0.25);
+// The far windows hold only long waves, which would focus into blotches that real ripples break up. So between these
+// distances from the eye, in metres, the bending of rays to the bed falls to this share.
+const FAR_START = 10.0;
+const FAR_END = 30.0;
+const FAR_BENDING = 0.25;
 // A ray is taken to fall at least this steeply.
 const MIN_DESCENT = 0.3;
 // Bodies cast shadows from this far above the water, in metres along the ray.
@@ -131,7 +134,8 @@ fn trace_photons(@builtin(global_invocation_id) id: vec3u) {
     // The three planes share the shadow of the first.
     let shadow_depth = select(PLANE_DEPTHS.x, depth, channel == 0u);
     if !is_shadowed(vec3f(entry.x, p.world.y + found.water.displacement.y, entry.y), shadow_depth) {
-        let bending = select(1.0, BENDING_BY_LEVEL[texel.z], channel == 0u);
+        let far = smoothstep(FAR_START, FAR_END, distance(p.world, camera().eye));
+        let bending = select(1.0, mix(1.0, FAR_BENDING, far), channel == 0u);
         deposit(texel, channel, deflection(found.at_rest.rest, depth, window.texel, bending), window.texel);
     }
 }
