@@ -27,6 +27,8 @@ const TAIL_GAIN = 0.09;
 const FRINGE = 0.5;
 // This much foam is taken off everywhere. The Material would otherwise draw lace that hardly shows over most of the sea.
 const FAINTEST = 0.015;
+// Multiplies the share of the front that is breaking, which the copies dilute. More makes it thicker.
+const FRESH_GAIN = 1.4;
 // How much older the foam behind the front and that of the tail are, in seconds. The Material streaks old foam.
 const HOLLOW_SECONDS = 1.0;
 const TAIL_SECONDS = 2.5;
@@ -75,10 +77,10 @@ fn reshaped(p: Point, level: u32, middle: FilteredFoam, downwind: vec2f) -> Filt
     let front = whole * min(whole / FRINGE, 1.0) * (1.0 - HOLLOWING * behind);
     let tail = (1.0 - front) * TAIL_GAIN * trailing;
 
-    let kept = front / max(widened.foam, MIN_FOAM);
-    let foam_times_age = kept * widened.foam_times_age + front * behind * HOLLOW_SECONDS + tail * TAIL_SECONDS;
+    let age = widened.foam_times_age / max(widened.foam, MIN_FOAM) + behind * HOLLOW_SECONDS;
+    let fresh = front * saturate(FRESH_GAIN * widened.fresh / whole) * (1.0 - behind * behind);
     let shown = saturate(1.0 - FAINTEST / max(front + tail, MIN_FOAM));
-    return FilteredFoam(shown * (front + tail), shown * foam_times_age, shown * kept * widened.fresh * (1.0 - behind * behind));
+    return FilteredFoam(shown * (front + tail), shown * (front * age + tail * TAIL_SECONDS), shown * fresh);
 }
 
 fn crescent_at(p: Point, level: u32) -> FilteredFoam {

@@ -15,8 +15,8 @@ const HEIGHT = 0.03;
 const DIFFUSION_LENGTH = 0.06;
 // The slope that the mounds and each size of billow give. More of the last two looks like crumpled foil.
 const MOUND_SLOPE = 0.27;
-const LARGE_SLOPE = 0.08;
-const SMALL_SLOPE = 0.08;
+const LARGE_SLOPE = 0.09;
+const SMALL_SLOPE = 0.11;
 // Each billow goes round a circle of this radius, in `foam_scale`s, this many times a second.
 const BOIL_RADIUS = 0.012;
 const BOIL_HZ = 0.6;
@@ -35,7 +35,7 @@ const SHADOW_SOFTNESS = 0.45;
 const MAX_SUN_TANGENT = 0.6;
 // The sky that is hidden at the mean height, and how much more for each deviation that the large and the small billows lie below it.
 const MEAN_OCCLUSION = 0.27;
-const OCCLUSION_BY_DEPTH = vec2f(0.13, 0.06);
+const OCCLUSION_BY_DEPTH = vec2f(0.13, 0.085);
 
 struct Lumps {
     // In deviations.
