@@ -7,6 +7,7 @@ import package::material::foam_maps::{CLOUDS, tap};
 import package::material::foam_streaks::streaked_coverage;
 import package::material::lace::{Foam, MIN_LUMPY, lace_at, lace_opacity};
 import package::material::light::Light;
+import package::material::ripples::{bare_share, ripple_slope, ripple_strength};
 import package::material::specular::sun_glitter;
 import spume::math::PI;
 
@@ -30,10 +31,11 @@ const HALO_SHARE = 0.6;
 const FLATTENING = 0.3;
 // Wrap lighting: how far past its terminator the sun reaches, on a film and on a heap.
 const FILM_WRAP = 0.6;
-const HEAP_WRAP = 0.25;
-// The share of the sun that spreads through foam into its shade, and the colour that the water there gives it.
-const TRANSLUCENCY = 0.2;
-const SHADE_TINT = vec3f(0.8, 0.95, 1.0);
+const HEAP_WRAP = 0.3;
+// The share of the sun that spreads into the shade of a film and of a heap, and the colour that the water there gives it.
+const FILM_DIFFUSION = 0.2;
+const HEAP_DIFFUSION = 0.27;
+const SHADE_TINT = vec3f(0.74, 0.9, 1.0);
 // The colour of the deepest creases between lumps, which are the wettest.
 const CREASE_TINT = vec3f(0.35, 0.85, 0.92);
 // The share of the sun that thin foam scatters on towards an eye that looks into it.
@@ -44,7 +46,7 @@ const AMBIENT_GAIN = 1.4;
 const SKY_MODELLING = 0.8;
 // Multiply the colour of a film and of a heap.
 const FILM_BRIGHTNESS = 1.0;
-const HEAP_BRIGHTNESS = 1.3;
+const HEAP_BRIGHTNESS = 1.15;
 // Any smoother, and its sheen would be a glint.
 const MIN_ROUGHNESS = 0.1;
 // The slope variance of a bubble's dome, which sets the size of its glint.
@@ -52,17 +54,19 @@ const DOME_VARIANCE = 0.008;
 
 // Blending unlike copies greys them. So each covers less, as `lace_at` says, and the foam is their union.
 @if(HAS_OWN_LACE)
-fn own_foam(p: Point, given: Life, copies: array<Copy, COPY_COUNT>, plume: f32, steep: f32) -> Foam {
+fn own_foam(p: Point, given: Life, copies: array<Copy, COPY_COUNT>, plume: f32, motion: Motion) -> Foam {
     var life = given;
     life.coverage = streaked_coverage(p, given, plume);
     let relief = input::foam_relief(p) * smoothstep(0.0, FULL_RELIEF_THICKNESS, life.thickness);
-    let lean = (1.0 - steep) * lump_lean(p, relief);
+    let lean = (1.0 - steepness(motion.normal)) * lump_lean(p, relief);
     var each = copies;
     var foam = Foam();
     var clear = vec3f(1.0);
     var halo = 0.0;
     var whiteness = 0.0;
     var shown_sum = 1e-12;
+    var ripples = vec2f();
+    var squared_weights = 1e-12;
     for (var index = 0u; index < COPY_COUNT; index++) {
         let weight = each[index].weight;
         if weight < MIN_WEIGHT {
@@ -72,6 +76,10 @@ fn own_foam(p: Point, given: Life, copies: array<Copy, COPY_COUNT>, plume: f32, 
         let lace = lace_at(source, life, weight, lean);
         clear *= 1.0 - lace.strata;
         halo += weight * lace.halo;
+        if wired::flow {
+            ripples += weight * ripple_slope(source);
+            squared_weights += weight * weight;
+        }
         // A pixel takes its detail from the copies that have foam in it.
         let shown = weight * (lace.strata.x + lace.strata.y + MIN_WEIGHT);
         shown_sum += shown;
@@ -85,7 +93,8 @@ fn own_foam(p: Point, given: Life, copies: array<Copy, COPY_COUNT>, plume: f32, 
     }
     foam.opacity = lace_opacity(1.0 - clear, whiteness / shown_sum);
     foam.thickness = life.thickness;
-    foam.relief /= shown_sum;
+    ripples *= ripple_strength(motion.flow.velocity, given.coverage) * inverseSqrt(squared_weights);
+    foam.relief = mix(foam.relief / shown_sum, ripples, bare_share(foam));
     foam.shadow /= shown_sum;
     foam.occlusion /= shown_sum;
     foam.domes *= (1.0 - clear.x) / shown_sum;
@@ -95,7 +104,7 @@ fn own_foam(p: Point, given: Life, copies: array<Copy, COPY_COUNT>, plume: f32, 
 }
 
 @if(!HAS_OWN_LACE)
-fn own_foam(p: Point, given: Life, copies: array<Copy, COPY_COUNT>, plume: f32, steep: f32) -> Foam {
+fn own_foam(p: Point, given: Life, copies: array<Copy, COPY_COUNT>, plume: f32, motion: Motion) -> Foam {
     return Foam();
 }
 
@@ -151,7 +160,7 @@ fn living_foam(p: Point, life: Life, motion: Motion) -> Foam {
     }
     let plume = plume_at(p);
     let copies = copies_at(p, motion, life.thickness, plume);
-    return with_artists_foam(own_foam(p, life, copies, plume, steepness(motion.normal)), p, life, copies);
+    return with_artists_foam(own_foam(p, life, copies, plume, motion), p, life, copies);
 }
 
 @if(!support_foam)
@@ -180,7 +189,8 @@ fn foam_radiance(p: Point, foam: Foam, normal: vec3f, to_eye: vec3f, light: Ligh
     let direct = saturate((dot(bumped, light.sun.direction) + wrap) / (1.0 + wrap)) * (1.0 - foam.shadow);
     let behind = saturate(-dot(light.sun.direction, to_eye));
     let open = 1.0 - foam.occlusion;
-    let through = (TRANSLUCENCY * open * (1.0 - direct) + BACKLIGHT * behind * behind * (1.0 - foam.thickness * open)) * SHADE_TINT;
+    let diffused = mix(FILM_DIFFUSION, HEAP_DIFFUSION, foam.thickness) * open * (1.0 - direct);
+    let through = (diffused + BACKLIGHT * behind * behind * (1.0 - foam.thickness * open)) * SHADE_TINT;
     let sky = AMBIENT_GAIN * light.ambient * open * max(1.0 + SKY_MODELLING * dot(bumped.xz, light.sun.direction.xz), 0.0);
     let roughness = clamp(input::foam_roughness(p), MIN_ROUGHNESS, 1.0);
     let sheen = sun_glitter(bumped, to_eye, pow(roughness, 4.0), light.sun) * (1.0 - roughness) * (1.0 - foam.shadow);
