@@ -147,7 +147,8 @@ fn splat_of(particle: Particle, capsule: Capsule) -> Splat {
     }
     // It hides as much as it would at its true size. One that is nearly at the eye fades out.
     let share = min(true_radius / radius, radius / true_radius);
-    let strength = FIXED_ONE * capsule.depth * share * share / (1.0 + STREAK_THINNING * length(streak) / radius);
+    // A streak that is cut short is still as thin as the whole of it.
+    let strength = FIXED_ONE * capsule.depth * share * share / (1.0 + STREAK_THINNING * length(seen.step) / radius);
     return Splat(seen.middle, streak, radius, capsule.beads, strength, vec2i(first), vec2i(last));
 }
 

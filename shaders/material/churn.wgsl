@@ -35,7 +35,7 @@ const SHADOW_SOFTNESS = 0.45;
 const MAX_SUN_TANGENT = 0.6;
 // The sky that is hidden at the mean height, and how much more for each deviation that the large and the small billows lie below it.
 const MEAN_OCCLUSION = 0.27;
-const OCCLUSION_BY_DEPTH = vec2f(0.13, 0.085);
+const OCCLUSION_BY_DEPTH = vec2f(0.115, 0.11);
 
 struct Lumps {
     // In deviations.

@@ -38,6 +38,8 @@ const HEAP_DIFFUSION = 0.27;
 const SHADE_TINT = vec3f(0.74, 0.9, 1.0);
 // The colour of the deepest creases between lumps, which are the wettest.
 const CREASE_TINT = vec3f(0.35, 0.85, 0.92);
+// How much of the sun they lose. It is what gives churn its shape when the sun is behind the eye, and no shadow shows.
+const CREASE_SHADE = 2.2;
 // The share of the sun that thin foam scatters on towards an eye that looks into it.
 const BACKLIGHT = 0.35;
 // Foam gathers light from low in the sky too, which is brighter than its mean.
@@ -186,7 +188,8 @@ fn foam_normal(foam: Foam, normal: vec3f) -> vec3f {
 fn foam_radiance(p: Point, foam: Foam, normal: vec3f, to_eye: vec3f, light: Light) -> vec3f {
     let bumped = foam_normal(foam, normal);
     let wrap = mix(FILM_WRAP, HEAP_WRAP, foam.thickness);
-    let direct = saturate((dot(bumped, light.sun.direction) + wrap) / (1.0 + wrap)) * (1.0 - foam.shadow);
+    let in_crease = foam.occlusion * foam.occlusion;
+    let direct = saturate((dot(bumped, light.sun.direction) + wrap) / (1.0 + wrap)) * (1.0 - foam.shadow) * (1.0 - CREASE_SHADE * in_crease);
     let behind = saturate(-dot(light.sun.direction, to_eye));
     let open = 1.0 - foam.occlusion;
     let diffused = mix(FILM_DIFFUSION, HEAP_DIFFUSION, foam.thickness) * open * (1.0 - direct);
@@ -194,7 +197,7 @@ fn foam_radiance(p: Point, foam: Foam, normal: vec3f, to_eye: vec3f, light: Ligh
     let sky = AMBIENT_GAIN * light.ambient * open * max(1.0 + SKY_MODELLING * dot(bumped.xz, light.sun.direction.xz), 0.0);
     let roughness = clamp(input::foam_roughness(p), MIN_ROUGHNESS, 1.0);
     let sheen = sun_glitter(bumped, to_eye, pow(roughness, 4.0), light.sun) * (1.0 - roughness) * (1.0 - foam.shadow);
-    let tint = mix(vec3f(1.0), CREASE_TINT, foam.occlusion * foam.occlusion);
+    let tint = mix(vec3f(1.0), CREASE_TINT, in_crease);
     let albedo = input::foam_color(p).rgb * mix(FILM_BRIGHTNESS, HEAP_BRIGHTNESS, foam.thickness) * tint;
     return albedo * (sky + light.sun.irradiance * (direct + through) / PI) + sheen + input::foam_emissive(p).rgb;
 }

@@ -1,6 +1,6 @@
 // Boundary conditions, by ghost cells: the water just beyond each edge. Edges are numbered X min, X max, Z min, Z max.
 
-import package::shallow_water::dispersive::band::{band_at, still_depth, target_at};
+import package::shallow_water::dispersive::band::{band_at, still_depth, target_at, tide};
 import package::shallow_water::grid::{SIZE, bed_of, cell_point, from_sea_level, is_inside, nearest_inside, sanitize};
 import package::shallow_water::incoming::{Incoming, incoming_at};
 import package::shallow_water::water::{Water, water_in, wave_speed};
@@ -51,7 +51,7 @@ fn waves_beyond(cell: vec2i) -> Incoming {
 @if(dispersion)
 fn waves_beyond(cell: vec2i) -> Incoming {
     let wanted = target_at(cell, band_at(cell));
-    return Incoming(wanted.discharge / (still_depth(cell) + wanted.height), wanted.height);
+    return Incoming(wanted.discharge / (still_depth(cell) + wanted.height), tide() + wanted.height);
 }
 
 // Once a tick, so that the steps evaluate no inputs.

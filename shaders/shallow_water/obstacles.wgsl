@@ -6,11 +6,13 @@ import package::shallow_water::grid::{
     Floor, MAX_HEIGHT, WORKGROUP_SIZE, cell_point, from_sea_level, index_of, is_inside, nearest_inside, sanitize, side_offset,
 };
 import package::shallow_water::water::{WET_DEPTH, water_in};
-import spume::bodies::PLANE;
+import spume::bodies::{FIELD, PLANE};
 import spume::math::TICK_SECONDS;
 
-// A body is grown by this many cells, so that a wall or a pile that is thinner than a cell is not missed.
-const MARGIN_CELLS = 0.35;
+// A body is grown until it is this many cells thick, so that no wall falls between the cells' centres.
+const MIN_THICKNESS = 1.002;
+// Bodies may stand on each other this many high, in any order along their chain.
+const STACK_HEIGHT = 3;
 // A body stands on the ground if the water under it is thinner than this share of the depth.
 const GROUNDED_GAP = 0.1;
 // A rising floor lifts its water at most this far above the lowest beside it, in depths. More clears a fast body's path
@@ -39,7 +41,9 @@ struct Span {
 
 fn span_of(index: u32, position: vec2f) -> Span {
     let body = input::bodies::body(index);
-    let margin = MARGIN_CELLS * read::grid.cell_size;
+    // A mesh may have thin parts however large it is.
+    let half_thickness = select(min(min(body.half_size.x, body.half_size.y), body.half_size.z), 0.0, body.shape == FIELD);
+    let margin = max(0.5 * MIN_THICKNESS * read::grid.cell_size - half_thickness, 0.0);
     let radius = select(reach_of(body) + margin, MAX_HEIGHT, body.shape == PLANE);
     let middle = to_local(body, vec3f(position.x, body.position.y, position.y));
     let up = vec3f(0.0, 1.0, 0.0) * body.turn;
@@ -61,20 +65,26 @@ fn place_obstacles(@builtin(global_invocation_id) id: vec3u) {
     let p = cell_point(cell);
     let bed = read::beds[index_of(cell)];
     let still = from_sea_level(input::edge_level(p));
-    var raised = 0.0;
+        let gap = GROUNDED_GAP * max(still - bed, read::grid.cell_size);
+    var ground = bed;
+    var draft = 0.0;
     var speed = 0.0;
-    for (var index = 0u; index < input::bodies::count(); index++) {
-        let body = input::bodies::body(index);
-        if distance(p.world.xz, body.position.xz) > reach_of(body) + WAKE_CELLS * read::grid.cell_size {
-            continue;
+    for (var layer = 0; layer < STACK_HEIGHT; layer++) {
+        draft = 0.0;
+        for (var index = 0u; index < input::bodies::count(); index++) {
+            let body = input::bodies::body(index);
+            if distance(p.world.xz, body.position.xz) > reach_of(body) + WAKE_CELLS * read::grid.cell_size {
+                continue;
+            }
+            speed = max(speed, length(velocity_at(body, p.world)));
+            let span = span_of(index, p.world.xz);
+            let is_grounded = span.top > span.bottom && span.bottom <= ground + gap;
+            ground = select(ground, max(ground, span.top), is_grounded);
+            draft = select(max(draft, min(span.top, still) - span.bottom), draft, is_grounded);
         }
-        speed = max(speed, length(velocity_at(body, p.world)));
-        let span = span_of(index, p.world.xz);
-        let is_grounded = span.bottom - bed <= GROUNDED_GAP * max(still - bed, read::grid.cell_size);
-        let own = select(min(span.top, still) - span.bottom, span.top - bed, is_grounded);
-        raised = max(raised, sanitize(own, 0.0, MAX_HEIGHT) * f32(span.top > span.bottom));
     }
-    write::obstacles[index_of(cell)] = Obstacle(Floor(bed + raised, raised), select(PLACING_SPEED, speed, speed > STILL_SPEED));
+    let raised = sanitize(ground - bed + draft, 0.0, MAX_HEIGHT);
+write::obstacles[index_of(cell)] = Obstacle(Floor(bed + raised, raised), select(PLACING_SPEED, speed, speed > STILL_SPEED));
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE.x, WORKGROUP_SIZE.y)

@@ -3,6 +3,7 @@
 // Drops and strands are capsules. The white of a splash comes from the other two, which are puffs: a sheet is a film of
 // water that tears into a cloud of drops, and mist is a cloud of drops too fine to see. All grow with the particle's size.
 import package::drawing::splats::{Capsule, plain_capsule};
+import spume::camera::camera;
 import spume::math::{ease, hash_cell, unit_float};
 import spume::particles::{MIST, MIST_SECONDS, Particle, SHEET, SPRAY, STRAND, spray_kind};
 
@@ -25,6 +26,8 @@ const STRAND_BEADS = 3.0;
 const STRAND_SECONDS = 1.2;
 // Water is drawn out into strands and sheets from the first of these speeds, and in full from the second, in m/s.
 const TEARING_SPEEDS = vec2f(0.3, 3.0);
+// What flies past the eye would show as a pill. It fades out as half its streak spans from the first to the second, in radians.
+const NEAR_FADE_ANGLES = vec2f(0.006, 0.03);
 
 // A sheet's radius at birth, in particle sizes, and how many times that it gains in a second.
 const SHEET_RADIUS = 9.5;
@@ -69,13 +72,16 @@ fn capsule_of(particle: Particle) -> Capsule {
         return capsule;
     }
     capsule.radius *= min(MIN_DROP * pow(rarity, -DROP_EXPONENT), MAX_DROP) * f32(kind != MIST);
+    let blur = length(capsule.reach);
     if kind == STRAND {
         let drawn_out = tearing(particle) * ease(STRAND_SECONDS, 0.0, particle.age);
         capsule.radius = mix(capsule.radius, STRAND_RADIUS * particle.size, drawn_out);
+        // Its own motion would blur the beads away.
+        capsule.beads = STRAND_BEADS * f32(blur < STRAND_REACH * particle.size * drawn_out);
         capsule.reach += STRAND_REACH * particle.size * drawn_out * direction_of(particle);
         capsule.depth *= mix(1.0, STRAND_DEPTH, drawn_out);
-        capsule.beads = STRAND_BEADS;
     }
+    capsule.depth *= ease(NEAR_FADE_ANGLES.y, NEAR_FADE_ANGLES.x, blur / distance(particle.position, camera().eye));
     return capsule;
 }
 

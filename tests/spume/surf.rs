@@ -178,12 +178,58 @@ fn a_floating_body_displaces_its_draft() {
 }
 
 #[test]
+fn a_wall_on_a_footing_lets_nothing_through() {
+    let footing = r#""block": (kind: "box", wires: {"bodies": "wall.bodies"}, values: {"position": (12, -3, 0), "size": (6, 2, 6)}),"#;
+    let nodes = block("12, 0, 0", "2, 4, 6", "0, 0, 0").replace("block", "wall") + footing;
+    let places = [BASIN.snap(12.0, 0.0), BASIN.snap(14.0, 0.0)];
+    let depths = BASIN.open("-4.0", &nodes, WITH_BLOCK, WALLS).values("water.depth", 0.0, &places);
+    assert_all_near(&depths, &[0.0, 2.0], 1e-4, "at the wall, and on the footing");
+}
+
+#[test]
+fn dispersion_leaves_a_rivers_outlet_as_it_was() {
+    let river = format!(r#"{SIDE_WALLS} "edge_x_min": "inflow", "initial_level": 6, "max_substeps": 1"#);
+    let tank = Tank::flume(30.0, 1.0);
+    let mut sea = tank.open("5.0", "", "", &river);
+    let dispersive = sea.values("water.depth", 10.0, &tank.cells());
+    sea.set("water.dispersion", false).ocean.restart(0.0);
+    assert_all_near(&dispersive, &sea.values("water.depth", 10.0, &tank.cells()), 0.1, "depths");
+}
+
+#[test]
+fn a_swell_that_carries_a_tide_comes_in_at_its_height() {
+    let (wave, tank) = (Wave::of_length(12.0, 1.0), Tank::flume(48.0, 0.6));
+    let nodes = wave.node(0.05, 0.0).replace("sea", "swell")
+        + r#""tide": (kind: "height_waves", values: {"height": 0.5}),
+        "sea": (kind: "add_waves", wires: {"a": "swell.waves", "b": "tide.waves"}),"#;
+    let values = format!(r#"{SIDE_WALLS} "initial_waves": true"#);
+    let mut sea = tank.driven(&format!("{:?}", 0.5 - wave.depth), wave, &nodes, &values);
+    let record = Record::of(&mut sea, &tank.row(12.0, 24.0, 0.0), 3.0 * wave.period(), wave.period(), 12);
+    assert_within(mean_size(&record.amplitudes(wave.omega)), 0.05, 0.05, "the swell");
+    assert_within(mean(&record.levels.concat()), 0.5, 0.01, "the tide");
+}
+
+#[test]
+fn a_rock_behind_a_breaker_is_not_taken_for_its_crest() {
+    let (wave, tank) = (Wave::of_period(6.0, 3.0), Tank::basin(64.0, 10.0, 1.0));
+    let [low, high] = [4.0, 30.0].map(|rock| {
+        let bed = format!("select(clamp(0.1 * (p.world.x - 62.0), -3.0, -0.8), {rock:?}, all(abs(p.world.xz - vec2f(44.0, 0.0)) < vec2f(1.0)))");
+        let values = format!(r#"{SIDE_WALLS} "initial_waves": true"#);
+        let mut sea = tank.driven(&bed, wave, &wave.node(0.7, 0.0), &values);
+        let beside = [tank.row(46.0, 56.0, 0.0), tank.row(40.0, 56.0, 2.0)].concat();
+        (0..40).flat_map(|step| sea.values("water.splash", 4.0 + 0.15 * f64::from(step), &beside)).collect::<Vec<_>>()
+    });
+    assert!(greatest(&low) > 0.1);
+    assert_within(greatest(&high), greatest(&low), 0.1, "the highest splash");
+}
+
+#[test]
 fn a_pier_turns_a_river_and_collects_foam() {
     let river = format!(
         r#"{SIDE_WALLS} "edge_x_min": "inflow", "inflow": 2, "initial_velocity": (1, 0), "compression_gain": 0, "shallow_gain": 0, "max_substeps": 1"#
     );
     // It is thinner than a cell, and lies between two columns of them.
-    let mut sea = BASIN.open("-2.0", &block("10, 0, 0", "0.4, 8, 6", "0, 0, 0"), WITH_BLOCK, &river);
+    let mut sea = BASIN.open("-2.0", &block("10, 0, 0", "0.05, 8, 6", "0, 0, 0"), WITH_BLOCK, &river);
     sea.set("water.dispersion", false);
     let places = [BASIN.snap(11.5, 0.0), BASIN.snap(10.0, 5.5), BASIN.snap(8.5, 2.5), BASIN.snap(2.0, 0.0)];
     let [along, across] = sea.columns("water.velocity", ["value_0", "value_1"], 5.0, &places);
@@ -199,7 +245,7 @@ fn an_open_edge_lets_no_waves_into_the_lee_of_a_breakwater_that_crosses_it() {
     let bed = format!("select({:?}, 2.0, abs(p.world.x - 20.5) < 0.4)", -wave.depth);
     let mut sea = tank.driven(&bed, wave, &wave.node(0.05, 0.0), END_WALL);
     let heights =
-        Record::of(&mut sea, &tank.row(12.0, 48.0, 0.0), 4.0 * wave.period(), wave.period(), 12).heights();
+        Record::of(&mut sea, &tank.row(12.0, 48.0, 0.0), 6.0 * wave.period(), wave.period(), 12).heights();
     assert!(greatest(&heights[..8]) > 0.15 && greatest(&heights[9..]) < 1e-3, "{heights:?}");
 }
 

@@ -34,8 +34,13 @@ const MAX_SHOALING = 1.5;
 // In metres.
 const MIN_DEPTH = 1e-2;
 
+// The incoming waves' own mean level.
+fn tide() -> f32 {
+    return read::swell.moments.level;
+}
+
 fn still_level(cell: vec2i) -> f32 {
-    return from_sea_level(input::edge_level(cell_point(cell)));
+    return from_sea_level(input::edge_level(cell_point(cell)) + tide());
 }
 
 fn still_depth(cell: vec2i) -> f32 {
@@ -119,7 +124,7 @@ fn target_at(cell: vec2i, band: Band) -> Target {
     let started = select(smoothstep(0.0, 1.0, read::swell.seconds * read::swell.omega / (TAU * START_PERIODS)), 1.0, input::initial_waves);
     let limit = min(MAX_AMPLITUDE_RATIO * depth, MAX_WAVE_HEIGHT);
     let k = wave_number(read::swell.omega, depth);
-    let linear = started * band.shoaling * vec2f(input::waves::surface(p).displacement.y, input::waves::velocity(p).y / read::swell.omega);
+    let linear = started * band.shoaling * vec2f(input::waves::surface(p).displacement.y - tide(), input::waves::velocity(p).y / read::swell.omega);
     let height = sanitize(linear.x + bound_harmonic(linear, k, depth), -limit, limit);
     // A wave of height η carries the discharge c η.
     return Target(height, read::swell.omega / k * height * read::swell.heading);
@@ -132,7 +137,8 @@ fn relax_band(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let band = band_at(cell);
-    if band.nearness == 0.0 {
+    // A river that leaves above the still level has no sea to be pulled to.
+    if band.nearness == 0.0 || (!wired::waves && bed_of(cell) >= still_level(cell)) {
         return;
     }
     let wanted = target_at(cell, band);

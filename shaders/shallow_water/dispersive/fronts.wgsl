@@ -3,11 +3,12 @@
 //
 // `mark_fronts` writes the texture `marks`, so that `find_fronts` can read between the cells. Its layers are
 //   the face:  (the fall of the surface along X and Z, the fall times the front's age, the fall), on a front alone
-//   the water: (the discharge along X and Z times the breaking mark, the level, the floor)
+//   the flow:  the discharge along X and Z times the breaking mark
+//   the water: (the level, 1, the floor). The first two are 0 in a dry or a thin cell, whose level is that of the ground
 // `find_fronts` writes `fronts`, which `surf.wgsl` reads and describes.
 
 import package::shallow_water::dispersive::breaking::is_on_front;
-import package::shallow_water::dispersive::column::vertical_in;
+import package::shallow_water::dispersive::column::{is_dispersive, vertical_in};
 import package::shallow_water::dispersive::surf::{FRONT_LAYER, SURF_LAYER, WAVE_LAYER};
 import package::shallow_water::grid::{SIZE, WORKGROUP_SIZE, bed_of, index_of, is_inside};
 import package::shallow_water::resolve::difference_along;
@@ -16,7 +17,8 @@ import package::waves::lip::{Front, plunge_of, progress_after, splash_of, whiten
 import spume::math::{TAU, TICK_SECONDS, finite_or, finite_or_zero};
 
 const FACE_LAYER = 0u;
-const WATER_LAYER = 1u;
+const FLOW_LAYER = 1u;
+const WATER_LAYER = 2u;
 
 // A cell looks for a front if the water is marked within about this many cells.
 const LOOKOUT_CELLS = 2.5;
@@ -34,8 +36,11 @@ const HEIGHT_STEP = 1.5;
 const SLOPE_STEPS = 16.0;
 // A front counts in full where this share of the wave's height is on its marked face.
 const FULL_FACE_SHARE = 0.3;
-// Past this progress nothing changes, and a half float would lose the fractions.
+// Past this progress, and this age in seconds, nothing changes, and a half float would lose the fractions.
 const MAX_PROGRESS = 4.0;
+const MAX_AGE = 30.0;
+// A level is read where at least this share of the cells round it are deep enough.
+const MIN_WET_SHARE = 0.1;
 // The water's agitation is averaged over this many periods.
 const AGITATION_PERIODS = 1.5;
 // In m²/s². Water counts as unsheltered from a sea whose vertical velocity has less variance than this.
@@ -52,9 +57,10 @@ fn mark_fronts(@builtin(global_invocation_id) id: vec3u) {
     let x = difference_along(cell, here, vec2i(1, 0));
     let z = difference_along(cell, here, vec2i(0, 1));
     let fall = -0.5 * vec2f(x.level, z.level) / read::grid.cell_size * f32(is_on_front(vertical));
-    let face = vec4f(fall, length(fall) * min(vertical.front_age, MAX_PROGRESS), length(fall));
+    let face = vec4f(fall, length(fall) * min(vertical.front_age, MAX_AGE), length(fall));
     textureStore(write::marks, cell, FACE_LAYER, face);
-    textureStore(write::marks, cell, WATER_LAYER, vec4f(vertical.breaking * here.depth * here.velocity, here.level, bed_of(cell)));
+    textureStore(write::marks, cell, FLOW_LAYER, vec4f(vertical.breaking * here.depth * here.velocity, 0.0, 0.0));
+    textureStore(write::marks, cell, WATER_LAYER, vec4f(f32(is_dispersive(here.depth)) * vec2f(here.level, 1.0), bed_of(cell), 0.0));
 
     let rise = -0.5 * (x.discharge + z.discharge) / read::grid.cell_size;
     let share = saturate(TICK_SECONDS * read::swell.omega / (TAU * AGITATION_PERIODS));
@@ -67,11 +73,16 @@ fn marks_at(place: vec2f, layer: u32) -> vec4f {
     return textureSampleLevel(read::marks, engine::clamp_sampler, uv, layer, 0.0);
 }
 
+fn level_or(place: vec2f, otherwise: f32) -> f32 {
+    let water = marks_at(place, WATER_LAYER);
+    return select(otherwise, water.x / water.y, water.y > MIN_WET_SHARE);
+}
+
 // The water behind a front flows the way that it goes.
 fn flow_of_marked_water(place: vec2f) -> vec2f {
-    var flow = marks_at(place, WATER_LAYER).xy;
+    var flow = marks_at(place, FLOW_LAYER).xy;
     for (var corner = 0; corner < 4; corner++) {
-        flow += marks_at(place + LOOKOUT_CELLS * (2.0 * vec2f(vec2i(corner % 2, corner / 2)) - 1.0), WATER_LAYER).xy;
+        flow += marks_at(place + LOOKOUT_CELLS * (2.0 * vec2f(vec2i(corner % 2, corner / 2)) - 1.0), FLOW_LAYER).xy;
     }
     return flow;
 }
@@ -109,16 +120,16 @@ fn find_front(place: vec2f, depth: f32) -> Found {
     front.ahead = dot(place - middle, front.direction) * width;
 
     let forward = step * front.direction;
-    let at_middle = marks_at(middle, WATER_LAYER);
-    var trough = at_middle.z;
-    front.crest = at_middle.z;
+        var trough = level_or(middle, 0.0);
+    front.crest = trough;
     for (var tap = 1; tap <= HEIGHT_TAPS; tap++) {
-        front.crest = max(front.crest, marks_at(middle - HEIGHT_STEP * f32(tap) * forward, WATER_LAYER).z);
-        trough = min(trough, marks_at(middle + HEIGHT_STEP * f32(tap) * forward, WATER_LAYER).z);
+        front.crest = max(front.crest, level_or(middle - HEIGHT_STEP * f32(tap) * forward, front.crest));
+        trough = min(trough, level_or(middle + HEIGHT_STEP * f32(tap) * forward, trough));
     }
     front.height = front.crest - trough;
-    let bed_slope = (at_middle.w - marks_at(middle - SLOPE_STEPS * forward, WATER_LAYER).w) / (SLOPE_STEPS * step * width);
-    front.plunge = plunge_of(bed_slope, front.height, read::swell.omega) * saturate(input::lip());
+    let bed_rise = marks_at(middle, WATER_LAYER).z - marks_at(middle - SLOPE_STEPS * forward, WATER_LAYER).z;
+    let bed_slope = bed_rise / (SLOPE_STEPS * step * width);
+front.plunge = plunge_of(bed_slope, front.height, read::swell.omega) * saturate(input::lip());
     front.progress = min(progress_after(face.z / face.w, front.height), MAX_PROGRESS);
     return Found(front, smoothstep(0.0, FULL_FACE_SHARE, fall / max(front.height, 1e-3)) * f32(front.height > 1e-3));
 }

@@ -1,7 +1,7 @@
 // The water at the start: the incoming waves, if they are to be there already, and the W and P that go with its surface.
 // Any others would set the fast wave ringing, which is not physical, and take height from the true one.
 
-import package::shallow_water::dispersive::band::{Band, still_depth, target_at};
+import package::shallow_water::dispersive::band::{Band, still_depth, target_at, tide};
 import package::shallow_water::dispersive::column::{
     BETA, GAMMA, Vertical, column_in, is_dispersive, pack_vertical, vertical_index,
 };
@@ -22,7 +22,7 @@ fn add_initial_waves(@builtin(global_invocation_id) id: vec3u) {
     let share = smoothstep(WAVES_START, WAVES_END, still_depth(cell) / max(read::swell.deepest, 1e-3));
     let waves = target_at(cell, Band(1.0, vec2f(), share));
     let state = write::cells[index_of(cell)];
-    let depth = max(state.x + waves.height, 0.0) * f32(state.x > 0.0);
+    let depth = max(state.x + tide() + waves.height, 0.0) * f32(state.x > 0.0);
     write::cells[index_of(cell)] = vec4f(depth, (state.yz + waves.discharge) * f32(depth > 0.0), state.w);
 }
 

@@ -8,7 +8,7 @@ import package::shallow_water::boundary::{EDGE_KINDS, OPEN, edge_cell, inward_no
 import package::shallow_water::grid::{bed_of, cell_point, from_sea_level};
 import package::shallow_water::incoming::driving_footprint;
 import package::waves::linear::wave_number;
-import spume::math::{GRAVITY, TAU, TICK_SECONDS, finite_or_zero};
+import spume::math::{GRAVITY, TAU, TICK_SECONDS, finite_or, finite_or_zero};
 
 const SAMPLES = 256u;
 const SAMPLES_AN_EDGE = 64u;
@@ -33,6 +33,8 @@ struct Moments {
     squares: vec4f,
     // Of -η_t ∇η.
     travel: vec2f,
+    // Of η. Waves may carry a tide.
+    level: f32,
 }
 
 struct Swell {
@@ -65,7 +67,7 @@ fn read_gauge(index: u32) -> Moments {
     let acceleration = (velocity - textureLoad(read::gauge_velocities, vec2u(index, 0u), 0).x) / TICK_SECONDS;
     textureStore(write::gauge_velocities, vec2u(index, 0u), vec4f(velocity));
     let values = vec4f(water.displacement.y, velocity, acceleration, length(slope));
-    return Moments(finite_or_zero(values * values), finite_or_zero(vec4f(-velocity * slope, 0.0, 0.0)).xy);
+    return Moments(finite_or_zero(values * values), finite_or_zero(vec4f(-velocity * slope, 0.0, 0.0)).xy, finite_or(values.x, 0.0));
 }
 
 // Whether waves go along an edge the way that its cells are counted.
@@ -101,9 +103,14 @@ fn landfall(edge: u32, greatest_depth: f32, is_forwards: bool) -> f32 {
     return select(last, first, is_forwards) * f32(cells_along(edge)) / f32(SAMPLES_AN_EDGE);
 }
 
+// The squares, with that of η taken about its mean.
+fn about_mean(moments: Moments) -> vec4f {
+    return moments.squares - vec4f(moments.level * moments.level, 0.0, 0.0, 0.0);
+}
+
 fn with_dominant_wave(measured: Swell) -> Swell {
     var swell = measured;
-    let squares = swell.moments.squares;
+    let squares = about_mean(swell.moments);
     swell.omega = TAU / CALM_PERIOD;
     swell.wave_number = swell.omega * swell.omega / GRAVITY;
     swell.heading = vec2f();
@@ -156,14 +163,16 @@ fn measure_swell(@builtin(local_invocation_index) invocation: u32) {
     for (var index = 0u; index < SAMPLES; index++) {
         now.squares += readings[index].squares / f32(SAMPLES);
         now.travel += readings[index].travel / f32(SAMPLES);
+        now.level += readings[index].level / f32(SAMPLES);
     }
     var swell = write::swell;
     if swell.seconds == 0.0 {
         // The start has no acceleration to go by, so it takes that of one wave. The next tick replaces it all.
-        now.squares.z = now.squares.y * now.squares.y / max(now.squares.x, CALM_VARIANCE);
+        now.squares.z = now.squares.y * now.squares.y / max(about_mean(now).x, CALM_VARIANCE);
     }
     let share = TICK_SECONDS / clamp(swell.seconds, TICK_SECONDS, MEMORY_SECONDS);
-    swell.moments = Moments(mix(swell.moments.squares, now.squares, share), mix(swell.moments.travel, now.travel, share));
+    let last = swell.moments;
+    swell.moments = Moments(mix(last.squares, now.squares, share), mix(last.travel, now.travel, share), mix(last.level, now.level, share));
     swell.seconds += TICK_SECONDS;
     write::swell = with_facing_edges(with_dominant_wave(swell));
 }
