@@ -49,7 +49,7 @@ fn attenuation_at(p: Point) -> Attenuation {
 // The profile's foam, which under a lip waits for the impact.
 fn breaker_foam(wave: Breaker, p: Point) -> f32 {
     let foam = wave.weight * breaker_profile(wave, p, 0.0).foam;
-    if node::HAS_LIP == 0 || wave.height == 0.0 {
+    if input::lip() == 0.0 || wave.height == 0.0 {
         return foam;
     }
     let front = front_of(wave);
@@ -62,7 +62,7 @@ fn breakers_alone(p: Point) -> Surface {
         return Surface();
     }
     var water = breaker_surface(wave, p);
-    if node::HAS_LIP == 1 {
+    if input::lip() > 0.0 {
         water = with_front(water, wave, p, breaker_foam(wave, p));
     }
     return water;

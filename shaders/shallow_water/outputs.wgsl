@@ -10,7 +10,7 @@ import package::filters::ageing::{Maturity, maturity_in};
 import package::shallow_water::boundary::{distance_to_edges, through_relaxation_zone};
 import package::shallow_water::dispersive::breaking::{LASTING_RISE, ONSET_RISE, relative_rise};
 import package::shallow_water::dispersive::surf::{Surf, lip_foam, surf_at, with_breakers};
-import package::shallow_water::grid::SIZE;
+import package::shallow_water::grid::{MAX_HEIGHT, SIZE};
 import package::shallow_water::incoming::driving_footprint;
 import package::shallow_water::riders::between_cells;
 import package::shallow_water::water::WET_DEPTH;
@@ -140,7 +140,7 @@ fn out_depth(p: Point) -> f32 {
         return max(scene::sea_level() - input::bed(p), 0.0);
     }
     var depth = solved_depth(p);
-    if node::IS_CAPPED == 1 {
+    if input::max_depth() < MAX_HEIGHT {
         depth += max(scene::sea_level() - input::bed(p) - input::max_depth(), 0.0);
     }
     return depth;

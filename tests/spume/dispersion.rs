@@ -280,13 +280,9 @@ fn shoaling(kh: f64, share: f64) {
 }
 
 #[test]
-fn a_wave_shoals_by_its_group_speed() {
-    shoaling(1.0, 0.2);
-}
-
-#[test]
 #[ignore = "scripts/validate-surf runs it"]
-fn validation_shoaling_from_deeper_water() {
+fn validation_a_wave_shoals_by_its_group_speed() {
+    shoaling(1.0, 0.2);
     shoaling(1.0, 0.1);
     shoaling(2.0, 0.2);
 }
@@ -411,13 +407,9 @@ fn breaking_height(cell: f64) {
 }
 
 #[test]
-fn a_swell_peaks_up_and_breaks_at_its_height() {
-    breaking_height(1.0);
-}
-
-#[test]
 #[ignore = "scripts/validate-surf runs it"]
-fn validation_breaking_on_finer_cells() {
+fn validation_a_swell_peaks_up_and_breaks_at_its_height() {
+    breaking_height(1.0);
     breaking_height(0.5);
 }
 

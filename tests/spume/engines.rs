@@ -101,8 +101,9 @@ fn blender_builds_the_surface_and_renders_it_as_spume_does() {
             let expected = [f64::from(x) + dx[at], -f64::from(z) - dz[at], dy[at]];
             assert_all_near(&places[3 * (at + at / 32)..][..3], &expected, 0.03, "a vertex");
         }
+        // As many samples as Cycles takes.
         folder
-            .run("render graph.ron -o spume_####.exr --time 0.75 --frames 3 --fps 4 --size 96x54")
+            .run("render graph.ron -o spume_####.exr --time 0.75 --frames 3 --fps 4 --size 96x54 --samples 8")
             .succeeds();
         let green = |file: &str| {
             let channels = exr_channels(folder.path(file));

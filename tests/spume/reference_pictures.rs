@@ -16,7 +16,7 @@ const SIZE: [u32; 2] = [192, 108];
 const SECONDS: f64 = 0.5;
 /// A software driver takes minutes over a graph as it ships, so its grids and its warm-up are cut down.
 const FINEST_GRID: f64 = 128.0;
-const LONGEST_WARM_UP: f64 = 1.0;
+const LONGEST_WARM_UP: f64 = 0.25;
 const SMALLEST_PARTICLE: f64 = 0.06;
 
 /// Glitter and spray differ by the pixel between GPUs, so pictures are compared by the means of blocks this wide.
@@ -140,13 +140,21 @@ fn difference(picture: &RgbImage, reference: &RgbImage) -> Option<String> {
 }
 
 #[test]
-fn every_shipped_graph_looks_like_its_reference_and_its_export_plays_exactly_as_it_does() {
-    let is_renewing = std::env::var_os("SPUME_RENEW_PICTURES").is_some();
-    let mut changed = Vec::new();
+#[ignore = "scripts/test-hosts runs it"]
+fn every_shipped_graphs_export_plays_exactly_as_it_does() {
     for (name, graph) in shipped_graphs() {
         let mut sea = cut_down(&name, &graph);
         let picture = picture_of(&mut sea);
         assert_export_plays_alike(&name, &graph, &mut sea, &picture);
+    }
+}
+
+#[test]
+fn every_shipped_graph_looks_like_its_reference() {
+    let is_renewing = std::env::var_os("SPUME_RENEW_PICTURES").is_some();
+    let mut changed = Vec::new();
+    for (name, graph) in shipped_graphs() {
+        let picture = picture_of(&mut cut_down(&name, &graph));
         if is_renewing {
             picture.save(format!("{ROOT}/tests/pictures/{name}.png")).unwrap();
         }

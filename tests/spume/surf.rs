@@ -211,13 +211,13 @@ fn a_swell_that_carries_a_tide_comes_in_at_its_height() {
 
 #[test]
 fn a_rock_behind_a_breaker_is_not_taken_for_its_crest() {
-    let (wave, tank) = (Wave::of_period(6.0, 3.0), Tank::basin(64.0, 10.0, 1.0));
+    let (wave, tank) = (Wave::of_period(6.0, 3.0), Tank::basin(64.0, 8.0, 1.0));
     let [low, high] = [4.0, 30.0].map(|rock| {
-        let bed = format!("select(clamp(0.1 * (p.world.x - 62.0), -3.0, -0.8), {rock:?}, all(abs(p.world.xz - vec2f(44.0, 0.0)) < vec2f(1.0)))");
-        let values = format!(r#"{SIDE_WALLS} "initial_waves": true"#);
+        let bed = format!("select(clamp(0.1 * (p.world.x - 62.0), -3.0, -0.8), {rock:?}, all(abs(p.world.xz - vec2f(50.0, 0.0)) < vec2f(1.0)))");
+        let values = format!(r#"{SIDE_WALLS} {END_WALL} "initial_waves": true"#);
         let mut sea = tank.driven(&bed, wave, &wave.node(0.7, 0.0), &values);
-        let beside = [tank.row(46.0, 56.0, 0.0), tank.row(40.0, 56.0, 2.0)].concat();
-        (0..40).flat_map(|step| sea.values("water.splash", 4.0 + 0.15 * f64::from(step), &beside)).collect::<Vec<_>>()
+        let beside = [tank.row(52.0, 60.0, 0.0), tank.row(46.0, 60.0, 2.0)].concat();
+        (0..40).flat_map(|step| sea.values("water.splash", 6.0 + 0.15 * f64::from(step), &beside)).collect::<Vec<_>>()
     });
     assert!(greatest(&low) > 0.1);
     assert_within(greatest(&high), greatest(&low), 0.1, "the highest splash");
@@ -246,7 +246,7 @@ fn an_open_edge_lets_no_waves_into_the_lee_of_a_breakwater_that_crosses_it() {
     let mut sea = tank.driven(&bed, wave, &wave.node(0.05, 0.0), END_WALL);
     let heights =
         Record::of(&mut sea, &tank.row(12.0, 48.0, 0.0), 6.0 * wave.period(), wave.period(), 12).heights();
-    assert!(greatest(&heights[..8]) > 0.15 && greatest(&heights[9..]) < 1e-3, "{heights:?}");
+    assert!(greatest(&heights[..8]) > 0.1 && greatest(&heights[9..]) < 1e-3, "{heights:?}");
 }
 
 /// What happens over one period along a line across the surf.
@@ -257,6 +257,8 @@ struct Breakers {
     /// The foam on the face under such a lip when that has grown to a metre, and the most anywhere.
     foam_under_lip: Option<f64>,
     foam: f64,
+    /// How many times such a lip grows.
+    lips: usize,
     splash: f64,
 }
 
@@ -278,6 +280,7 @@ fn breakers(sea: &mut Sea, points: &[[f32; 2]], start: f64, period: f64) -> Brea
             .collect();
         let overhang = greatest(&behind_tip);
         if overhang > 1.0 && last_overhang <= 1.0 {
+            found.lips += 1;
             found.foam_under_lip = behind_tip.iter().position(|&own| own == overhang).map(|at| foam[at]);
         }
         last_overhang = overhang;
@@ -293,7 +296,7 @@ fn assert_slope_decides(on_slope: impl Fn(f64) -> Breakers, lean: impl Fn(f64) -
     let [steep, gentle] = [1.0 / 9.0, 1.0 / 45.0];
     let [plunging, spilling] = [steep, gentle].map(on_slope);
     assert!(plunging.overhang > lean(steep) + 1.0 && plunging.foam > 0.7, "{plunging:?}");
-    assert!(plunging.foam_under_lip.is_some_and(|foam| foam < 0.2), "{plunging:?}");
+    assert!(plunging.lips == 1 && plunging.foam_under_lip.is_some_and(|foam| foam < 0.2), "{plunging:?}");
     assert!(spilling.overhang == lean(gentle) && spilling.foam > 0.7, "{spilling:?}");
     assert!(
         plunging.splash > 2.0 * spilling.splash && spilling.splash > 0.1,

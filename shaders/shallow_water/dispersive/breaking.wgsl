@@ -4,7 +4,7 @@
 import package::shallow_water::dispersive::column::{Vertical, is_dispersive, vertical_in};
 import package::shallow_water::dispersive::flux::Gains;
 import package::shallow_water::grid::nearest_inside;
-import package::shallow_water::water::{FILM_DEPTH, wave_speed};
+import package::shallow_water::water::{FILM_DEPTH, water_in, wave_speed};
 import spume::math::GRAVITY;
 
 // A front starts to break when the surface rises at the first of these shares of √(gh), and goes on down to the second
@@ -20,6 +20,9 @@ const MIN_RESOLVED_SHARE = 0.3;
 const FRONT_MARK = 0.9;
 // Behind the front a mark falls at this many times √(g/h).
 const RECOVERY = 0.5;
+// A front that is this much older than the one before it, in seconds, is another and takes it over. Along a crest that
+// peels, neighbours differ by far less.
+const OVERRUN_SECONDS = 0.5;
 
 // A vertical velocity over the speed of a long wave.
 fn relative_rise(velocity: f32, depth: f32) -> f32 {
@@ -31,15 +34,27 @@ fn is_on_front(vertical: Vertical) -> bool {
     return vertical.breaking > FRONT_MARK;
 }
 
+// It is 0 towards lower water, and towards a bank.
+fn rise_to(cell: vec2i, neighbour: vec2i) -> f32 {
+    let water = water_in(neighbour);
+    return max(water.level - water_in(cell).level, 0.0) * f32(is_dispersive(water.depth));
+}
+
+// The front's age in the higher of a cell's two neighbours along an axis, and how much that counts.
+fn uphill_age(cell: vec2i, axis: vec2i) -> vec2f {
+    let behind = nearest_inside(cell - axis);
+    let ahead = nearest_inside(cell + axis);
+    let rises = vec2f(rise_to(cell, behind), rise_to(cell, ahead));
+    let rise = max(rises.x, rises.y);
+    return vec2f(vertical_in(select(behind, ahead, rises.y > rises.x)).front_age, rise * rise);
+}
+
 // A cell that a front has just reached takes its age from the cells up its face. Where breaking spreads along a crest
 // those are unmarked, so it starts from 0 there, and the wave peels.
-fn inherited_age(cell: vec2i, level_rise: vec2f) -> f32 {
-    let uphill = vec2i(sign(level_rise));
-    let along_x = vertical_in(nearest_inside(cell + vec2i(uphill.x, 0)));
-    let along_z = vertical_in(nearest_inside(cell + vec2i(0, uphill.y)));
-    let ages = vec2f(along_x.front_age * f32(is_on_front(along_x)), along_z.front_age * f32(is_on_front(along_z)));
-    let weights = abs(level_rise);
-    return dot(ages, weights) / max(weights.x + weights.y, 1e-12);
+fn inherited_age(cell: vec2i) -> f32 {
+    let x = uphill_age(cell, vec2i(1, 0));
+    let z = uphill_age(cell, vec2i(0, 1));
+    return (x.x * x.y + z.x * z.y) / max(x.y + z.y, 1e-12);
 }
 
 fn is_beside_front(cell: vec2i) -> bool {
@@ -58,8 +73,10 @@ var is_front = rise > ONSET_RISE || length(gains.level_rise) > ONSET_SLOPE * wid
     }
     var next = last;
     if is_front && is_dispersive(depth) {
-        if !is_on_front(last) {
-            next.front_age = inherited_age(cell, gains.level_rise);
+        // Water that has only just stopped breaking throws no second lip, nor does a young front that a bore overruns.
+        let inherited = inherited_age(cell);
+        if !is_on_front(last) || inherited > last.front_age + OVERRUN_SECONDS {
+            next.front_age = max(inherited, last.front_age);
         }
         next.breaking = 1.0;
     } else {

@@ -120,7 +120,7 @@ fn find_front(place: vec2f, depth: f32) -> Found {
     front.ahead = dot(place - middle, front.direction) * width;
 
     let forward = step * front.direction;
-        var trough = level_or(middle, 0.0);
+    var trough = level_or(middle, 0.0);
     front.crest = trough;
     for (var tap = 1; tap <= HEIGHT_TAPS; tap++) {
         front.crest = max(front.crest, level_or(middle - HEIGHT_STEP * f32(tap) * forward, front.crest));
@@ -129,7 +129,7 @@ fn find_front(place: vec2f, depth: f32) -> Found {
     front.height = front.crest - trough;
     let bed_rise = marks_at(middle, WATER_LAYER).z - marks_at(middle - SLOPE_STEPS * forward, WATER_LAYER).z;
     let bed_slope = bed_rise / (SLOPE_STEPS * step * width);
-front.plunge = plunge_of(bed_slope, front.height, read::swell.omega) * saturate(input::lip());
+    front.plunge = plunge_of(bed_slope, front.height, read::swell.omega) * saturate(input::lip());
     front.progress = min(progress_after(face.z / face.w, front.height), MAX_PROGRESS);
     return Found(front, smoothstep(0.0, FULL_FACE_SHARE, fall / max(front.height, 1e-3)) * f32(front.height > 1e-3));
 }
