@@ -21,7 +21,7 @@ struct Boundary {
     level: f32,
     // In m²/s.
     inflow: f32,
-        velocity: vec2f,
+    velocity: vec2f,
     // These are `dispersive/sides.wgsl`'s. The speeds are inwards, in m/s.
     modelled: f32,
     obliquity: f32,

@@ -65,7 +65,7 @@ fn place_obstacles(@builtin(global_invocation_id) id: vec3u) {
     let p = cell_point(cell);
     let bed = read::beds[index_of(cell)];
     let still = from_sea_level(input::edge_level(p));
-        let gap = GROUNDED_GAP * max(still - bed, read::grid.cell_size);
+    let gap = GROUNDED_GAP * max(still - bed, read::grid.cell_size);
     var ground = bed;
     var draft = 0.0;
     var speed = 0.0;
@@ -84,7 +84,7 @@ fn place_obstacles(@builtin(global_invocation_id) id: vec3u) {
         }
     }
     let raised = sanitize(ground - bed + draft, 0.0, MAX_HEIGHT);
-write::obstacles[index_of(cell)] = Obstacle(Floor(bed + raised, raised), select(PLACING_SPEED, speed, speed > STILL_SPEED));
+    write::obstacles[index_of(cell)] = Obstacle(Floor(bed + raised, raised), select(PLACING_SPEED, speed, speed > STILL_SPEED));
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE.x, WORKGROUP_SIZE.y)

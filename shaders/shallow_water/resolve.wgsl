@@ -60,7 +60,7 @@ fn resolve_cells(@builtin(global_invocation_id) id: vec3u) {
     let z = difference_along(cell, here, vec2i(0, 1));
     var level = here.level;
     var slope = vec2f(x.level, z.level) / (max(vec2f(x.weight, z.weight), vec2f(1.0)) * read::grid.cell_size);
-        var foam = saturate(here.foam) * f32(here.depth > FILM_DEPTH);
+    var foam = saturate(here.foam) * f32(here.depth > FILM_DEPTH);
     let floor = floor_of(cell);
     var shown_depth = here.depth + floor.raised;
     if here.depth <= WET_DEPTH {
@@ -76,7 +76,7 @@ fn resolve_cells(@builtin(global_invocation_id) id: vec3u) {
             shown_depth = max(level - floor.height + floor.raised, 0.0);
         }
     }
-// ∂h/∂t = -∇·(hu).
+    // ∂h/∂t = -∇·(hu).
     let vertical_velocity = -(x.discharge + z.discharge) / (2.0 * read::grid.cell_size);
     let ground = read::ground[index_of(cell)];
     textureStore(write::surface, id.xy, vec4f(level, slope, shown_depth));

@@ -156,7 +156,7 @@ fn with_lip(water: Surface, front: Front, lean: f32, footprint: f32) -> Surface 
     if strength * envelope(place) <= 0.0 {
         return water;
     }
-let curve = curve_at(place, front.progress);
+    let curve = curve_at(place, front.progress);
     let forward = height * curve[0].x + lean - front.ahead;
     let displacement = vec3f(forward * front.direction.x, front.crest + height * curve[0].y, forward * front.direction.y);
     let stretch = curve[1].x / KNOT_STEP - 1.0;

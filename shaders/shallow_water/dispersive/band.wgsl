@@ -53,7 +53,7 @@ fn trust(edge: u32, cell: vec2i) -> f32 {
     let misfit = abs(wave_number(read::swell.omega, depth) / read::swell.wave_number - 1.0);
     let is_in_lee = (f32(select(cell.x, cell.y, edge < 2u)) > read::swell.landfalls[edge]) == runs_forwards(edge, read::swell.heading);
     let fit = (1.0 - smoothstep(FIT_START, FIT_END, misfit)) * f32(!is_in_lee);
-let deep_end = smoothstep(DEEP_END_START, DEEP_END_END, depth / max(read::swell.facing_depth[edge], MIN_DEPTH));
+    let deep_end = smoothstep(DEEP_END_START, DEEP_END_END, depth / max(read::swell.facing_depth[edge], MIN_DEPTH));
     let is_calm = all(read::swell.heading == vec2f());
     return max(max(fit, read::swell.facing[edge] * deep_end), f32(is_calm));
 }

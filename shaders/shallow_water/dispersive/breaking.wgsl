@@ -66,8 +66,8 @@ fn is_beside_front(cell: vec2i) -> bool {
 // After a step of some seconds with these gains.
 fn with_breaking(last: Vertical, cell: vec2i, depth: f32, gains: Gains, seconds: f32) -> Vertical {
     let width = read::grid.cell_size;
-        let rise = relative_rise(gains.water.x / width, depth);
-var is_front = rise > ONSET_RISE || length(gains.level_rise) > ONSET_SLOPE * width;
+    let rise = relative_rise(gains.water.x / width, depth);
+    var is_front = rise > ONSET_RISE || length(gains.level_rise) > ONSET_SLOPE * width;
     if rise > LASTING_RISE {
         is_front = is_front || is_on_front(last) || is_beside_front(cell);
     }
