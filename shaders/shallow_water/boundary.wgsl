@@ -35,12 +35,21 @@ fn edge_cell(edge: u32, along: i32) -> vec2i {
     return nearest_inside(select(vec2i(along, across), vec2i(across, along), edge < 2u));
 }
 
+// The reverse: how far along an edge a cell lies.
+fn along_edge(edge: u32, cell: vec2i) -> i32 {
+    return select(cell.x, cell.y, edge < 2u);
+}
+
+fn cells_along(edge: u32) -> u32 {
+    return u32(along_edge(edge, read::grid.count));
+}
+
 fn inward_normal(edge: u32) -> vec2f {
     return select(1.0, -1.0, edge % 2u == 1u) * select(vec2f(0.0, 1.0), vec2f(1.0, 0.0), edge < 2u);
 }
 
 fn boundary_index(edge: u32, cell: vec2i) -> i32 {
-    return i32(edge) * SIZE + select(cell.x, cell.y, edge < 2u);
+    return i32(edge) * SIZE + along_edge(edge, cell);
 }
 
 @if(!dispersion)

@@ -20,6 +20,8 @@ struct Step {
     seconds: f32,
     // The greatest `signal_speed` that it allows for.
     top_speed: f32,
+    // 1 if the tick takes no other after it.
+    is_last: u32,
 }
 
 // The progress through a tick, which each step hands to the next.
@@ -33,13 +35,14 @@ struct Stepper {
     serial: u32,
     any_overspeed: u32,
     overspeed: array<u32, 4>,
+    // Those that have written the cells.
     steps_taken: u32,
 }
 
 // The longest stable step that divides the rest of the tick evenly.
-fn cfl_step(seconds_left: f32, top_speed: f32) -> Step {
+fn cfl_step(seconds_left: f32, top_speed: f32, steps_taken: u32) -> Step {
     let steps = max(ceil(seconds_left * top_speed / (COURANT * read::grid.cell_size)), 1.0);
-    return Step(select(seconds_left / steps, seconds_left, steps == 1.0), top_speed);
+    return Step(select(seconds_left / steps, seconds_left, steps == 1.0), top_speed, u32(steps == 1.0 || steps_taken + 1u == input::max_substeps));
 }
 
 @compute @workgroup_size(1)
@@ -48,7 +51,7 @@ fn plan_steps() {
     var stepper = Stepper();
     stepper.workgroups = read::grid.workgroups;
     stepper.seconds_left = TICK_SECONDS;
-    stepper.planned = cfl_step(TICK_SECONDS, top_speed);
+    stepper.planned = cfl_step(TICK_SECONDS, top_speed, 0u);
     stepper.serial = read::stepper.serial + 1u;
     write::stepper = stepper;
 }
@@ -62,16 +65,23 @@ fn current_step() -> Step {
     let flags = vec4u(stepper.overspeed[0], stepper.overspeed[1], stepper.overspeed[2], stepper.overspeed[3]);
     let allowances = select(vec4f(1.0), OVERSPEED_ALLOWANCES, flags == vec4u(stepper.serial));
     let allowance = max(max(allowances.x, allowances.y), max(allowances.z, allowances.w));
-    return cfl_step(stepper.seconds_left, planned.top_speed * allowance);
+    return cfl_step(stepper.seconds_left, planned.top_speed * allowance, stepper.steps_taken);
+}
+
+// The two copies of the cells are swapped for the idle steps too, and at first order that is once for each. So where an
+// odd number of them is left, one copies the cells, and the newest always end up on top.
+fn is_copy_due(steps_taken: u32) -> bool {
+    return node::ORDER == 1 && (input::max_substeps - steps_taken) % 2u == 1u;
 }
 
 // One invocation of each step calls this. It leaves the flags alone, since the others are writing them.
 fn plan_next_step(step: Step) {
     let seconds_left = read::stepper.seconds_left - step.seconds;
-    write::stepper.workgroups = select(vec3u(1u), read::grid.workgroups, seconds_left > 0.0);
-    write::stepper.planned = cfl_step(seconds_left, step.top_speed);
+    let steps_taken = read::stepper.steps_taken + u32(step.seconds > 0.0 || is_copy_due(read::stepper.steps_taken));
+    write::stepper.workgroups = select(vec3u(1u), read::grid.workgroups, seconds_left > 0.0 || is_copy_due(steps_taken));
+    write::stepper.planned = cfl_step(seconds_left, step.top_speed, steps_taken);
     write::stepper.seconds_left = seconds_left;
-    write::stepper.steps_taken = read::stepper.steps_taken + u32(step.seconds > 0.0);
+    write::stepper.steps_taken = steps_taken;
     write::stepper.serial = read::stepper.serial + 1u;
 }
 

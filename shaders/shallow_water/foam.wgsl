@@ -1,10 +1,10 @@
-// Where foam is made, how it decays, and what it leaves on the sand.
+// Where foam is made, and how it decays.
 
-import package::shallow_water::boundary::{EDGE_KINDS, WALL, distance_to_edges, water_or_ghost};
+import package::shallow_water::boundary::{EDGE_KINDS, WALL, distance_to_edges};
 import package::shallow_water::dispersive::column::is_dispersive;
 import package::shallow_water::dispersive::surf::surf_at;
 import package::shallow_water::grid::{floor_of, nearest_inside, sanitize, side_offset};
-import package::shallow_water::water::{Conserved, FILM_DEPTH, WET_DEPTH, Water, wave_speed};
+import package::shallow_water::water::{Conserved, FILM_DEPTH, Water, wave_speed};
 import spume::math::TICK_SECONDS;
 
 // In m/s. A slower flow is rounding, and makes no foam.
@@ -22,11 +22,6 @@ const MIN_VORTICITY = 1.0;
 const EDGE_CELLS = 4.0;
 // For any one source, and for decay, in 1/s.
 const MAX_RATE = 1e4;
-// Foam starts to strand in water this deep, in metres, and has done so at the second depth. More leaves it further down the beach.
-const STRANDING_START = 0.05;
-const STRANDING_END = 0.01;
-// Stranded foam fades this many times as fast as the ground dries.
-const STRANDED_FADE_RATIO = 2.0;
 
 // How fast the water scours a body beside it, in m/s. It is 0 where there is none.
 fn speed_against_bodies(cell: vec2i, here: Water) -> f32 {
@@ -37,11 +32,11 @@ fn speed_against_bodies(cell: vec2i, here: Water) -> f32 {
     return saturate(step / here.depth) * max(length(here.velocity) - MIN_SCOURING_SPEED, 0.0);
 }
 
-// In 1/s: from breakers, bores, shear, bodies, moving shallows, and the input.
-fn foam_production(cell: vec2i, here: Water, p: Point, in: Inputs) -> f32 {
+// In 1/s: from breakers, bores, shear, bodies, moving shallows, and the input. `near` is from `neighbours_at`.
+fn foam_production(cell: vec2i, here: Water, near: array<Water, 4>, p: Point, in: Inputs) -> f32 {
     let width = read::grid.cell_size;
-    let along_x = water_or_ghost(cell + vec2i(1, 0)).velocity - water_or_ghost(cell - vec2i(1, 0)).velocity;
-    let along_z = water_or_ghost(cell + vec2i(0, 1)).velocity - water_or_ghost(cell - vec2i(0, 1)).velocity;
+    let along_x = near[1].velocity - near[0].velocity;
+    let along_z = near[3].velocity - near[2].velocity;
     let compression = max(-(along_x.x + along_z.y) - NOISE_SPEED, 0.0) / (2.0 * width);
     let vorticity = max(abs(along_x.y - along_z.x) / (2.0 * width) - MIN_VORTICITY, 0.0);
     // A bore loses much of the wave speed across one cell, however small the cell. A swell does not.
@@ -69,10 +64,10 @@ fn foam_production(cell: vec2i, here: Water, p: Point, in: Inputs) -> f32 {
 }
 
 // The depth times the foam a tick later, by the exact solution of dc/dt = production (1 - c) - decay c.
-fn update_foam(state: Conserved, cell: vec2i, here: Water, p: Point, in: Inputs) -> f32 {
+fn update_foam(state: Conserved, cell: vec2i, here: Water, near: array<Water, 4>, p: Point, in: Inputs) -> f32 {
     var production = 0.0;
     if here.depth > FILM_DEPTH {
-        production = foam_production(cell, here, p, in);
+        production = foam_production(cell, here, near, p, in);
     }
     let rate = production + sanitize(in.foam_decay, 0.0, MAX_RATE);
     let x = rate * TICK_SECONDS;
@@ -81,21 +76,4 @@ fn update_foam(state: Conserved, cell: vec2i, here: Water, p: Point, in: Inputs)
     let depth = state.x;
     let depth_times_foam = state.w;
     return depth_times_foam + (production * depth - rate * depth_times_foam) * TICK_SECONDS * share;
-}
-
-// What the water leaves on the ground, each from 0 to 1.
-struct Ground {
-    wetness: f32,
-    stranded_foam: f32,
-}
-
-// A tick later. Foam settles as the water thins, and the next wave lifts it.
-fn update_ground(ground: Ground, water: Water, dry_seconds: f32) -> Ground {
-    let drying_time = sanitize(dry_seconds, 1e-3, 1e9);
-    let wetness = ground.wetness * exp(-TICK_SECONDS / drying_time);
-    let stranded_foam = ground.stranded_foam * exp(-STRANDED_FADE_RATIO * TICK_SECONDS / drying_time);
-    let thinness = 1.0 - smoothstep(STRANDING_END, STRANDING_START, water.depth);
-    let wet = f32(water.depth > WET_DEPTH);
-    let settling = wet * thinness * saturate(water.foam);
-    return Ground(max(wetness, wet), min(max(stranded_foam, settling), thinness));
 }

@@ -3,7 +3,7 @@
 import spume::math::finite_or;
 
 const SIZE: i32 = input::resolution;
-const WORKGROUP_SIZE = vec2u(32u, 8u);
+const WORKGROUP_SIZE = vec2u(32u, 4u);
 // The furthest that a bed or a level may be from the sea level, in metres.
 const MAX_HEIGHT = 1e4;
 

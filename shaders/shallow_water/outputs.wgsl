@@ -3,7 +3,8 @@
 //
 // A tick samples the edges (`boundary.wgsl`), applies the sources (`tick.wgsl`), and takes as many steps (`step.wgsl`,
 // `flux.wgsl`) as stability needs (`cfl.wgsl`). `resolve.wgsl` then makes the textures that are read here, and lists them.
-// `riders.wgsl` keeps the age, the thickness and the carried coordinates, and `obstacles.wgsl` stands bodies in the flow.
+// `riders.wgsl` keeps the age, the thickness and the carried coordinates, and `ground.wgsl` the wet sand.
+// `obstacles.wgsl` stands bodies in the flow.
 // With `dispersion`, the folder `dispersive` has the steps and the open edges, and finds the breakers.
 
 import package::filters::ageing::{Maturity, maturity_in};

@@ -1,7 +1,7 @@
 // Copies the cells into textures with mips, for the outputs to read. Past the grid's shorter side, its edge repeats.
 //   surface:  (level, its slopes along X and Z, depth)
 //   motion:   (the velocity along X, Y and Z, foam)
-//   shore:    (wetness, stranded foam)
+// Each has a pass of its own, which is culled unless it is read.
 
 import package::shallow_water::grid::{SIZE, cell_point, floor_of, from_sea_level, index_of, nearest_inside};
 import package::shallow_water::water::{FILM_DEPTH, WET_DEPTH, Water, water_in};
@@ -50,7 +50,7 @@ fn around(cell: vec2i) -> Around {
 }
 
 @compute @workgroup_size(16, 8)
-fn resolve_cells(@builtin(global_invocation_id) id: vec3u) {
+fn resolve_surface(@builtin(global_invocation_id) id: vec3u) {
     if any(id.xy >= vec2u(u32(SIZE))) {
         return;
     }
@@ -60,7 +60,6 @@ fn resolve_cells(@builtin(global_invocation_id) id: vec3u) {
     let z = difference_along(cell, here, vec2i(0, 1));
     var level = here.level;
     var slope = vec2f(x.level, z.level) / (max(vec2f(x.weight, z.weight), vec2f(1.0)) * read::grid.cell_size);
-    var foam = saturate(here.foam) * f32(here.depth > FILM_DEPTH);
     let floor = floor_of(cell);
     var shown_depth = here.depth + floor.raised;
     if here.depth <= WET_DEPTH {
@@ -70,18 +69,30 @@ fn resolve_cells(@builtin(global_invocation_id) id: vec3u) {
         level = select(under_floor, min(near.level, under_floor), near.is_wet);
         slope = vec2f();
         if floor.raised > 0.0 {
-            // It carries on through a body, foam and all, and the body hides it.
+            // It carries on through a body, which hides it.
             level = select(min(from_sea_level(input::edge_level(cell_point(cell))), under_floor), level, near.is_wet);
-            foam = saturate(near.foam);
             shown_depth = max(level - floor.height + floor.raised, 0.0);
         }
     }
-    // ∂h/∂t = -∇·(hu).
-    let vertical_velocity = -(x.discharge + z.discharge) / (2.0 * read::grid.cell_size);
-    let ground = read::ground[index_of(cell)];
     textureStore(write::surface, id.xy, vec4f(level, slope, shown_depth));
+}
+
+@compute @workgroup_size(16, 8)
+fn resolve_motion(@builtin(global_invocation_id) id: vec3u) {
+    if any(id.xy >= vec2u(u32(SIZE))) {
+        return;
+    }
+    let cell = nearest_inside(vec2i(id.xy));
+    let here = water_in(cell);
+    let outflow = difference_along(cell, here, vec2i(1, 0)).discharge + difference_along(cell, here, vec2i(0, 1)).discharge;
+    // ∂h/∂t = -∇·(hu).
+    let vertical_velocity = -outflow / (2.0 * read::grid.cell_size);
+    var foam = saturate(here.foam) * f32(here.depth > FILM_DEPTH);
+    if here.depth <= WET_DEPTH && floor_of(cell).raised > 0.0 {
+        // Foam carries on through a body, as the surface does.
+        foam = saturate(around(cell).foam);
+    }
     textureStore(write::motion, id.xy, vec4f(here.velocity.x, vertical_velocity, here.velocity.y, foam));
-    textureStore(write::shore, id.xy, vec4f(ground.wetness, ground.stranded_foam, 0.0, 0.0));
 }
 
 @compute @workgroup_size(16, 8)

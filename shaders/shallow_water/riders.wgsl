@@ -3,6 +3,7 @@
 
 import package::filters::ageing::aged;
 import package::filters::carrying::{Upstream, carry};
+import package::shallow_water::boundary::neighbours_at;
 import package::shallow_water::foam::foam_production;
 import package::shallow_water::grid::{SIZE, WORKGROUP_SIZE, cell_point, is_inside, nearest_inside};
 import package::shallow_water::water::{FILM_DEPTH, WET_DEPTH, water_in};
@@ -30,7 +31,7 @@ fn age_foam(@builtin(global_invocation_id) id: vec3u) {
     if here.depth > FILM_DEPTH {
         let p = cell_point(cell);
         let upstream = between_cells(read::maturity, departure(cell, here.velocity));
-        texel = aged(upstream, saturate(here.foam), foam_production(cell, here, p, inputs(p)));
+        texel = aged(upstream, saturate(here.foam), foam_production(cell, here, neighbours_at(cell, 1), p, inputs(p)));
     }
     textureStore(write::maturity, cell, texel);
 }

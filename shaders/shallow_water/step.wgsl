@@ -1,10 +1,12 @@
 // One time step: forward Euler at first order, and Heun's two stages at second.
 
-import package::shallow_water::cfl::{Step, current_step, flag_overspeed, plan_next_step};
+import package::shallow_water::cfl::{Step, current_step, flag_overspeed, is_copy_due, plan_next_step};
 import package::shallow_water::flux::cell_flux;
-import package::shallow_water::grid::{WORKGROUP_SIZE, index_of, is_inside};
+import package::shallow_water::grid::{MAX_HEIGHT, WORKGROUP_SIZE, index_of, is_inside};
 import package::shallow_water::water::{Conserved, FILM_DEPTH, MAX_SPEED, signal_speed, to_primitive, water_in};
-import spume::math::GRAVITY;
+import spume::math::{GRAVITY, finite_or_zero};
+
+const MAX_DEPTH = 2.0 * MAX_HEIGHT;
 
 // A cell after some seconds of a net flux, and of friction.
 fn integrate(state: Conserved, flux: Conserved, seconds: f32) -> Conserved {
@@ -31,14 +33,32 @@ fn predict(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
+// A tick's last step leaves only numbers that the next tick can start from.
+fn tidy_if_last(state: Conserved, step: Step) -> Conserved {
+    if step.is_last == 0u {
+        return state;
+    }
+    let finite = finite_or_zero(state);
+    return Conserved(clamp(finite.x, 0.0, MAX_DEPTH), finite.yz, max(finite.w, 0.0));
+}
+
+// What a step does once the tick is done.
+fn idle(cell: vec2i) {
+    if is_copy_due(read::stepper.steps_taken) && is_inside(cell) {
+        write::cells[index_of(cell)] = read::cells[index_of(cell)];
+    }
+}
+
 fn advance_cell(cell: vec2i, step: Step) {
-    if step.seconds > 0.0 && is_inside(cell) {
+    if step.seconds == 0.0 {
+        idle(cell);
+    } else if is_inside(cell) {
         var next = euler_step(cell, step.seconds);
         if input::order == 2 {
             // The copy that is being written still holds the state from before `predict`.
             next = 0.5 * (next + write::cells[index_of(cell)]);
         }
-        write::cells[index_of(cell)] = next;
+        write::cells[index_of(cell)] = tidy_if_last(next, step);
         flag_overspeed(signal_speed(to_primitive(next, 0.0)), step);
     }
 }

@@ -1,13 +1,13 @@
-// What is done to each cell once a tick: the source terms before its steps, and the tidying after them.
+// The cells' first state, and the source terms that each tick applies before its steps.
 
-import package::shallow_water::boundary::{through_relaxation_zone, water_or_ghost};
+import package::shallow_water::boundary::{neighbours_at, through_relaxation_zone};
 import package::shallow_water::dispersive::column::vertical_index;
 import package::shallow_water::dispersive::sides::with_crossing_flow;
-import package::shallow_water::foam::{Ground, update_foam, update_ground};
-import package::shallow_water::grid::{MAX_HEIGHT, WORKGROUP_SIZE, bed_of, cell_point, from_sea_level, index_of, is_inside, sanitize, side_offset};
+import package::shallow_water::foam::update_foam;
+import package::shallow_water::grid::{WORKGROUP_SIZE, bed_of, cell_point, from_sea_level, index_of, is_inside, sanitize};
 import package::shallow_water::incoming::incoming_at;
-import package::shallow_water::water::{Conserved, MAX_SPEED, signal_speed, to_primitive, water_in, wave_speed};
-import spume::math::{TICK_SECONDS, finite_or_zero};
+import package::shallow_water::water::{Conserved, MAX_SPEED, Water, signal_speed, to_primitive, water_in, wave_speed};
+import spume::math::TICK_SECONDS;
 
 // How hard the relaxation zone pulls at the edge, in e-foldings for each crossing of it. More follows the incoming waves
 // more closely, and reflects more of what is leaving.
@@ -30,9 +30,7 @@ fn init_cells(@builtin(global_invocation_id) id: vec3u) {
     let depth = max(from_sea_level(input::initial_level(p)) - bed, 0.0);
     let given = input::initial_velocity(p);
     let velocity = vec2f(sanitize(given.x, -MAX_SPEED, MAX_SPEED), sanitize(given.y, -MAX_SPEED, MAX_SPEED));
-    let state = depth * Conserved(1.0, velocity, sanitize(input::initial_foam(p), 0.0, 1.0));
-    write::cells[index_of(cell)] = state;
-    write::ground[index_of(cell)] = update_ground(Ground(), to_primitive(state, bed), 1.0);
+    write::cells[index_of(cell)] = depth * Conserved(1.0, velocity, sanitize(input::initial_foam(p), 0.0, 1.0));
 }
 
 // Near an open edge the water is pulled towards the incoming waves, which also absorbs what is leaving.
@@ -61,18 +59,11 @@ fn with_open_edges(state: Conserved, cell: vec2i) -> Conserved {
     return Conserved(state.x, with_crossing_flow(cell, state), state.w);
 }
 
-// A pass that writes the other copy of the cells must bring their second plane along.
-fn copy_vertical(cell: vec2i) {
-    if input::dispersion {
-        write::cells[vertical_index(cell)] = finite_or_zero(read::cells[vertical_index(cell)]);
-    }
-}
-
-fn with_sources(cell: vec2i) -> Conserved {
+fn with_sources(cell: vec2i, near: array<Water, 4>) -> Conserved {
     let p = cell_point(cell);
     let in = inputs(p);
     var state = read::cells[index_of(cell)];
-    state.w = update_foam(state, cell, water_in(cell), p, in);
+    state.w = update_foam(state, cell, water_in(cell), near, p, in);
     // A drain takes the water as it is. A spring adds still, clear water.
     let added = sanitize(in.water_source, -MAX_WATER_SOURCE, MAX_WATER_SOURCE) * TICK_SECONDS;
     state *= saturate(1.0 + added / max(state.x, 1e-20));
@@ -81,12 +72,10 @@ fn with_sources(cell: vec2i) -> Conserved {
 }
 
 // A border cell counts its ghosts too, since water may be about to pour into a dry grid.
-fn top_speed_at(cell: vec2i, state: Conserved) -> f32 {
+fn top_speed_at(cell: vec2i, state: Conserved, near: array<Water, 4>) -> f32 {
     var speed = signal_speed(to_primitive(state, 0.0));
     if !is_inside(cell - 1) || !is_inside(cell + 1) {
-        for (var side = 0; side < 4; side++) {
-            speed = max(speed, signal_speed(water_or_ghost(cell + side_offset(side))));
-        }
+        speed = max(max(speed, max(signal_speed(near[0]), signal_speed(near[1]))), max(signal_speed(near[2]), signal_speed(near[3])));
     }
     return sanitize(speed, 0.0, MAX_SIGNAL_SPEED);
 }
@@ -100,33 +89,17 @@ fn apply_sources(@builtin(global_invocation_id) id: vec3u, @builtin(local_invoca
     workgroupBarrier();
     let cell = vec2i(id.xy);
     if is_inside(cell) {
-        let state = with_sources(cell);
+        let near = neighbours_at(cell, 1);
+        let state = with_sources(cell, near);
         write::cells[index_of(cell)] = state;
-        copy_vertical(cell);
-        atomicMax(&workgroup_top_speed, bitcast<u32>(top_speed_at(cell, state)));
+        if input::dispersion {
+            // The other copy of the cells needs their second plane too.
+            write::cells[vertical_index(cell)] = read::cells[vertical_index(cell)];
+        }
+        atomicMax(&workgroup_top_speed, bitcast<u32>(top_speed_at(cell, state, near)));
     }
     workgroupBarrier();
     if invocation == 0u {
         atomicMax(&write::top_speed, atomicLoad(&workgroup_top_speed));
     }
-}
-
-@compute @workgroup_size(WORKGROUP_SIZE.x, WORKGROUP_SIZE.y)
-fn finish_tick(@builtin(global_invocation_id) id: vec3u) {
-    let cell = vec2i(id.xy);
-    if !is_inside(cell) {
-        return;
-    }
-    let index = index_of(cell);
-    // The cells were swapped for the idle steps too, so at first order either copy may be the newest.
-    let idle_steps = input::max_substeps - read::stepper.steps_taken;
-    var state: Conserved;
-    if node::ORDER == 1 && idle_steps % 2u == 1u {
-        state = finite_or_zero(write::cells[index]);
-    } else {
-        state = finite_or_zero(read::cells[index]);
-    }
-    write::cells[index] = Conserved(clamp(state.x, 0.0, 2.0 * MAX_HEIGHT), state.yz, max(state.w, 0.0));
-    copy_vertical(cell);
-    write::ground[index] = update_ground(write::ground[index], to_primitive(state, 0.0), input::dry_seconds(cell_point(cell)));
 }

@@ -271,3 +271,19 @@ fn the_largest_grids_step_as_the_others_do() {
         assert_all_near(&large[1], &small[1], 1e-4, "the depth");
     }
 }
+
+#[test]
+fn spare_substeps_change_nothing_whether_they_are_odd_or_even() {
+    for resolution in [32, 1024] {
+        let [even, odd] = [8, 9].map(|substeps| {
+            let water = format!(
+                r#""water": (kind: "shallow_water", wires: {{"initial_level": "bumps.value"}}, values: {{"order": 1,
+                    "resolution": {resolution}, "size": ({}, 2), "max_substeps": {substeps}}})"#,
+                resolution / 4
+            );
+            let nodes = formula("bumps", "0.5 * sin(3.0 * p.world.x + 2.0 * p.world.z)") + &water;
+            Sea::new("", &nodes).values("water.depth", 0.05, &square([0.0; 2], 2.0, 8))
+        });
+        assert_eq!(even, odd, "at {resolution}");
+    }
+}

@@ -6,7 +6,7 @@
 // The incoming waves know nothing of the bed. Where they face an edge, they are stretched and shoaled to the depth under
 // the band. Where they run along one and do not fit its depth, or have met land, there is no band, and `sides.wgsl` stands in.
 
-import package::shallow_water::boundary::{EDGE_KINDS, OPEN, edge_cell, inward_normal};
+import package::shallow_water::boundary::{EDGE_KINDS, OPEN, along_edge, edge_cell, inward_normal};
 import package::shallow_water::dispersive::swell::runs_forwards;
 import package::shallow_water::grid::{WORKGROUP_SIZE, bed_of, cell_point, from_sea_level, index_of, is_inside, sanitize};
 import package::shallow_water::incoming::{MAX_WAVE_HEIGHT, driving_footprint};
@@ -51,7 +51,7 @@ fn still_depth(cell: vec2i) -> f32 {
 fn trust(edge: u32, cell: vec2i) -> f32 {
     let depth = still_depth(cell);
     let misfit = abs(wave_number(read::swell.omega, depth) / read::swell.wave_number - 1.0);
-    let is_in_lee = (f32(select(cell.x, cell.y, edge < 2u)) > read::swell.landfalls[edge]) == runs_forwards(edge, read::swell.heading);
+    let is_in_lee = (f32(along_edge(edge, cell)) > read::swell.landfalls[edge]) == runs_forwards(edge, read::swell.heading);
     let fit = (1.0 - smoothstep(FIT_START, FIT_END, misfit)) * f32(!is_in_lee);
     let deep_end = smoothstep(DEEP_END_START, DEEP_END_END, depth / max(read::swell.facing_depth[edge], MIN_DEPTH));
     let is_calm = all(read::swell.heading == vec2f());
@@ -67,7 +67,7 @@ struct Band {
 }
 
 fn band_of_edge(cell: vec2i, edge: u32) -> Band {
-    let rim = edge_cell(edge, select(cell.x, cell.y, edge < 2u));
+    let rim = edge_cell(edge, along_edge(edge, cell));
     let inward = inward_normal(edge);
     let distance = dot(vec2f(cell - rim), inward) * read::grid.cell_size;
     let nearness = 1.0 - distance / max(input::blend_width(), 1e-6);

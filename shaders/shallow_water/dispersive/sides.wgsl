@@ -7,7 +7,7 @@
 //   the discharge across the edge is c² s η, and
 //   what the row's own divergence does to the level, the whole does 1 / cos²θ times.
 
-import package::shallow_water::boundary::{EDGE_KINDS, OPEN, boundary_index, edge_cell, inward_normal};
+import package::shallow_water::boundary::{EDGE_KINDS, OPEN, along_edge, boundary_index, cells_along, edge_cell, inward_normal};
 import package::shallow_water::dispersive::band::{still_depth, still_level, trust};
 import package::shallow_water::dispersive::flux::Gains;
 import package::shallow_water::grid::{bed_of, index_of, nearest_inside, sanitize};
@@ -30,7 +30,7 @@ struct Side {
 
 fn side_at(edge: u32, cell: vec2i) -> Side {
     let boundary = read::boundary[boundary_index(edge, cell)];
-    let is_on_edge = EDGE_KINDS[edge] == OPEN && all(edge_cell(edge, select(cell.x, cell.y, edge < 2u)) == cell);
+    let is_on_edge = EDGE_KINDS[edge] == OPEN && all(edge_cell(edge, along_edge(edge, cell)) == cell);
     return Side(select(0.0, boundary.modelled, is_on_edge), select(1.0, boundary.obliquity, is_on_edge));
 }
 
@@ -61,8 +61,7 @@ fn with_side_model(cell: vec2i, x: Gains, z: Gains) -> Gains {
 fn drive_edges(@builtin(global_invocation_id) id: vec3u) {
     let edge = id.y;
     let along = i32(id.x);
-    let count = select(read::grid.count.x, read::grid.count.y, edge < 2u);
-    if along >= count || EDGE_KINDS[edge] != OPEN {
+    if id.x >= cells_along(edge) || EDGE_KINDS[edge] != OPEN {
         return;
     }
     let cell = edge_cell(edge, along);

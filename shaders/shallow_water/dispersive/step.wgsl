@@ -10,9 +10,9 @@ import package::shallow_water::dispersive::flux::{Gains, axis_gains};
 import package::shallow_water::dispersive::sides::with_side_model;
 import package::shallow_water::flux::{X_NORMAL, Z_NORMAL};
 import package::shallow_water::grid::{WORKGROUP_SIZE, index_of, is_inside};
-import package::shallow_water::step::integrate;
+import package::shallow_water::step::{integrate, tidy_if_last};
 import package::shallow_water::water::{Conserved, signal_speed, to_primitive};
-import spume::math::GRAVITY;
+import spume::math::{GRAVITY, finite_or_zero};
 
 // A breaking front loses W and P at this many times √(g/h), and so becomes a bore.
 const BREAKING_DAMPING = 20.0;
@@ -65,7 +65,8 @@ fn euler_stage(cell: vec2i, seconds: f32) -> Stage {
 
 @compute @workgroup_size(WORKGROUP_SIZE.x, WORKGROUP_SIZE.y)
 fn predict_dispersive(@builtin(global_invocation_id) id: vec3u) {
-    let cell = vec2i(id.xy);
+    // From the last row back, since those that were just written are still in the GPU's cache.
+    let cell = vec2i(i32(id.x), read::grid.count.y - 1 - i32(id.y));
     let step = current_step();
     if step.seconds > 0.0 && is_inside(cell) {
         let stage = euler_stage(cell, step.seconds);
@@ -84,8 +85,8 @@ fn advance_dispersive(@builtin(global_invocation_id) id: vec3u) {
         let water = 0.5 * (stage.water + write::cells[index_of(cell)]);
         var vertical = with_breaking(stage.vertical, cell, water.x, stage.gains, step.seconds);
         vertical.conserved = 0.5 * (vertical.conserved + unpack_vertical(write::cells[vertical_index(cell)]).conserved) * f32(is_dispersive(water.x));
-        write::cells[index_of(cell)] = water;
-        write::cells[vertical_index(cell)] = pack_vertical(vertical);
+        write::cells[index_of(cell)] = tidy_if_last(water, step);
+        write::cells[vertical_index(cell)] = finite_or_zero(pack_vertical(vertical));
         flag_overspeed(signal_speed(to_primitive(water, 0.0)), step);
     }
     if all(id.xy == vec2u()) {

@@ -4,7 +4,7 @@
 // With η the height, the means of a wave of ω and k obey ⟨η_t²⟩ = ω² ⟨η²⟩, ⟨η_tt²⟩ = (g tanh kh)² ⟨|∇η|²⟩ and
 // -⟨η_t ∇η⟩ = ω k ⟨η²⟩. A whole sea's give its dominant wave.
 
-import package::shallow_water::boundary::{EDGE_KINDS, OPEN, edge_cell, inward_normal};
+import package::shallow_water::boundary::{EDGE_KINDS, OPEN, cells_along, edge_cell, inward_normal};
 import package::shallow_water::grid::{bed_of, cell_point, from_sea_level};
 import package::shallow_water::incoming::driving_footprint;
 import package::waves::linear::wave_number;
@@ -12,6 +12,8 @@ import spume::math::{GRAVITY, TAU, TICK_SECONDS, finite_or, finite_or_zero};
 
 const SAMPLES = 256u;
 const SAMPLES_AN_EDGE = 64u;
+// The samples are summed in this many runs at once.
+const RUNS = 16u;
 // Roberts's R2 sequence, whose points no wave lines up with.
 const SEQUENCE_STEP = vec2f(0.7548777, 0.5698403);
 // The means forget with this time, in seconds. Less follows a changing wind sooner, and wavers with each set.
@@ -51,10 +53,20 @@ struct Swell {
     // For each edge: how fully the sea is let in there even where it does not fit the depth, and the least depth for that.
     facing: vec4f,
     facing_depth: vec4f,
-    // For each edge, its `landfall`.
+    // For each edge, where the waves that run along it first meet land, in cells from its start.
     landfalls: vec4f,
 }
 
+// What lies along an edge.
+struct Shore {
+    greatest_depth: f32,
+    is_crossing: bool,
+    // Where land starts and ends, in cells from the edge's start. With none, each is past the far end.
+    land_start: f32,
+    land_end: f32,
+}
+
+var<workgroup> shores: array<Shore, 4>;
 var<workgroup> readings: array<Moments, SAMPLES>;
 var<workgroup> edge_depths: array<f32, SAMPLES>;
 
@@ -75,10 +87,6 @@ fn runs_forwards(edge: u32, heading: vec2f) -> bool {
     return select(heading.x, heading.y, edge < 2u) >= 0.0;
 }
 
-fn cells_along(edge: u32) -> u32 {
-    return u32(select(read::grid.count.x, read::grid.count.y, edge < 2u));
-}
-
 // The least in one of the stretches that the edges are cut into, so that no wall is missed.
 fn depth_on_edge(index: u32) -> f32 {
     let edge = index / SAMPLES_AN_EDGE;
@@ -90,17 +98,29 @@ fn depth_on_edge(index: u32) -> f32 {
     return from_sea_level(input::edge_level(cell_point(edge_cell(edge, i32(first))))) - highest;
 }
 
-// Where the waves that run along an edge first meet land, in cells from its start. With none, it is past their way out.
-fn landfall(edge: u32, greatest_depth: f32, is_forwards: bool) -> f32 {
+fn survey_edge(edge: u32) -> Shore {
+    var greatest = 0.0;
+    for (var stretch = 0u; stretch < SAMPLES_AN_EDGE; stretch++) {
+        greatest = max(greatest, edge_depths[edge * SAMPLES_AN_EDGE + stretch]);
+    }
     var first = 2.0 * f32(SAMPLES_AN_EDGE);
     var last = -f32(SAMPLES_AN_EDGE);
     for (var stretch = 0u; stretch < SAMPLES_AN_EDGE; stretch++) {
-        if edge_depths[edge * SAMPLES_AN_EDGE + stretch] <= CROSSING_DEPTH_RATIO * greatest_depth {
-            first = min(first, f32(stretch));
-            last = max(last, f32(stretch + 1u));
-        }
+        let is_land = edge_depths[edge * SAMPLES_AN_EDGE + stretch] <= CROSSING_DEPTH_RATIO * greatest;
+        first = select(first, min(first, f32(stretch)), is_land);
+        last = select(last, f32(stretch + 1u), is_land);
     }
-    return select(last, first, is_forwards) * f32(cells_along(edge)) / f32(SAMPLES_AN_EDGE);
+    let cells_a_stretch = f32(cells_along(edge)) / f32(SAMPLES_AN_EDGE);
+    return Shore(greatest, last > 0.0, first * cells_a_stretch, last * cells_a_stretch);
+}
+
+fn mean_of_readings(first: u32, stride: u32, count: u32) -> Moments {
+    var sum = Moments();
+    for (var index = 0u; index < count; index++) {
+        let reading = readings[first + index * stride];
+        sum = Moments(sum.squares + reading.squares, sum.travel + reading.travel, sum.level + reading.level);
+    }
+    return Moments(sum.squares / f32(count), sum.travel / f32(count), sum.level / f32(count));
 }
 
 // The squares, with that of η taken about its mean.
@@ -130,21 +150,17 @@ fn with_facing_edges(measured: Swell) -> Swell {
     var front = 0.0;
     swell.deepest = 0.0;
     for (var edge = 0u; edge < 4u; edge++) {
-        var least = 1e30;
-        var greatest = 0.0;
-        for (var index = edge * SAMPLES_AN_EDGE; index < (edge + 1u) * SAMPLES_AN_EDGE; index++) {
-            least = min(least, edge_depths[index]);
-            greatest = max(greatest, edge_depths[index]);
-        }
-        swell.deepest = max(swell.deepest, greatest);
-        let is_crossing = least <= CROSSING_DEPTH_RATIO * greatest;
+        let shore = shores[edge];
+        let is_crossing = shore.is_crossing;
+        swell.deepest = max(swell.deepest, shore.greatest_depth);
+        let landfall = select(shore.land_end, shore.land_start, runs_forwards(edge, swell.heading));
         let cosine = dot(direction, inward_normal(edge));
         let facing = smoothstep(FACING_START, FACING_END, abs(cosine)) * f32(EDGE_KINDS[edge] == OPEN);
         let is_this_edge = vec4u(edge) == vec4u(0u, 1u, 2u, 3u);
         crosses = select(crosses, vec4f(f32(is_crossing)), is_this_edge);
         swell.facing = select(swell.facing, vec4f(facing), is_this_edge);
-        swell.facing_depth = select(swell.facing_depth, vec4f(greatest * f32(is_crossing)), is_this_edge);
-        swell.landfalls = select(swell.landfalls, vec4f(landfall(edge, greatest, runs_forwards(edge, swell.heading))), is_this_edge);
+        swell.facing_depth = select(swell.facing_depth, vec4f(shore.greatest_depth * f32(is_crossing)), is_this_edge);
+        swell.landfalls = select(swell.landfalls, vec4f(landfall), is_this_edge);
         front = max(front, facing * f32(cosine > 0.0 && !is_crossing));
     }
     swell.facing *= 1.0 - front * crosses;
@@ -156,15 +172,16 @@ fn measure_swell(@builtin(local_invocation_index) invocation: u32) {
     readings[invocation] = read_gauge(invocation);
     edge_depths[invocation] = depth_on_edge(invocation);
     workgroupBarrier();
+    if invocation < RUNS {
+        readings[invocation] = mean_of_readings(invocation, RUNS, SAMPLES / RUNS);
+    } else if invocation >= SAMPLES - 4u {
+        shores[invocation % 4u] = survey_edge(invocation % 4u);
+    }
+    workgroupBarrier();
     if invocation != 0u {
         return;
     }
-    var now = Moments();
-    for (var index = 0u; index < SAMPLES; index++) {
-        now.squares += readings[index].squares / f32(SAMPLES);
-        now.travel += readings[index].travel / f32(SAMPLES);
-        now.level += readings[index].level / f32(SAMPLES);
-    }
+    var now = mean_of_readings(0u, 1u, RUNS);
     var swell = write::swell;
     if swell.seconds == 0.0 {
         // The start has no acceleration to go by, so it takes that of one wave. The next tick replaces it all.
