@@ -1,5 +1,5 @@
 // Adds one body to a list. Each node copies the list, so that a long chain costs its reader one binding.
-import package::bodies::outline::{bounds, own_field, own_skin};
+import package::bodies::outline::{bounds, own_field, own_hull, own_skin};
 import package::bodies::pose::origin;
 import spume::bodies::{Body, FIELD};
 
@@ -61,6 +61,19 @@ fn out_bodies_skin(index: u32, local: vec3f) -> vec4f {
         return own_skin(local);
     }
     return input::bodies::skin(index, local);
+}
+
+@if(SHAPE != 3)
+fn out_bodies_hull(index: u32, local: vec3f) -> f32 {
+    return input::bodies::hull(index, local);
+}
+
+@if(SHAPE == 3)
+fn out_bodies_hull(index: u32, local: vec3f) -> f32 {
+    if index == input::bodies::count() {
+        return own_hull(local);
+    }
+    return input::bodies::hull(index, local);
 }
 
 fn out_position(p: Point) -> vec3f {

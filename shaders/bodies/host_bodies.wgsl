@@ -1,5 +1,5 @@
 // Adds the bodies that a host feeds to a list. Like every body's node it copies the list, so a reader binds one buffer.
-import spume::bodies::{BOX, Body, SPHERE};
+import spume::bodies::{BOX, Body, NO_HULL, SPHERE};
 import spume::host;
 
 const MOST: u32 = node::MOST;
@@ -106,4 +106,12 @@ fn out_bodies_skin(index: u32, local: vec3f) -> vec4f {
     }
     let skin = input::hulls::skin(read::entries[index].hull, local / read::entries[index].scale);
     return vec4f(skin.rgb, skin.a * least_scale(index));
+}
+
+fn out_bodies_hull(index: u32, local: vec3f) -> f32 {
+    if index < input::bodies::count() {
+        return input::bodies::hull(index, local);
+    }
+    let distance = input::hulls::hull(read::entries[index].hull, local / read::entries[index].scale);
+    return select(distance * least_scale(index), NO_HULL, distance == NO_HULL);
 }

@@ -1,4 +1,5 @@
 // What differs from one kind of body to the next. SHAPE is 0 to 2 as in `spume::bodies`, 3 for a mesh and 4 for a boat.
+import package::bodies::box::box_distance;
 import package::bodies::{hull, mesh};
 
 // A body's box, in its own frame.
@@ -46,4 +47,25 @@ fn own_field(local: vec3f) -> f32 {
 @if(SHAPE == 4)
 fn own_skin(local: vec3f) -> vec4f {
     return hull::hull_skin(local, 0.5 * input::size(), input::color().rgb);
+}
+
+// The signed distance to what displaces water.
+@if(SHAPE == 1)
+fn own_hull(local: vec3f) -> f32 {
+    return length(local) - input::radius();
+}
+
+@if(SHAPE == 0 || SHAPE == 2)
+fn own_hull(local: vec3f) -> f32 {
+    return box_distance(local, bounds().half_size);
+}
+
+@if(SHAPE == 3)
+fn own_hull(local: vec3f) -> f32 {
+    return mesh::mesh_distance(local);
+}
+
+@if(SHAPE == 4)
+fn own_hull(local: vec3f) -> f32 {
+    return own_field(local);
 }

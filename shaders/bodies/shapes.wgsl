@@ -1,6 +1,6 @@
 // Signed distances, normals and rays against the input `bodies`. `local` is a position in a body's own frame.
 import package::bodies::box::box_distance;
-import spume::bodies::{BOX, Body, FIELD, PLANE, SPHERE};
+import spume::bodies::{BOX, Body, FIELD, NO_HULL, PLANE, SPHERE};
 
 // The range of a ray that misses.
 const NO_HIT = 1e30;
@@ -38,6 +38,18 @@ fn solid_distance(index: u32, body: Body, local: vec3f) -> f32 {
             return input::bodies::field(index, local);
         }
     }
+}
+
+// To what displaces water.
+fn hull_distance(index: u32, body: Body, local: vec3f) -> f32 {
+    var distance = NO_HULL;
+    if body.shape == FIELD {
+        distance = input::bodies::hull(index, local);
+    }
+    if distance == NO_HULL {
+        distance = solid_distance(index, body, local);
+    }
+    return distance;
 }
 
 // The corners of a tetrahedron, over which a gradient takes four readings.

@@ -43,3 +43,11 @@ fn field(index: u32, local: vec3f) -> f32 {
 fn skin(index: u32, local: vec3f) -> vec4f {
     return vec4f(1e9);
 }
+
+// What `hull` gives where it is the same as `field`.
+const NO_HULL = 1e9;
+
+// For a FIELD: the signed distance to all that displaces water. An open boat counts as filled, and a sail as nothing.
+fn hull(index: u32, local: vec3f) -> f32 {
+    return NO_HULL;
+}
