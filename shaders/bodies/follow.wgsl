@@ -1,4 +1,4 @@
-// The X and Z that a node's window centres on. The node has the inputs `follow` and `bodies`.
+// The X and Z that a node's window centres on. The node has the inputs `follow`, `bodies` and `center`.
 
 @if(follow == follow::camera)
 fn followed() -> vec2f {
@@ -12,4 +12,9 @@ fn followed() -> vec2f {
         return engine::focus();
     }
     return input::bodies::body(max(input::bodies::count(), 1u) - 1u).position.xz;
+}
+
+@if(follow == follow::point)
+fn followed() -> vec2f {
+    return input::center();
 }

@@ -1,6 +1,7 @@
 // Begins a tick: works out what acts on the water at each texel, and stores it in the texture `forcing`.
 //
 // A body presses on the surface with the weight of the water that it displaces. So pressures are heads, in metres of water.
+// With `vessels`, `hulls.wgsl` fills the texture instead.
 
 import package::bodies::shapes::{NO_HIT, first_touch, reach_of, to_local, velocity_at};
 import package::interaction::window::{SIZE, SPONGE_WIDTH, current_window, load_previous, load_wrapped, sponge_depth, window_size};
@@ -122,12 +123,16 @@ fn gather_forcing(@builtin(global_invocation_id) id: vec3u) {
 }
 
 // By the binomial kernel 1 4 6 4 1 each way, since an edge that is sharper than a texel would ring.
-fn blurred_pressure(texel: vec2i) -> f32 {
-    var sum = 0.0;
+fn blurred(map: texture_2d<f32>, texel: vec2i) -> vec4f {
+    var sum = vec4f();
     for (var tap = 0; tap < 25; tap++) {
         let offset = vec2i(tap % 5, tap / 5) - 2;
         let weights = select(select(vec2f(1.0), vec2f(4.0), abs(offset) == vec2i(1)), vec2f(6.0), offset == vec2i());
-        sum += weights.x * weights.y * forcing_at(texel + offset).pressure;
+        sum += weights.x * weights.y * load_wrapped(map, texel + offset);
     }
     return sum / 256.0;
+}
+
+fn blurred_pressure(texel: vec2i) -> f32 {
+    return unpack_forcing(blurred(read::forcing, texel)).pressure;
 }

@@ -1,6 +1,6 @@
 // Interaction's outputs: the incoming waves with the ripples on top. Ripples are fixed to the world, as the bodies are.
 //
-// A tick runs `window.wgsl`, `forcing.wgsl`, `ripples.wgsl`, `foam.wgsl` and `riders.wgsl`, in that order.
+// A tick runs `window.wgsl`, `forcing.wgsl` or `hulls.wgsl`, `ripples.wgsl`, `foam.wgsl` and `riders.wgsl`, in that order.
 
 import package::filters::ageing::{Maturity, maturity_in};
 import package::interaction::window::{current_window, gradients_at, load_wrapped, sponge_depth};

@@ -8,6 +8,7 @@
 //   propagated:  (h, φ), after it
 
 import package::interaction::forcing::{blurred_pressure, forcing_at};
+import package::interaction::hulls::hull_lift;
 import package::interaction::window::{SIZE, load_previous, window_size};
 import spume::fft::{WORKGROUP_SIZE, inverse_fft, line_index, point_indices};
 import spume::math::{GRAVITY, TAU, TICK_SECONDS};
@@ -34,7 +35,8 @@ fn apply_forcing(@builtin(global_invocation_id) id: vec3u) {
     let potential = previous.y;
     let attenuation = forcing_at(texel).attenuation;
     let pressure = blurred_pressure(texel) * f32(attenuation > 0.0);
-    textureStore(write::forced, texel, vec4f(attenuation * (height + pressure), attenuation * potential, pressure, height));
+    let head = height + hull_lift(texel) + pressure;
+    textureStore(write::forced, texel, vec4f(attenuation * head, attenuation * potential, pressure, height));
 }
 
 // h + p and φ, each as a complex number.

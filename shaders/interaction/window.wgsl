@@ -54,6 +54,12 @@ fn load_wrapped(map: texture_2d<f32>, texel: vec2i) -> vec4f {
     return textureLoad(map, texel & vec2i(SIZE - 1), 0);
 }
 
+// Whether this water was in the window last tick.
+fn has_previous(texel: vec2i) -> bool {
+    let before = window_at(read::placement.previous_corner);
+    return contains(before, previous_texel(current_window(), before, texel));
+}
+
 // What a map held for this water last tick. Water that has just come in is still.
 fn load_previous(map: texture_2d<f32>, texel: vec2i) -> vec4f {
     let before = window_at(read::placement.previous_corner);

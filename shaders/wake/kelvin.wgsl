@@ -1,0 +1,166 @@
+// The Kelvin waves, by the method of stationary phase.
+//
+// In deep water, what a source sent out τ seconds ago from r metres away has the phase gτ²/4r, and the wavenumber gτ²/4r²
+// (Cauchy and Poisson). Along a straight track that phase is stationary at two places, which give the transverse and the
+// diverging waves: for a point x astern and y aside, they lie (3x ± √(x² - 8y²)) / 2 back. The two meet at 19.47°.
+//
+// Each point of a track solves that for its own course and speed, and keeps the waves that left between its neighbours. So
+// the waves bunch inside a turn, and run on after a vessel has stopped. Their heights are shaped by eye.
+import package::wake::chart::{Hull, KELVIN_TREE, MIDDLE, TrackPoint, next_point, point_of, starboard};
+import spume::math::{GRAVITY, PI, ease, ramp};
+
+// The slope of the waves beside the hull, before the cusp adds to it.
+const STEEPNESS = 0.17;
+// They build up between these Froude numbers, U / √(gL).
+const FROUDE_NUMBERS = vec2f(0.03, 0.36);
+// The bow and the stern each make a pattern, from this many hull lengths either side of the middle. The stern's is a
+// trough, and this much as strong.
+const SOURCE_OFFSET = 0.45;
+const STERN_STRENGTH = -0.65;
+// A pattern starts between these many hull lengths aft of its source. The bow wave stands in for it before that.
+const ONSET = vec2f(0.1, 0.5);
+// The transverse waves are this much as steep as those at the cusp.
+const TRANSVERSE_SHARE = 0.3;
+// The sine of the angle between the track and the way that the waves at the cusp travel: 1/√3.
+const CUSP_SINE = 0.577;
+// A hull makes little of waves whose wavenumber is under this over its length, which is what narrows a fast wake.
+const LONGEST = 3.5;
+// Nor any whose group speed is over this many √(gL).
+const MAX_GROUP_SPEED = 0.55;
+// Nor of those past this over its beam, or this many times the transverse wavenumber if that is more. More adds finer feathers.
+const SHORTEST = 13.0;
+const SHORTEST_AT_LOW_SPEED = 3.0;
+// They have spread to half their energy this many hull lengths from where they left.
+const SPREADING = 0.6;
+// They last for this many √(L/g), and lose this many e-foldings of their height in that time.
+const LIFE = 90.0;
+const DAMPING = 1.0;
+// The cusp is no wider than this, in 1 - 8y²/x², and the waves reach this many of its widths outside the wedge.
+const MAX_CUSP_WIDTH = 0.3;
+const CUSP_REACH = 2.5;
+// What that adds to the circle that a point's waves lie in.
+const CUSP_MARGIN = 1.3;
+// Waves fade between these products of their wavenumber and the footprint. Later keeps finer waves, and shimmers more.
+const FILTER_PHASES = vec2f(0.6, 2.4);
+
+struct KelvinWaves {
+    // In metres.
+    height: f32,
+    slope: vec2f,
+    // In m/s.
+    velocity: vec3f,
+    // The sum of each wave's height times its wavenumber. A crest breaks where this is great.
+    sharpness: f32,
+}
+
+fn natural_seconds(hull: Hull) -> f32 {
+    return sqrt(hull.length / GRAVITY);
+}
+
+fn kelvin_seconds(hull: Hull) -> f32 {
+    return LIFE * natural_seconds(hull);
+}
+
+fn max_group_speed(hull: Hull) -> f32 {
+    return MAX_GROUP_SPEED * GRAVITY * natural_seconds(hull);
+}
+
+// Round the waves that a point keeps. Those of one moment lie on a circle, whose diameter runs half-way to the vessel.
+fn kelvin_box(point: TrackPoint) -> vec4f {
+    let hull = point.hull;
+    let speed = length(hull.velocity);
+    let slack = SOURCE_OFFSET * hull.length + speed * max(point.older - point.age, point.age - point.younger);
+    let center = hull.position + 0.25 * hull.velocity * point.age;
+    let radius = 0.25 * CUSP_MARGIN * speed * point.older + slack;
+    let range = max_group_speed(hull) * point.older + slack;
+    return vec4f(max(center - radius, hull.position - range), min(center + radius, hull.position + range));
+}
+
+// A hat function, so that neighbours' shares sum to 1.
+fn share_of(point: TrackPoint, age: f32) -> f32 {
+    return select(ramp(point.older, point.age, age) * f32(age < point.older), ramp(point.younger, point.age, age), age < point.age);
+}
+
+// The footprint along a unit vector.
+fn footprint_along(p: Point, direction: vec2f) -> f32 {
+    let elongation = 1.0 + length(p.stretch);
+    let cosine = dot(p.stretch, direction) / max(length(p.stretch), 1e-9);
+    return p.footprint * sqrt(mix(1.0 / (elongation * elongation), elongation * elongation, cosine * cosine));
+}
+
+// The waves that left a source `age` seconds ago, and have come `travel`.
+struct Ray {
+    age: f32,
+    travel: vec2f,
+    // 1 - 8y²/x², which is negative outside the wedge, and the width of the cusp in the same measure.
+    inside: f32,
+    cusp_width: f32,
+}
+
+fn steepness_of(hull: Hull, ray: Ray, wavenumber: f32, course: vec2f) -> f32 {
+    let speed = length(hull.velocity);
+    let range = length(ray.travel);
+    let long = wavenumber * hull.length / LONGEST;
+    let short = wavenumber / max(SHORTEST / hull.beam, SHORTEST_AT_LOW_SPEED * GRAVITY / (speed * speed));
+    let spectrum = long * long / (1.0 + long * long) * ease(1.0, 0.7, range / (ray.age * max_group_speed(hull)));
+    let obliquity = mix(TRANSVERSE_SHARE, 1.0, ease(0.0, CUSP_SINE, abs(dot(ray.travel, starboard(course))) / range));
+    // Stationary phase makes the height infinite on the cusp. The Airy function that holds there is about this high and wide.
+    let cusp = inverseSqrt(sqrt(max(ray.inside, 0.0) + ray.cusp_width)) * ease(-CUSP_REACH * ray.cusp_width, 0.0, ray.inside);
+    let spent = ray.age / kelvin_seconds(hull);
+    let decay = inverseSqrt(1.0 + range / (SPREADING * hull.length)) * exp(-DAMPING * spent - short * short) * ease(1.0, 0.5, spent);
+    let drive = ease(FROUDE_NUMBERS.x, FROUDE_NUMBERS.y, speed / (GRAVITY * natural_seconds(hull)));
+    return STEEPNESS * hull.way * drive * spectrum * obliquity * cusp * decay;
+}
+
+// Adds the transverse and the diverging waves of a point's bow, and then those of its stern.
+fn with_waves_of(sum: KelvinWaves, point: TrackPoint, p: Point, position: vec2f) -> KelvinWaves {
+    var waves = sum;
+    let hull = point.hull;
+    let speed = max(length(hull.velocity), 1e-3);
+    let course = hull.velocity / speed;
+    let offset = position - hull.position;
+    let aside = dot(offset, starboard(course));
+    for (var train = 0u; train < 4u; train++) {
+        let is_bow = train < 2u;
+        let branch = select(-1.0, 1.0, train % 2u == 0u);
+        let astern = speed * point.age + select(-SOURCE_OFFSET, SOURCE_OFFSET, is_bow) * hull.length - dot(offset, course);
+        let discriminant = astern * astern - 8.0 * aside * aside;
+        let back = 0.5 * (3.0 * astern + branch * sqrt(max(discriminant, 0.0)));
+        let age = back / speed;
+        if age <= point.younger || age >= point.older || astern <= ONSET.x * hull.length {
+            continue;
+        }
+        let cusp_width = min(pow(GRAVITY * astern / (speed * speed), -2.0 / 3.0), MAX_CUSP_WIDTH);
+        let ray = Ray(age, (back - astern) * course + aside * starboard(course) + 1e-4, discriminant / (astern * astern), cusp_width);
+        let range = length(ray.travel);
+        let direction = ray.travel / range;
+        let frequency = 0.5 * GRAVITY * age / range;
+        let wavenumber = frequency * frequency / GRAVITY;
+        let steepness = steepness_of(hull, ray, wavenumber, course) * share_of(point, age) * select(STERN_STRENGTH, 1.0, is_bow)
+            * ease(ONSET.x, ONSET.y, astern / hull.length)
+            * ease(FILTER_PHASES.y, FILTER_PHASES.x, wavenumber * footprint_along(p, direction));
+        let phase = wavenumber * range + 0.25 * PI * (branch - 1.0);
+        let wave = steepness * vec2f(cos(phase), sin(phase));
+        waves.height += wave.x / wavenumber;
+        waves.slope += wave.y * direction;
+        waves.velocity += frequency / wavenumber * vec3f(wave.x * direction.x, -wave.y, wave.x * direction.y);
+        waves.sharpness += wave.x;
+    }
+    return waves;
+}
+
+// Adds a vessel's waves of up to `max_age` seconds.
+fn with_kelvin_waves(sum: KelvinWaves, slot: u32, p: Point, position: vec2f, max_age: f32) -> KelvinWaves {
+    var waves = sum;
+    let end = read::chart.tracks[slot].kelvin_points;
+    for (var index = 0u; index < end; index++) {
+        index = next_point(slot, KELVIN_TREE, position.xyxy, index, end);
+        if index >= end || point_of(slot, index).younger > max_age {
+            break;
+        }
+        if index >= MIDDLE {
+            waves = with_waves_of(waves, point_of(slot, index), p, position);
+        }
+    }
+    return waves;
+}
