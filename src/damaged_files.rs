@@ -10,7 +10,7 @@ use proptest::test_runner::{Config, RngSeed};
 
 use crate::compile::{Compiler, Target};
 use crate::diagnostic::{Result, Source};
-use crate::formats::mesh::read_mesh;
+use crate::formats::mesh::{read_mesh, read_up_to};
 use crate::formats::particles::Particles;
 use crate::graph::Graph;
 use crate::library::Library;
@@ -152,7 +152,7 @@ fn cache_answer(extension: &str, bytes: &[u8]) -> Result<usize, String> {
     let folder = Folder::new();
     let path = folder.write(&format!("file.{extension}"), bytes);
     let count = match extension {
-        "obj" | "stl" | "glb" => read_mesh(&path).map(|triangles| triangles.len()),
+        "obj" | "stl" | "glb" => read_mesh(&path, &read_up_to, false).map(|mesh| mesh.triangles.len()),
         _ => Particles::count_in(&path).and(Particles::read(&path)).map(|it| it.positions.len()),
     };
     count.map_err(|diagnostic| diagnostic.to_string())

@@ -7,7 +7,9 @@ use std::sync::Arc;
 use crate::diagnostic::{Diagnostic, Error, Result, Source};
 use crate::files::{absolute, folder_of, read_source, refuse_to_replace, resolved, write_atomically};
 use crate::graph::{Graph, PortRef, Value};
-use crate::library::{Input, Library, Manifest, PortType, Role, SCENE_SETTINGS, Setting};
+use crate::library::{
+    Input, Library, Manifest, PortType, Role, SCENE_SETTINGS, Setting, file_from, is_built_in,
+};
 use crate::text::in_words;
 
 #[derive(Clone, Debug, serde::Deserialize, serde::Serialize)]
@@ -178,7 +180,11 @@ pub(crate) fn copy_kind(
 
 /// How a graph in `folder` names a file.
 pub(crate) fn path_from(folder: &Path, file: &Path) -> String {
-    let path = pathdiff::diff_paths(resolved(file), resolved(folder)).unwrap_or_else(|| resolved(file));
+    let path = if is_built_in(file) {
+        file.to_owned()
+    } else {
+        pathdiff::diff_paths(resolved(file), resolved(folder)).unwrap_or_else(|| resolved(file))
+    };
     // So that the graph reads the same on every system.
     path.display().to_string().replace(std::path::MAIN_SEPARATOR, "/")
 }
@@ -189,7 +195,7 @@ pub(crate) fn rebased(graph: &Graph, library: &Library, folder: &Path) -> Graph 
         graph.clone()
     } else {
         with_paths(graph, library, |file| {
-            file.is_relative().then(|| path_from(folder, &graph.folder.join(file)))
+            file.is_relative().then(|| path_from(folder, &file_from(&graph.folder, file)))
         })
     };
     moved.folder = folder.to_owned();

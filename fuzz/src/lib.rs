@@ -13,6 +13,8 @@ mod cursor;
 #[path = "../../src/formats/gltf/mod.rs"]
 mod gltf;
 mod grids;
+#[path = "../../src/formats/mtl.rs"]
+mod mtl;
 #[path = "../../src/formats/obj.rs"]
 mod obj;
 #[path = "../../src/formats/particle_columns.rs"]
@@ -21,6 +23,8 @@ mod particle_columns;
 mod ply;
 #[path = "../../src/formats/stl.rs"]
 mod stl;
+#[path = "../../src/formats/surface.rs"]
+mod surface;
 #[path = "../../src/formats/triangles.rs"]
 mod triangles;
 #[path = "../../src/formats/vtk.rs"]
@@ -32,7 +36,7 @@ mod vtk_xml;
 
 pub use grids::{fuzz_raw_grid, fuzz_text_grid};
 use particle_columns::{Columns, Particles};
-use triangles::Triangle;
+use triangles::Mesh;
 
 type Reading<T> = Result<T, Box<dyn std::error::Error>>;
 
@@ -46,8 +50,8 @@ fn check_particles(bytes: &[u8], count: fn(&[u8]) -> Reading<usize>, read: fn(&[
     }
 }
 
-fn check_mesh(mesh: Reading<Vec<Triangle>>) {
-    assert!(mesh.unwrap_or_default().as_flattened().iter().all(|corner| corner.is_finite()));
+fn check_mesh(mesh: Reading<Mesh>) {
+    assert!(mesh.unwrap_or_default().triangles.as_flattened().iter().all(|corner| corner.is_finite()));
 }
 
 pub fn fuzz_bgeo(bytes: &[u8]) {
@@ -55,11 +59,12 @@ pub fn fuzz_bgeo(bytes: &[u8]) {
 }
 
 pub fn fuzz_gltf(bytes: &[u8]) {
-    check_mesh(gltf::read_mesh(bytes, &|_, _| Err(std::io::ErrorKind::NotFound.into())));
+    check_mesh(gltf::read_mesh(bytes, &|_, _| Err(std::io::ErrorKind::NotFound.into()), true));
 }
 
 pub fn fuzz_obj(bytes: &[u8]) {
-    check_mesh(obj::read_mesh(bytes));
+    // The same text stands for its materials.
+    check_mesh(obj::read_mesh(bytes, &|_, _| Ok(bytes.to_vec())));
 }
 
 pub fn fuzz_ply(bytes: &[u8]) {

@@ -1,7 +1,9 @@
 // Adds one body to a list. Each node copies the list, so that a long chain costs its reader one binding.
+import package::bodies::model::paint::mesh_paint;
+import package::bodies::model::rays::intersect_mesh;
 import package::bodies::outline::{bounds, own_field, own_hull, own_skin};
 import package::bodies::pose::origin;
-import spume::bodies::{Body, FIELD};
+import spume::bodies::{Body, FIELD, Paint, TriangleHit};
 
 const MOST: u32 = node::MOST;
 
@@ -74,6 +76,32 @@ fn out_bodies_hull(index: u32, local: vec3f) -> f32 {
         return own_hull(local);
     }
     return input::bodies::hull(index, local);
+}
+
+@if(SHAPE != 3)
+fn out_bodies_intersect(index: u32, start: vec3f, direction: vec3f, limit: f32, takes_any: bool) -> TriangleHit {
+    return input::bodies::intersect(index, start, direction, limit, takes_any);
+}
+
+@if(SHAPE == 3)
+fn out_bodies_intersect(index: u32, start: vec3f, direction: vec3f, limit: f32, takes_any: bool) -> TriangleHit {
+    if index == input::bodies::count() {
+        return intersect_mesh(start, direction, limit, takes_any);
+    }
+    return input::bodies::intersect(index, start, direction, limit, takes_any);
+}
+
+@if(SHAPE != 3)
+fn out_bodies_paint(index: u32, triangle: u32, local: vec3f, to_eye: vec3f, footprint: f32) -> Paint {
+    return input::bodies::paint(index, triangle, local, to_eye, footprint);
+}
+
+@if(SHAPE == 3)
+fn out_bodies_paint(index: u32, triangle: u32, local: vec3f, to_eye: vec3f, footprint: f32) -> Paint {
+    if index == input::bodies::count() {
+        return mesh_paint(triangle, local, to_eye, footprint);
+    }
+    return input::bodies::paint(index, triangle, local, to_eye, footprint);
 }
 
 fn out_position(p: Point) -> vec3f {

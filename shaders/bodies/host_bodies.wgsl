@@ -1,5 +1,5 @@
 // Adds the bodies that a host feeds to a list. Like every body's node it copies the list, so a reader binds one buffer.
-import spume::bodies::{BOX, Body, NO_HULL, SPHERE};
+import spume::bodies::{BOX, Body, NO_HULL, Paint, SPHERE, TriangleHit};
 import spume::host;
 
 const MOST: u32 = node::MOST;
@@ -114,4 +114,24 @@ fn out_bodies_hull(index: u32, local: vec3f) -> f32 {
     }
     let distance = input::hulls::hull(read::entries[index].hull, local / read::entries[index].scale);
     return select(distance * least_scale(index), NO_HULL, distance == NO_HULL);
+}
+
+fn out_bodies_intersect(index: u32, origin: vec3f, direction: vec3f, limit: f32, takes_any: bool) -> TriangleHit {
+    if index < input::bodies::count() {
+        return input::bodies::intersect(index, origin, direction, limit, takes_any);
+    }
+    let scale = read::entries[index].scale;
+    return input::hulls::intersect(read::entries[index].hull, origin / scale, direction / scale, limit, takes_any);
+}
+
+fn out_bodies_paint(index: u32, triangle: u32, local: vec3f, to_eye: vec3f, footprint: f32) -> Paint {
+    if index < input::bodies::count() {
+        return input::bodies::paint(index, triangle, local, to_eye, footprint);
+    }
+    let scale = read::entries[index].scale;
+    var paint = input::hulls::paint(read::entries[index].hull, triangle, local / scale, normalize(to_eye / scale), footprint / least_scale(index));
+    paint.normal = normalize(paint.normal / scale);
+    paint.face_normal = normalize(paint.face_normal / scale);
+    paint.bulge *= least_scale(index);
+    return paint;
 }

@@ -1,6 +1,7 @@
 // What differs from one kind of body to the next. SHAPE is 0 to 2 as in `spume::bodies`, 3 for a mesh and 4 for a boat.
 import package::bodies::box::box_distance;
-import package::bodies::{hull, mesh};
+import package::bodies::hull;
+import package::bodies::model::distances::{mesh_distance, mesh_half_size, mesh_hull_distance, mesh_middle};
 
 // A body's box, in its own frame.
 struct Bounds {
@@ -26,17 +27,17 @@ fn bounds() -> Bounds {
 
 @if(SHAPE == 3)
 fn bounds() -> Bounds {
-    return Bounds(mesh::mesh_middle(), mesh::mesh_half_size());
+    return Bounds(mesh_middle(), mesh_half_size());
 }
 
 @if(SHAPE == 3)
 fn own_field(local: vec3f) -> f32 {
-    return mesh::mesh_distance(local);
+    return mesh_distance(local);
 }
 
 @if(SHAPE == 3)
 fn own_skin(local: vec3f) -> vec4f {
-    return vec4f(input::color().rgb, mesh::mesh_distance(local));
+    return vec4f(input::color().rgb, mesh_distance(local));
 }
 
 @if(SHAPE == 4)
@@ -62,7 +63,7 @@ fn own_hull(local: vec3f) -> f32 {
 
 @if(SHAPE == 3)
 fn own_hull(local: vec3f) -> f32 {
-    return mesh::mesh_distance(local);
+    return mesh_hull_distance(local);
 }
 
 @if(SHAPE == 4)

@@ -1,6 +1,7 @@
 // How fast the water, a body or the land in each pixel is moving, for motion vectors.
-import package::bodies::shapes::{solid_distance, to_local, velocity_at};
+import package::bodies::shapes::{NO_HIT, velocity_at};
 import package::drawing::picture::{is_scene_pixel, shows_surface};
+import package::drawing::trace::trace;
 import package::drawing::view_ray::{screen_of, view_ray};
 import package::underwater::lens::lens_depth;
 import spume::camera::camera;
@@ -19,21 +20,11 @@ const BODY_TOLERANCE = 0.01;
 // The most that is kept in a half float.
 const MAX_SPEED = 6e4;
 
-// That of the nearest body, or 0 if none is within the tolerance.
-fn body_velocity(position: vec3f, tolerance: f32) -> vec3f {
-    var nearest = tolerance;
-    var velocity = vec3f();
-    for (var index = 0u; index < input::bodies::count(); index++) {
-        let body = input::bodies::body(index);
-        if body.is_visible == 1u {
-            let gap = solid_distance(index, body, to_local(body, position));
-            if gap < nearest {
-                nearest = gap;
-                velocity = velocity_at(body, position);
-            }
-        }
-    }
-    return velocity;
+// That of the body which a ray meets at about this range, or 0 if it meets none there.
+fn body_velocity(direction: vec3f, range: f32) -> vec3f {
+    let position = camera().eye + range * direction;
+    let hit = trace(position - BODY_TOLERANCE * range * direction, direction, 2.0 * BODY_TOLERANCE * range);
+    return select(vec3f(), velocity_at(input::bodies::body(hit.index), position), hit.range < NO_HIT);
 }
 
 fn find_movement(pixel: vec2u) -> Movement {
@@ -47,7 +38,7 @@ fn find_movement(pixel: vec2u) -> Movement {
     // Under water, caustics and shafts play over everything.
     let is_wet = lens_depth(screen_of(pixel)) > 0.0;
     if !shows_surface(stored, ray) {
-        let velocity = body_velocity(camera().eye + range * ray.direction, BODY_TOLERANCE * range);
+        let velocity = body_velocity(ray.direction, range);
         return Movement(velocity, select(STEADY_FRESHNESS, RIPPLED_FRESHNESS, is_wet));
     }
     let is_water = stored.a > 0.0 || is_wet;

@@ -1,6 +1,7 @@
-// Traces rays against the visible bodies of the input `bodies`: simple shapes exactly, and fields by sphere tracing.
-import package::bodies::shapes::{NO_HIT, ray_interval, reach_of, solid_distance, solid_normal, tetrahedron, to_local};
-import spume::bodies::{Body, FIELD};
+// Traces rays against the visible bodies of the input `bodies`: simple shapes exactly, meshes by their triangles, and
+// other fields by sphere tracing.
+import package::bodies::shapes::{NO_HIT, hull_distance, ray_interval, reach_of, solid_normal, tetrahedron, to_local};
+import spume::bodies::{Body, FIELD, NO_TRIANGLES, Paint, TriangleHit, plain_paint};
 
 // More steps let a ray get past a surface that it grazes.
 const MAX_STEPS = 96;
@@ -9,24 +10,18 @@ const MAX_STEPS = 96;
 const HIT_TOLERANCE = 6e-4;
 const NORMAL_STEP = 0.003;
 const OCCLUSION_STEP = 0.1;
-// The ambient light that is left in the deepest crevice.
-const MIN_AMBIENT = 0.35;
+// Stands for the triangle of a body that has none.
+const NO_TRIANGLE = 0xffffffffu;
 
 struct Hit {
     // NO_HIT for a miss.
     range: f32,
     index: u32,
+    triangle: u32,
 }
 
-struct BodySurface {
-    normal: vec3f,
-    albedo: vec3f,
-    // Ambient occlusion: 1 in the open, and less in a crevice.
-    ambient: f32,
-}
-
-// The range to one body, for a ray in its own frame.
-fn intersect(index: u32, body: Body, origin: vec3f, direction: vec3f, limit: f32) -> f32 {
+// The range to a body with no triangles, for a ray in its own frame.
+fn range_to_shape(index: u32, body: Body, origin: vec3f, direction: vec3f, limit: f32) -> f32 {
     let inside = ray_interval(body, origin, direction, 0.0);
     let end = min(inside.exit, limit);
     if body.shape != FIELD || max(inside.entry, 0.0) > end {
@@ -44,14 +39,21 @@ fn intersect(index: u32, body: Body, origin: vec3f, direction: vec3f, limit: f32
 }
 
 @if(wired::bodies)
-fn trace(origin: vec3f, direction: vec3f, limit: f32) -> Hit {
-    var hit = Hit(NO_HIT, 0u);
+fn trace_bodies(origin: vec3f, direction: vec3f, limit: f32, takes_any: bool) -> Hit {
+    var hit = Hit(NO_HIT, 0u, NO_TRIANGLE);
     for (var index = 0u; index < input::bodies::count(); index++) {
         let body = input::bodies::body(index);
         if body.is_visible == 1u {
-            let range = intersect(index, body, to_local(body, origin), direction * body.turn, min(limit, hit.range));
-            if range < hit.range {
-                hit = Hit(range, index);
+            let start = to_local(body, origin);
+            var found = TriangleHit(NO_TRIANGLES, NO_TRIANGLE);
+            if body.shape == FIELD {
+                found = input::bodies::intersect(index, start, direction * body.turn, min(limit, hit.range), takes_any);
+            }
+            if found.range == NO_TRIANGLES {
+                found = TriangleHit(range_to_shape(index, body, start, direction * body.turn, min(limit, hit.range)), NO_TRIANGLE);
+            }
+            if found.range < hit.range {
+                hit = Hit(found.range, index, found.triangle);
             }
         }
     }
@@ -59,24 +61,59 @@ fn trace(origin: vec3f, direction: vec3f, limit: f32) -> Hit {
 }
 
 @if(!wired::bodies)
-fn trace(origin: vec3f, direction: vec3f, limit: f32) -> Hit {
-    return Hit(NO_HIT, 0u);
+fn trace_bodies(origin: vec3f, direction: vec3f, limit: f32, takes_any: bool) -> Hit {
+    return Hit(NO_HIT, 0u, NO_TRIANGLE);
 }
 
-fn body_surface(index: u32, position: vec3f) -> BodySurface {
-    let body = input::bodies::body(index);
+// The nearest body along a ray.
+fn trace(origin: vec3f, direction: vec3f, limit: f32) -> Hit {
+    return trace_bodies(origin, direction, limit, false);
+}
+
+// Whether there is any, which is quicker to find.
+fn is_blocked(origin: vec3f, direction: vec3f, limit: f32) -> bool {
+    return trace_bodies(origin, direction, limit, true).range < NO_HIT;
+}
+
+// Only the colour, which takes no normal. `footprint` is in metres.
+fn body_albedo(hit: Hit, position: vec3f, footprint: f32) -> vec3f {
+    let body = input::bodies::body(hit.index);
     let local = to_local(body, position);
-    if body.shape != FIELD {
-        return BodySurface(body.turn * solid_normal(index, body, local), body.color, 1.0);
+    if hit.triangle != NO_TRIANGLE {
+        return input::bodies::paint(hit.index, hit.triangle, local, vec3f(0.0, 1.0, 0.0), footprint).albedo;
     }
+    if body.shape == FIELD {
+        return input::bodies::skin(hit.index, local).rgb;
+    }
+    return body.color;
+}
+
+fn paint_of_skin(index: u32, body: Body, local: vec3f) -> Paint {
     var gradient = vec3f();
     for (var tap = 0u; tap < 4u; tap++) {
         gradient += tetrahedron(tap) * input::bodies::skin(index, local + NORMAL_STEP * reach_of(body) * tetrahedron(tap)).a;
     }
-    let normal = normalize(gradient + vec3f(0.0, 1e-12, 0.0));
+    var paint = plain_paint(normalize(gradient + vec3f(0.0, 1e-12, 0.0)), input::bodies::skin(index, local).rgb);
     let step = OCCLUSION_STEP * reach_of(body);
-    let ambient = saturate(MIN_AMBIENT + input::bodies::skin(index, local + step * normal).a / step);
-    return BodySurface(body.turn * normal, input::bodies::skin(index, local).rgb, ambient);
+    paint.openness = saturate(input::bodies::skin(index, local + step * paint.normal).a / step);
+    return paint;
+}
+
+// Its normals are in the world's axes.
+fn body_surface(hit: Hit, position: vec3f, to_eye: vec3f, footprint: f32) -> Paint {
+    let body = input::bodies::body(hit.index);
+    let local = to_local(body, position);
+    var paint: Paint;
+    if hit.triangle != NO_TRIANGLE {
+        paint = input::bodies::paint(hit.index, hit.triangle, local, to_eye * body.turn, footprint);
+    } else if body.shape == FIELD {
+        paint = paint_of_skin(hit.index, body, local);
+    } else {
+        paint = plain_paint(solid_normal(hit.index, body, local), body.color);
+    }
+    paint.normal = body.turn * paint.normal;
+    paint.face_normal = body.turn * paint.face_normal;
+    return paint;
 }
 
 // A hull keeps the water out. This is the bounding radius of the one that holds a position, or 0. It looks either
@@ -86,7 +123,7 @@ fn hull_radius_around(position: vec3f, is_visible: bool) -> f32 {
         let body = input::bodies::body(index);
         let is_hull = body.shape == FIELD && body.is_visible == u32(is_visible);
         let is_near = is_hull && distance(position, body.position) < reach_of(body);
-        if is_near && solid_distance(index, body, to_local(body, position)) < 0.0 {
+        if is_near && hull_distance(index, body, to_local(body, position)) < 0.0 {
             return reach_of(body);
         }
     }

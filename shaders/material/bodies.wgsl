@@ -1,10 +1,10 @@
 // The light on bodies, seen directly, in a reflection or through the water, and the shadows that they cast.
-import package::bodies::shapes::{NO_HIT, to_local};
+import package::bodies::shapes::NO_HIT;
 import package::drawing::optics::fresnel;
-import package::drawing::trace::{BodySurface, Hit, body_surface, trace};
+import package::drawing::trace::{Hit, body_albedo, body_surface, is_blocked, trace};
 import package::material::light::{Light, daylight};
 import package::material::specular::sun_glitter;
-import spume::bodies::FIELD;
+import spume::bodies::Paint;
 import spume::math::PI;
 
 // The longest shadow, in metres.
@@ -17,11 +17,19 @@ const SHADOW_BIAS_BY_RANGE = 0.001;
 const BOUNCE_FROM_BELOW = 0.25;
 const SKY_FROM_ABOVE = 1.2;
 const BOUNCE_FROM_ABOVE = 0.1;
-// The paint's gloss, as a share of water's, and the variance of its slopes.
-const GLOSS = 0.5;
-const PAINT_VARIANCE = 0.04;
-// A secondary ray finds no normal, so a body is taken to get this share of the daylight all over.
+// The ambient light that is left in the deepest crevice.
+const MIN_AMBIENT = 0.35;
+// What paint reflects when it is seen squarely, and what water does.
+const PAINT_REFLECTANCE = 0.04;
+const WATER_REFLECTANCE = 0.02;
+// A smoother finish would turn the sun into a single bright pixel.
+const MIN_ROUGHNESS = 0.15;
+// A ray that is mirrored downwards sees this share of the sky above it, in the sea.
+const SEA_IN_MIRROR = 0.3;
+// A secondary ray finds no normal, so a body is taken to get this share of the daylight all over. Its colour is averaged
+// over this many metres.
 const MEAN_LIGHTING = 0.45;
+const SECONDARY_FOOTPRINT = 0.2;
 
 // What a ray sees.
 struct Shaded {
@@ -32,43 +40,55 @@ struct Shaded {
 
 // 0 in a body's shadow, and 1 out of it.
 fn body_shadow(position: vec3f, light: Light) -> f32 {
-    return f32(trace(position, light.sun.direction, SHADOW_RANGE).range == NO_HIT);
+    return f32(!is_blocked(position, light.sun.direction, SHADOW_RANGE));
 }
 
-fn ambient_on(surface: BodySurface, light: Light) -> vec3f {
+fn ambient_on(paint: Paint, light: Light) -> vec3f {
     let from_below = BOUNCE_FROM_BELOW * daylight(light);
     let from_above = SKY_FROM_ABOVE * light.ambient + BOUNCE_FROM_ABOVE * daylight(light);
-    return mix(from_below, from_above, 0.5 + 0.5 * surface.normal.y) * surface.ambient;
-}
-
-fn body_albedo(index: u32, position: vec3f) -> vec3f {
-    let body = input::bodies::body(index);
-    if body.shape == FIELD {
-        return input::bodies::skin(index, to_local(body, position)).rgb;
-    }
-    return body.color;
+    return mix(from_below, from_above, 0.5 + 0.5 * paint.normal.y) * saturate(MIN_AMBIENT + paint.openness);
 }
 
 // What white paint would send back, with no gloss and no shadow, which a blurred reflection would not show.
-fn light_on_body(hit: Hit, position: vec3f, light: Light) -> vec3f {
-    let surface = body_surface(hit.index, position);
-    let sun = light.sun.irradiance * max(dot(surface.normal, light.sun.direction), 0.0) / PI;
-    return ambient_on(surface, light) + sun;
+fn light_on_body(hit: Hit, position: vec3f, to_eye: vec3f, light: Light) -> vec3f {
+    let paint = body_surface(hit, position, to_eye, SECONDARY_FOOTPRINT);
+    let sun = light.sun.irradiance * max(dot(paint.normal, light.sun.direction), 0.0) / PI;
+    return ambient_on(paint, light) + sun;
 }
 
+// The sky is dimmed as the ambient light is, so this holds under water too.
+fn mirrored_sky(paint: Paint, to_eye: vec3f, light: Light) -> vec3f {
+    let ray = reflect(-to_eye, paint.normal);
+    let blur = 2.0 * paint.roughness * paint.roughness;
+    let sky = input::sky::radiance(vec3f(ray.x, abs(ray.y), ray.z), blur) * light.ambient / max(read::light.ambient, vec3f(1e-9));
+    return sky * mix(SEA_IN_MIRROR, 1.0, smoothstep(-blur, blur, ray.y)) * saturate(MIN_AMBIENT + paint.openness);
+}
+
+// `footprint` is the width of the pixel there, in metres.
 @if(wired::bodies)
-fn shade_body(hit: Hit, position: vec3f, to_eye: vec3f, light: Light) -> vec3f {
-    let surface = body_surface(hit.index, position);
+fn shade_body(hit: Hit, position: vec3f, to_eye: vec3f, footprint: f32, light: Light) -> vec3f {
+    var paint = body_surface(hit, position, to_eye, footprint);
+    paint.roughness = max(paint.roughness, MIN_ROUGHNESS);
     var sun = light.sun;
-    sun.irradiance *= body_shadow(position + (SHADOW_BIAS + SHADOW_BIAS_BY_RANGE * hit.range) * surface.normal, light);
-    let ambient = ambient_on(surface, light);
-    let diffuse = surface.albedo * (ambient + sun.irradiance * max(dot(surface.normal, sun.direction), 0.0) / PI);
-    let specular = fresnel(dot(surface.normal, to_eye)) * ambient + sun_glitter(surface.normal, to_eye, PAINT_VARIANCE, sun);
-    return diffuse + GLOSS * specular;
+    let facing = dot(paint.normal, sun.direction);
+    var shadow = 0.0;
+    if facing > 0.0 {
+        shadow = body_shadow(position + (SHADOW_BIAS + SHADOW_BIAS_BY_RANGE * hit.range + paint.bulge) * paint.face_normal, light);
+    }
+    sun.irradiance *= shadow;
+    let diffuse = (1.0 - paint.metallic) * paint.albedo * (ambient_on(paint, light) + sun.irradiance * max(facing, 0.0) / PI);
+
+    // Schlick's form, with water's rise towards grazing, of which a rough surface shows less.
+    let square = mix(vec3f(PAINT_REFLECTANCE), paint.albedo, paint.metallic);
+    let rise = (fresnel(saturate(dot(paint.normal, to_eye))) - WATER_REFLECTANCE) * (1.0 - paint.roughness) * (1.0 - paint.roughness);
+    let halfway = normalize(to_eye + sun.direction + vec3f(0.0, 1e-6, 0.0));
+    let water_glint = fresnel(dot(to_eye, halfway));
+    let glint = sun_glitter(paint.normal, to_eye, pow(paint.roughness, 4.0), sun) * max(square / water_glint, vec3f(1.0));
+    return diffuse + mix(square, vec3f(1.0), rise) * mirrored_sky(paint, to_eye, light) + glint;
 }
 
 @if(!wired::bodies)
-fn shade_body(hit: Hit, position: vec3f, to_eye: vec3f, light: Light) -> vec3f {
+fn shade_body(hit: Hit, position: vec3f, to_eye: vec3f, footprint: f32, light: Light) -> vec3f {
     return vec3f();
 }
 
@@ -79,7 +99,7 @@ fn trace_secondary(origin: vec3f, direction: vec3f, limit: f32, light: Light) ->
     if hit.range == NO_HIT {
         return Shaded(vec3f(), NO_HIT);
     }
-    let albedo = body_albedo(hit.index, origin + hit.range * direction);
+    let albedo = body_albedo(hit, origin + hit.range * direction, SECONDARY_FOOTPRINT);
     return Shaded(MEAN_LIGHTING * albedo * daylight(light), hit.range);
 }
 

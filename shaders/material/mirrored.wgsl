@@ -5,8 +5,8 @@
 // meets the water and blurs away from it. Each function gives the light times its share of the fan, and that share in alpha.
 import package::bodies::shapes::NO_HIT;
 import package::drawing::ground::{bed_at, ground_normal};
-import package::drawing::trace::{Hit, trace};
-import package::material::bodies::{body_albedo, light_on_body};
+import package::drawing::trace::{Hit, body_albedo, trace};
+import package::material::bodies::light_on_body;
 import package::material::land::{ground_color, ground_light};
 import package::material::light::Light;
 
@@ -40,7 +40,7 @@ struct Cone {
 @if(wired::bodies)
 fn mirrored_bodies(cone: Cone, light: Light) -> vec4f {
     var paint = vec4f();
-    var shown = Hit(NO_HIT, 0u);
+    var shown = Hit(NO_HIT, 0u, 0u);
     var shown_direction = cone.direction;
     for (var ray = 0; ray < BODY_RAYS; ray++) {
         // The jitter moves the rays within their parts of the fan, so that several pictures fill it.
@@ -49,7 +49,8 @@ fn mirrored_bodies(cone: Cone, light: Light) -> vec4f {
         let direction = normalize(vec3f(cone.direction.x, rise, cone.direction.z));
         let hit = trace(cone.origin, direction, BODY_RANGE);
         if hit.range < NO_HIT {
-            paint += vec4f(body_albedo(hit.index, cone.origin + hit.range * direction), 1.0) / f32(BODY_RAYS);
+            let footprint = cone.footprint + 2.0 * cone.spread * hit.range / f32(BODY_RAYS);
+            paint += vec4f(body_albedo(hit, cone.origin + hit.range * direction, footprint), 1.0) / f32(BODY_RAYS);
             // Only one finds a normal: the middle ray, or the nearest to it that has hit.
             if shown.range == NO_HIT || 2 * ray < BODY_RAYS {
                 shown = hit;
@@ -60,7 +61,7 @@ fn mirrored_bodies(cone: Cone, light: Light) -> vec4f {
     if paint.a == 0.0 {
         return vec4f();
     }
-    return paint * vec4f(light_on_body(shown, cone.origin + shown.range * shown_direction, light), 1.0);
+    return paint * vec4f(light_on_body(shown, cone.origin + shown.range * shown_direction, -shown_direction, light), 1.0);
 }
 
 @if(!wired::bodies)

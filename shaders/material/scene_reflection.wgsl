@@ -1,7 +1,7 @@
 // The host's scene in the water, by screen-space reflection.
 // Where a ray finds it, this overwrites what `reflect_sky` stored.
 import package::drawing::host_scene::scene_range;
-import package::drawing::trace::trace;
+import package::drawing::trace::is_blocked;
 import package::drawing::view_ray::{picture_size, view_ray};
 import package::material::foam_passes::load_foam;
 import package::material::gbuffer::{load_water, slope_variance};
@@ -113,7 +113,7 @@ fn reflect_scene(@builtin(global_invocation_id) id: vec3u) {
     }
     // A body that we draw may be in the way.
     let range = distance(origin, hit.ahead * ray_through(camera(), hit.screen));
-    if trace(water.point.world, direction, range).range < range {
+    if is_blocked(water.point.world, direction, range) {
         return;
     }
     var reflection = trace_reflection(water.point, normal, to_eye, variance, read::light);

@@ -84,7 +84,7 @@ fn shade_others(@builtin(global_invocation_id) id: vec3u) {
     if liquid.range < NO_HIT {
         store_pixel(id.xy, liquid.color, liquid.range, true);
     } else if wired::bodies && body.range < to_scene {
-        let color = shade_body(body, eye + body.range * ray.direction, -ray.direction, read::light);
+        let color = shade_body(body, eye + body.range * ray.direction, -ray.direction, body.range * ray.pixel_angle, read::light);
         store_pixel(id.xy, apply_fog(color, ray.direction, body.range), body.range, false);
     } else if is_scene_in_front(ray, to_scene, body.range) {
         store_scene_pixel(id.xy, to_scene);

@@ -51,3 +51,43 @@ const NO_HULL = 1e9;
 fn hull(index: u32, local: vec3f) -> f32 {
     return NO_HULL;
 }
+
+struct TriangleHit {
+    // In lengths of the ray's direction. It is 1e30 for a miss, and NO_TRIANGLES for a body that is drawn from its `skin`.
+    range: f32,
+    triangle: u32,
+}
+
+const NO_TRIANGLES = -1.0;
+
+// For a FIELD: the nearest triangle along a ray in its own frame, short of `limit`. With `takes_any`, any one will do.
+fn intersect(index: u32, origin: vec3f, direction: vec3f, limit: f32, takes_any: bool) -> TriangleHit {
+    return TriangleHit(NO_TRIANGLES, 0u);
+}
+
+// The look of a point on a body. It may gain members, so start from `plain_paint`.
+struct Paint {
+    // Both face the eye. The first is to shade with, and the second is that of the flat triangle.
+    normal: vec3f,
+    face_normal: vec3f,
+    // How far the smooth surface would stand over that, in metres. A shadow ray starts there.
+    bulge: f32,
+    // These three are as in glTF.
+    albedo: vec3f,
+    roughness: f32,
+    metallic: f32,
+    // From 0 in a crevice to 1 in the open.
+    openness: f32,
+}
+
+// That of a satin finish.
+const PLAIN_ROUGHNESS = 0.45;
+
+fn plain_paint(normal: vec3f, albedo: vec3f) -> Paint {
+    return Paint(normal, normal, 0.0, albedo, PLAIN_ROUGHNESS, 0.0, 1.0);
+}
+
+// For a triangle that `intersect` has found, in the body's own frame. `footprint` is the width to average over, in metres.
+fn paint(index: u32, triangle: u32, local: vec3f, to_eye: vec3f, footprint: f32) -> Paint {
+    return plain_paint(to_eye, vec3f());
+}

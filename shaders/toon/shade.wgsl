@@ -93,7 +93,7 @@ fn shade_sky(ray: ViewRay) -> vec3f {
 }
 
 fn shade_body(ray: ViewRay, hit: Hit) -> vec3f {
-    let surface = body_surface(hit.index, camera().eye + hit.range * ray.direction);
+    let surface = body_surface(hit, camera().eye + hit.range * ray.direction, -ray.direction, hit.range * ray.pixel_angle);
     let is_sunlit = dot(surface.normal, key_light().direction) > TERMINATOR;
     return surface.albedo * level_lighting() * select(SHADED_TONE, SUNLIT_TONE, is_sunlit);
 }

@@ -1,10 +1,9 @@
 // Traces the caustics that `material/caustics.wgsl` reads. One ray of the sun for each texel is refracted by the waves,
 // and its light is moved from where flat water would have sent it to where it lands. So none is made or lost, and the
 // mean is 1 outside shadows. The sums are in fixed point, which makes them the same in any order.
-import package::bodies::shapes::NO_HIT;
 import package::drawing::ground::bed_at;
 import package::drawing::optics::{refract_into_water, sun_in_water};
-import package::drawing::trace::trace;
+import package::drawing::trace::is_blocked;
 import package::material::caustics::{CAUSTIC_LEVELS, MAX_BED_DEPTH, PLANE_DEPTHS, caustic_window, entry_point};
 import package::waves::above::water_above;
 import spume::camera::camera;
@@ -52,8 +51,8 @@ fn sum_index(texel: vec2u, level: u32, channel: u32) -> u32 {
 fn is_shadowed(entry: vec3f, depth: f32) -> bool {
     let in_air = read::photon_work.to_sun;
     let in_water = sun_in_water(in_air);
-    return trace(entry + SHADOW_RANGE * in_air, -in_air, SHADOW_RANGE).range < NO_HIT
-        || trace(entry, -in_water, depth / in_water.y).range < NO_HIT;
+    return is_blocked(entry + SHADOW_RANGE * in_air, -in_air, SHADOW_RANGE)
+        || is_blocked(entry, -in_water, depth / in_water.y);
 }
 
 // How far from its place under flat water a ray lands, and the derivatives of that by where it enters.

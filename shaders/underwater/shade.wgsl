@@ -64,7 +64,7 @@ fn shade_submerged(@builtin(global_invocation_id) id: vec3u) {
         let depth = depth_in(medium, position);
         let caustics = caustics_in_water(entry_point(position, depth, medium.light.sun.direction), depth, width);
         if sight.kind == BODY {
-            color = shade_body(sight.body, position, -ray.direction, light_at(medium, position, caustics));
+            color = shade_body(sight.body, position, -ray.direction, width, light_at(medium, position, caustics));
         } else {
             // The host has lit its scene as if it were dry.
             color = scene_color(screen_of(id.xy)) * mix(1.0, caustics, SCENE_CAUSTICS);

@@ -5,34 +5,21 @@ use std::path::Path;
 use spume_runtime::plan::Frames;
 
 use super::allocate::count;
+use super::instance::Instance;
 use super::link::Linker;
 use crate::diagnostic::Diagnostic;
-use crate::formats::distance_field::distance_field;
 use crate::formats::flipbook::{self, Flipbook};
-use crate::formats::lost_parts::lost_bulk_warning;
-use crate::formats::mesh::read_mesh;
+use crate::formats::model::{Misfit, Model, ModelOptions};
 use crate::formats::sequence::{HEADER_FLOATS, PARTICLE_FLOATS, Sequence};
-use crate::library::passes::FileSource;
+use crate::library::passes::{FileSource, ModelInputs};
 use crate::library::{Asset, Setting};
+use crate::text::rounded;
 
 const MAX_FIELD_RESOLUTION: u32 = 256;
 
-/// A mesh, as the distances that a shader reads.
-pub(crate) struct MeshField {
-    floats: Vec<f32>,
-    warning: Option<Diagnostic>,
-}
-
-impl MeshField {
-    fn read(path: &Path, resolution: u32) -> Result<Self, Diagnostic> {
-        let mesh = read_mesh(path)?;
-        Ok(Self { floats: distance_field(&mesh, resolution), warning: lost_bulk_warning(&mesh, resolution) })
-    }
-}
-
 #[derive(Hash)]
 pub(crate) enum Fill {
-    Mesh(Asset<MeshField>),
+    Mesh(Asset<Model>),
     /// With the bits of its frames a second.
     Frames(Asset<Sequence>, u64),
     Flipbook(Asset<Flipbook>),
@@ -41,7 +28,7 @@ pub(crate) enum Fill {
 impl Fill {
     pub fn bytes(&self) -> u64 {
         let floats = match self {
-            Self::Mesh(field) => field.contents.floats.len(),
+            Self::Mesh(model) => model.contents.words.len(),
             Self::Frames(sequence, _) => HEADER_FLOATS + PARTICLE_FLOATS * sequence.contents.capacity,
             Self::Flipbook(flipbook) => flipbook.contents.float_count(),
         };
@@ -79,7 +66,7 @@ impl Fill {
     pub fn contents(&self, frame: u32) -> Result<Vec<u8>, Diagnostic> {
         let bytes = |floats: &[f32]| bytemuck::cast_slice(floats).to_vec();
         Ok(match self {
-            Self::Mesh(field) => bytes(&field.contents.floats),
+            Self::Mesh(model) => bytemuck::cast_slice(&model.contents.words).to_vec(),
             Self::Frames(sequence, fps) => {
                 bytes(&sequence.contents.floats(frame as usize, f64::from_bits(*fps))?)
             }
@@ -94,22 +81,30 @@ pub(super) fn fill(linker: &Linker, node: usize, buffer: &str) -> Result<Option<
     let Some(source) = instance.manifest.passes.buffers.0.get(buffer).and_then(|it| it.file.as_ref()) else {
         return Ok(None);
     };
-    let (FileSource::DistanceField { input, .. }
-    | FileSource::Particles { input, .. }
-    | FileSource::Flipbook { input, .. }) = source;
-    let path = match instance.setting(input) {
-        Some(Setting::Path(path)) if path.is_empty() => return Ok(None),
-        Some(Setting::Path(path)) => Path::new(path),
-        _ => {
-            return Err(instance
-                .locate(input, Diagnostic::new(format!("`{input}` must be an input of the type File"))));
-        }
+    let input = source.input();
+    let Some(path) = file_named(instance, input)? else { return Ok(None) };
+    let cells = |formula| {
+        Ok::<_, Diagnostic>(count(linker, node, formula, 1)?.whole(linker.screen).min(MAX_FIELD_RESOLUTION))
     };
     let filled = match source {
         FileSource::DistanceField { resolution, .. } => {
-            let resolution =
-                count(linker, node, resolution, 1)?.whole(linker.screen).min(MAX_FIELD_RESOLUTION);
-            linker.library.asset(path, resolution, || MeshField::read(path, resolution)).map(Fill::Mesh)
+            let resolution = cells(resolution)?;
+            linker
+                .library
+                .asset_of_files(path, resolution, |open| Model::distances_alone(path, open, resolution))
+                .map(Fill::Mesh)
+        }
+        FileSource::Model(inputs) => {
+            let options = ModelOptions {
+                hull: file_named(instance, &inputs.hull)?,
+                resolution: cells(&inputs.resolution)?,
+                is_z_up: is_z_up(instance, inputs),
+                is_animated: instance.constant(&inputs.is_animated)? != 0.0,
+            };
+            linker
+                .library
+                .asset_of_files(path, &options, |open| Model::read(path, open, &options))
+                .map(Fill::Mesh)
         }
         FileSource::Flipbook { name, .. } => {
             let name = if let Some(Setting::Text(name)) = instance.setting(name) { name.trim() } else { "" };
@@ -128,23 +123,70 @@ pub(super) fn fill(linker: &Linker, node: usize, buffer: &str) -> Result<Option<
     filled.map(Some).map_err(|diagnostic| diagnostic.about_input(&instance.name, input))
 }
 
+fn file_named<'a>(instance: &'a Instance, input: &str) -> Result<Option<&'a Path>, Diagnostic> {
+    match instance.setting(input) {
+        Some(Setting::Path(path)) => Ok((!path.is_empty()).then(|| Path::new(path))),
+        _ => {
+            Err(instance
+                .locate(input, Diagnostic::new(format!("`{input}` must be an input of the type File"))))
+        }
+    }
+}
+
+fn is_z_up(instance: &Instance, inputs: &ModelInputs) -> bool {
+    instance.choice(&inputs.up_axis) == "z"
+}
+
+/// An artist who has set the input has already seen to it.
+fn hint(instance: &Instance, inputs: &ModelInputs, misfit: Misfit) -> Option<Diagnostic> {
+    let ModelInputs { scale, up_axis, bow, .. } = inputs;
+    match misfit {
+        Misfit::Huge { length } if !instance.is_given(scale) => Some(
+            Diagnostic::note(format!("it is {} m long, which is more than any ship", rounded(length))).help(
+                format!("if the file is in centimetres set `{scale}` to 0.01, and for millimetres to 0.001"),
+            ),
+        ),
+        Misfit::OnItsSide => Some(
+            Diagnostic::note("it seems to lie on its side, or to stand on its end")
+                .help(format!("set `{up_axis}` to {}", if is_z_up(instance, inputs) { "y" } else { "z" })),
+        ),
+        Misfit::Athwart if !instance.is_given(bow) => Some(
+            Diagnostic::note("it is longest along Z, but a body goes ahead along its X")
+                .help(format!("if it is a ship, set `{bow}` to the way that it points")),
+        ),
+        _ => None,
+    }
+}
+
 /// What the artist should know of how each mesh and cache was read.
 pub(super) fn warnings(linker: &Linker) -> Vec<Diagnostic> {
     let mut warnings = Vec::new();
     for (node, instance) in linker.checked.nodes.iter().enumerate() {
         for (name, buffer) in &instance.manifest.passes.buffers.0 {
-            let Some(FileSource::DistanceField { input, .. } | FileSource::Particles { input, .. }) =
-                &buffer.file
+            let Some(source) = buffer.file.as_ref().filter(|it| !matches!(it, FileSource::Flipbook { .. }))
             else {
                 continue;
             };
+            let mut said = Vec::new();
             // A file that can't be read is reported where its buffer is sized.
-            let warning = match fill(linker, node, name) {
-                Ok(Some(Fill::Mesh(field))) => field.contents.warning.clone(),
-                Ok(Some(Fill::Frames(sequence, _))) => sequence.contents.warning.clone(),
-                _ => None,
-            };
-            warnings.extend(warning.map(|warning| warning.about_input(&instance.name, input)));
+            match fill(linker, node, name) {
+                Ok(Some(Fill::Mesh(model))) => {
+                    said.extend(model.contents.warnings.iter().cloned());
+                    if let FileSource::Model(inputs) = source {
+                        said.extend(
+                            model
+                                .contents
+                                .misfits
+                                .iter()
+                                .filter_map(|&misfit| hint(instance, inputs, misfit)),
+                        );
+                    }
+                }
+                Ok(Some(Fill::Frames(sequence, _))) => said.extend(sequence.contents.warning.clone()),
+                _ => {}
+            }
+            warnings
+                .extend(said.into_iter().map(|warning| warning.about_input(&instance.name, source.input())));
         }
     }
     warnings

@@ -388,7 +388,7 @@ impl Flattening<'_> {
 fn whole_path(input: &Input, value: &Value, folder: &Path) -> Option<Value> {
     match input.port_type.is_path().then(|| input.accept(value)) {
         Some(Ok(Setting::Path(path))) if !path.is_empty() => {
-            Some(Value::Text(folder.join(path).display().to_string()))
+            Some(Value::Text(crate::library::file_from(folder, Path::new(&path)).display().to_string()))
         }
         _ => None,
     }

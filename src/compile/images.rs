@@ -158,18 +158,14 @@ fn number(instance: &Instance, input: &str) -> f64 {
     instance.setting(input).and_then(Setting::scalar).unwrap_or(0.0)
 }
 
-fn choice(instance: &Instance, input: &str) -> String {
-    instance.manifest.choice(input, number(instance, input))
-}
-
 fn read_options(instance: &Instance, source: &ImageSource) -> ReadOptions {
     let mut options = ReadOptions::default();
     if let Some((width, number_type, byte_order)) = &source.raw {
         let columns = number(instance, width) as usize;
         options.raw = RawLayout {
             width: (columns > 0).then_some(columns),
-            number: choice(instance, number_type),
-            byte_order: choice(instance, byte_order),
+            number: instance.choice(number_type),
+            byte_order: instance.choice(byte_order),
             inputs: Some([width.clone(), number_type.clone()]),
         };
     }
@@ -177,20 +173,16 @@ fn read_options(instance: &Instance, source: &ImageSource) -> ReadOptions {
         options.layer = layer.clone();
     }
     if let Some(inputs) = &source.heights {
-        options.heights = Encoding::named(&choice(instance, &inputs.encoding));
+        options.heights = Encoding::named(&instance.choice(&inputs.encoding));
     }
     options
 }
 
 fn units(instance: &Instance, inputs: &HeightInputs) -> Units {
-    let is_given = |name: &str| {
-        let index = instance.manifest.input(name);
-        index.is_some_and(|index| instance.inputs[index].is_given(&instance.manifest.inputs[index]))
-    };
-    match choice(instance, &inputs.units).as_str() {
+    match instance.choice(&inputs.units).as_str() {
         "metres" => Units::Metres,
         "stored" => Units::Stored,
-        _ if is_given(&inputs.low) || is_given(&inputs.high) => Units::OwnRange,
+        _ if instance.is_given(&inputs.low) || instance.is_given(&inputs.high) => Units::OwnRange,
         _ => Units::Unsaid,
     }
 }

@@ -83,6 +83,18 @@ impl Instance {
         Some(&self.inputs[self.manifest.input(input)?].setting)
     }
 
+    /// The name of what a `Choice` input is set to.
+    pub fn choice(&self, input: &str) -> String {
+        self.manifest.choice(input, self.setting(input).and_then(Setting::scalar).unwrap_or(0.0))
+    }
+
+    /// Whether an input has a wire, or has left its default.
+    pub fn is_given(&self, input: &str) -> bool {
+        self.manifest
+            .input(input)
+            .is_some_and(|index| self.inputs[index].is_given(&self.manifest.inputs[index]))
+    }
+
     /// Equal for two nodes whose own WGSL comes out the same.
     pub fn shape(&self) -> u64 {
         let inputs = self.inputs.iter().zip(&self.manifest.inputs).map(|(resolved, input)| {

@@ -1,17 +1,25 @@
 //! A mesh as signed distances on a grid. Open sheets and parts thinner than a cell come out solid.
 
-use glam::{IVec3, Vec3, Vec3Swizzles};
+use glam::{IVec3, Vec3, Vec3Swizzles, Vec4};
 
-use super::triangles::Triangle;
+use super::triangles::{Triangle, box_of};
 
 /// The empty cells round the mesh. It is not a whole number, so that faces of boxes miss the grid's lines.
 const MARGIN: Vec3 = Vec3::new(2.513_7, 2.527_1, 2.491_3);
 
-/// Four rows of four floats, and then the distances, X fastest: the grid's corner and its cell size; its
-/// counts of points; half the mesh's size; and the mesh's middle. Places are measured from the file's origin.
-pub(crate) fn distance_field(mesh: &[Triangle], resolution: u32) -> Vec<f32> {
-    let corners = || mesh.iter().flatten().copied();
-    let (low, high) = (corners().fold(Vec3::MAX, Vec3::min), corners().fold(Vec3::MIN, Vec3::max));
+pub(crate) struct DistanceField {
+    /// The grid's corner and its cell size; its counts of points; half the mesh's size; and the mesh's middle. Places are
+    /// measured from the file's origin.
+    pub header: [Vec4; 4],
+    /// X runs fastest.
+    pub distances: Vec<f32>,
+    /// To what displaces water, in cells: an open hull counts as filled, and a sheet as nothing.
+    pub hull_distances: Vec<f32>,
+}
+
+/// `up` is the axis that points up.
+pub(crate) fn distance_field(mesh: &[Triangle], resolution: u32, up: usize) -> DistanceField {
+    let (low, high) = box_of(mesh);
     let cell = (high - low).max_element() / resolution as f32;
     let corner = low - MARGIN * cell;
     let counts = ((high - corner) / cell + MARGIN).ceil().as_ivec3() + 1;
@@ -25,11 +33,20 @@ pub(crate) fn distance_field(mesh: &[Triangle], resolution: u32) -> Vec<f32> {
         ((high - low) / 2.0).extend(0.0),
         low.midpoint(high).extend(0.0),
     ];
-    let distances = grid.nearest.iter().zip(grid.insides(&in_cells));
-    let distances =
-        distances.map(|(&(distance, _), is_inside)| cell * if is_inside { -distance } else { distance });
-    header.iter().flat_map(|row| row.to_array()).chain(distances).collect()
+    let crossings = [0, 1, 2].map(|axis| grid.crossings(&in_cells, axis));
+    let (enclosed, solid) = grid.insides(&crossings);
+    let signed = |(&(distance, _), is_inside): (&(f32, usize), bool)| {
+        cell * if is_inside { -distance } else { distance }
+    };
+    DistanceField {
+        header,
+        distances: grid.nearest.iter().zip(solid).map(signed).collect(),
+        hull_distances: grid.hull_distances(&crossings, enclosed, up),
+    }
 }
+
+/// Where a triangle crosses a line of the grid: the line's first point, how far along it, and which way the triangle faces.
+type Crossing = (usize, f32, i32);
 
 struct Grid {
     counts: IVec3,
@@ -94,8 +111,8 @@ impl Grid {
         }
     }
 
-    /// For each line of the grid along an axis, by its first point: where triangles cross it, and which way they face.
-    fn crossings(&self, mesh: &[Triangle], axis: usize) -> Vec<(usize, f32, i32)> {
+    /// Of the lines along an axis, in order.
+    fn crossings(&self, mesh: &[Triangle], axis: usize) -> Vec<Crossing> {
         let mut crossings = Vec::new();
         for triangle in mesh {
             let turned = triangle.map(|at| [at.yzx(), at.zxy(), at][axis].as_dvec3());
@@ -115,13 +132,14 @@ impl Grid {
         crossings
     }
 
-    /// A point is inside if the mesh winds round it, seen from both sides, along two of the three axes.
-    fn insides(&self, mesh: &[Triangle]) -> Vec<bool> {
+    /// A point is inside if the mesh winds round it, seen from both sides, along two of the three axes. The second
+    /// list adds the points that stand for thin parts.
+    fn insides(&self, crossings: &[Vec<Crossing>; 3]) -> (Vec<bool>, Vec<bool>) {
         let mut votes = vec![0u8; self.nearest.len()];
         let mut crossed = Vec::new();
-        for axis in 0..3 {
+        for (axis, crossings) in crossings.iter().enumerate() {
             let stride = self.index(IVec3::AXES[axis]);
-            for line in self.crossings(mesh, axis).chunk_by(|a, b| a.0 == b.0) {
+            for line in crossings.chunk_by(|a, b| a.0 == b.0) {
                 let (total, mut winding) = (line.iter().map(|crossing| crossing.2).sum::<i32>(), 0);
                 for (at, &(start, along, facing)) in line.iter().enumerate() {
                     winding += facing;
@@ -136,11 +154,58 @@ impl Grid {
                 }
             }
         }
-        let mut insides: Vec<_> = votes.iter().map(|&votes| votes >= 2).collect();
+        let enclosed: Vec<_> = votes.iter().map(|&votes| votes >= 2).collect();
+        let mut insides = enclosed.clone();
         // A surface between two points that are both outside would be lost, so the nearer is made solid.
         for [a, b] in crossed.into_iter().filter(|ends| ends.iter().all(|&end| votes[end] < 2)) {
             insides[if self.nearest[a].0 < self.nearest[b].0 { a } else { b }] = true;
         }
-        insides
+        (enclosed, insides)
+    }
+
+    /// Water is also kept from a point that has a floor under it and walls on three of its four sides, as in a boat with
+    /// an open stern, or a roof and all four walls, as in a hull with no bottom. A crack spoils only the lines through it.
+    fn hull_distances(
+        &self,
+        crossings: &[Vec<Crossing>; 3],
+        mut is_inside: Vec<bool>,
+        up: usize,
+    ) -> Vec<f32> {
+        let strides = IVec3::AXES.map(|axis| self.index(axis));
+        let mut walls = vec![0u8; is_inside.len()];
+        let mut has_floor = vec![false; is_inside.len()];
+        let mut has_roof = has_floor.clone();
+        for (axis, crossings) in crossings.iter().enumerate() {
+            for line in crossings.chunk_by(|a, b| a.0 == b.0) {
+                let ((start, first, _), (_, last, _)) = (line[0], line[line.len() - 1]);
+                for step in 0..self.counts[axis] as usize {
+                    let (point, is_past_first, is_before_last) =
+                        (start + strides[axis] * step, step as f32 > first, (step as f32) < last);
+                    if axis == up {
+                        has_floor[point] = is_past_first;
+                        has_roof[point] = is_before_last;
+                    } else {
+                        walls[point] += u8::from(is_past_first) + u8::from(is_before_last);
+                    }
+                }
+            }
+        }
+        for (point, is_inside) in is_inside.iter_mut().enumerate() {
+            *is_inside |= (has_floor[point] && walls[point] >= 3) || (has_roof[point] && walls[point] == 4);
+        }
+
+        // Inner walls are no part of the hull's outside, and the lid of an open one has no triangles to be near to.
+        // The grid's margin is never inside, so a point that is has all its neighbours.
+        let mut distances: Vec<_> = self.nearest.iter().map(|&(distance, _)| distance).collect();
+        for point in (0..is_inside.len()).filter(|&point| is_inside[point]) {
+            let neighbours = strides.into_iter().flat_map(|stride| [point - stride, point + stride]);
+            let mut depth = distances[point].max(1.0);
+            for outside in neighbours.filter(|&neighbour| !is_inside[neighbour]) {
+                distances[outside] = distances[outside].min(1.0);
+                depth = distances[point].min(1.0);
+            }
+            distances[point] = -depth;
+        }
+        distances
     }
 }

@@ -8,7 +8,7 @@ use glam::{Vec3, vec3};
 use serde_json::{Value, json};
 
 use super::super::triangles::{Triangle, area_vector};
-use super::read_mesh;
+use super::{read_mesh, read_up_to};
 use crate::test_support::Folder;
 
 /// Together these tell a mesh from one that is moved, scaled, inside out or wrongly triangulated.
@@ -55,7 +55,9 @@ fn fixture(name: &str) -> PathBuf {
 
 fn read(name: &str, contents: impl AsRef<[u8]>) -> Result<Vec<Triangle>, String> {
     let folder = Folder::new();
-    read_mesh(&folder.write(name, contents)).map_err(|diagnostic| diagnostic.message)
+    read_mesh(&folder.write(name, contents), &read_up_to, false)
+        .map(|mesh| mesh.triangles)
+        .map_err(|diagnostic| diagnostic.message)
 }
 
 #[test]
@@ -64,7 +66,8 @@ fn meshes_have_the_size_and_pose_that_blender_shows() {
         serde_json::from_slice(&std::fs::read(fixture("shown.json")).unwrap()).unwrap();
     assert_eq!(shown.len(), 9);
     for (name, expected) in shown {
-        Measures::of(&read_mesh(&fixture(&name)).unwrap()).assert_near(&expected, &name);
+        Measures::of(&read_mesh(&fixture(&name), &read_up_to, false).unwrap().triangles)
+            .assert_near(&expected, &name);
     }
 }
 

@@ -8,7 +8,8 @@ use glam::Vec3;
 use super::Reading;
 use super::cursor::{Cursor, Encoding, NumberType, without_byte_order_mark};
 use super::particle_columns::{Columns, check_count, is_attribute_column, is_position_column};
-use super::triangles::{Triangle, Triangles, check_triangle_count, strip};
+use super::surface::{Attributes, from_display};
+use super::triangles::{Corner, Mesh, check_triangle_count, strip};
 
 /// Both spellings are common.
 const INDEX_LIST_NAMES: [&str; 2] = ["vertex_indices", "vertex_index"];
@@ -63,7 +64,7 @@ pub(super) fn read_particles(bytes: &[u8]) -> Reading<Columns> {
     Ok(columns)
 }
 
-pub(super) fn read_mesh(bytes: &[u8]) -> Reading<Vec<Triangle>> {
+pub(super) fn read_mesh(bytes: &[u8]) -> Reading<Mesh> {
     let (elements, mut cursor) = read_header(bytes)?;
     let vertices = vertex_element(&elements)?;
     let mut positions = Vec::new();
@@ -71,7 +72,7 @@ pub(super) fn read_mesh(bytes: &[u8]) -> Reading<Vec<Triangle>> {
     let mut strips = Values::default();
     for (index, element) in elements.iter().enumerate() {
         match element.name.as_str() {
-            "vertex" if index == vertices => positions = read_positions(&mut cursor, element)?,
+            "vertex" if index == vertices => positions = read_corners(&mut cursor, element)?,
             "face" => faces = read_indices(&mut cursor, element)?,
             "tristrips" => strips = read_indices(&mut cursor, element)?,
             _ => drop(read_element(&mut cursor, element, |_| false)?),
@@ -82,25 +83,26 @@ pub(super) fn read_mesh(bytes: &[u8]) -> Reading<Vec<Triangle>> {
         return Err("it has points but no faces: play it with Liquid Cache or Particle Cache".into());
     }
 
-    let corners = |indices: &[f64]| -> Reading<Vec<Vec3>> {
+    let corners = |indices: &[f64]| -> Reading<Vec<Corner>> {
         let corner = |&index: &f64| match positions.get(index as usize) {
             Some(&position) if index >= 0.0 => Ok(position),
             _ => Err(format!("it names vertex {index}, but there are {}", positions.len()).into()),
         };
         indices.iter().map(corner).collect()
     };
-    let mut triangles = Triangles::default();
+    let mut mesh = Mesh::default();
     for (number, face) in faces.rows().enumerate() {
-        let added = corners(face).and_then(|corners| triangles.add_polygon(&corners));
+        let added = corners(face).and_then(|corners| mesh.add_polygon(&corners, None));
         added.map_err(|cause| format!("face {number}: {cause}"))?;
     }
     for (number, indices) in
         strips.rows().flat_map(|row| row.split(|&index| index == STRIP_RESTART)).enumerate()
     {
-        let added = corners(indices).and_then(|corners| triangles.add_all(strip(&corners)));
+        let added = corners(indices)
+            .and_then(|corners| strip(&corners).try_for_each(|triangle| mesh.add(triangle, None)));
         added.map_err(|cause| format!("strip {number}: {cause}"))?;
     }
-    Ok(triangles.into_vec())
+    Ok(mesh)
 }
 
 impl Values {
@@ -113,17 +115,32 @@ impl Values {
     }
 }
 
-fn read_positions(cursor: &mut Cursor, element: &Element) -> Reading<Vec<Vec3>> {
-    let axes = ["x", "y", "z"];
-    let is_needed =
-        |property: &Property| property.length_type.is_none() && axes.contains(&property.name.as_str());
-    let read = read_element(cursor, element, is_needed)?;
-    let [Some(x), Some(y), Some(z)] = axes.map(|axis| read.iter().find(|(name, _)| *name == axis)) else {
-        return Err("it has no x, y and z".into());
+fn read_corners(cursor: &mut Cursor, element: &Element) -> Reading<Vec<Corner>> {
+    let names = [["x", "y", "z"], ["nx", "ny", "nz"], ["red", "green", "blue"]];
+    let is_needed = |property: &Property| {
+        property.length_type.is_none() && names.as_flattened().contains(&property.name.as_str())
     };
-    let position =
-        |row| Vec3::from_array([x, y, z].map(|(_, values): &(_, Values)| values.numbers[row] as f32));
-    Ok((0..element.count).map(position).collect())
+    let read = read_element(cursor, element, is_needed)?;
+    let [positions, normals, colors] = names.map(|axes| {
+        let [x, y, z] = axes.map(|axis| Some(&read.iter().find(|(name, _)| *name == axis)?.1.numbers));
+        let columns = [x?, y?, z?];
+        Some(move |row: usize| Vec3::from_array(columns.map(|numbers| numbers[row] as f32)))
+    });
+    let positions = positions.ok_or("it has no x, y and z")?;
+    let white =
+        match element.properties.iter().find(|property| property.name == "red").map(|it| it.number_type) {
+            Some(NumberType::Unsigned(1)) => f32::from(u8::MAX),
+            Some(NumberType::Unsigned(2)) => f32::from(u16::MAX),
+            _ => 1.0,
+        };
+    let corner = |row| {
+        let color = colors.map(|colors| from_display(colors(row) / white));
+        Corner {
+            position: positions(row),
+            attributes: Attributes::new(normals.map(|it| it(row)), None, color),
+        }
+    };
+    Ok((0..element.count).map(corner).collect())
 }
 
 fn read_indices(cursor: &mut Cursor, element: &Element) -> Reading<Values> {

@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::Reading;
 use super::cursor::{Cursor, Encoding, NumberType, TRUNCATED, without_byte_order_mark};
-use super::triangles::{Triangle, Triangles, check_triangle_count};
+use super::triangles::{Corner, Mesh, check_triangle_count};
 
 const TITLE_BYTES: usize = 80;
 /// The title and the count of triangles.
@@ -15,22 +15,21 @@ const HEADER_BYTES: usize = TITLE_BYTES + 4;
 const TRIANGLE_BYTES: usize = 50;
 const COORDINATE: NumberType = NumberType::Float(4);
 
-pub(super) fn read_mesh(bytes: &[u8]) -> Reading<Vec<Triangle>> {
+pub(super) fn read_mesh(bytes: &[u8]) -> Reading<Mesh> {
     // Many binary files begin with `solid` too. But text has no zero byte, and any count within our limit has one.
     let is_binary = bytes.iter().take(HEADER_BYTES).any(|&byte| byte == 0);
-    let triangles = if is_binary { read_binary(bytes)? } else { read_text(without_byte_order_mark(bytes))? };
-    Ok(triangles.into_vec())
+    if is_binary { read_binary(bytes) } else { read_text(without_byte_order_mark(bytes)) }
 }
 
-fn read_corner(cursor: &mut Cursor) -> Reading<Vec3> {
+fn read_corner(cursor: &mut Cursor) -> Reading<Corner> {
     let mut corner = Vec3::ZERO;
     for axis in 0..3 {
         corner[axis] = cursor.number(COORDINATE)? as f32;
     }
-    Ok(corner)
+    Ok(corner.into())
 }
 
-fn read_binary(bytes: &[u8]) -> Reading<Triangles> {
+fn read_binary(bytes: &[u8]) -> Reading<Mesh> {
     let mut cursor = Cursor::new(bytes, Encoding::LittleEndian);
     cursor.take(TITLE_BYTES)?;
     let stated = cursor.length(NumberType::Unsigned(4))?;
@@ -41,25 +40,25 @@ fn read_binary(bytes: &[u8]) -> Reading<Triangles> {
     if count < present && cursor.rest().len().is_multiple_of(TRIANGLE_BYTES) {
         return Err(format!("it has {present} triangles: its header understates its count as {count}").into());
     }
-    let mut triangles = Triangles::default();
+    let mut mesh = Mesh::default();
     for number in 0..count {
         let mut row = Cursor::new(cursor.take(TRIANGLE_BYTES)?, Encoding::LittleEndian);
         row.skip(COORDINATE, 3)?;
         let corners = [read_corner(&mut row)?, read_corner(&mut row)?, read_corner(&mut row)?];
-        triangles.add(corners).map_err(|cause| format!("triangle {number}: {cause}"))?;
+        mesh.add(corners, None).map_err(|cause| format!("triangle {number}: {cause}"))?;
     }
-    Ok(triangles)
+    Ok(mesh)
 }
 
-fn read_text(bytes: &[u8]) -> Reading<Triangles> {
+fn read_text(bytes: &[u8]) -> Reading<Mesh> {
     let mut cursor = Cursor::new(bytes, Encoding::Text);
-    let mut triangles = Triangles::default();
+    let mut mesh = Mesh::default();
     let mut is_in_solid = false;
     while !cursor.is_at_end() {
         let keyword = cursor.word()?.to_lowercase();
         if keyword == "facet" {
             let corners = read_facet(&mut cursor)?;
-            triangles.add_polygon(&corners).map_err(|cause| cursor.error(cause))?;
+            mesh.add_polygon(&corners, None).map_err(|cause| cursor.error(cause))?;
         } else if keyword.starts_with("solid") {
             is_in_solid = true;
             let _name = cursor.line();
@@ -76,10 +75,10 @@ fn read_text(bytes: &[u8]) -> Reading<Triangles> {
     if is_in_solid {
         return Err("it ends before `endsolid`: it is truncated".into());
     }
-    Ok(triangles)
+    Ok(mesh)
 }
 
-fn read_facet(cursor: &mut Cursor) -> Reading<Vec<Vec3>> {
+fn read_facet(cursor: &mut Cursor) -> Reading<Vec<Corner>> {
     // The normal and `outer loop`.
     while !cursor.accept("vertex") {
         if cursor.word()?.eq_ignore_ascii_case("endfacet") {

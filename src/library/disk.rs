@@ -1,6 +1,7 @@
 //! The files that have been looked at, so that a change to any of them can be told from a mere event.
 
 use std::any::Any;
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -26,13 +27,19 @@ impl<T> std::hash::Hash for Asset<T> {
 
 /// Such files are known by their lengths and the times that they were written.
 type Stamp = Vec<(u64, SystemTime)>;
+/// Of each file that an asset was made of.
+type Stamps = BTreeMap<PathBuf, Stamp>;
 type Made = Result<(Arc<dyn Any + Send + Sync>, u64), Diagnostic>;
 /// By path and way of reading.
-type Assets = BTreeMap<(PathBuf, String), (Stamp, Made)>;
+type Assets = BTreeMap<(PathBuf, String), (Stamps, Made)>;
 
 fn stamp(path: &Path) -> Stamp {
     let files = numbered_files(path).into_iter().flatten().map(|(_, file)| file).chain([path.to_owned()]);
     files.filter_map(|file| file.metadata().and_then(|it| Ok((it.len(), it.modified()?))).ok()).collect()
+}
+
+fn are_current(stamps: &Stamps) -> bool {
+    stamps.iter().all(|(path, seen)| stamp(path) == *seen)
 }
 
 #[derive(Default)]
@@ -49,20 +56,28 @@ impl Disk {
         Self { inherited: lock(&self.assets).clone(), ..Self::default() }
     }
 
+    /// `make` calls its argument with each further file, before it reads that.
     pub fn asset<T: Any + Send + Sync>(
         &self,
         path: &Path,
         way: impl std::fmt::Debug,
-        make: impl FnOnce() -> Result<T, Diagnostic>,
+        make: impl FnOnce(&dyn Fn(&Path)) -> Result<T, Diagnostic>,
     ) -> Result<Asset<T>, Diagnostic> {
         static MAKINGS: AtomicU64 = AtomicU64::new(0);
         let key = (path.to_owned(), format!("{} {way:?}", std::any::type_name::<T>()));
         let known = lock(&self.assets).get(&key).map(|(_, made)| made.clone());
         let (contents, identity) = known.unwrap_or_else(|| {
-            let now = stamp(path);
-            let inherited = self.inherited.get(&key).filter(|(then, _)| *then == now).cloned();
-            let make = || make().map(|made| (Arc::new(made) as _, MAKINGS.fetch_add(1, Ordering::Relaxed)));
-            let entry = inherited.unwrap_or_else(|| (now, make()));
+            let inherited = self.inherited.get(&key).filter(|(stamps, _)| are_current(stamps)).cloned();
+            let entry = inherited.unwrap_or_else(|| {
+                let stamps = RefCell::new(Stamps::new());
+                let note = |file: &Path| {
+                    _ = stamps.borrow_mut().entry(file.to_owned()).or_insert_with(|| stamp(file))
+                };
+                note(path);
+                let made =
+                    make(&note).map(|made| (Arc::new(made) as _, MAKINGS.fetch_add(1, Ordering::Relaxed)));
+                (stamps.into_inner(), made)
+            });
             lock(&self.assets).entry(key).or_insert(entry).1.clone()
         })?;
         Ok(Asset { contents: contents.downcast().expect("its type is in its key"), identity })
@@ -82,14 +97,20 @@ impl Disk {
         let (files, listings) = (lock(&self.files).clone(), lock(&self.listings).clone());
         files.iter().any(|(path, seen)| files::read_source(path) != *seen)
             || listings.iter().any(|(folder, seen)| ron_files(folder) != *seen)
-            || lock(&self.assets).iter().any(|((path, _), (seen, _))| stamp(path) != *seen)
+            || lock(&self.assets).values().any(|(stamps, _)| !are_current(stamps))
     }
 
     /// The folders in which such a change would happen.
     pub fn folders(&self) -> BTreeSet<PathBuf> {
         let mut folders: BTreeSet<_> = lock(&self.listings).keys().cloned().collect();
         folders.extend(lock(&self.files).keys().map(|path| files::folder_of(path).to_owned()));
-        folders.extend(lock(&self.assets).keys().map(|(path, _)| files::folder_of(path).to_owned()));
+        let assets = lock(&self.assets);
+        folders.extend(
+            assets
+                .values()
+                .flat_map(|(stamps, _)| stamps.keys())
+                .map(|path| files::folder_of(path).to_owned()),
+        );
         folders
     }
 }

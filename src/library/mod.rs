@@ -40,6 +40,7 @@ pub(crate) use watch::Watcher;
 
 use crate::diagnostic::{Diagnostic, Source};
 use crate::files;
+use crate::formats::mesh::{OpenFile, read_up_to};
 use crate::graph::{Graph, ron_text};
 use crate::threads::lock;
 use wgsl::Module;
@@ -49,6 +50,9 @@ static BUILT_IN: [(&str, Dir); 3] = [
     ("shaders", include_dir!("$CARGO_MANIFEST_DIR/shaders")),
     ("graphs", include_dir!("$CARGO_MANIFEST_DIR/graphs")),
 ];
+
+/// How the path of a file in the binary begins. It means the same from any folder.
+const BUILT_IN_ROOT: &str = "(built in)";
 
 /// Each host's player and importer.
 pub(crate) static ENGINE_FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/engines");
@@ -220,7 +224,25 @@ impl Library {
         way: impl std::fmt::Debug,
         make: impl FnOnce() -> Result<T, Diagnostic>,
     ) -> Result<Asset<T>, Diagnostic> {
-        self.disk.asset(path, way, make)
+        self.disk.asset(path, way, |_| make())
+    }
+
+    /// The same for a file that names others, or may be built in. All that `make` opens counts towards `has_changed`.
+    pub fn asset_of_files<T: Any + Send + Sync>(
+        &self,
+        path: &Path,
+        way: impl std::fmt::Debug,
+        make: impl FnOnce(OpenFile) -> Result<T, Diagnostic>,
+    ) -> Result<Asset<T>, Diagnostic> {
+        self.disk.asset(path, way, |note| {
+            make(&|file, length| match built_in_file(file) {
+                Some(bytes) => Ok(bytes[..length.min(bytes.len())].to_vec()),
+                None => {
+                    note(file);
+                    read_up_to(file, length)
+                }
+            })
+        })
     }
 
     /// Differs once a file, or a numbered sequence of them, has been written again.
@@ -303,7 +325,7 @@ impl Library {
         if let Some(path) = &self.roots[root] {
             return self.disk.read(&path.join(folder).join(file));
         }
-        let name = format!("(built in)/{folder}/{file}");
+        let name = format!("{BUILT_IN_ROOT}/{folder}/{file}");
         match built_in_folder(folder).and_then(|folder| folder.get_file(file)?.contents_utf8()) {
             Some(text) => Ok(Source::new(name, text)),
             None => Err(Diagnostic::new(format!("there is no file {name}"))),
@@ -319,6 +341,22 @@ pub(crate) fn user_folder() -> Option<PathBuf> {
 /// A small JPEG of a graph that is built in.
 pub(crate) fn graph_picture(name: &str) -> Option<&'static [u8]> {
     Some(built_in_folder("graphs")?.get_file(format!("pictures/{name}.jpg"))?.contents())
+}
+
+pub(crate) fn is_built_in(path: &Path) -> bool {
+    path.starts_with(BUILT_IN_ROOT)
+}
+
+fn built_in_file(path: &Path) -> Option<&'static [u8]> {
+    let inside = path.strip_prefix(BUILT_IN_ROOT).ok()?;
+    BUILT_IN
+        .iter()
+        .find_map(|(name, folder)| Some(folder.get_file(inside.strip_prefix(name).ok()?)?.contents()))
+}
+
+/// The file that a graph in `folder` means by `path`.
+pub(crate) fn file_from(folder: &Path, path: &Path) -> PathBuf {
+    if is_built_in(path) { path.to_owned() } else { folder.join(path) }
 }
 
 fn built_in_folder(path: &str) -> Option<&'static Dir<'static>> {

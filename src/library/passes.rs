@@ -77,10 +77,39 @@ impl HeightInputs {
 pub(crate) enum FileSource {
     /// A mesh as signed distances, with so many cells along its longest side.
     DistanceField { input: String, resolution: Formula },
+    /// A mesh to collide with, to float and to draw.
+    Model(ModelInputs),
     /// The frame of a numbered sequence that the time calls for. A first frame below 0 is the lowest that there is.
     Particles { input: String, first_frame: Formula, fps: Formula },
     /// The two frames of baked waves that the time lies between. `name` is a `Text` input.
     Flipbook { input: String, name: String },
+}
+
+impl FileSource {
+    pub fn input(&self) -> &str {
+        let (Self::DistanceField { input, .. }
+        | Self::Model(ModelInputs { input, .. })
+        | Self::Particles { input, .. }
+        | Self::Flipbook { input, .. }) = self;
+        input
+    }
+}
+
+/// The inputs that say how a model is read.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct ModelInputs {
+    /// A `File`.
+    pub input: String,
+    /// A `File` whose distances stand in for the model's own.
+    pub hull: String,
+    pub resolution: Formula,
+    /// Whether its animation is wanted.
+    pub is_animated: Formula,
+    /// A `Float`, a `Choice` between `y` and `z`, and a `Choice` of the bow's axis. A hint names whichever seems wrong.
+    pub scale: String,
+    pub up_axis: String,
+    pub bow: String,
 }
 
 /// Numbers that the GPU writes, shown on the node whenever the first of them is not 0.

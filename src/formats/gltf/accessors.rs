@@ -8,8 +8,8 @@ use base64::engine::general_purpose::STANDARD_NO_PAD;
 
 use super::super::Reading;
 use super::super::cursor::{Cursor, Encoding, NumberType};
+use super::super::surface::LoadFile;
 use super::super::triangles::MAX_TRIANGLES;
-use super::LoadFile;
 use super::document::{Accessor, Document, Sparse, item};
 
 /// Enough for a mesh at our limit that shares no vertex. Every index below it is exact as an `f32`.
@@ -106,9 +106,7 @@ impl<'a> Accessors<'a> {
         let view = item(&self.document.buffer_views, layout.view, "buffer view")?;
         let element_size = N * number_type.size();
         let stride = view.byte_stride.unwrap_or(0).max(element_size);
-        let buffer = self.buffer(view.buffer)?;
-        let bytes = buffer.get(view.byte_offset..view.byte_offset.saturating_add(view.byte_length));
-        let bytes = bytes.ok_or_else(|| format!("buffer {} is truncated", view.buffer))?;
+        let bytes = self.view_bytes(layout.view)?;
 
         let mut stored = bytes.get(layout.byte_offset..).unwrap_or_default().chunks(stride);
         let mut elements = Vec::new();
@@ -128,11 +126,19 @@ impl<'a> Accessors<'a> {
         Ok(elements)
     }
 
+    pub fn view_bytes(&mut self, index: usize) -> Reading<&[u8]> {
+        let view = item(&self.document.buffer_views, index, "buffer view")?;
+        let bytes = self
+            .buffer(view.buffer)?
+            .get(view.byte_offset..view.byte_offset.saturating_add(view.byte_length));
+        Ok(bytes.ok_or_else(|| format!("buffer {} is truncated", view.buffer))?)
+    }
+
     fn buffer(&mut self, index: usize) -> Reading<&[u8]> {
         if !self.buffers.contains_key(&index) {
             let buffer = item(&self.document.buffers, index, "buffer")?;
             let bytes = match &buffer.uri {
-                Some(uri) => Cow::Owned(self.load(uri, buffer.byte_length)?),
+                Some(uri) => Cow::Owned(self.load(uri, buffer.byte_length, "buffer")?),
                 None => {
                     Cow::Borrowed(self.binary_chunk.ok_or("its binary chunk is missing: it is truncated")?)
                 }
@@ -142,19 +148,21 @@ impl<'a> Accessors<'a> {
         Ok(&self.buffers[&index])
     }
 
-    fn load(&self, uri: &str, byte_length: usize) -> Reading<Vec<u8>> {
+    /// `what` is a buffer or an image.
+    pub fn load(&self, uri: &str, byte_length: usize, what: &str) -> Reading<Vec<u8>> {
         if uri.starts_with("data:") {
-            let (_, text) = uri.split_once(";base64,").ok_or("an embedded buffer is not base64")?;
+            let (_, text) =
+                uri.split_once(";base64,").ok_or_else(|| format!("an embedded {what} is not base64"))?;
             let bytes = STANDARD_NO_PAD.decode(text.trim_end_matches('='));
-            return Ok(bytes.map_err(|cause| format!("an embedded buffer is damaged: {cause}"))?);
+            return Ok(bytes.map_err(|cause| format!("an embedded {what} is damaged: {cause}"))?);
         }
         let path = uri.strip_prefix("file://").or(uri.strip_prefix("file:")).unwrap_or(uri);
         if path.contains("://") {
-            return Err(format!("its buffer is at {uri}, and not in a file: export it as .glb").into());
+            return Err(format!("its {what} is at {uri}, and not in a file: export it as .glb").into());
         }
         let path = percent_encoding::percent_decode_str(path).decode_utf8_lossy().replace('\\', "/");
         Ok((self.load_file)(&path, byte_length)
-            .map_err(|cause| format!("cannot read its buffer {path}: {cause}"))?)
+            .map_err(|cause| format!("cannot read its {what} {path}: {cause}"))?)
     }
 }
 

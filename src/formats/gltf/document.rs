@@ -1,10 +1,11 @@
 //! The part of a glTF 2.0 file that bears on its triangles, and the GLB container round it.
 //!
-//! Materials, textures, lights, cameras and animations are never parsed, so none of them can refuse a mesh.
+//! Materials, textures and animations are kept as plain JSON, and the rest is never parsed, so none of it can refuse a mesh.
 
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::super::Reading;
 use super::super::cursor::{Cursor, Encoding, NumberType, without_byte_order_mark};
@@ -24,6 +25,11 @@ pub(super) struct Document {
     pub accessors: Vec<Accessor>,
     pub buffer_views: Vec<BufferView>,
     pub buffers: Vec<Buffer>,
+    pub materials: Value,
+    pub textures: Value,
+    pub images: Value,
+    pub samplers: Value,
+    pub animations: Value,
 }
 
 /// What is checked before the rest is parsed, since it explains why that would fail.
@@ -95,6 +101,7 @@ pub(super) struct Primitive {
     pub attributes: Attributes,
     pub indices: Option<usize>,
     pub mode: Option<u32>,
+    pub material: Value,
     pub targets: Vec<Attributes>,
 }
 

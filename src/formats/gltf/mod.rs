@@ -6,44 +6,55 @@
 //! their materials and lights, which is why this reader is our own.
 
 mod accessors;
+mod animation;
 mod document;
+mod materials;
 mod nodes;
 
 use std::collections::BTreeMap;
 
-use glam::{Mat4, Vec3};
+use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
 
 use self::accessors::Accessors;
 use self::document::{Attributes, Document, Mesh, Node, Primitive, item};
+use self::materials::MaterialReader;
 use super::Reading;
-use super::triangles::{Triangle, Triangles, check_triangle_count, fan, strip};
+use super::surface::{self, LoadFile};
+use super::triangles::{self, Corner, check_triangle_count, fan, strip};
 
 // The modes of a primitive that have area.
 const TRIANGLES: u32 = 4;
 const TRIANGLE_STRIP: u32 = 5;
 const TRIANGLE_FAN: u32 = 6;
 
-/// Gives up to so many bytes of the file at a path, which is relative to the glTF file.
-pub(super) type LoadFile<'a> = &'a dyn Fn(&str, usize) -> std::io::Result<Vec<u8>>;
-
-pub(super) fn read_mesh(bytes: &[u8], load_file: LoadFile) -> Reading<Vec<Triangle>> {
+/// With `is_animated` it has a `motion`, and its triangles stand at the origin, heading along their node's own X.
+pub(super) fn read_mesh(bytes: &[u8], load_file: LoadFile, is_animated: bool) -> Reading<triangles::Mesh> {
     let (document, binary_chunk) = document::parse(bytes)?;
     let mut reader = Reader {
         document: &document,
         accessors: Accessors::new(&document, binary_chunk, load_file),
+        materials: MaterialReader::default(),
         joints_to_world: BTreeMap::new(),
-        triangles: Triangles::default(),
+        mesh: triangles::Mesh::default(),
     };
     if !document.skins.is_empty() {
         // A joint need not be in the scene that is shown.
         let placed = nodes::place(&document, &nodes::all_roots(&document))?;
         reader.joints_to_world = placed.iter().map(|node| (node.index, node.to_world)).collect();
     }
+    // The node with the most area, which is taken to be the hull.
+    let mut largest = (0.0, None);
     for placed in nodes::place(&document, &nodes::scene_roots(&document)?)? {
         let node = &document.nodes[placed.index];
         if let (Some(mesh), true) = (node.mesh, placed.is_visible) {
+            let first = reader.mesh.triangles.len();
             let added = reader.add_mesh(item(&document.meshes, mesh, "mesh")?, node, placed.to_world);
             added.map_err(|cause| format!("node {}: {cause}", placed.index))?;
+            let area: f64 =
+                reader.mesh.triangles[first..].iter().map(|&it| triangles::area_vector(it).length()).sum();
+            if area > largest.0 {
+                largest = (area, Some(placed));
+            }
         }
     }
     // A file may be no more than a library of meshes.
@@ -52,27 +63,53 @@ pub(super) fn read_mesh(bytes: &[u8], load_file: LoadFile) -> Reading<Vec<Triang
             reader.add_mesh(mesh, &Node::default(), Mat4::IDENTITY)?;
         }
     }
-    Ok(reader.triangles.into_vec())
+    let mut mesh = reader.mesh;
+    mesh.materials = reader.materials.materials;
+    if let (true, Some(hull)) = (is_animated, largest.1) {
+        let poses = animation::poses(&document, &mut reader.accessors, hull.index)?;
+        mesh.set_motion(hull.to_world, &poses)?;
+    }
+    Ok(mesh)
 }
 
 struct Reader<'a> {
     document: &'a Document,
     accessors: Accessors<'a>,
+    materials: MaterialReader,
     /// By node.
     joints_to_world: BTreeMap<usize, Mat4>,
-    triangles: Triangles,
+    mesh: triangles::Mesh,
+}
+
+/// What a primitive's vertices have besides their positions. A list that is missing or can't be read is empty.
+struct Look {
+    material: Option<u32>,
+    normals: Vec<[f32; 3]>,
+    coordinates: Vec<Vec2>,
+    colors: Vec<Vec4>,
 }
 
 #[derive(Clone, Copy)]
 struct Vertex {
-    position: Vec3,
+    corner: Corner,
     /// Whether its transform turns the mesh inside out.
     is_mirrored: bool,
 }
 
-impl Vertex {
-    fn new(position: Vec3, transform: Mat4) -> Self {
-        Self { position: transform.transform_point3(position), is_mirrored: transform.determinant() < 0.0 }
+impl Look {
+    fn vertex(&self, index: usize, position: Vec3, transform: Mat4) -> Vertex {
+        // The inverse transpose, but for its size.
+        let [x, y, z] = Mat3::from_mat4(transform).to_cols_array_2d().map(Vec3::from_array);
+        let cofactors = Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
+        let is_mirrored = transform.determinant() < 0.0;
+        let facing = if is_mirrored { -1.0 } else { 1.0 };
+        let normal = self.normals.get(index).map(|&normal| facing * (cofactors * Vec3::from_array(normal)));
+        let attributes = surface::Attributes::new(
+            normal,
+            self.coordinates.get(index).copied(),
+            self.colors.get(index).copied(),
+        );
+        Vertex { corner: Corner { position: transform.transform_point3(position), attributes }, is_mirrored }
     }
 }
 
@@ -96,16 +133,20 @@ impl Reader<'_> {
             if corners.is_empty() {
                 continue;
             }
+            let look = self.look(primitive);
             match &joints {
                 // The node's own transform does not move a skinned mesh.
                 Some(joints) if primitive.attributes.contains_key("JOINTS_0") => {
-                    let vertices = self.skin(&positions, primitive, joints)?;
-                    self.add_triangles(&corners, |index| vertices[index])?;
+                    let transforms = self.skin(positions.len(), primitive, joints)?;
+                    let vertex = |index| look.vertex(index, positions[index], transforms[index]);
+                    self.add_triangles(&corners, look.material, vertex)?;
                 }
                 _ => {
                     for &instance in &instances {
                         let transform = to_world * instance;
-                        self.add_triangles(&corners, |index| Vertex::new(positions[index], transform))?;
+                        self.add_triangles(&corners, look.material, |index| {
+                            look.vertex(index, positions[index], transform)
+                        })?;
                     }
                 }
             }
@@ -113,11 +154,46 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn add_triangles(&mut self, corners: &[[usize; 3]], vertex: impl Fn(usize) -> Vertex) -> Reading<()> {
+    fn look(&mut self, primitive: &Primitive) -> Look {
+        let stated = materials::index(&primitive.material);
+        let used =
+            stated.and_then(|index| self.materials.material(self.document, &mut self.accessors, index));
+        let attributes = &primitive.attributes;
+        let coordinates = used.map(|used| {
+            let stored = self.optional_attribute(attributes, &format!("TEXCOORD_{}", used.coordinate_set));
+            stored
+                .unwrap_or_default()
+                .into_iter()
+                .map(|uv| used.transform.transform_point2(uv.into()))
+                .collect()
+        });
+        let colors = match self.optional_attribute::<3>(attributes, "COLOR_0") {
+            Ok(colors) => colors.into_iter().map(|color| Vec3::from_array(color).extend(1.0)).collect(),
+            Err(_) => self
+                .optional_attribute(attributes, "COLOR_0")
+                .unwrap_or_default()
+                .into_iter()
+                .map(Vec4::from_array)
+                .collect(),
+        };
+        Look {
+            material: used.map(|used| used.material),
+            normals: self.optional_attribute(attributes, "NORMAL").unwrap_or_default(),
+            coordinates: coordinates.unwrap_or_default(),
+            colors,
+        }
+    }
+
+    fn add_triangles(
+        &mut self,
+        corners: &[[usize; 3]],
+        material: Option<u32>,
+        vertex: impl Fn(usize) -> Vertex,
+    ) -> Reading<()> {
         for triangle in corners {
             let [a, b, c] = triangle.map(&vertex);
             let facing_out = if a.is_mirrored { [a, c, b] } else { [a, b, c] };
-            self.triangles.add(facing_out.map(|corner| corner.position))?;
+            self.mesh.add(facing_out.map(|vertex| vertex.corner), material)?;
         }
         Ok(())
     }
@@ -194,20 +270,20 @@ impl Reader<'_> {
         Ok(matrices)
     }
 
-    /// Linear blend skinning. Each numbered set of attributes gives a vertex four more joints.
-    fn skin(&mut self, positions: &[Vec3], primitive: &Primitive, matrices: &[Mat4]) -> Reading<Vec<Vertex>> {
+    /// Each vertex's transform, by linear blend skinning. Each numbered set of attributes gives a vertex four more joints.
+    fn skin(&mut self, count: usize, primitive: &Primitive, matrices: &[Mat4]) -> Reading<Vec<Mat4>> {
         let mut sets = Vec::new();
         while let Some(&joints) = primitive.attributes.get(&format!("JOINTS_{}", sets.len())) {
             let joints = self.accessors.read::<4>(joints)?;
             let weights =
                 self.optional_attribute::<4>(&primitive.attributes, &format!("WEIGHTS_{}", sets.len()))?;
-            if joints.len() != positions.len() || weights.len() != positions.len() {
+            if joints.len() != count || weights.len() != count {
                 return Err("its joints and weights do not match its count of vertices".into());
             }
             sets.push((joints, weights));
         }
-        let mut vertices = Vec::new();
-        for (index, &position) in positions.iter().enumerate() {
+        let mut transforms = Vec::new();
+        for index in 0..count {
             let mut blend = Mat4::ZERO;
             let mut total_weight = 0.0;
             for (joints, weights) in &sets {
@@ -224,8 +300,8 @@ impl Reader<'_> {
             } else {
                 blend / total_weight
             };
-            vertices.push(Vertex::new(position, transform));
+            transforms.push(transform);
         }
-        Ok(vertices)
+        Ok(transforms)
     }
 }

@@ -47,7 +47,7 @@ pub(super) fn place(document: &Document, roots: &[usize]) -> Reading<Vec<PlacedN
     Ok(placed)
 }
 
-fn to_parent(node: &Node) -> Mat4 {
+pub(super) fn to_parent(node: &Node) -> Mat4 {
     match &node.matrix {
         Some(matrix) => Mat4::from_cols_array(matrix),
         None => compose(node.translation, node.rotation, node.scale),
