@@ -32,6 +32,8 @@ LENGTH, WIDTH = 38.0, 2.8
 # Heights of the deck's top, the piles' feet and the top of the weed.
 DECK, FOOT, WEED_LINE = 1.7, -6.5, 0.6
 PLANK_COUNT, PLANK_GAP, PLANK_THICKNESS = 100, 0.02, 0.07
+# The most by which a plank's end falls short of the deck's edge.
+RAGGEDNESS = 0.06
 # Where the pairs of piles stand along X, how far each is from the middle, and their radius.
 BENTS = np.arange(-5, 6) * 3.5
 PILE_Z, PILE_RADIUS = 1.22, 0.18
@@ -66,11 +68,12 @@ def add_deck(model: Model, random: np.random.RandomState) -> None:
     pitch = (LENGTH + PLANK_GAP) / PLANK_COUNT
     y = DECK - PLANK_THICKNESS / 2
     for x in (np.arange(PLANK_COUNT) - (PLANK_COUNT - 1) / 2) * pitch:
-        near, far = WIDTH / 2 - random.uniform(0, 0.06, 2)
+        near, far = WIDTH / 2 - random.uniform(0, RAGGEDNESS, 2)
         tint = mix((0.95, 0.95, 0.95), (0.95, 0.82, 0.68), random.uniform()) * random.uniform(0.62, 1)
         model.add(m.TIMBER, sawn((x, y, -near), (x, y, far), pitch - PLANK_GAP, PLANK_THICKNESS).without(-Y), tint=tint)
     # One face closes every plank from below.
-    underside = points([-1, 1, 1, -1], 0, [-1, -1, 1, 1]) * (LENGTH / 2, 0, WIDTH / 2) + Y * (DECK - PLANK_THICKNESS)
+    underside = points([-1, 1, 1, -1], 0, [-1, -1, 1, 1]) * (LENGTH / 2, 0, WIDTH / 2 - RAGGEDNESS)
+    underside += Y * (DECK - PLANK_THICKNESS)
     model.add(m.TIMBER, polygon(underside, -Y).mapped(Z / GRAIN[0], X / GRAIN[1]), tint=DAMP)
     for z in (-0.95, 0, 0.95):
         add_timber(model, sawn((0.05 - LENGTH / 2, DECK - 0.21, z), (LENGTH / 2 - 0.05, DECK - 0.21, z), 0.16, 0.28))
