@@ -9,29 +9,34 @@ import spume::math::{GRAVITY, ease};
 // The wave and its foam reach this many beams ahead of the stem.
 const LEAD = 1.0;
 // Its crest is highest this many U²/g aft of the stem, or this many hull lengths if that is less. At the stem it has this share.
-const PEAK_HEADS = 0.5;
+const PEAK_HEADS = 0.6;
 const PEAK_LENGTHS = 0.2;
 const STEM_SHARE = 0.8;
 // It breaks for this many U²/g, or this many hull lengths if that is less. More gives a longer, wider moustache.
-const BREAKING_HEADS = 5.0;
+const BREAKING_HEADS = 4.2;
 const BREAKING_LENGTHS = 0.95;
 // The crest leaves the side at this many √(g × its height), in m/s, and at an angle whose tangent lies between these.
-const PEEL_SPEED = 0.42;
-const PEEL_TANGENTS = vec2f(0.07, 0.3);
+const PEEL_SPEED = 0.5;
+const PEEL_TANGENTS = vec2f(0.08, 0.33);
+// The foam that it leaves drifts on outwards for this many beams, at these speeds of the hull over √(gL), and takes this many
+// seconds over it for each root of a metre of beam. More parts the trail's two edges from its wash.
+const DRIFTS = vec2f(0.3, 0.9);
+const DRIFT_FROUDE_NUMBERS = vec2f(0.4, 2.0);
+const DRIFT_SECONDS = 1.1;
 // The width of its outer face, in its heights and in beams, and how many times wider its back is.
-const FACE_HEIGHTS = 0.7;
+const FACE_HEIGHTS = 0.8;
 const FACE_BEAMS = 0.03;
 const BACK_WIDTH = 2.0;
 // How far its top is thrown outwards, in widths of its face. At 1.17 the face would overhang.
 const CURL = 0.95;
-// The crest is lumpy by this share of its height, in lumps of this many widths of its face.
+// The crest is lumpy by this share of its height, in lumps of this many beams.
 const LUMPINESS = 0.22;
-const LUMP_SIZE = 1.6;
+const LUMP_SIZE = 0.22;
 // A bow that plunges by the wave's own height raises it by this share, within these limits.
 const PLUNGE_GAIN = 0.7;
 const SURGE_LIMITS = vec2f(0.25, 1.7);
 // The trough beside the hull and the hump astern, in heights of the bow wave, and their half-widths in beams.
-const TROUGH_DEPTH = 0.3;
+const TROUGH_DEPTH = 0.12;
 const TROUGH_WIDTH = 0.45;
 const HUMP_HEIGHT = 0.55;
 const HUMP_WIDTH = 0.45;
@@ -74,6 +79,13 @@ fn bow_shape(hull: Hull) -> BowShape {
         FACE_HEIGHTS * hull.bow_height + FACE_BEAMS * hull.beam,
         clamp(PEEL_SPEED * sqrt(GRAVITY * hull.bow_height) / speed, PEEL_TANGENTS.x, PEEL_TANGENTS.y),
     );
+}
+
+// How far its foam has drifted some seconds after it stopped breaking, in metres.
+fn foam_drift(hull: Hull, age: f32) -> f32 {
+    let froude = length(hull.velocity) * inverseSqrt(GRAVITY * hull.length);
+    let most = hull.beam * mix(DRIFTS.x, DRIFTS.y, ease(DRIFT_FROUDE_NUMBERS.x, DRIFT_FROUDE_NUMBERS.y, froude));
+    return most * (1.0 - exp(-age / (DRIFT_SECONDS * sqrt(hull.beam))));
 }
 
 // Nothing in this file reaches further from a hull's middle, in metres.
@@ -150,7 +162,7 @@ fn swell_at(slot: u32, hull: Hull, bow: Bow, place: vec2f, footprint: f32) -> Sw
     let across = bell(offing.from_crest / (face * select(1.0, BACK_WIDTH, offing.from_crest < 0.0))) * shape.face / face;
     let crest = hull.way * crest_share(shape, place.x) * across;
     let surge = clamp(1.0 + PLUNGE_GAIN * bow.plunge / shape.face * bell(place.x / (0.5 * hull.length)), SURGE_LIMITS.x, SURGE_LIMITS.y);
-    let lumps = 1.0 + LUMPINESS * mottle(vec2f(hull.odometer - place.x, place.y), vec2f(LUMP_SIZE * FACE_HEIGHTS * 0.2 * hull.beam), footprint, 1u);
+    let lumps = 1.0 + LUMPINESS * mottle(vec2f(hull.odometer - place.x, place.y), vec2f(LUMP_SIZE * hull.beam), footprint, 1u);
 
     let amidships = ease(0.0, 0.5, place.x / shape.breaking) * ease(1.0, 0.6, place.x / hull.length);
     let trough = TROUGH_DEPTH * amidships * bell(max(offing.from_hull, 0.0) / (TROUGH_WIDTH * hull.beam));

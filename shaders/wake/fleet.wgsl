@@ -2,6 +2,7 @@
 //
 // A game's bodies come and go, and their indices shift, so a vessel is known by its size and by where it should be by now.
 // One that is not found there keeps its slot until its wake has faded, and a body that turns up elsewhere starts a new one.
+import package::bodies::soundings::Sounding;
 import package::wake::chart::{Bow, Hull, VESSELS};
 import spume::math::TICK_SECONDS;
 
@@ -16,13 +17,14 @@ const SIZE_WEIGHT = 4.0;
 const FOR_EVER = 1e30;
 
 struct Vessel {
-    // 0 for an empty slot, 1 in its first tick, and then 2.
+    // EMPTY, NEW in its first tick, and then KNOWN.
     stage: u32,
     // Its index in the chain, or NONE once it has gone.
     body: u32,
     // Those of the body when it was last seen, and the number of that tick.
     position: vec3f,
     half_size: vec3f,
+    sounding: Sounding,
     seen_at: i32,
     // The number of the tick that the rest is for.
     logged_at: i32,
@@ -33,6 +35,8 @@ struct Vessel {
     // Its part of the log is a ring: the place of the newest entry, and how many there are.
     newest: u32,
     entries: u32,
+    // Since the node's state began, whoever has had the slot.
+    ticks_run: u32,
 }
 
 const EMPTY = 0u;
@@ -116,6 +120,7 @@ fn sighted(known: Vessel, index: u32) -> Vessel {
     vessel.body = index;
     vessel.position = body.position;
     vessel.half_size = body.half_size;
+    vessel.sounding = read::soundings.bodies[index];
     vessel.seen_at = tick_number();
     return vessel;
 }
@@ -124,6 +129,7 @@ fn sighted(known: Vessel, index: u32) -> Vessel {
 @compute @workgroup_size(VESSELS)
 fn match_bodies(@builtin(local_invocation_index) slot: u32) {
     var vessel = write::fleet[slot];
+    let ticks_run = min(vessel.ticks_run, 0xffffu) + 1u;
     let claim = claim_of(vessel);
     claims[slot] = claim;
     workgroupBarrier();
@@ -146,8 +152,6 @@ fn match_bodies(@builtin(local_invocation_index) slot: u32) {
             vessel.stage = NEW;
         }
     }
+    vessel.ticks_run = ticks_run;
     write::fleet[slot] = vessel;
-    if slot == 0u {
-        write::ticks_run = min(write::ticks_run, 0xffffu) + 1u;
-    }
 }

@@ -1,6 +1,6 @@
 // The white of a wake: the wash, the sheet that the bow wave leaves, the waterline, and the first Kelvin crests.
 // All of it is shaped by eye. Its streaks are fixed in the water.
-import package::wake::bow::{CURL, FACE_HEIGHTS, beside_hull, bow_shape, offing_at};
+import package::wake::bow::{CURL, FACE_HEIGHTS, beside_hull, bow_shape, foam_drift, offing_at};
 import package::wake::chart::Hull;
 import package::wake::eddies::mottle;
 import package::wake::froth::{Froth, overlaid, whiteness};
@@ -20,11 +20,13 @@ const BLOTCH_DECAY = 0.6;
 const DRAIN_LIVES = 0.9;
 
 // The wash is this many beams from its middle to its edge: at the stern, and once it has spread over this many beams astern.
-const WASH_HALF_WIDTHS = vec2f(0.42, 0.85);
+const WASH_HALF_WIDTHS = vec2f(0.47, 0.8);
 const WASH_SPREADING = 4.0;
 // Its edge is ragged and soft by these shares of that.
 const WASH_RAGGEDNESS = 0.25;
 const WASH_SOFTNESS = 0.25;
+// It goes on churning up foam for about this many half-lives. More keeps it solid for longer.
+const CHURNING_LIVES = 0.4;
 // Water wells up in its middle, which clears this many times faster than its edges.
 const UPWELLING = 1.7;
 // The lace that outlasts it covers this much, and halves in this many half-lives.
@@ -39,16 +41,16 @@ const LACE_BETWEEN = 0.35;
 // A bow wave starts to break at the first of these heights, and is all white from the second, in metres.
 const BREAKING_HEIGHTS = vec2f(0.02, 0.22);
 // Its foam runs this many widths of its face down from the crest, give or take this many.
-const TOE = 0.7;
-const TOE_RAGGEDNESS = 0.8;
+const TOE = 1.1;
+const TOE_RAGGEDNESS = 0.6;
 // The sheet that it leaves swells and shrinks by this share of its width, in scallops this many beams long.
 const SCALLOPING = 0.35;
 const SCALLOP_LENGTH = 1.3;
 // The sheet halves in this many half-lives, while the rim that the crest left last takes this many.
-const SHEET_LIVES = 0.13;
-const RIM_LIVES = 0.75;
+const SHEET_LIVES = 0.2;
+const RIM_LIVES = 0.9;
 // That rim is this many widths of the face wide, and covers this much.
-const RIM_WIDTH = 1.8;
+const RIM_WIDTH = 1.6;
 const RIM_COVER = 0.7;
 
 // The foam along the waterline is this many beams wide at the stem and at the stern, and covers this much.
@@ -57,9 +59,9 @@ const WATERLINE_COVER = 0.85;
 const WATERLINE_THICKNESS = 0.6;
 
 // A Kelvin crest starts to whiten at the first of these products of its height and its wavenumber, and is white at the second.
-const BREAKING_SHARPNESS = vec2f(0.2, 0.42);
+const BREAKING_SHARPNESS = vec2f(0.17, 0.4);
 // Chance moves those by this much. More breaks a crest into patches.
-const BREAKING_SCATTER = 0.07;
+const BREAKING_SCATTER = 0.05;
 // Only crests within this many hull lengths of the hull break, and only waves younger than this many √(L/g).
 const BREAKING_LENGTHS = 3.0;
 const BREAKING_AGE = 16.0;
@@ -69,6 +71,8 @@ const CREST_THICKNESS = 0.5;
 struct Grain {
     // From -1 to 1.
     blotch: f32,
+    // The same with finer detail, for edges.
+    raggedness: f32,
     // Multiplies the rate at which foam decays.
     decay: f32,
 }
@@ -79,7 +83,7 @@ fn grain_at(place: vec2f, beam: f32, footprint: f32) -> Grain {
     let bent = place + vec2f(0.0, 0.6 * STREAK_SIZE.y * beam * blotch);
     let streak = mottle(bent, STREAK_SIZE * beam, footprint, 8u);
     let fine = mottle(bent, FINE_STREAK_SIZE * beam, footprint, 9u);
-    return Grain(blotch, exp(STREAK_DECAY * streak + FINE_STREAK_DECAY * fine - BLOTCH_DECAY * blotch));
+    return Grain(blotch, 0.7 * blotch + 0.3 * fine, exp(STREAK_DECAY * streak + FINE_STREAK_DECAY * fine - BLOTCH_DECAY * blotch));
 }
 
 fn wash_foam(passage: Passage, aside: f32, grain: Grain, footprint: f32) -> Froth {
@@ -87,8 +91,9 @@ fn wash_foam(passage: Passage, aside: f32, grain: Grain, footprint: f32) -> Frot
     let lives = passage.stern_age / half_life_of(hull);
     let spread = exp(-run_astern(hull, passage.stern_age) / (WASH_SPREADING * hull.beam));
     let half_width = hull.beam * mix(WASH_HALF_WIDTHS.y, WASH_HALF_WIDTHS.x, spread);
-    let across = band(aside, half_width * (1.0 + WASH_RAGGEDNESS * grain.blotch), WASH_SOFTNESS * half_width, footprint);
-    let fresh = across * exp2(-lives * grain.decay * mix(sqrt(UPWELLING), inverseSqrt(UPWELLING), ease(0.2, 0.8, aside / half_width)));
+    let across = band(aside, half_width * (1.0 + WASH_RAGGEDNESS * grain.raggedness), WASH_SOFTNESS * half_width, footprint);
+    let spent = lives * lives / (lives + CHURNING_LIVES);
+    let fresh = across * exp2(-spent * grain.decay * mix(sqrt(UPWELLING), inverseSqrt(UPWELLING), ease(0.2, 0.8, aside / half_width)));
 
     let pale = bubble_half_width(hull, passage.stern_age);
     let lines = band(abs(aside - LACE_LINE * pale), 0.5 * LACE_LINE_WIDTH * pale, LACE_LINE_WIDTH * pale, footprint);
@@ -106,17 +111,18 @@ fn bow_foam(slot: u32, passage: Passage, grain: Grain, footprint: f32) -> Froth 
     let scallop = mottle(vec2f(hull.odometer, sign(passage.aside) * hull.beam * 9.0), vec2f(SCALLOP_LENGTH * hull.beam), footprint, 10u);
     let last = shape.breaking * (1.0 + SCALLOPING * scallop);
     let offing = offing_at(slot, hull, shape, vec2f(passage.aft, passage.aside), last);
-    let edge = CURL * FACE_HEIGHTS * hull.bow_height + shape.face * (TOE + TOE_RAGGEDNESS * (grain.blotch - 0.5 * log(grain.decay)));
-    let within = edge - offing.from_crest;
-    let softness = length(vec2f(0.5 * shape.face, footprint));
-    // The time since the crest stopped breaking, and since it went over this water.
+    // The time since the crest stopped breaking.
     let rim_age = max(passage.stem_age - last / speed, 0.0);
-    let age = min(rim_age + max(within - edge - shape.face, 0.0) / (shape.peel * speed), passage.stem_age);
+    let toe = (TOE + TOE_RAGGEDNESS * grain.raggedness) * ease(-1.5 * shape.face, shape.peak + shape.face, passage.aft);
+    let within = CURL * FACE_HEIGHTS * hull.bow_height + toe * shape.face + foam_drift(hull, rim_age) - offing.from_crest;
+    let softness = length(vec2f(0.5 * shape.face, footprint));
+    // The time since it went over this water.
+    let age = min(rim_age + max(-offing.from_crest, 0.0) / (shape.peel * speed), passage.stem_age);
     let half_life = half_life_of(hull) / grain.decay;
     let sheet = ease(-softness, softness, within) * exp2(-age / (SHEET_LIVES * half_life));
     let rim_half_width = 0.5 * RIM_WIDTH * shape.face;
     let rim = RIM_COVER * band(abs(within - rim_half_width), rim_half_width, shape.face, footprint) * exp2(-rim_age / (RIM_LIVES * half_life));
-    let breaking = hull.way * ease(BREAKING_HEIGHTS.x, BREAKING_HEIGHTS.y, hull.bow_height) * saturate(hull.beam / footprint);
+    let breaking = hull.way * ease(BREAKING_HEIGHTS.x, BREAKING_HEIGHTS.y, hull.bow_height) * hull.beam / max(footprint, hull.beam);
     return Froth(breaking * max(sheet, rim), age, sheet);
 }
 

@@ -10,7 +10,7 @@ import package::wake::chart::{Hull, KELVIN_TREE, MIDDLE, TrackPoint, next_point,
 import spume::math::{GRAVITY, PI, ease, ramp};
 
 // The slope of the waves beside the hull, before the cusp adds to it.
-const STEEPNESS = 0.17;
+const STEEPNESS = 0.2;
 // They build up between these Froude numbers, U / √(gL).
 const FROUDE_NUMBERS = vec2f(0.03, 0.36);
 // The bow and the stern each make a pattern, from this many hull lengths either side of the middle. The stern's is a
@@ -18,13 +18,15 @@ const FROUDE_NUMBERS = vec2f(0.03, 0.36);
 const SOURCE_OFFSET = 0.45;
 const STERN_STRENGTH = -0.65;
 // A pattern starts between these many hull lengths aft of its source. The bow wave stands in for it before that.
-const ONSET = vec2f(0.1, 0.5);
+const ONSET = vec2f(0.15, 0.9);
 // The transverse waves are this much as steep as those at the cusp.
-const TRANSVERSE_SHARE = 0.3;
+const TRANSVERSE_SHARE = 0.4;
+// The diverging waves that run nearly abeam are this many times as steep. More makes the arms more feathery.
+const FEATHER_GAIN = 2.0;
 // The sine of the angle between the track and the way that the waves at the cusp travel: 1/√3.
 const CUSP_SINE = 0.577;
 // A hull makes little of waves whose wavenumber is under this over its length, which is what narrows a fast wake.
-const LONGEST = 3.5;
+const LONGEST = 5.0;
 // Nor any whose group speed is over this many √(gL).
 const MAX_GROUP_SPEED = 0.55;
 // Nor of those past this over its beam, or this many times the transverse wavenumber if that is more. More adds finer feathers.
@@ -100,15 +102,19 @@ struct Ray {
 fn steepness_of(hull: Hull, ray: Ray, wavenumber: f32, course: vec2f) -> f32 {
     let speed = length(hull.velocity);
     let range = length(ray.travel);
+    let froude = speed / (GRAVITY * natural_seconds(hull));
+    // All of a fast wake runs nearly abeam.
+    let slowness = ease(1.2, 0.4, froude);
     let long = wavenumber * hull.length / LONGEST;
     let short = wavenumber / max(SHORTEST / hull.beam, SHORTEST_AT_LOW_SPEED * GRAVITY / (speed * speed));
     let spectrum = long * long / (1.0 + long * long) * ease(1.0, 0.7, range / (ray.age * max_group_speed(hull)));
-    let obliquity = mix(TRANSVERSE_SHARE, 1.0, ease(0.0, CUSP_SINE, abs(dot(ray.travel, starboard(course))) / range));
+    let sine = abs(dot(ray.travel, starboard(course))) / range;
+    let obliquity = mix(TRANSVERSE_SHARE, 1.0, ease(0.0, CUSP_SINE, sine)) * mix(1.0, FEATHER_GAIN, ease(CUSP_SINE, 0.9, sine) * slowness);
     // Stationary phase makes the height infinite on the cusp. The Airy function that holds there is about this high and wide.
     let cusp = inverseSqrt(sqrt(max(ray.inside, 0.0) + ray.cusp_width)) * ease(-CUSP_REACH * ray.cusp_width, 0.0, ray.inside);
     let spent = ray.age / kelvin_seconds(hull);
     let decay = inverseSqrt(1.0 + range / (SPREADING * hull.length)) * exp(-DAMPING * spent - short * short) * ease(1.0, 0.5, spent);
-    let drive = ease(FROUDE_NUMBERS.x, FROUDE_NUMBERS.y, speed / (GRAVITY * natural_seconds(hull)));
+    let drive = ease(FROUDE_NUMBERS.x, FROUDE_NUMBERS.y, froude);
     return STEEPNESS * hull.way * drive * spectrum * obliquity * cusp * decay;
 }
 

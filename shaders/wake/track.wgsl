@@ -37,8 +37,10 @@ const DRAG = 0.12;
 // (Noblesse et al. 2008).
 const NOBLESSE = 2.2;
 // That is for thin bows, so it is held under this share of U²/2g, and eased towards this many beams.
-const MAX_HEAD_SHARE = 0.8;
-const MAX_BOW_HEIGHT = 0.2;
+const MAX_HEAD_SHARE = 1.0;
+const MAX_BOW_HEIGHT = 0.28;
+// Flare and the stem's own thickness make any bow at least this blunt, as tan α.
+const MIN_ENTRY = 0.45;
 // The bow feels waves down to this many beams.
 const BOW_FOOTPRINT = 0.2;
 // A slam dies away in this many seconds. More makes longer bursts of spray.
@@ -79,7 +81,6 @@ fn plunge_of(slot: u32) -> f32 {
 // A vessel whose hull cuts the water, a tick on.
 fn afloat(last: Vessel, slot: u32) -> Vessel {
     let is_new = last.stage == NEW;
-    let sounding = read::soundings.bodies[last.body];
     let measured = finite_or_zero(vec4f(read::waterlines[slot].velocity, 0.0, 0.0)).xy;
     let change = (measured - last.hull.velocity) * TICK_SECONDS / VELOCITY_SECONDS;
     let limited = change * min(1.0, MAX_ACCELERATION * TICK_SECONDS / max(length(change), 1e-9));
@@ -89,7 +90,7 @@ fn afloat(last: Vessel, slot: u32) -> Vessel {
     hull.velocity = select(last.hull.velocity + limited, measured, is_new);
     hull.length = read::waterlines[slot].length;
     hull.beam = read::waterlines[slot].beam;
-    hull.bow_height = bow_height(hull, read::waterlines[slot].entry, max(sounding.draft, 1e-3));
+    hull.bow_height = bow_height(hull, max(read::waterlines[slot].entry, MIN_ENTRY), max(last.sounding.draft, 1e-3));
 
     var vessel = last;
     let speed = length(hull.velocity);
@@ -111,7 +112,7 @@ fn advanced(last: Vessel, slot: u32) -> Vessel {
     var wanted = 0.0;
     if last.body != NONE && read::waterlines[slot].is_wet != 0u {
         vessel = afloat(last, slot);
-        wanted = read::soundings.bodies[last.body].way;
+        wanted = last.sounding.way;
     } else {
         vessel.hull.position += last.hull.velocity * TICK_SECONDS * f32(last.body != NONE || last.hull.way > 0.0);
         vessel.bow.slam = 0.0;
@@ -145,7 +146,7 @@ fn logged(last: Vessel, slot: u32, entry: Entry) -> Vessel {
 // Logs the straight run that would have brought a vessel here.
 fn led_in(arrived: Vessel, slot: u32) -> Vessel {
     var vessel = arrived;
-    vessel.hull.way = read::soundings.bodies[arrived.body].way;
+    vessel.hull.way = arrived.sounding.way;
     let speed = max(length(vessel.hull.velocity), 1e-3);
     let seconds = min(input::lead_in(), input::trail_length() / max(speed, 1.0));
     let count = clamp(u32(seconds / min(MAX_SPACING * vessel.hull.length / speed, MAX_INTERVAL)) + 1u, 2u, MOST_ENTRIES / 2u);
@@ -181,7 +182,7 @@ fn log_tracks(@builtin(local_invocation_index) slot: u32) {
     }
     var vessel = advanced(last, slot);
     let is_starting = last.hull.way == 0.0 && vessel.hull.way > 0.0;
-    if is_starting && input::lead_in() > 0.0 && read::ticks_run <= LEAD_IN_TICKS {
+    if is_starting && input::lead_in() > 0.0 && last.ticks_run <= LEAD_IN_TICKS {
         vessel = led_in(vessel, slot);
     } else if is_starting {
         var start = vessel.hull;

@@ -2,7 +2,7 @@
 //
 // Each leg of a track owns the water between the lines that run abeam from its two ends. So a place has one leg for each time
 // that the vessel passed it, and its distances along and across the track run on smoothly from leg to leg.
-import package::wake::bow::bow_shape;
+import package::wake::bow::{bow_shape, foam_drift};
 import package::wake::chart::{Hull, MIDDLE, POINTS, TrackPoint, point_of, starboard};
 import package::wake::eddies::{Eddy, eddy_at, mottle};
 import package::wake::froth::whiteness;
@@ -124,7 +124,9 @@ fn bubble_half_width(hull: Hull, stern_age: f32) -> f32 {
 fn trail_reach(point: TrackPoint) -> f32 {
     let shape = bow_shape(point.hull);
     let bubbles = bubble_half_width(point.hull, max(point.age, 0.0)) * (1.0 + BUBBLE_SOFTNESS + BILLOWING + MEANDER);
-    return max(bubbles, 1.2 * point.hull.beam + 1.5 * shape.peel * shape.breaking + 3.0 * shape.face);
+    // With room for the hull to lie askew, for the scallops of the bow's foam, and for its ragged edge.
+    let sheet = 0.75 * point.hull.beam + 1.5 * shape.peel * shape.breaking + 5.0 * shape.face;
+    return max(bubbles, sheet + foam_drift(point.hull, 1e3));
 }
 
 // The metres along the track and across it, from the middle of the meandering trail. Both are fixed in the water.

@@ -59,7 +59,7 @@ var<workgroup> sides: array<f32, RAYS>;
 
 fn section_of(slot: u32, body: Body) -> Section {
     let is_new = read::fleet[slot].stage == NEW;
-    let sounding = read::soundings.bodies[read::fleet[slot].body];
+    let sounding = read::fleet[slot].sounding;
     let up = select(vec3f(0.0, 1.0, 0.0), body.turn[1], body.turn[1].y > UPRIGHT_COSINE);
     let level_now = (sounding.level - body.position.y) / (up.y - dot(sounding.slope, up.xz));
     let reach = extent_along(body, up);

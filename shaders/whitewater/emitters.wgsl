@@ -4,7 +4,7 @@ import package::bodies::shapes::{reach_of, solid_distance, solid_normal, to_loca
 import package::whitewater::rates::{rates_at, sanitize_rate, trapped_air_ramp};
 import package::whitewater::surface::{SIZE, SeaState, load_sea_state, load_water, texel_center, texel_size, window_fade};
 import spume::bodies::PLANE;
-import spume::math::{GRAVITY, hash_cell, ramp, unit_float};
+import spume::math::{GRAVITY, finite_or, hash_cell, ramp, unit_float};
 
 // Over a support of two texels, uniform compression traps this many times its rate times that width.
 const TRAPPED_AIR_GAIN = 4.2;
@@ -77,6 +77,23 @@ fn spindrift_rate(p: Point, height: f32, sea: SeaState) -> f32 {
     return sanitize_rate(SPINDRIFT_RATE * scale * gale * steepness * exposure * burst(p.world.xz));
 }
 
+// A wired `splash` is stored first, since the pass that emits has no bindings to spare for what makes it.
+@compute @workgroup_size(8, 8)
+fn store_splash(@builtin(global_invocation_id) id: vec3u) {
+    let splash = input::splash(point_at(texel_center(vec2i(id.xy)), texel_size()));
+    textureStore(write::splashes, id.xy, vec4f(finite_or(splash, 0.0)));
+}
+
+@if(wired::splash)
+fn splash_at(texel: vec2i, p: Point) -> f32 {
+    return textureLoad(read::splashes, texel, 0).x;
+}
+
+@if(!wired::splash)
+fn splash_at(texel: vec2i, p: Point) -> f32 {
+    return input::splash(p);
+}
+
 struct Emitter {
     position: vec3f,
     velocity: vec3f,
@@ -113,7 +130,7 @@ fn emitter_at(index: u32) -> Emitter {
     let whitecap = max(saturate(sea.deviations - input::crest_threshold(p)), ramp(MIN_FOLDING_COMPRESSION, 1.0, sea.compression));
     let crest = max(whitecap, ramp(MIN_SHARPNESS, 1.0, sharpness) * f32(here.velocity.y > 0.0));
     let spindrift = spindrift_rate(p, here.height, sea);
-    let splash = clamp(input::splash(p), 0.0, MAX_SPLASH);
+    let splash = clamp(splash_at(texel, p), 0.0, MAX_SPLASH);
 
     if air + crest + spindrift + splash > 0.0 || any(emitter.thrown != vec3f()) {
         // A texel stands for as many particles of liquid as would cover it.
