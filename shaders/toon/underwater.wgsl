@@ -9,7 +9,7 @@ import package::toon::lighting::{level_lighting, lighting};
 import package::toon::shade::shade_body;
 import package::underwater::lens::lens_depth;
 import package::underwater::sight::{BED, BODY, HOST_SCENE, SURFACE, sight_under_water};
-import package::underwater::waterline::{is_middle, measure_lens, picture_groups};
+import package::underwater::waterline::{may_lens_be_wet, picture_groups};
 import spume::camera::camera;
 import spume::host::scene_color;
 import spume::waves::{displaced, normal};
@@ -28,12 +28,9 @@ const SOLID_TINT = 0.72;
 const WEB_BRIGHTNESS = 0.3;
 const WEB_FINENESS = 3.0;
 
-@compute @workgroup_size(8, 8)
-fn survey_lens(@builtin(global_invocation_id) id: vec3u) {
-    let may_be_wet = measure_lens(id.xy);
-    if is_middle(id.xy) {
-        write::wet_groups = vec4u(picture_groups(may_be_wet), 0u);
-    }
+@compute @workgroup_size(1)
+fn survey_lens() {
+    write::wet_groups = vec4u(picture_groups(may_lens_be_wet()), 0u);
 }
 
 fn shade_underside(ray: ViewRay) -> vec3f {

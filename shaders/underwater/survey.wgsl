@@ -1,11 +1,10 @@
-// The one pass of the underwater view that always runs. It measures the lens, and gives each of the others its
-// workgroups, or none where it is not needed.
+// Once the lens has been measured, gives each other pass of the underwater view its workgroups, or none where it is not needed.
 import package::drawing::ground::bed_at;
 import package::drawing::optics::raised_sun;
 import package::material::caustics::{CAUSTIC_LEVELS, MAX_BED_DEPTH};
 import package::underwater::medium::{Medium, medium_at};
 import package::underwater::photons::PhotonWork;
-import package::underwater::waterline::{is_middle, measure_lens, picture_groups};
+import package::underwater::waterline::{may_lens_be_wet, picture_groups};
 import spume::camera::camera;
 import spume::host::has_scene;
 import spume::math::finite_or;
@@ -19,12 +18,9 @@ struct Survey {
     medium: Medium,
 }
 
-@compute @workgroup_size(8, 8)
-fn survey_lens(@builtin(global_invocation_id) id: vec3u) {
-    let may_be_wet = measure_lens(id.xy);
-    if !is_middle(id.xy) {
-        return;
-    }
+@compute @workgroup_size(1)
+fn survey_lens() {
+    let may_be_wet = may_lens_be_wet();
     var p = point_at(camera().eye.xz, LEVEL_FOOTPRINT);
     p.world.y += finite_or(input::waves::surface(p).displacement.y, 0.0);
     write::survey = Survey(picture_groups(may_be_wet), medium_at(p, read::light));

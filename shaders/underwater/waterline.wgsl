@@ -42,24 +42,23 @@ fn depth_under_rings(position: vec3f) -> f32 {
     return finite_or(dot(across, corners[0]) / across.y, corners[0].y);
 }
 
-// Fills a texel of `lens`. Returns whether any of the lens may be wet, as far as that texel can tell.
-fn measure_lens(texel: vec2u) -> bool {
+// Fills `lens` with (the depth, 1 if any of the lens may be wet as far as that texel can tell).
+@compute @workgroup_size(8, 8)
+fn measure_lens(@builtin(global_invocation_id) id: vec3u) {
+    let texel = id.xy;
     let view = camera();
     let screen = vec2f(texel) / vec2f(engine::step_size().xy - 1u);
     let position = view.eye + LENS_DISTANCE * ray_through(view, screen);
     let ripples = 1.0 + sin(TAU * (CLIMB_RIPPLES * screen.x + vec2f(cycle(CLIMB_RATES.x), cycle(CLIMB_RATES.y))));
     let depth = finite_or(depth_under_rings(position), -CLEARANCE) + CLIMB * (ripples.x + 0.5 * ripples.y);
-    if is_in_hull(view.eye) || is_in_hull(position) {
-        textureStore(write::lens, texel, vec4f(-CLEARANCE));
-    } else {
-        textureStore(write::lens, texel, vec4f(clamp(depth, -CLEARANCE, CLEARANCE)));
-    }
-    return depth > -WET_REACH * LENS_DISTANCE * length(view.reach);
+    let is_sheltered = is_in_hull(view.eye) || is_in_hull(position);
+    let may_be_wet = depth > -WET_REACH * LENS_DISTANCE * length(view.reach);
+    textureStore(write::lens, texel, vec4f(select(clamp(depth, -CLEARANCE, CLEARANCE), -CLEARANCE, is_sheltered), f32(may_be_wet), 0.0, 0.0));
 }
 
-// The texel that decides for the whole lens.
-fn is_middle(texel: vec2u) -> bool {
-    return all(texel == engine::step_size().xy / 2u);
+// The middle texel decides for the whole lens.
+fn may_lens_be_wet() -> bool {
+    return textureLoad(read::lens, textureDimensions(read::lens) / 2u, 0).y > 0.0;
 }
 
 // The workgroups that cover the picture, or none.

@@ -2,6 +2,8 @@
 //
 // A prefix sum over the sources gives each birth its slot and its id. Random numbers follow from the source and the
 // tick, and a full pool turns the same births away, so every run is the same.
+//
+// `births` holds a count for each source, and then the offset of each block. One buffer leaves a binding for a mesh.
 
 import package::whitewater::pool::{DEAD, PackedParticle, Population, WORKGROUP_SIZE, make_tag, tier_of};
 import package::whitewater::sources::{SURFACE_SOURCES, Spawn, liquid_rate, liquid_spawn, surface_rate, surface_spawn};
@@ -34,7 +36,7 @@ fn workgroups_for(count: u32) -> vec3u {
 
 @compute @workgroup_size(BLOCK_SIZE)
 fn count_births(@builtin(global_invocation_id) id: vec3u) {
-    if id.x >= arrayLength(&write::births) {
+    if id.x >= engine::step_size().x {
         return;
     }
     var rate: f32;
@@ -73,7 +75,8 @@ var<workgroup> partial_sums: array<u32, WORKGROUP_SIZE>;
 // An exclusive scan of the blocks' births, by one workgroup. It clears them for the next tick.
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn prefix_sum(@builtin(local_invocation_index) invocation: u32) {
-    let blocks = arrayLength(&write::block_offsets);
+    let blocks = arrayLength(&write::block_births);
+    let sources = arrayLength(&write::births) - blocks;
     let blocks_each = (blocks + WORKGROUP_SIZE - 1u) / WORKGROUP_SIZE;
     let first = invocation * blocks_each;
     let end = min(first + blocks_each, blocks);
@@ -88,7 +91,7 @@ fn prefix_sum(@builtin(local_invocation_index) invocation: u32) {
         offset += partial_sums[other];
     }
     for (var block = first; block < end; block++) {
-        write::block_offsets[block] = offset;
+        write::births[sources + block] = offset;
         offset += atomicExchange(&write::block_births[block], 0u);
     }
     if invocation == WORKGROUP_SIZE - 1u {
@@ -115,11 +118,11 @@ fn fill_holes(@builtin(global_invocation_id) id: vec3u) {
 
 @compute @workgroup_size(BLOCK_SIZE)
 fn emit_particles(@builtin(global_invocation_id) id: vec3u) {
-    if id.x >= arrayLength(&read::births) || read::births[id.x] == 0u {
+    if id.x >= engine::step_size().x || read::births[id.x] == 0u {
         return;
     }
     // The scan is finished within the block here, by the few sources that emit.
-    var first = read::block_offsets[id.x / BLOCK_SIZE];
+    var first = read::births[engine::step_size().x + id.x / BLOCK_SIZE];
     for (var other = id.x / BLOCK_SIZE * BLOCK_SIZE; other < id.x; other++) {
         first += read::births[other];
     }

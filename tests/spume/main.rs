@@ -30,6 +30,7 @@ mod liquid;
 mod material;
 mod mesh_files;
 mod mips;
+mod models;
 mod not_finite;
 mod other_files;
 mod own_nodes;

@@ -18,6 +18,8 @@ const COUNT_BITS = 3u;
 const COUNT_MASK = 7u;
 // Triangles are grown by this share, so that rounding opens no cracks between them.
 const OVERLAP = 1e-4;
+// A ray starts again this share of the way to the mesh, which keeps a far one precise. All the way might be past it.
+const SKIPPED_SHARE = 0.999;
 
 // Where a ray enters a child's box, or NO_HIT. Along the ray, the shares of the tree's box are (t - `start`) / `pace`.
 fn box_entry(child: vec4u, pace: vec3f, start: vec3f, limit: f32) -> f32 {
@@ -64,12 +66,12 @@ fn intersect_mesh(local_origin: vec3f, local_direction: vec3f, limit: f32, takes
     let safe = select(direction, vec3f(least), abs(direction) < vec3f(least));
     let pace = floats_in(7u).xyz / safe;
     let distant = place_in_model(local_origin);
-    // Starting again from the box keeps a far ray precise.
-    let skipped = box_entry(root, pace, (floats_in(6u).xyz - distant) / safe, limit);
+    let entry = box_entry(root, pace, (floats_in(6u).xyz - distant) / safe, limit);
     var hit = TriangleHit(NO_HIT, 0u);
-    if skipped == NO_HIT || root.x == 0u {
+    if entry == NO_HIT || root.x == 0u {
         return hit;
     }
+    let skipped = SKIPPED_SHARE * entry;
     let origin = distant + skipped * direction;
     let start = (floats_in(6u).xyz - origin) / safe;
 
