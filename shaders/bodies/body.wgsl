@@ -1,6 +1,7 @@
 // Adds one body to a list. Each node copies the list, so that a long chain costs its reader one binding.
 import package::bodies::outline::{bounds, own_field, own_hull, own_skin};
-import package::bodies::pose::origin;
+import package::bodies::pose::{origin, rates};
+import package::bodies::wet_line::with_wet_line;
 import spume::bodies::{Body, FIELD};
 
 const MOST: u32 = node::MOST;
@@ -14,14 +15,15 @@ fn join(@builtin(local_invocation_index) index: u32) {
         body.position = read::pose.position;
         body.turn = read::pose.turn;
         body.shape = min(node::SHAPE, FIELD);
-        body.velocity = read::motion.velocity;
-        body.spin = read::motion.spin;
+        body.velocity = rates().velocity;
+        body.spin = rates().spin;
         body.friction = input::friction();
         body.bounciness = input::bounciness();
         body.half_size = bounds().half_size;
         body.middle = bounds().middle;
         body.is_visible = u32(input::visible());
         body.color = input::color().rgb;
+        body = with_wet_line(body);
     }
     write::bodies[index] = body;
     if index == 0u {

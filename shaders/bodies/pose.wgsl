@@ -1,24 +1,22 @@
-// Where a body is now, afloat or not, and how fast it got there.
+// Where a body is now, and how fast it got there. One that rides is placed here; the folder `floating` moves a dynamic one.
+import package::bodies::floating::state::{origin_now, turn_now};
 import package::bodies::outline::bounds;
-import package::scene::clock::position_now;
-import package::waves::newton::{ROUNDS, newton_step};
-import spume::math::{TICK_SECONDS, finite_or_zero, heading};
+import package::bodies::rotation::rotation_between;
+import package::bodies::steering::{steering, turn_of};
+import package::bodies::water::water_level;
+import spume::math::TICK_SECONDS;
 
-// A floating body rests on four points, this share of the way from its middle to its bow, its stern and its sides.
+// A riding body rests on four points, this share of the way from its middle to its bow, its stern and its sides.
 // More steadies it on short waves.
 const FLOAT_SPREAD = 0.6;
 // Keeps those points apart under a body with no width. In metres.
 const MIN_HALF_SIZE = 0.01;
-// The search for the water over a place ends this near to it, in metres.
-const SEARCH_TOLERANCE = 1e-3;
-// Below this sine, a tick's turn is taken to be its sine.
-const SMALL_ANGLE = 0.01;
 
 struct Pose {
+    // Of its middle.
     position: vec3f,
     turn: mat3x3f,
-    // `position` is `untravelled + travel * seconds()`. The velocity is found from these two, since far from the
-    // origin a tick's change of `position` is lost in its rounding.
+    // As in `Steering`.
     untravelled: vec3f,
     travel: vec3f,
 }
@@ -29,46 +27,42 @@ struct Motion {
     spin: vec3f,
 }
 
-// Roll about the bow, then pitch the bow up, then head it from +X towards +Z.
-fn turn_of(angles: vec3f) -> mat3x3f {
-    let h = heading(angles.x);
-    let p = heading(angles.y);
-    let r = heading(angles.z);
-    return mat3x3f(h.x, 0.0, h.y, 0.0, 1.0, 0.0, -h.y, 0.0, h.x) * mat3x3f(p.x, p.y, 0.0, -p.y, p.x, 0.0, 0.0, 0.0, 1.0)
-        * mat3x3f(1.0, 0.0, 0.0, 0.0, r.x, r.y, 0.0, -r.y, r.x);
+// Of its middle, over the last tick, in m/s and rad/s.
+struct Rates {
+    velocity: vec3f,
+    spin: vec3f,
 }
 
+@if(!DYNAMIC)
 fn origin() -> vec3f {
-    return finite_or_zero(vec4f(position_now(input::position(), input::velocity()), 0.0)).xyz;
+    return steering().position;
 }
 
-// A body does not feel waves that are much shorter than it is.
-fn water_level(place: vec2f, footprint: f32) -> f32 {
-    var p = point_at(place, footprint);
-    var height = 0.0;
-    for (var round = 0; round < ROUNDS; round++) {
-        p.is_seen = false;
-        let water = input::float_on::surface(p);
-        let miss = place - p.rest - water.displacement.xz;
-        height = water.displacement.y;
-        if length(miss) < SEARCH_TOLERANCE {
-            break;
-        }
-        p = point_at(p.rest + newton_step(water, miss), footprint);
-    }
-    return scene::sea_level() + height;
+@if(DYNAMIC)
+fn origin() -> vec3f {
+    return origin_now(steering());
+}
+
+@if(!DYNAMIC)
+fn rates() -> Rates {
+    return Rates(read::motion.velocity, read::motion.spin);
+}
+
+@if(DYNAMIC)
+fn rates() -> Rates {
+    return Rates(read::afloat.state.shown.velocity, read::afloat.state.shown.spin);
 }
 
 var<workgroup> levels: array<f32, 4>;
 
 // One invocation each for the bow, the stern and the two sides.
+@if(!DYNAMIC)
 @compute @workgroup_size(4)
 fn place(@builtin(local_invocation_index) side: u32) {
-    let angles = finite_or_zero(vec4f(input::rotation(), 0.0)).xyz;
+    let asked = steering();
+    let angles = asked.angles;
     let to_middle = turn_of(angles) * bounds().middle;
-    let start = finite_or_zero(vec4f(input::position(), 0.0)).xyz;
-    let travel = finite_or_zero(vec4f(input::velocity(), 0.0)).xyz;
-    var pose = Pose(origin() + to_middle, turn_of(angles), start + to_middle, travel);
+    var pose = Pose(asked.position + to_middle, turn_of(angles), asked.untravelled + to_middle, asked.travel);
     if wired::float_on {
         let half = bounds().half_size;
         let arms = FLOAT_SPREAD * max(half.xz, vec2f(MIN_HALF_SIZE));
@@ -86,6 +80,15 @@ fn place(@builtin(local_invocation_index) side: u32) {
     }
 }
 
+@if(DYNAMIC)
+@compute @workgroup_size(1)
+fn place() {
+    let asked = steering();
+    let turn = turn_now(asked);
+    let middle = origin_now(asked) + turn * bounds().middle;
+    write::pose = Pose(middle, turn, middle, vec3f());
+}
+
 @compute @workgroup_size(1)
 fn begin() {
     write::motion = Motion(read::pose, input::velocity(), vec3f());
@@ -95,9 +98,7 @@ fn begin() {
 @compute @workgroup_size(1)
 fn remember() {
     let last = write::motion.last;
-    let turned = read::pose.turn * transpose(last.turn);
-    let sine = 0.5 * vec3f(turned[1].z - turned[2].y, turned[2].x - turned[0].z, turned[0].y - turned[1].x);
-    let spin = sine * select(1.0, asin(min(length(sine), 1.0)) / length(sine), length(sine) > SMALL_ANGLE);
+    let spin = rotation_between(last.turn, read::pose.turn);
     // The product rule, for a `velocity` that is itself animated.
     let moved = read::pose.untravelled - last.untravelled + (read::pose.travel - last.travel) * seconds();
     write::motion = Motion(read::pose, last.travel + moved / TICK_SECONDS, spin / TICK_SECONDS);

@@ -9,6 +9,11 @@ const NORMAL_STEP = 0.004;
 const TOUCH_TOLERANCE = 0.002;
 // More steps let a sweep get past a surface that it grazes.
 const MAX_SWEEP_STEPS = 32;
+// As shares of a body's length: how far the edge of the wet part wanders up and down, and the height over which it fades.
+const WET_RAGGEDNESS = 0.003;
+const WET_EDGE = 0.004;
+// The ripples of that edge along the length, in radians. No two are in a simple ratio, so it never repeats.
+const WET_RIPPLES = vec3f(67.0, 173.0, 419.0);
 
 fn to_local(body: Body, position: vec3f) -> vec3f {
     return (position - body.position) * body.turn;
@@ -50,6 +55,19 @@ fn hull_distance(index: u32, body: Body, local: vec3f) -> f32 {
         distance = solid_distance(index, body, local);
     }
     return distance;
+}
+
+// From 0 where a body is dry to 1 where the water has lately been.
+fn wetness_at(body: Body, local: vec3f) -> f32 {
+    let whole_length = max(2.0 * body.half_size.x, 1e-6);
+    let station = 7.0 * saturate(0.5 + local.x / whole_length);
+    let aft = saturate(1.0 - abs(station - vec4f(0.0, 1.0, 2.0, 3.0)));
+    let fore = saturate(1.0 - abs(station - vec4f(4.0, 5.0, 6.0, 7.0)));
+    let sides = vec2f(dot(body.wet_line[0], aft) + dot(body.wet_line[1], fore), dot(body.wet_line[2], aft) + dot(body.wet_line[3], fore));
+    let line = mix(sides.x, sides.y, saturate(0.5 + 0.5 * local.z / max(body.wet_half_beam, 1e-6)));
+    let ragged = dot(sin(WET_RIPPLES * (local.x + 0.7 * local.z) / whole_length), vec3f(0.5, 0.3, 0.2));
+    let under = (line - body.half_size.y - local.y) / whole_length + WET_RAGGEDNESS * ragged;
+    return smoothstep(-0.5 * WET_EDGE, 0.5 * WET_EDGE, under) * saturate(line / (WET_EDGE * whole_length));
 }
 
 // The corners of a tetrahedron, over which a gradient takes four readings.

@@ -24,6 +24,10 @@ struct Body {
     color: vec3f,
     // From its node's origin to its middle, in its own frame. A mesh need not be centred in its file.
     middle: vec3f,
+    // How high above the bottom of its box the water has lately stood, or 0 where it is dry. There are eight stations from
+    // the stern to the bow on its -Z side, and then eight on its +Z side, `wet_half_beam` from its middle.
+    wet_half_beam: f32,
+    wet_line: mat4x4f,
 }
 
 fn count() -> u32 {
