@@ -50,7 +50,7 @@ fn rates() -> Rates {
 
 @if(DYNAMIC)
 fn rates() -> Rates {
-    return Rates(read::afloat.state.shown.velocity, read::afloat.state.shown.spin);
+    return Rates(read::state.shown.velocity, read::state.shown.spin);
 }
 
 var<workgroup> levels: array<f32, 4>;

@@ -17,7 +17,7 @@ const RECOVERY = 0.3;
 const REST_SPEED = 0.002;
 // A point within this many metres of the bed, beyond its own travel, may reach it in the coming tick.
 const MARGIN = 4.0 * GRAVITY * TICK_SECONDS * TICK_SECONDS;
-// The depth of a contact that no column offers.
+// The depth and the score of a contact that no column offers.
 const NO_CONTACT = -1e30;
 
 struct Contact {
@@ -27,10 +27,9 @@ struct Contact {
     depth: f32,
     // Zero if the point is too far off to touch.
     normal: vec3f,
+    // The greatest in each eighth of the hull is taken.
+    score: f32,
 }
-
-var<workgroup> bids: array<atomic<u32>, CONTACTS>;
-var<workgroup> contacts: array<Contact, CONTACTS>;
 
 fn bed_at(place: vec2f, footprint: f32) -> f32 {
     var p = point_at(place, footprint);
@@ -48,59 +47,25 @@ fn bed_normal(place: vec2f, footprint: f32) -> vec3f {
     return normalize(vec3f(downhill.x, 2.0 * footprint, downhill.y));
 }
 
-// A whole number that is greater for a greater score. Its last eight bits name the column, so no two are equal.
-fn bid_of(score: f32, index: u32) -> u32 {
-    let bits = bitcast<u32>(score);
-    return (select(bits | 0x80000000u, ~bits, bits >= 0x80000000u) & 0xffffff00u) | index;
-}
-
 fn fastest_part(motion: Screw, hull: Hull) -> f32 {
     return length(motion.linear) + 0.5 * length(motion.angular) * distance(hull.extent.low, hull.extent.high);
 }
 
-// Every invocation must call it. The contacts can be read after the next barrier.
-fn find_contacts(column: Column, index: u32, hull: Hull, rigid: Rigid) {
-    if index < CONTACTS {
-        atomicStore(&bids[index], 0u);
-        contacts[index] = Contact(vec3f(), NO_CONTACT, vec3f());
+// `end` is 0 for a column's bottom and 1 for its top.
+fn contact_of(column: Column, end: u32, hull: Hull, rigid: Rigid) -> Contact {
+    if column.area == 0.0 {
+        return Contact(vec3f(), NO_CONTACT, vec3f(), NO_CONTACT);
     }
-    workgroupBarrier();
     let footprint = min(hull.extent.cell.x, hull.extent.cell.y);
-    let outward = column.contact - 0.5 * (hull.extent.low.xz + hull.extent.high.xz);
-    let quadrant = u32(outward.x > 0.0) + 2u * u32(outward.y > 0.0);
-    var offsets: array<vec3f, 2>;
-    var depths: array<f32, 2>;
-    var own_bids: array<u32, 2>;
-    for (var end = 0u; end < 2u; end++) {
-        let offset = column_frame(rigid.turn) * vec3f(column.contact.x, select(column.lowest, column.highest, end == 1u), column.contact.y);
-        offsets[end] = offset;
-        depths[end] = bed_at(rigid.coarse.xz + (rigid.fine.xz + offset.xz), footprint) - rigid.coarse.y - (rigid.fine.y + offset.y);
-        own_bids[end] = bid_of(depths[end] + OUTWARD_BIAS * (abs(outward.x) + abs(outward.y)), index);
-        if column.area > 0.0 {
-            atomicMax(&bids[2u * quadrant + end], own_bids[end]);
-        }
+    let offset = column_frame(rigid.turn) * vec3f(column.contact.x, select(column.lowest, column.highest, end == 1u), column.contact.y);
+    let place = rigid.coarse.xz + (rigid.fine.xz + offset.xz);
+    let depth = bed_at(place, footprint) - rigid.coarse.y - (rigid.fine.y + offset.y);
+    var normal = vec3f();
+    if -depth < MARGIN + footprint + 2.0 * TICK_SECONDS * fastest_part(Screw(rigid.velocity, rigid.spin), hull) {
+        normal = bed_normal(place, footprint);
     }
-    workgroupBarrier();
-    // On a steep bank, a point that is high above the bed is still close beside it.
-    let near = MARGIN + footprint + 2.0 * TICK_SECONDS * fastest_part(Screw(rigid.velocity, rigid.spin), hull);
-    for (var end = 0u; end < 2u; end++) {
-        if column.area > 0.0 && atomicLoad(&bids[2u * quadrant + end]) == own_bids[end] {
-            var normal = vec3f();
-            if depths[end] > -near {
-                normal = bed_normal(rigid.coarse.xz + (rigid.fine.xz + offsets[end].xz), footprint);
-            }
-            contacts[2u * quadrant + end] = Contact(offsets[end] - rigid.turn * hull.center_of_mass, depths[end], normal);
-        }
-    }
-}
-
-// How far the body must rise to be clear of the bed. It is negative if it is clear already.
-fn depth_in_bed() -> f32 {
-    var deepest = NO_CONTACT;
-    for (var index = 0u; index < CONTACTS; index++) {
-        deepest = max(deepest, contacts[index].depth);
-    }
-    return deepest;
+    let outward = abs(column.contact - 0.5 * (hull.extent.low.xz + hull.extent.high.xz));
+    return Contact(offset - rigid.turn * hull.center_of_mass, depth, normal, depth + OUTWARD_BIAS * (outward.x + outward.y));
 }
 
 // The speed that an impulse of 1 gives a point, along that impulse.
@@ -133,13 +98,13 @@ struct Grounded {
 }
 
 // Nothing can hold a steered body back, so the bed only lifts it.
-fn meet_bed(free: Screw, mobility: Blocks, hull: Hull, is_steered: bool) -> Grounded {
+fn meet_bed(offered: array<Contact, CONTACTS>, free: Screw, mobility: Blocks, hull: Hull, is_steered: bool) -> Grounded {
     let slop = SLOP * distance(hull.extent.low, hull.extent.high);
-    var touching: array<Contact, CONTACTS>;
+    var touching = offered;
     var count = 0u;
     var shift = vec3f();
     for (var index = 0u; index < CONTACTS; index++) {
-        var contact = contacts[index];
+        var contact = touching[index];
         if contact.normal.y > 0.0 {
             contact.normal = select(contact.normal, vec3f(0.0, 1.0, 0.0), is_steered);
             shift += contact.normal * max(RECOVERY * (contact.depth * contact.normal.y - slop) - dot(shift, contact.normal), 0.0);

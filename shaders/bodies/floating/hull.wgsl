@@ -2,6 +2,8 @@
 // Positions are in the body's own frame. Masses are given as the volume of water that weighs as much, in m³.
 
 const COLUMNS = 256u;
+// They are listed one quadrant of the hull after another.
+const QUADRANT_COLUMNS = COLUMNS / 4u;
 
 struct Column {
     center: vec3f,

@@ -1,8 +1,7 @@
 // Puts a dynamic body in the water: at the start, and again after a jump.
-import package::bodies::floating::ground::depth_in_bed;
 import package::bodies::floating::hull::{COLUMNS, Hull, column_frame, immersion, spans_of, sunk_share};
-import package::bodies::floating::load::Load;
 import package::bodies::floating::state::Rigid;
+import package::bodies::floating::sum::Load;
 import package::bodies::steering::{Steering, turn_of};
 
 // Its first spin about its own axes, in rad/s. It is too little to see, and topples what is balanced on a knife's edge.
@@ -47,7 +46,7 @@ fn slice_sunk(slice: u32, hull: Hull, rigid: Rigid) -> f32 {
 }
 
 // Afloat and moving with the water, unless it can't float or is to be dropped in; and never in the bed.
-fn launched(start: Rigid, asked: Steering, hull: Hull, load: Load) -> Rigid {
+fn launched(start: Rigid, asked: Steering, hull: Hull, load: Load, depth_in_bed: f32) -> Rigid {
     let slices = slices_of(hull, start);
     let level = load.level / load.weight - start.coarse.y - start.fine.y;
     // A model that stands on its origin, left at the sea level, is not meant to be dropped.
@@ -58,8 +57,8 @@ fn launched(start: Rigid, asked: Steering, hull: Hull, load: Load) -> Rigid {
         lift = level - slices.bottom - load.sunk * slices.thickness - max(hull.waterline - hull.extent.high.y, 0.0);
         rigid.velocity = load.flow / load.weight;
     }
-    if depth_in_bed() > lift {
-        lift = depth_in_bed();
+    if depth_in_bed > lift {
+        lift = depth_in_bed;
         rigid.velocity = vec3f();
     }
     rigid.fine.y += lift;

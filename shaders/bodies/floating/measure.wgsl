@@ -1,5 +1,5 @@
 // Cuts a body's hull into columns. It runs again only when the body's shape changes.
-import package::bodies::floating::hull::{COLUMNS, Column, Extent};
+import package::bodies::floating::hull::{COLUMNS, Column, Extent, QUADRANT_COLUMNS};
 import package::bodies::outline::{bounds, own_hull};
 
 // The rays along each side of a column. More follows a curved side better.
@@ -133,7 +133,11 @@ fn measure(@builtin(local_invocation_index) index: u32) {
     let along_x = select(select(16u, 8u, size.y > 2.0 * size.x), 32u, size.x > 2.0 * size.y);
     let counts = vec2u(along_x, COLUMNS / along_x);
     extent.cell = size / vec2f(counts);
-    write::shape.columns[index] = column_at(vec2u(index % along_x, index / along_x), counts, extent, is_found);
+    let quadrant = index / QUADRANT_COLUMNS;
+    let within = index % QUADRANT_COLUMNS;
+    let side = counts / 2u;
+    let cell = side * vec2u(quadrant % 2u, quadrant / 2u) + vec2u(within % side.x, within / side.x);
+    write::shape.columns[index] = column_at(cell, counts, extent, is_found);
     if index == 0u {
         write::shape.extent = extent;
     }

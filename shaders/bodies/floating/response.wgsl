@@ -2,8 +2,9 @@
 // Euler), so they are stable however light the body is.
 import package::bodies::floating::hull::Hull;
 import package::bodies::floating::inertia::{Blocks, Screw, add_screws, crossed_with, diagonal, inverse_of, outer, times, trace};
-import package::bodies::floating::load::{ADDED_MASS, FILM, Load};
-import package::bodies::floating::state::State;
+import package::bodies::floating::load::{ADDED_MASS, FILM};
+import package::bodies::floating::state::Rigid;
+import package::bodies::floating::sum::Load;
 import spume::math::{GRAVITY, TICK_SECONDS};
 
 // A layer of water this share of the waterplane's width thick heaves with it. More slows heave, pitch and roll.
@@ -39,7 +40,7 @@ fn heaving(load: Load, hull: Hull, last_added_mass: f32) -> Heaving {
     var damping = 2.0 * input::damping() * sqrt(GRAVITY * ((hull.mass + ADDED_MASS * load.volume) / area + layer)) * TICK_SECONDS;
     // Slamming (von Kármán 1929): a hull that enters the water shares its momentum with the added mass that it gains.
     if load.slip.y > 0.0 {
-        damping += max(layer - last_added_mass / area, 0.0);
+        damping += max(layer * area - last_added_mass, 0.0) / area;
     }
     let impulse = layer * load.quickening + damping * load.slip;
     return Heaving(
@@ -56,9 +57,9 @@ struct Response {
     waterplane_mass: f32,
 }
 
-fn respond(load: Load, hull: Hull, state: State) -> Response {
-    let heave = heaving(load, hull, state.waterplane_mass);
-    let turn = state.rigid.turn;
+fn respond(load: Load, hull: Hull, rigid: Rigid, last_waterplane_mass: f32) -> Response {
+    let heave = heaving(load, hull, last_waterplane_mass);
+    let turn = rigid.turn;
     let level = diagonal(vec3f(1.0, 0.0, 1.0));
     let second_moments = mat3x3f(load.carried[0].xyz, load.carried[1].xyz, load.carried[2].xyz);
     let mobility = inverse_of(Blocks(
@@ -69,5 +70,5 @@ fn respond(load: Load, hull: Hull, state: State) -> Response {
     ));
     let upright = Screw(vec3f(0.0, heave.impulse.y - hull.mass * GRAVITY * TICK_SECONDS, 0.0), level * heave.impulse);
     let change = times(mobility, add_screws(load.impulse, upright));
-    return Response(add_screws(Screw(state.rigid.velocity, state.rigid.spin), change), mobility, heave.added_mass);
+    return Response(add_screws(Screw(rigid.velocity, rigid.spin), change), mobility, heave.added_mass);
 }

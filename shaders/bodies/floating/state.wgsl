@@ -1,5 +1,4 @@
 // What a dynamic body keeps from tick to tick, and its pose between ticks.
-import package::bodies::floating::hull::COLUMNS;
 import package::bodies::rotation::rotated;
 import package::bodies::steering::{Steering, turn_of};
 import spume::math::TICK_SECONDS;
@@ -56,23 +55,17 @@ struct State {
     waterplane_mass: f32,
 }
 
-struct Afloat {
-    state: State,
-    // The water's velocity at each column.
-    flows: array<vec3f, COLUMNS>,
-}
-
 // Whether the body must start afresh: it is new, or it drifts and has been given another place to start from.
 fn needs_launch(asked: Steering) -> bool {
-    let last = read::afloat.state.asked;
+    let last = read::state.asked;
     let is_moved = any(asked.untravelled != last.untravelled) || (!wired::rotation && any(asked.angles != last.angles));
-    return read::afloat.state.is_launched == 0u || asked.is_steered != last.is_steered || (asked.is_steered == 0u && is_moved);
+    return read::state.is_launched == 0u || asked.is_steered != last.is_steered || (asked.is_steered == 0u && is_moved);
 }
 
 // Waves and paths move on between ticks, so a body is carried on too, or it would judder against them.
 fn since_tick() -> f32 {
-    let whole = f32(engine::clock.whole_seconds - read::afloat.state.whole_seconds);
-    return clamp(whole + (engine::clock.fraction - read::afloat.state.fraction), 0.0, TICK_SECONDS);
+    let whole = f32(engine::clock.whole_seconds - read::state.whole_seconds);
+    return clamp(whole + (engine::clock.fraction - read::state.fraction), 0.0, TICK_SECONDS);
 }
 
 // The camera may follow this, so it reads no derived buffer: any node may ask for it, in any order.
@@ -80,12 +73,12 @@ fn origin_now(asked: Steering) -> vec3f {
     if needs_launch(asked) {
         return asked.position;
     }
-    let offset = read::afloat.state.shown.offset + since_tick() * read::afloat.state.shown.offset_rate;
+    let offset = read::state.shown.offset + since_tick() * read::state.shown.offset_rate;
     return vec3f(asked.position.x, 0.0, asked.position.z) + offset;
 }
 
 fn turn_now(asked: Steering) -> mat3x3f {
-    let shown = read::afloat.state.shown;
+    let shown = read::state.shown;
     if needs_launch(asked) {
         return turn_of(asked.angles);
     }

@@ -70,7 +70,7 @@ fn running(way: Way, heading: f32, hull: Hull) -> Running {
 }
 
 // Banking and trim are added to what the water does, and the water does not feel them, so no speed can upset the hull.
-fn steered_shown(state: State, hull: Hull, is_launch: bool) -> Shown {
+fn steered_shown(state: State, last: Shown, hull: Hull, is_launch: bool) -> Shown {
     let angles = state.asked.angles;
     let run = running(state.way, angles.x, hull);
     var shown = Shown();
@@ -85,10 +85,10 @@ fn steered_shown(state: State, hull: Hull, is_launch: bool) -> Shown {
     shown.offset.y = state.rigid.coarse.y + height;
 
     if !is_launch {
-        let tilted = shown.tilt - state.shown.tilt;
+        let tilted = shown.tilt - last.tilt;
         shown.tilt_rate = (tilted - 360.0 * round(tilted / 360.0)) / TICK_SECONDS;
-        shown.offset_rate = (shown.offset - state.shown.offset) / TICK_SECONDS;
-        shown.spin = rotation_between(state.shown.turn, shown.turn) / TICK_SECONDS;
+        shown.offset_rate = (shown.offset - last.offset) / TICK_SECONDS;
+        shown.spin = rotation_between(last.turn, shown.turn) / TICK_SECONDS;
     }
     let way = vec3f(state.way.velocity.x, 0.0, state.way.velocity.y);
     shown.velocity = way + shown.offset_rate + cross(shown.spin, shown.turn * hull.middle);
