@@ -43,13 +43,15 @@ const HUMP_WIDTH = 0.45;
 // The hump lies this many U²/g astern, or this many beams if that is less.
 const HUMP_HEADS = 1.2;
 const HUMP_BEAMS = 2.0;
-// The crest's water moves outwards at this many √(g × its height), and is carried along at this share of the hull's speed.
-const OUTFLOW = 1.25;
-const CARRIED_SHARE = 0.3;
+// The crest's water moves outwards at this many √(g × its height) plus the first share of the hull's speed, and is carried
+// along at the second. Spray leaves with it.
+const OUTFLOW = 0.9;
+const OUTFLOW_SHARE = 0.2;
+const CARRIED_SHARE = 0.4;
 
 // In calm water the crest throws spray this many of its heights, once the hull makes between these speeds, in m/s.
-const STEADY_SPLASH = 0.55;
-const SPLASH_SPEEDS = vec2f(1.5, 9.0);
+const STEADY_SPLASH = 1.3;
+const SPLASH_SPEEDS = vec2f(0.5, 11.0);
 // A slam squeezes water out at this many times its speed, from this speed on, in m/s.
 const SLAM_JET = 3.2;
 const MIN_SLAM = 0.25;
@@ -203,7 +205,8 @@ fn with_bow_waves(sum: BowWaves, slot: u32, hull: Hull, position: vec2f, footpri
     let along_x = (moved[1] - moved[0]) / step;
     let along_z = (moved[2] - moved[0]) / step;
     let fall_speed = sqrt(GRAVITY * hull.bow_height);
-    let flow = OUTFLOW * fall_speed * in_world(hull, thrown) + CARRIED_SHARE * length(thrown) * hull.velocity;
+    let flow = (OUTFLOW * fall_speed + OUTFLOW_SHARE * length(hull.velocity)) * in_world(hull, thrown)
+        + CARRIED_SHARE * length(thrown) * hull.velocity;
     // The shape travels with the hull, so the surface rises where it slopes down ahead.
     let rise = clamp(-dot(hull.velocity, vec2f(along_x.y, along_z.y)), -fall_speed, fall_speed);
     return BowWaves(sum.displacement + moved[0], sum.along_x + along_x, sum.along_z + along_z, sum.velocity + vec3f(flow.x, rise, flow.y));

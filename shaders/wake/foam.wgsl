@@ -59,7 +59,7 @@ const WATERLINE_COVER = 0.85;
 const WATERLINE_THICKNESS = 0.6;
 
 // A Kelvin crest starts to whiten at the first of these products of its height and its wavenumber, and is white at the second.
-const BREAKING_SHARPNESS = vec2f(0.17, 0.4);
+const BREAKING_SHARPNESS = vec2f(0.22, 0.48);
 // Chance moves those by this much. More breaks a crest into patches.
 const BREAKING_SCATTER = 0.05;
 // Only crests within this many hull lengths of the hull break, and only waves younger than this many √(L/g).

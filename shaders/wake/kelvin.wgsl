@@ -10,7 +10,7 @@ import package::wake::chart::{Hull, KELVIN_TREE, MIDDLE, TrackPoint, next_point,
 import spume::math::{GRAVITY, PI, ease, ramp};
 
 // The slope of the waves beside the hull, before the cusp adds to it.
-const STEEPNESS = 0.2;
+const STEEPNESS = 0.23;
 // They build up between these Froude numbers, U / √(gL).
 const FROUDE_NUMBERS = vec2f(0.03, 0.36);
 // The bow and the stern each make a pattern, from this many hull lengths either side of the middle. The stern's is a
@@ -26,7 +26,7 @@ const FEATHER_GAIN = 2.0;
 // The sine of the angle between the track and the way that the waves at the cusp travel: 1/√3.
 const CUSP_SINE = 0.577;
 // A hull makes little of waves whose wavenumber is under this over its length, which is what narrows a fast wake.
-const LONGEST = 5.0;
+const LONGEST = 2.8;
 // Nor any whose group speed is over this many √(gL).
 const MAX_GROUP_SPEED = 0.55;
 // Nor of those past this over its beam, or this many times the transverse wavenumber if that is more. More adds finer feathers.

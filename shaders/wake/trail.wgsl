@@ -6,7 +6,7 @@ import package::wake::bow::{bow_shape, foam_drift};
 import package::wake::chart::{Hull, MIDDLE, POINTS, TrackPoint, point_of, starboard};
 import package::wake::eddies::{Eddy, eddy_at, mottle};
 import package::wake::froth::whiteness;
-import spume::math::ease;
+import spume::math::{GRAVITY, ease};
 
 // The bubbles of a beam B lie 1.9 B^0.8 x^0.2 wide, x metres astern (Zilman et al. 2004).
 const ZILMAN_FACTOR = 1.9;
@@ -31,6 +31,8 @@ const MEANDER_LENGTH = 5.0;
 const FRICTION_SHARE = 0.4;
 // `foam_half_life` is for this beam, in metres.
 const REFERENCE_BEAM = 2.0;
+// Past this Froude number a hull skims, and drives air less deep, so its foam's life falls as its speed rises.
+const SKIMMING_FROUDE = 1.3;
 // Boils stand this many beams high and wide, and die in this many half-lives of the foam.
 const BOIL_HEIGHT = 0.035;
 const BOIL_SIZE = 0.24;
@@ -100,7 +102,8 @@ fn passage_at(slot: u32, index: u32, position: vec2f, footprint: f32) -> Passage
 
 // In seconds.
 fn half_life_of(hull: Hull) -> f32 {
-    return input::foam_half_life() * sqrt(hull.beam / REFERENCE_BEAM);
+    let skimming = dot(hull.velocity, hull.velocity) / (SKIMMING_FROUDE * SKIMMING_FROUDE * GRAVITY * hull.length);
+    return input::foam_half_life() * sqrt(hull.beam / (REFERENCE_BEAM * (1.0 + skimming)));
 }
 
 // From 0 to 1: how much air there is in what leaves the stern.
