@@ -26,3 +26,8 @@ fn rotated(turn: mat3x3f, rotation: vec3f) -> mat3x3f {
     let side = normalize(cross(bow, rotated_vector(turn[1], gibbs)));
     return mat3x3f(bow, cross(side, bow), side);
 }
+
+// Heading, pitch and roll, in degrees.
+fn angles_of(turn: mat3x3f) -> vec3f {
+    return degrees(vec3f(atan2(turn[0].z, turn[0].x), asin(clamp(turn[0].y, -1.0, 1.0)), atan2(-turn[2].y, turn[1].y)));
+}

@@ -1,4 +1,6 @@
 // What a body's inputs ask of it, before the water has any say.
+import package::bodies::model::motion::animated_now;
+import package::bodies::rotation::angles_of;
 import package::scene::clock::position_now;
 import spume::math::{finite_or_zero, heading};
 
@@ -21,13 +23,26 @@ fn finite_vector(value: vec3f) -> vec3f {
 
 fn steering() -> Steering {
     let travel = finite_vector(input::velocity());
-    return Steering(
+    return with_animation(Steering(
         finite_vector(position_now(input::position(), input::velocity())),
         finite_vector(input::rotation()),
         finite_vector(input::position()),
         travel,
         u32(wired::position || wired::velocity || any(travel != vec3f())),
-    );
+    ));
+}
+
+@if(!ANIMATED)
+fn with_animation(asked: Steering) -> Steering {
+    return asked;
+}
+
+// The inputs move a mesh's whole animation.
+@if(ANIMATED)
+fn with_animation(asked: Steering) -> Steering {
+    let animated = animated_now();
+    let offset = turn_of(asked.angles) * animated.offset;
+    return Steering(asked.position + offset, angles_of(turn_of(asked.angles) * animated.turn), asked.untravelled + offset, asked.travel, 1u);
 }
 
 // Roll about the bow, then pitch the bow up, then head it from +X towards +Z.

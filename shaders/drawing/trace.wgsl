@@ -1,6 +1,6 @@
 // Traces rays against the visible bodies of the input `bodies`: simple shapes exactly, meshes by their triangles, and
 // other fields by sphere tracing.
-import package::bodies::shapes::{NO_HIT, hull_distance, ray_interval, reach_of, solid_normal, tetrahedron, to_local};
+import package::bodies::shapes::{NO_HIT, hull_distance, ray_interval, reach_of, solid_normal, tetrahedron, to_local, wetness_at};
 import spume::bodies::{Body, FIELD, NO_TRIANGLES, Paint, TriangleHit, plain_paint};
 
 // More steps let a ray get past a surface that it grazes.
@@ -10,6 +10,9 @@ const MAX_STEPS = 96;
 const HIT_TOLERANCE = 6e-4;
 const NORMAL_STEP = 0.003;
 const OCCLUSION_STEP = 0.1;
+// A film of water leaves these shares of a colour and of its roughness.
+const WET_ALBEDO = 0.6;
+const WET_ROUGHNESS = 0.4;
 // Stands for the triangle of a body that has none.
 const NO_TRIANGLE = 0xffffffffu;
 
@@ -111,6 +114,9 @@ fn body_surface(hit: Hit, position: vec3f, to_eye: vec3f, footprint: f32) -> Pai
     } else {
         paint = plain_paint(solid_normal(hit.index, body, local), body.color);
     }
+    let wetness = wetness_at(body, local);
+    paint.albedo *= mix(1.0, WET_ALBEDO, wetness);
+    paint.roughness *= mix(1.0, WET_ROUGHNESS, wetness);
     paint.normal = body.turn * paint.normal;
     paint.face_normal = body.turn * paint.face_normal;
     return paint;
