@@ -56,7 +56,7 @@ const DOME_VARIANCE = 0.008;
 
 // Blending unlike copies greys them. So each covers less, as `lace_at` says, and the foam is their union.
 @if(HAS_OWN_LACE)
-fn own_foam(p: Point, given: Life, copies: array<Copy, COPY_COUNT>, plume: f32, motion: Motion) -> Foam {
+fn own_foam(p: Point, given: Life, copies: array<Copy, COPY_COUNT>, plume: f32, motion: Motion, share: f32) -> Foam {
     var life = given;
     life.coverage = streaked_coverage(p, given, plume);
     let relief = input::foam_relief(p) * smoothstep(0.0, FULL_RELIEF_THICKNESS, life.thickness);
@@ -75,7 +75,7 @@ fn own_foam(p: Point, given: Life, copies: array<Copy, COPY_COUNT>, plume: f32, 
             continue;
         }
         let source = copy_point(p, each[index]);
-        let lace = lace_at(source, life, weight, lean);
+        let lace = lace_at(source, life, share * weight, lean);
         clear *= 1.0 - lace.strata;
         halo += weight * lace.halo;
         if wired::flow {
@@ -106,7 +106,7 @@ fn own_foam(p: Point, given: Life, copies: array<Copy, COPY_COUNT>, plume: f32, 
 }
 
 @if(!HAS_OWN_LACE)
-fn own_foam(p: Point, given: Life, copies: array<Copy, COPY_COUNT>, plume: f32, motion: Motion) -> Foam {
+fn own_foam(p: Point, given: Life, copies: array<Copy, COPY_COUNT>, plume: f32, motion: Motion, share: f32) -> Foam {
     return Foam();
 }
 
@@ -155,24 +155,25 @@ fn with_artists_foam(own: Foam, p: Point, life: Life, copies: array<Copy, COPY_C
     return own;
 }
 
+// Our own pattern draws only a `share` of the foam, and leaves the rest to `foam_heap.wgsl`.
 @if(support_foam)
-fn living_foam(p: Point, life: Life, motion: Motion) -> Foam {
+fn living_foam(p: Point, life: Life, motion: Motion, share: f32) -> Foam {
     if life.coverage < MIN_COVERAGE {
         return Foam();
     }
     let plume = plume_at(p);
     let copies = copies_at(p, motion, life.thickness, plume);
-    return with_artists_foam(own_foam(p, life, copies, plume, motion), p, life, copies);
+    return with_artists_foam(own_foam(p, life, copies, plume, motion, share), p, life, copies);
 }
 
 @if(!support_foam)
-fn living_foam(p: Point, life: Life, motion: Motion) -> Foam {
+fn living_foam(p: Point, life: Life, motion: Motion, share: f32) -> Foam {
     return Foam();
 }
 
 // Foam on level water, of which only the coverage is known.
 fn foam_on(p: Point, coverage: f32, flow: vec2f) -> Foam {
-    return living_foam(p, life_of(coverage, UNKNOWN, UNKNOWN), Motion(Flow(flow, 1.0), vec3f(0.0, 1.0, 0.0), Carried()));
+    return living_foam(p, life_of(coverage, UNKNOWN, UNKNOWN), Motion(Flow(flow, 1.0), vec3f(0.0, 1.0, 0.0), Carried()), 1.0);
 }
 
 // How much of what is under it the foam hides.

@@ -84,8 +84,14 @@ fn curl(slope: vec2f) -> vec2f {
     return vec2f(-slope.y, slope.x);
 }
 
-// The pattern is fixed to the water at rest, so it bunches on crests and stretches in troughs. A copy covers less by its
-// `weight`, so that the union of copies whose weights sum to 1 covers what one would. `lean` is the lumps' parallax.
+// The share of the water that each stratum covers. A copy covers less by its `weight`, so that the union of copies whose
+// weights sum to 1 covers what one would.
+fn strata_shares(life: Life, weight: f32) -> vec3f {
+    let spread = mix(THIN_SPREAD, THICK_SPREAD, life.thickness) * mix(vec3f(1.0), OLD_SPREAD, life.oldness);
+    return 1.0 - pow(vec3f(1.0 - MAX_COVERAGE * life.coverage), weight * spread);
+}
+
+// The pattern is fixed to the water at rest, so it bunches on crests and stretches in troughs. `lean` is the lumps' parallax.
 fn lace_at(p: Point, life: Life, weight: f32, lean: vec2f) -> Lace {
     let scale = input::foam_scale();
     var lace: Lace;
@@ -121,8 +127,7 @@ fn lace_at(p: Point, life: Life, weight: f32, lean: vec2f) -> Lace {
     pattern = add_blurred(pattern, pinholes.value, unit * by_thickness.w);
     pattern = add_blurred(pattern, lace.bubble.luck, unit * by_age.y);
 
-    let spread = mix(THIN_SPREAD, THICK_SPREAD, life.thickness) * mix(vec3f(1.0), OLD_SPREAD, life.oldness);
-    let shares = 1.0 - pow(vec3f(1.0 - MAX_COVERAGE * life.coverage), weight * spread);
+    let shares = strata_shares(life, weight);
     lace.strata = vec3f(cut(pattern, shares.x, SOFTNESS.x), cut(pattern, shares.y, SOFTNESS.y), cut(pattern, shares.z, SOFTNESS.z));
     lace.slope = WEB_SLOPE * web.slope + HOLE_SLOPE * (holes.slope.yx + pinholes.slope)
         + DOME_SLOPE * (1.0 - CORE_FLATTENING * lace.strata.z) * lace.bubble.slope;
