@@ -1,13 +1,13 @@
 // Churn that is near enough to show its lumps. A flat pattern is stretched on a steep front and combed into streaks at a
 // grazing view, so this is a solid one: the view ray is marched through a shell of billows that lies on the water
 // (hypertexture, Perlin and Hoffert 1989). The lumps are round from any side, and hide one another.
-import package::drawing::view_ray::ViewRay;
+import package::drawing::view_ray::{ViewRay, picture_size};
 import package::material::foam::{FLATTENING, FULL_RELIEF_THICKNESS};
 import package::material::foam_life::Life;
 import package::material::foam_maps::{Blurred, cut};
 import package::material::foam_solid::{SOLID_CELLS, solid_at};
 import package::material::lace::{Foam, lace_opacity, strata_shares};
-import spume::math::normal_tail;
+import spume::math::{heading, normal_tail};
 
 // The heap takes over from the flat pattern between these thicknesses, and then has this share of the foam.
 const HEAP_START = 0.25;
@@ -32,21 +32,28 @@ const MAX_DEVIATE = 2.5;
 const MARCH_STEPS = 10;
 const REFINING_STEPS = 2;
 // The ray is taken to meet the water at no less than this sine. Less keeps lumps rounder at a grazing view, and warps them more.
-const MIN_FACING = 0.25;
+const MIN_FACING = 0.2;
 // Light spreads inside foam, so each size tilts the shading by only this share of its slope. More looks like plaster.
 const SHADED_SLOPES = vec4f(0.45, 0.34, 0.22, 0.26);
 // The sky that is hidden at the mean height, at the most, and how much more for each deviation that each size lies below it.
 const MEAN_OCCLUSION = 0.25;
 const MAX_OCCLUSION = 0.56;
 const OCCLUSION_BY_DEPTH = vec4f(0.07, 0.065, 0.038, 0.05);
+// And for each unit that the Y of its normal falls. It is what gives lumps their shape under cloud.
+const OCCLUSION_BY_LEAN = 0.3;
 // The weights of the sizes in the heap's outline, whose squares sum to 1. The last two are turned inside out, so that it
 // thins into froth with round holes. As balls they look like curds.
-const OUTLINE_WEIGHTS = vec4f(0.6, 0.52, -0.45, -0.41);
+const OUTLINE_WEIGHTS = vec4f(0.52, 0.6, -0.43, -0.43);
+// How far the lumps' slope bends the holes, in `foam_scale`s. More makes them less round and less alike.
+const HOLE_WARP = 0.012;
 // The widths of the strata's edges, in deviations.
 const SOFTNESS = vec3f(0.05, 0.1, 0.3);
 // A shadow is sought this far towards the sun, in `foam_scale`s, and its edge is blurred by this many deviations of the height.
 const SHADOW_REACH = 0.04;
 const SHADOW_SOFTNESS = 0.6;
+// The water's normal is averaged over this radius in the picture, in `foam_scale`s, at this many pixels.
+const SMOOTHING_RADIUS = 0.06;
+const SMOOTHING_TAPS = 8;
 // A lump's shading leans no further than this Y of its normal.
 const MIN_NORMAL_Y = 0.2;
 
@@ -112,14 +119,32 @@ fn march_heap(billows: Billows, at: vec3f, back: vec3f) -> f32 {
     return mix(outside.x, inside.x, outside.y / max(outside.y - inside.y, 1e-9));
 }
 
-// Lays the heap over the `flat` foam, which has left it a `share` of the coverage. `normal` is the water's.
-fn with_heap(flat: Foam, share: f32, p: Point, life: Life, normal: vec3f, ray: ViewRay) -> Foam {
+fn water_normal(pixel: vec2i) -> vec3f {
+    let slope = textureLoad(read::shape, clamp(pixel, vec2i(), vec2i(picture_size()) - 1), 0).xy;
+    return normalize(vec3f(slope.x, 1.0, slope.y));
+}
+
+// The water's normal without the ripples that the heap buries, which would comb its lumps.
+fn buried_normal(pixel: vec2u, ray: ViewRay) -> vec3f {
+    let radius = SMOOTHING_RADIUS * input::foam_scale() / (ray.range * ray.pixel_angle);
+    var sum = vec3f();
+    for (var index = 0; index < SMOOTHING_TAPS; index++) {
+        // Vogel's spiral, which covers a disc evenly.
+        let offset = radius * sqrt((f32(index) + 0.5) / f32(SMOOTHING_TAPS)) * heading(137.5 * f32(index));
+        sum += water_normal(vec2i(vec2f(pixel) + 0.5 + offset));
+    }
+    return normalize(sum);
+}
+
+// Lays the heap over the `flat` foam, which has left it a `share` of the coverage.
+fn with_heap(flat: Foam, share: f32, p: Point, life: Life, pixel: vec2u, ray: ViewRay) -> Foam {
+    let normal = buried_normal(pixel, ray);
     let relief = input::foam_relief(p) * smoothstep(0.0, FULL_RELIEF_THICKNESS, life.thickness);
     let shown = shown_sizes(ray);
     let rates = DRIFTS / f32(SOLID_CELLS);
     let billows = Billows(vec4f(cycle(rates.x), cycle(rates.y), cycle(rates.z), cycle(rates.w)), relief * shown * HEIGHTS * WIDTHS);
 
-    let on_water = TILT * vec3f(p.rest.x, p.world.y, p.rest.y) / input::foam_scale();
+    let on_water = TILT * ray.hit / input::foam_scale();
     let back = TILT * -ray.direction / length(vec2f(saturate(-dot(normal, ray.direction)), MIN_FACING));
     let height = march_heap(billows, on_water, back);
     let hit = on_water + height * back;
@@ -132,15 +157,18 @@ fn with_heap(flat: Foam, share: f32, p: Point, life: Life, normal: vec3f, ray: V
         gradient += SHADED_SLOPES[size] * HEIGHTS[size] * texel.xyz;
     }
     let lit = normalize(normal - relief * (gradient * TILT));
-    let slope = normal.xz - lit.xz * (normal.y + FLATTENING) / max(lit.y, MIN_NORMAL_Y);
-    let occlusion = saturate(relief) * clamp(MEAN_OCCLUSION - dot(OCCLUSION_BY_DEPTH, values), 0.0, MAX_OCCLUSION);
+    // What `foam_normal` will turn into that.
+    let water = water_normal(vec2i(pixel));
+    let slope = water.xz - lit.xz * (water.y + FLATTENING) / max(lit.y, MIN_NORMAL_Y);
+    let hidden = MEAN_OCCLUSION - dot(OCCLUSION_BY_DEPTH, values) + OCCLUSION_BY_LEAN * (normal.y - lit.y);
+    let occlusion = saturate(relief) * clamp(hidden, 0.0, MAX_OCCLUSION);
 
     let to_sun = SHADOW_REACH * read::light.sun.direction;
     let clearance = clearance_at(billows, hit + TILT * to_sun, height + max(dot(normal, to_sun), 0.0));
     let shadow = saturate(relief) * normal_tail(clearance / (SHADOW_SOFTNESS * length(billows.heights.xy) + 1e-6));
 
     // The holes are read elsewhere, or each would lie on top of a lump.
-    let holes = shown.z * billow(billows, 2u, -hit).w;
+    let holes = shown.z * billow(billows, 2u, HOLE_WARP * gradient - hit).w;
     let outline = Blurred(dot(OUTLINE_WEIGHTS, vec4f(values.xy, holes, values.w)), dot(OUTLINE_WEIGHTS * OUTLINE_WEIGHTS, 1.0 - shown * shown));
     let shares = strata_shares(life, share);
     let strata = vec3f(cut(outline, shares.x, SOFTNESS.x), cut(outline, shares.y, SOFTNESS.y), cut(outline, shares.z, SOFTNESS.z));
