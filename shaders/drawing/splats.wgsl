@@ -182,6 +182,12 @@ fn girth(shape: Splat, along: f32, id: u32) -> f32 {
     return mix(NECK_RADIUS, 1.0, bead * smoothstep(0.0, 0.5, abs(fract(at) - 0.5)));
 }
 
+// A streak fades towards its ends, as under a shutter that opens and closes smoothly. The mean along it is 1.
+fn taper(shape: Splat, along: f32) -> f32 {
+    let streaked = saturate(length(shape.streak) / shape.radius - 1.0) * f32(IS_LIT);
+    return mix(1.0, 1.5 * (1.0 - along * along), streaked);
+}
+
 // How much of a particle is seen through some metres of water.
 fn seen_through_water(metres: f32) -> f32 {
     return SUBMERGED_VISIBILITY * exp(-EXTINCTION * metres);
@@ -247,7 +253,7 @@ fn draw_splat(particle: Particle, shape: Splat, lighting: Lighting) {
             }
             let test = depth_test(particle, range, pixel);
             let grain = unit_float(hash_cell(vec2i(floor(GRAIN_CELLS * from_axis)), particle.id));
-            let profile = thickness(particle.tier, squared, radius > DETAIL_RADIUS, grain) * true_radius / radius;
+            let profile = thickness(particle.tier, squared, radius > DETAIL_RADIUS, grain) * true_radius / radius * taper(shape, along);
             // The grain also dithers the rounding, so that faint particles still add up.
             let depth = u32(test.visibility * shape.strength * profile + grain);
             if depth == 0u {

@@ -3,11 +3,13 @@
 //   spray/grid.wgsl     gathers their density, for shadows
 //   spray/puffs.wgsl    splats sheets and mist, at the resolutions of spray/pyramid.wgsl
 //   splat_lit           splats drops, strands, foam and bubbles, with drawing/splats.wgsl
-//   resolve_lit         turns all those sums into one colour and opacity a pixel
+//   resolve_lit         tears the puffs with spray/veils.wgsl, and turns all those sums into one colour and opacity a pixel
 import package::drawing::splats::{WORKGROUP, band_pixel, draw_splat, is_in_band, splat_of, store_opacities, take_sums};
+import package::spray::droplets::{DROPLETS, droplet_of, is_parcel_in_view, parting};
 import package::spray::kinds::capsule_of;
 import package::spray::lighting::{clear_share, lighting_of};
 import package::spray::pyramid::puffs_at;
+import package::spray::veils::veil_gain;
 import package::underwater::particles::share_through_fog;
 import spume::math::finite_or_zero;
 import spume::particles::{BUBBLE, FOAM, SPRAY};
@@ -24,10 +26,20 @@ fn splat_lit(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let particle = input::particles::particle(id.x);
-    var shape = splat_of(particle, capsule_of(particle));
-    if shape.strength > 0.0 {
-        shape.strength *= clear_share(particle.position) * share_through_fog(particle.position);
-        draw_splat(particle, shape, lighting_of(particle));
+    let whole = capsule_of(particle);
+    if splat_of(particle, whole).strength == 0.0 && !is_parcel_in_view(particle, whole) {
+        return;
+    }
+    let lighting = lighting_of(particle);
+    let shown = clear_share(particle.position) * share_through_fog(particle.position);
+    let parted = parting(particle, whole);
+    for (var index = 0u; index < select(1u, DROPLETS, parted > 0.0); index++) {
+        let droplet = droplet_of(particle, whole, parted, index);
+        var shape = splat_of(droplet.particle, droplet.capsule);
+        if shape.strength > 0.0 {
+            shape.strength *= shown;
+            draw_splat(droplet.particle, shape, lighting);
+        }
     }
 }
 
@@ -40,11 +52,15 @@ fn resolve_lit(@builtin(global_invocation_id) id: vec3u) {
     }
     let sums = take_sums(pixel);
     let puffs = puffs_at(pixel);
-    let depths = sums.depths + vec3f(puffs.w, 0.0, 0.0);
+    var torn = 0.0;
+    if puffs.depth > 0.0 {
+        torn = veil_gain(pixel, puffs.depth, puffs.octaves / puffs.depth);
+    }
+    let depths = sums.depths + vec3f(torn * puffs.depth, 0.0, 0.0);
     store_opacities(pixel, depths);
 
     let light = read::light;
-    let weighted = sums.light + puffs.xyz;
+    let weighted = sums.light + torn * puffs.light;
     let white = input::spray_color().rgb * (weighted.y * light.sun.irradiance + weighted.z * light.ambient) / max(weighted.x, 1e-9);
     let white_opacity = 1.0 - exp(-depths[SPRAY] - depths[FOAM]);
     let bubble_opacity = BUBBLE_OPACITY * (1.0 - exp(-depths[BUBBLE])) * (1.0 - white_opacity);

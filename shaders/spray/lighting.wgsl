@@ -17,13 +17,16 @@ struct Scattering {
     // The share that it sends onwards, and how narrowly: 0 is all round, and 1 straight on.
     forward: f32,
     anisotropy: f32,
+    // Multiplies the sky's light.
+    sky: f32,
 }
 
 // A drop is a lens, so it is dull with the sun behind the eye and brilliant against it. Froth scatters many times over.
-const DROP_SCATTERING = Scattering(0.55, 1.2, 0.8);
-const SHEET_SCATTERING = Scattering(0.62, 0.9, 0.6);
-const MIST_SCATTERING = Scattering(0.45, 1.0, 0.7);
-const FROTH_SCATTERING = Scattering(0.75, 0.2, 0.5);
+// Mist passes on the light of the low sky behind it, which is brighter than the mean. With less of that it looks like dust.
+const DROP_SCATTERING = Scattering(0.55, 1.2, 0.8, 1.0);
+const SHEET_SCATTERING = Scattering(0.62, 0.9, 0.6, 1.15);
+const MIST_SCATTERING = Scattering(0.38, 1.0, 0.7, 1.65);
+const FROTH_SCATTERING = Scattering(0.75, 0.2, 0.5, 1.0);
 // Light that has been scattered many times goes deeper than the direct beam, so it sees only this share of the optical
 // depth. More makes the shaded side of a plume darker.
 const DIFFUSE_EXTINCTION = 0.45;
@@ -91,7 +94,7 @@ fn lighting_of(particle: Particle) -> Lighting {
     if wired::waves && particle.tier == SPRAY {
         shadow *= wave_shadow(at, light.sun.direction);
     }
-    let sky = mix(BURIED_SKY, OPEN_SKY, exp(-DIFFUSE_EXTINCTION * depth_overhead(at)));
+    let sky = scattering.sky * mix(BURIED_SKY, OPEN_SKY, exp(-DIFFUSE_EXTINCTION * depth_overhead(at)));
     // Nothing is sorted, so this is what keeps the far side of a plume from showing through the near side.
     let weight = max(exp(-depth_along(at, to_eye, PARTICLE_STEPS)), MIN_WEIGHT);
     return Lighting(weight, shadow * sun + SUN_BOUNCE * max(light.sun.direction.y, 0.0) / PI, sky);

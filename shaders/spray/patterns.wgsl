@@ -19,14 +19,21 @@ const BILLOW_CONTRAST = 1.0;
 // The same for the finer shreds on them.
 const SHREDS = 24;
 const SHRED_CONTRAST = 0.55;
+// The fibres of a veil: the largest across the texture, how many times they halve, the weight of each size over that of the
+// last, and their contrast. More persistence makes mist grainier.
+const FIBRES = 5;
+const FIBRE_OCTAVES = 6u;
+const FIBRE_PERSISTENCE = 0.78;
+const FIBRE_CONTRAST = 0.5;
 
 struct Patterns {
     // Near 0 where a film tears first, and near 1 on the ligaments that last.
     film: f32,
     // 1 inside a drop.
     drops: f32,
-    // From 0 to 1, with a mean of a half.
+    // Both are from 0 to 1, with a mean of a half.
     billows: f32,
+    fibres: f32,
 }
 
 struct Nearest {
@@ -60,11 +67,15 @@ fn draw_spray_patterns(@builtin(global_invocation_id) id: vec3u) {
     let drop = nearest_point(uv, DROP_CELLS);
     let drops = 0.5 + (DROP_RADIUS * drop.luck * drop.luck - drop.distance) * SIZE / f32(DROP_CELLS);
     let billows = 0.5 + BILLOW_CONTRAST * tiling_noise(uv, BILLOWS, 3u, 13u) + SHRED_CONTRAST * tiling_noise(uv, SHREDS, 3u, 17u);
-    textureStore(write::spray_patterns, id.xy, saturate(vec4f(film, drops, billows, 0.0)));
+    var fibres = 0.5;
+    for (var octave = 0u; octave < FIBRE_OCTAVES; octave++) {
+        fibres += FIBRE_CONTRAST * pow(FIBRE_PERSISTENCE, f32(octave)) * tiling_noise(uv, FIBRES << octave, 1u, 21u + octave);
+    }
+    textureStore(write::spray_patterns, id.xy, saturate(vec4f(film, drops, billows, fibres)));
 }
 
 // `width` is what one sample stands for, as a share of the texture.
 fn patterns_at(uv: vec2f, width: f32) -> Patterns {
     let stored = textureSampleLevel(read::spray_patterns, engine::repeat_sampler, uv, log2(max(width * SIZE, 1.0)));
-    return Patterns(stored.r, stored.g, stored.b);
+    return Patterns(stored.r, stored.g, stored.b, stored.a);
 }

@@ -5,7 +5,7 @@ import package::spray::kinds::puff_of;
 import package::spray::lighting::{clear_share, lighting_of};
 import package::spray::patterns::patterns_at;
 import package::spray::pyramid::{LEVELS, add_to_pyramid, finest_scale, pyramid_level, scene_behind};
-import spume::camera::{camera, ray_through};
+import spume::camera::camera;
 import spume::math::{ease, pcg, unit_float};
 import spume::particles::{MIST, Particle, spray_kind};
 
@@ -45,13 +45,8 @@ const TEAR_SOFTNESS = 0.16;
 const TEAR_BLUR = 0.6;
 // The optical depth of the drops that a sheet leaves, in that of its film.
 const DROPS_DEPTH = 3.5;
-// The wisps of mist repeat over this many metres across the wind, and this many times as far along it.
-const WISP_REPEAT = 7.0;
-const WISP_STRETCH = 3.5;
-// They are this many times thinner than they are wide.
-const WISP_FLATNESS = 2.0;
-// Billows thinner than this are clear air. More breaks mist into separate wisps.
-const MIST_EROSION = 0.35;
+// Mist's thickness at its middle, as a share of its depth.
+const MIST_THICKNESS = 0.28;
 
 // A puff on its level: an ellipse, in texels.
 struct Sprite {
@@ -101,31 +96,10 @@ fn sprite_of(particle: Particle) -> Sprite {
     return sprite;
 }
 
-// Mist takes its pattern from where it is in the air, since patterns of their own would average away where puffs overlap.
-// This is that pattern's place: it is drawn out along the wind, and travels with it.
-struct Wisps {
-    // From metres in the world to the pattern's coordinates, and what is added to those.
-    to_pattern: mat3x2f,
-    drift: vec2f,
-}
-
-fn wisps_in(wind: vec2f) -> Wisps {
-    let along = select(vec2f(1.0, 0.0), normalize(wind), length(wind) > 1e-3);
-    let slow = along / WISP_STRETCH;
-    let to_pattern = mat3x2f(-along.y, slow.x, 0.0, WISP_FLATNESS, along.x, slow.y) * (1.0 / WISP_REPEAT);
-    return Wisps(to_pattern, vec2f(0.0, cycle(-length(wind) / (WISP_STRETCH * WISP_REPEAT))));
-}
-
-// As a share of its depth. `local` is within the unit disc, and `texel` is the same place on the sprite's level.
-fn mist_thickness(sprite: Sprite, local: vec2f, texel: vec2f, wisps: Wisps) -> f32 {
-    let view = camera();
-    let texel_share = f32(finest_scale() << sprite.level) / vec2f(engine::viewport());
-    let position = view.eye + sprite.range * normalize(ray_through(view, texel * texel_share));
-    let width = 2.0 * view.reach.y * texel_share.y * sprite.range;
-    let billows = patterns_at(wisps.to_pattern * position + wisps.drift, WISP_FLATNESS * width / WISP_REPEAT).billows;
+// As a share of its depth. `local` is within the unit disc. It is smooth, since `veils.wgsl` tears it.
+fn mist_thickness(local: vec2f) -> f32 {
     let inside = 1.0 - dot(local, local);
-    let wisp = saturate((billows - MIST_EROSION) / (1.0 - MIST_EROSION));
-    return inside * inside * wisp;
+    return MIST_THICKNESS * inside * inside;
 }
 
 // As a share of its depth. `local` is within the unit disc.
@@ -142,10 +116,11 @@ fn sheet_thickness(sprite: Sprite, local: vec2f) -> f32 {
 }
 
 // `lane` is the invocation's place in its team.
-fn draw_sprite(sprite: Sprite, lane: vec2u, wisps: Wisps) {
+fn draw_sprite(sprite: Sprite, lane: vec2u) {
     let is_mist = spray_kind(sprite.id) == MIST;
     let descent = max(abs(camera().forward.y), MIN_DESCENT);
     let level = pyramid_level(sprite.level);
+    let octave = log2(max(sprite.range, 1.0));
     let across = normalize(vec2f(-sprite.axis.y, sprite.axis.x)) * sprite.radius;
     let to_local = transpose(mat2x2f(sprite.axis / dot(sprite.axis, sprite.axis), across / dot(across, across)));
     let extent = sqrt(sprite.axis * sprite.axis + across * across);
@@ -163,11 +138,11 @@ fn draw_sprite(sprite: Sprite, lane: vec2u, wisps: Wisps) {
             let visibility = smoothstep(-0.25, 1.0, clearance / sprite.softness);
             var thickness = 0.0;
             if visibility > 0.0 && is_mist {
-                thickness = mist_thickness(sprite, local, vec2f(texel) + 0.5, wisps);
+                thickness = mist_thickness(local);
             } else if visibility > 0.0 {
                 thickness = sheet_thickness(sprite, local);
             }
-            add_to_pyramid(level, texel, sprite.depth * visibility * thickness, sprite.lighting);
+            add_to_pyramid(level, texel, sprite.depth * visibility * thickness, sprite.lighting, octave);
         }
     }
 }
@@ -191,9 +166,8 @@ fn splat_puffs(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocati
     }
     workgroupBarrier();
     let lane = vec2u(invocation, invocation / TEAM_SIDE) % TEAM_SIDE;
-    let wisps = wisps_in(input::waves::wind());
     let count = atomicLoad(&sprite_count);
     for (var index = invocation / TEAM; index < count; index += WORKGROUP / TEAM) {
-        draw_sprite(sprites[index], lane, wisps);
+        draw_sprite(sprites[index], lane);
     }
 }

@@ -1,8 +1,9 @@
 // The sums of the puffs, in a pyramid of grids that each have half the resolution of the last. A puff goes to the level
 // on which it is a few texels wide, so a large one costs no more than a small one.
 //
-// All but the finest level are merged into the texture `puffs`. Each pixel then reads that and the finest. Every such step
-// favours the texels whose scene lies as far off as its own (joint bilateral upsampling), so that mist ends at an outline.
+// All but the finest level are merged into the textures `puffs` and `puff_octaves`. Each pixel then reads those and the finest.
+// Every such step favours the texels whose scene lies as far off as its own (joint bilateral upsampling), so that
+// mist ends at an outline.
 import package::drawing::splats::{FIXED_ONE, Lighting, fixed_light, float_light};
 
 const LEVELS: u32 = node::PUFF_LEVELS;
@@ -12,6 +13,8 @@ const MERGED_LEVEL = 1u;
 const MAX_SIZE = vec2u(node::PUFF_MAX_WIDTH, node::PUFF_MAX_HEIGHT);
 // A texel whose range differs by this share counts half. Less keeps outlines sharper, and shows the texels more.
 const RANGE_TOLERANCE = 0.03;
+// The log2 of a puff's range is summed this many times finer than its depth.
+const OCTAVE_SCALE = 32.0;
 
 // The pixels along a side of a texel of the finest level. The manifest's PUFF_SCALE is the same.
 fn finest_scale() -> u32 {
@@ -31,7 +34,7 @@ fn texels_before(level: u32) -> u32 {
     return (4u * finest - ((4u * finest) >> (2u * level))) / 3u;
 }
 
-// Where a level lies in `puff_sums`. That holds all the depths, and then each of the light's three sums in the same way,
+// Where a level lies in `puff_sums`. That holds all the depths, and then each of the other sums in the same way,
 // so that neighbouring invocations add to neighbouring words.
 struct Level {
     size: vec2u,
@@ -56,7 +59,8 @@ fn scene_behind(texel: vec2u, scale: u32) -> f32 {
     return textureLoad(read::picture, pixel * input::supersampling, 0).a;
 }
 
-fn add_to_pyramid(level: Level, texel: vec2u, depth: f32, lighting: Lighting) {
+// `octave` is the log2 of the range in metres, and at least 0.
+fn add_to_pyramid(level: Level, texel: vec2u, depth: f32, lighting: Lighting, octave: f32) {
     let fixed = u32(FIXED_ONE * depth + 0.5);
     if fixed > 0u {
         let index = sum_index(level, texel);
@@ -65,22 +69,35 @@ fn add_to_pyramid(level: Level, texel: vec2u, depth: f32, lighting: Lighting) {
         atomicAdd(&write::puff_sums[index + level.stride], light.x);
         atomicAdd(&write::puff_sums[index + 2u * level.stride], light.y);
         atomicAdd(&write::puff_sums[index + 3u * level.stride], light.z);
+        atomicAdd(&write::puff_sums[index + 4u * level.stride], u32(OCTAVE_SCALE * f32(fixed) * octave + 0.5));
     }
 }
 
-// The light as from `float_light`, and in w the optical depth.
-fn load_sums(level: Level, texel: vec2u) -> vec4f {
+struct Puffs {
+    // As from `float_light`.
+    light: vec3f,
+    // The optical depth, and the sum of each puff's depth times the log2 of its range.
+    depth: f32,
+    octaves: f32,
+}
+
+fn add_puffs(sum: Puffs, term: Puffs, weight: f32) -> Puffs {
+    return Puffs(sum.light + weight * term.light, sum.depth + weight * term.depth, sum.octaves + weight * term.octaves);
+}
+
+fn load_sums(level: Level, texel: vec2u) -> Puffs {
     let index = sum_index(level, texel);
     let depth = atomicLoad(&write::puff_sums[index]);
     if depth == 0u {
-        return vec4f();
+        return Puffs();
     }
     let light = vec3u(
         atomicLoad(&write::puff_sums[index + level.stride]),
         atomicLoad(&write::puff_sums[index + 2u * level.stride]),
         atomicLoad(&write::puff_sums[index + 3u * level.stride]),
     );
-    return vec4f(float_light(light), f32(depth) / FIXED_ONE);
+    let octaves = atomicLoad(&write::puff_sums[index + 4u * level.stride]);
+    return Puffs(float_light(light), f32(depth) / FIXED_ONE, f32(octaves) / (FIXED_ONE * OCTAVE_SCALE));
 }
 
 // One of the four texels round a place.
@@ -100,15 +117,15 @@ fn upsampling_tap(level: Level, middle: vec2f, range: f32, corner: u32) -> Tap {
 }
 
 // A level's sums at a place, as for `upsampling_tap`.
-fn upsample_sums(level: Level, middle: vec2f, range: f32) -> vec4f {
-    var sum = vec4f();
+fn upsample_sums(level: Level, middle: vec2f, range: f32) -> Puffs {
+    var sum = Puffs();
     var weights = 0.0;
     for (var corner = 0u; corner < 4u; corner++) {
         let tap = upsampling_tap(level, middle, range, corner);
-        sum += tap.weight * load_sums(level, tap.texel);
+        sum = add_puffs(sum, load_sums(level, tap.texel), tap.weight);
         weights += tap.weight;
     }
-    return sum / weights;
+    return add_puffs(Puffs(), sum, 1.0 / weights);
 }
 
 @compute @workgroup_size(8, 8)
@@ -118,35 +135,37 @@ fn merge_puffs(@builtin(global_invocation_id) id: vec3u) {
     let range = abs(scene_behind(id.xy, level.scale));
     var merged = load_sums(level, id.xy);
     for (var coarser = MERGED_LEVEL + 1u; coarser < LEVELS; coarser++) {
-        merged += upsample_sums(pyramid_level(coarser), middle, range);
+        merged = add_puffs(merged, upsample_sums(pyramid_level(coarser), middle, range), 1.0);
     }
-    textureStore(write::puffs, id.xy, min(merged, vec4f(6e4)));
+    textureStore(write::puffs, id.xy, min(vec4f(merged.light, merged.depth), vec4f(6e4)));
+    textureStore(write::puff_octaves, id.xy, vec4f(merged.octaves));
 }
 
 // The same for the merged levels. One filtered tap tells whether there is anything to find.
-fn upsample_merged(middle: vec2f, range: f32) -> vec4f {
+fn upsample_merged(middle: vec2f, range: f32) -> Puffs {
     let level = pyramid_level(MERGED_LEVEL);
     if textureSampleLevel(read::puffs, engine::clamp_sampler, middle / vec2f(level.size * level.scale), 0.0).w == 0.0 {
-        return vec4f();
+        return Puffs();
     }
-    var sum = vec4f();
+    var sum = Puffs();
     var weights = 0.0;
     for (var corner = 0u; corner < 4u; corner++) {
         let tap = upsampling_tap(level, middle, range, corner);
-        sum += tap.weight * textureLoad(read::puffs, tap.texel, 0);
+        let stored = textureLoad(read::puffs, tap.texel, 0);
+        sum = add_puffs(sum, Puffs(stored.xyz, stored.w, textureLoad(read::puff_octaves, tap.texel, 0).x), tap.weight);
         weights += tap.weight;
     }
-    return sum / weights;
+    return add_puffs(Puffs(), sum, 1.0 / weights);
 }
 
-// As from `load_sums`, for all the puffs in front of a pixel.
-fn puffs_at(pixel: vec2u) -> vec4f {
+// All the puffs in front of a pixel.
+fn puffs_at(pixel: vec2u) -> Puffs {
     let finest = pyramid_level(0u);
     let middle = vec2f(pixel) + 0.5;
     let range = abs(scene_behind(pixel, 1u));
     let merged = upsample_merged(middle, range);
     if finest.scale == 1u {
-        return merged + load_sums(finest, pixel);
+        return add_puffs(merged, load_sums(finest, pixel), 1.0);
     }
-    return merged + upsample_sums(finest, middle, range);
+    return add_puffs(merged, upsample_sums(finest, middle, range), 1.0);
 }
