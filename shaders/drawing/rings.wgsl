@@ -41,6 +41,11 @@ fn vertex_index(ring: Ring, grid: vec2i) -> i32 {
     return (i32(ring.index) * side + grid.y + ring.half) * side + grid.x + ring.half;
 }
 
+// False beyond a ring's rim, and in its hole.
+fn is_vertex(ring: Ring, grid: vec2i) -> bool {
+    return all(grid <= vec2i(ring.half)) && (ring.index == 0u || any(abs(grid - ring.hole) >= vec2i(ring.half / 2)));
+}
+
 struct Morphed {
     rest: vec2f,
     // From 0 where the vertex is its own ring's to 1 where it is the next one's.
@@ -59,7 +64,7 @@ fn morphed(ring: Ring, grid: vec2i) -> Morphed {
 fn displace_rings(@builtin(global_invocation_id) id: vec3u) {
     let ring = ring_at(id.z, i32(engine::step_size().x / 2u));
     let grid = vec2i(id.xy) - ring.half;
-    if any(grid > vec2i(ring.half)) || (id.z > 0u && all(abs(grid - ring.hole) < vec2i(ring.half / 2))) {
+    if !is_vertex(ring, grid) {
         return;
     }
     let vertex = morphed(ring, grid);

@@ -5,26 +5,38 @@
 
 import package::jacobian_foam::foam::FilteredFoam;
 import package::jacobian_foam::window::read_level;
+import package::patterns::gradients::{STILL, gradient_noise};
+import package::patterns::lattice::lattice;
+import spume::math::turning;
 
 // Lengths are in `whitecap_size`s.
 // The depth of the front, and the share of the foam that is lost behind it.
-const FRONT_DEPTH = 1.3;
+const FRONT_DEPTH = 1.5;
 const HOLLOWING = 0.8;
+// A noise with cells this wide keeps whitecaps from looking alike. For each unit of it, which is four deviations, the front
+// deepens by this many octaves, and the whole shape turns by this many degrees.
+const VARIETY_WIDTH = 7.0;
+const DEPTH_VARIETY = 3.4;
+const TURN_VARIETY = 70.0;
 // A point is wholly behind the front where the foam downwind of it is this share of its own.
 const BEHIND_RATIO = 0.95;
+// A whitecap that is wider than its horns stays solid, so that large ones outshine small ones. That sets in as it and its
+// copies sum to between these.
+const SOLID_START = 0.8;
+const SOLID_FULL = 1.7;
 // Each horn and the tail are this many copies of the whitecap.
 const COPIES = 2;
 // How far the horns reach along the crest, how far their tips trail behind, and the share of the foam in each copy.
 const HORN_REACH = 2.0;
 const HORN_LAG = 0.9;
-const HORN_GAIN = 0.37;
+const HORN_GAIN = 0.33;
 // The share of its foam that the whitecap itself keeps, which pays for its horns.
-const MIDDLE_GAIN = 0.55;
+const MIDDLE_GAIN = 0.6;
 // How far upwind the tail reaches, and the share of the foam in each copy.
 const TAIL_LAG = 4.6;
 const TAIL_GAIN = 0.09;
 // Foam that is fainter than this is thinned further, or the copies of small whitecaps would fray the front.
-const FRINGE = 0.5;
+const FRINGE = 0.7;
 // This much foam is taken off everywhere. The Material would otherwise draw lace that hardly shows over most of the sea.
 const FAINTEST = 0.015;
 // Multiplies the share of the front that is breaking, which the copies dilute. More makes it thicker.
@@ -55,8 +67,10 @@ fn mixed(a: FilteredFoam, a_gain: f32, b: FilteredFoam, b_gain: f32) -> Filtered
     );
 }
 
-// `middle` is the history at the point itself, and `downwind` is a unit vector.
-fn reshaped(p: Point, level: u32, middle: FilteredFoam, downwind: vec2f) -> FilteredFoam {
+// `middle` is the history at the point itself, and `wind` is a unit vector.
+fn reshaped(p: Point, level: u32, middle: FilteredFoam, wind: vec2f) -> FilteredFoam {
+    let variety = gradient_noise(lattice(p, p.rest, VARIETY_WIDTH * max(input::whitecap_size(), MIN_SIZE)), 0u, STILL);
+    let downwind = turning(TURN_VARIETY * variety) * wind;
     let along_crest = vec2f(-downwind.y, downwind.x);
     var horns = FilteredFoam();
     var trailing = 0.0;
@@ -72,8 +86,8 @@ fn reshaped(p: Point, level: u32, middle: FilteredFoam, downwind: vec2f) -> Filt
     let whole = clamp(widened.foam, MIN_FOAM, 1.0);
 
     // From 0 on the front to 1 behind it.
-    let ahead = read_beside(p, level, FRONT_DEPTH * downwind).foam;
-    let behind = smoothstep(0.0, BEHIND_RATIO, ahead / whole);
+    let ahead = read_beside(p, level, FRONT_DEPTH * exp2(DEPTH_VARIETY * variety) * downwind).foam;
+    let behind = smoothstep(0.0, BEHIND_RATIO, ahead / whole) * (1.0 - smoothstep(SOLID_START, SOLID_FULL, widened.foam));
     let front = whole * min(whole / FRINGE, 1.0) * (1.0 - HOLLOWING * behind);
     let tail = (1.0 - front) * TAIL_GAIN * trailing;
 

@@ -54,12 +54,17 @@ const MIN_ROUGHNESS = 0.1;
 // The slope variance of a bubble's dome, which sets the size of its glint.
 const DOME_VARIANCE = 0.008;
 
+// What multiplies the height of the lumps.
+fn relief_of(p: Point, life: Life) -> f32 {
+    return input::foam_relief(p) * smoothstep(0.0, FULL_RELIEF_THICKNESS, life.thickness);
+}
+
 // Blending unlike copies greys them. So each covers less, as `lace_at` says, and the foam is their union.
 @if(HAS_OWN_LACE)
 fn own_foam(p: Point, given: Life, copies: array<Copy, COPY_COUNT>, plume: f32, motion: Motion, share: f32) -> Foam {
     var life = given;
     life.coverage = streaked_coverage(p, given, plume);
-    let relief = input::foam_relief(p) * smoothstep(0.0, FULL_RELIEF_THICKNESS, life.thickness);
+    let relief = relief_of(p, life);
     let lean = (1.0 - steepness(motion.normal)) * lump_lean(p, relief);
     var each = copies;
     var foam = Foam();

@@ -2,7 +2,7 @@
 // grazing view, so this is a solid one: the view ray is marched through a shell of billows that lies on the water
 // (hypertexture, Perlin and Hoffert 1989). The lumps are round from any side, and hide one another.
 import package::drawing::view_ray::{ViewRay, picture_size};
-import package::material::foam::{FLATTENING, FULL_RELIEF_THICKNESS};
+import package::material::foam::{FLATTENING, relief_of};
 import package::material::foam_life::Life;
 import package::material::foam_maps::{Blurred, cut};
 import package::material::foam_solid::{SOLID_CELLS, solid_at};
@@ -43,32 +43,40 @@ const OCCLUSION_BY_DEPTH = vec4f(0.07, 0.065, 0.038, 0.05);
 const OCCLUSION_BY_LEAN = 0.3;
 // The weights of the sizes in the heap's outline, whose squares sum to 1. The last two are turned inside out, so that it
 // thins into froth with round holes. As balls they look like curds.
-const OUTLINE_WEIGHTS = vec4f(0.52, 0.6, -0.43, -0.43);
+const OUTLINE_WEIGHTS = vec4f(0.5, 0.66, -0.36, -0.43);
 // How far the lumps' slope bends the holes, in `foam_scale`s. More makes them less round and less alike.
-const HOLE_WARP = 0.012;
+const HOLE_WARP = 0.022;
 // The widths of the strata's edges, in deviations.
-const SOFTNESS = vec3f(0.05, 0.1, 0.3);
+const SOFTNESS = vec3f(0.05, 0.12, 0.42);
 // A shadow is sought this far towards the sun, in `foam_scale`s, and its edge is blurred by this many deviations of the height.
 const SHADOW_REACH = 0.04;
 const SHADOW_SOFTNESS = 0.6;
 // The water's normal is averaged over this radius in the picture, in `foam_scale`s, at this many pixels.
 const SMOOTHING_RADIUS = 0.06;
 const SMOOTHING_TAPS = 8;
+// The mesh is raised by these shares of the two larger sizes, and by this many of their deviations. More of the first makes
+// smooth mounds, like snow. It sets in between these coverages.
+const LIFTS = vec2f(0.5, 1.25);
+const MEAN_LIFT = 0.8;
+const LIFT_START = 0.35;
+const LIFT_FULL = 0.85;
+// The lumps are filtered to this share of the mesh's cells. Less makes the outline more ragged.
+const LIFT_SHARPNESS = 0.6;
 // A lump's shading leans no further than this Y of its normal.
 const MIN_NORMAL_Y = 0.2;
 
-// How much of each size a pixel shows.
-fn shown_sizes(ray: ViewRay) -> vec4f {
-    return 1.0 - smoothstep(vec4f(FADE_START), vec4f(FADE_END), ray.range * ray.pixel_angle / (WIDTHS * input::foam_scale()));
+// How much of each size is shown by samples that lie `spacing` metres apart.
+fn shown_sizes(spacing: f32) -> vec4f {
+    return 1.0 - smoothstep(vec4f(FADE_START), vec4f(FADE_END), spacing / (WIDTHS * input::foam_scale()));
 }
 
 // The share of the foam that is drawn as a heap. An artist's pattern has none.
-fn heap_share(p: Point, life: Life, ray: ViewRay) -> f32 {
+fn heap_share(p: Point, life: Life, spacing: f32) -> f32 {
     if node::HAS_OWN_LACE == 0 || life.thickness <= HEAP_START {
         return 0.0;
     }
     let own = 1.0 - input::regions::pattern(p, p).a;
-    return MAX_HEAP_SHARE * own * smoothstep(HEAP_START, HEAP_FULL, life.thickness) * shown_sizes(ray).x;
+    return MAX_HEAP_SHARE * own * smoothstep(HEAP_START, HEAP_FULL, life.thickness) * shown_sizes(spacing).x;
 }
 
 struct Billows {
@@ -76,6 +84,12 @@ struct Billows {
     drifts: vec4f,
     // The deviation of each size's height, in `foam_scale`s.
     heights: vec4f,
+}
+
+// `gains` multiply the heights.
+fn billows_now(gains: vec4f) -> Billows {
+    let rates = DRIFTS / f32(SOLID_CELLS);
+    return Billows(vec4f(cycle(rates.x), cycle(rates.y), cycle(rates.z), cycle(rates.w)), gains * HEIGHTS * WIDTHS);
 }
 
 // As from `solid_at`. `at` is in `foam_scale`s along the solid's axes.
@@ -119,6 +133,23 @@ fn march_heap(billows: Billows, at: vec3f, back: vec3f) -> f32 {
     return mix(outside.x, inside.x, outside.y / max(outside.y - inside.y, 1e-9));
 }
 
+// A mesh with wider cells than this, in metres, is not lifted.
+fn lifted_footprint() -> f32 {
+    return FADE_END * WIDTHS.x * input::foam_scale();
+}
+
+// How far the heap raises the mesh, in metres. The footprint is the mesh's.
+fn heap_lift(p: Point, life: Life) -> f32 {
+    let share = heap_share(p, life, p.footprint) * smoothstep(LIFT_START, LIFT_FULL, life.coverage);
+    if share == 0.0 {
+        return 0.0;
+    }
+    let billows = billows_now(relief_of(p, life) * shown_sizes(LIFT_SHARPNESS * p.footprint));
+    let at = TILT * p.world / input::foam_scale();
+    let heights = vec2f(billow(billows, 0u, at).w, billow(billows, 1u, at).w) + MEAN_LIFT;
+    return share * input::foam_scale() * max(dot(LIFTS * billows.heights.xy, heights), 0.0);
+}
+
 fn water_normal(pixel: vec2i) -> vec3f {
     let slope = textureLoad(read::shape, clamp(pixel, vec2i(), vec2i(picture_size()) - 1), 0).xy;
     return normalize(vec3f(slope.x, 1.0, slope.y));
@@ -139,10 +170,9 @@ fn buried_normal(pixel: vec2u, ray: ViewRay) -> vec3f {
 // Lays the heap over the `flat` foam, which has left it a `share` of the coverage.
 fn with_heap(flat: Foam, share: f32, p: Point, life: Life, pixel: vec2u, ray: ViewRay) -> Foam {
     let normal = buried_normal(pixel, ray);
-    let relief = input::foam_relief(p) * smoothstep(0.0, FULL_RELIEF_THICKNESS, life.thickness);
-    let shown = shown_sizes(ray);
-    let rates = DRIFTS / f32(SOLID_CELLS);
-    let billows = Billows(vec4f(cycle(rates.x), cycle(rates.y), cycle(rates.z), cycle(rates.w)), relief * shown * HEIGHTS * WIDTHS);
+    let relief = relief_of(p, life);
+    let shown = shown_sizes(ray.range * ray.pixel_angle);
+    let billows = billows_now(relief * shown);
 
     let on_water = TILT * ray.hit / input::foam_scale();
     let back = TILT * -ray.direction / length(vec2f(saturate(-dot(normal, ray.direction)), MIN_FACING));

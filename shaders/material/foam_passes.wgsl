@@ -60,7 +60,7 @@ fn pattern_foam(@builtin(global_invocation_id) id: vec3u) {
     let life = with_contact_foam(Life(stored.x, stored.y, stored.z), p, ray);
     var foam = Foam();
     if life.coverage >= MIN_COVERAGE {
-        let heaped = heap_share(p, life, ray);
+        let heaped = heap_share(p, life, ray.range * ray.pixel_angle);
         foam = living_foam(p, life, Motion(flow_at(p), water_normal(vec2i(id.xy)), carried_at(p)), 1.0 - heaped);
         if heaped > 0.0 {
             foam = with_heap(foam, heaped, p, life, id.xy, ray);

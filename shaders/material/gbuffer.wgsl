@@ -4,6 +4,7 @@
 // `statistics` holds the variances of the slopes that are averaged away and of those that are shown, and the
 // standard deviation of the sea's height. Its alpha is 1 where the surface is seen from below.
 import package::drawing::view_ray::{ViewRay, picture_size, screen_of, view_ray};
+import package::material::wavelets::wavelet_slope;
 import package::underwater::lens::lens_depth;
 import spume::camera::camera;
 import spume::waves::{compression, displaced, normal};
@@ -50,7 +51,7 @@ fn gbuffer_shape(@builtin(global_invocation_id) id: vec3u) {
     }
     let water = input::waves::surface(ray.at_rest);
     let raw = normal(water);
-    let tilt = input::regions::slope(displaced(ray.at_rest, water));
+    let tilt = input::regions::slope(displaced(ray.at_rest, water)) + wavelet_slope(ray.at_rest);
     // The underside of a lip sees no sky, so it is shaded as a wall that faces the eye.
     let wall = normalize(camera().eye.xz - ray.hit.xz + 1e-6) / MIN_NORMAL_Y;
     let slope = mix((raw.xz - tilt) / max(abs(raw.y), MIN_NORMAL_Y), wall, smoothstep(0.0, MIN_NORMAL_Y, -raw.y));

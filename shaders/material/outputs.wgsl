@@ -24,7 +24,9 @@ fn out_view_point(at: vec2u) -> Point {
 }
 
 fn out_view_movement(at: vec2u) -> spume::view::Movement {
-    return movement_at(at, load_foam(at * input::supersampling).opacity, whitewater_at(at).spray);
+    // Churn boils, so only thin foam rides with the water.
+    let foam = load_foam(at * input::supersampling);
+    return movement_at(at, foam.opacity * (1.0 - foam.thickness), whitewater_at(at).spray);
 }
 
 fn out_view_distance(at: vec2u) -> f32 {

@@ -7,7 +7,7 @@ import spume::particles::{Particle, SPRAY};
 
 const DROPLETS = 8u;
 // It parts as its radius grows from the first of these angles to the second, in radians.
-const PARTING_ANGLES = vec2f(0.0006, 0.0016);
+const PARTING_ANGLES = vec2f(0.0008, 0.0022);
 // Each droplet has this share of the area of the one before.
 const AREA_RATIO = 0.72;
 // They lie up to this many particle sizes from it along each axis at birth, and this many more each second.

@@ -24,7 +24,7 @@ struct Scattering {
 // A drop is a lens, so it is dull with the sun behind the eye and brilliant against it. Froth scatters many times over.
 // Mist passes on the light of the low sky behind it, which is brighter than the mean. With less of that it looks like dust.
 const DROP_SCATTERING = Scattering(0.55, 1.2, 0.8, 1.0);
-const SHEET_SCATTERING = Scattering(0.62, 0.9, 0.6, 1.15);
+const SHEET_SCATTERING = Scattering(0.62, 0.9, 0.6, 1.0);
 const MIST_SCATTERING = Scattering(0.38, 1.0, 0.7, 1.65);
 const FROTH_SCATTERING = Scattering(0.75, 0.2, 0.5, 1.0);
 // Light that has been scattered many times goes deeper than the direct beam, so it sees only this share of the optical

@@ -28,7 +28,7 @@ const WIND_SHARE = 0.7;
 // saturates, and looks like cloud.
 const CONTRAST = vec2f(3.6, 3.0);
 // That is halved in spray of this optical depth, so that the heart of a splash stays whole.
-const SOLID_DEPTH = 3.0;
+const SOLID_DEPTH = 4.0;
 
 // The pattern, less its mean, of the veils or of the shreds. `position` is along the wind, up and across it, in metres.
 fn fibres(which: u32, position: vec3f, speed: f32, range: f32, bend: vec2f) -> f32 {
