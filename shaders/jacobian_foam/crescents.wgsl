@@ -29,14 +29,14 @@ const COPIES = 2;
 // How far the horns reach along the crest, how far their tips trail behind, and the share of the foam in each copy.
 const HORN_REACH = 2.0;
 const HORN_LAG = 0.9;
-const HORN_GAIN = 0.33;
+const HORN_GAIN = 0.36;
 // The share of its foam that the whitecap itself keeps, which pays for its horns.
 const MIDDLE_GAIN = 0.6;
 // How far upwind the tail reaches, and the share of the foam in each copy.
 const TAIL_LAG = 4.6;
 const TAIL_GAIN = 0.09;
 // Foam that is fainter than this is thinned further, or the copies of small whitecaps would fray the front.
-const FRINGE = 0.7;
+const FRINGE = 0.62;
 // This much foam is taken off everywhere. The Material would otherwise draw lace that hardly shows over most of the sea.
 const FAINTEST = 0.015;
 // Multiplies the share of the front that is breaking, which the copies dilute. More makes it thicker.

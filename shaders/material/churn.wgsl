@@ -1,4 +1,5 @@
-// The lumps of thick foam: a height field of billows at two sizes, which boils and shades itself.
+// The lumps of thick foam in the flat pattern: a height field of billows at two sizes, which boils and shades itself.
+// Near the eye, `foam_heap.wgsl` draws most of the churn instead.
 import package::material::foam_maps::{BILLOWS, Blurred, Tap, add_blurred, is_baking, tap};
 import spume::camera::camera;
 import spume::math::{TAU, normal_tail};
@@ -27,14 +28,14 @@ const WANDER = 0.05;
 const PARALLAX = 0.6;
 // Shadows are sought at this many points towards the sun. The first is this far, in `foam_scale`s, and each is further by the ratio.
 const SHADOW_TAPS = 2;
-const SHADOW_FIRST = 0.03;
-const SHADOW_GROWTH = 2.4;
+const SHADOW_FIRST = 0.055;
+const SHADOW_GROWTH = 2.0;
 // The blur of a shadow's edge, in deviations of the height. Light spreads inside foam, so it is soft.
 const SHADOW_SOFTNESS = 0.45;
 // The sun is taken to be no higher than this tangent, so that churn has shape at noon too.
 const MAX_SUN_TANGENT = 0.6;
 // The sky that is hidden at the mean height, and how much more for each deviation that the large and the small billows lie below it.
-const MEAN_OCCLUSION = 0.27;
+const MEAN_OCCLUSION = 0.25;
 const OCCLUSION_BY_DEPTH = vec2f(0.115, 0.11);
 
 struct Lumps {

@@ -36,7 +36,7 @@ const MIN_FACING = 0.2;
 // Light spreads inside foam, so each size tilts the shading by only this share of its slope. More looks like plaster.
 const SHADED_SLOPES = vec4f(0.45, 0.34, 0.22, 0.26);
 // The sky that is hidden at the mean height, at the most, and how much more for each deviation that each size lies below it.
-const MEAN_OCCLUSION = 0.25;
+const MEAN_OCCLUSION = 0.26;
 const MAX_OCCLUSION = 0.56;
 const OCCLUSION_BY_DEPTH = vec4f(0.07, 0.065, 0.038, 0.05);
 // And for each unit that the Y of its normal falls. It is what gives lumps their shape under cloud.
@@ -49,7 +49,7 @@ const HOLE_WARP = 0.022;
 // The widths of the strata's edges, in deviations.
 const SOFTNESS = vec3f(0.05, 0.12, 0.42);
 // A shadow is sought this far towards the sun, in `foam_scale`s, and its edge is blurred by this many deviations of the height.
-const SHADOW_REACH = 0.04;
+const SHADOW_REACH = 0.036;
 const SHADOW_SOFTNESS = 0.6;
 // The water's normal is averaged over this radius in the picture, in `foam_scale`s, at this many pixels.
 const SMOOTHING_RADIUS = 0.06;
@@ -195,7 +195,9 @@ fn with_heap(flat: Foam, share: f32, p: Point, life: Life, pixel: vec2u, ray: Vi
 
     let to_sun = SHADOW_REACH * read::light.sun.direction;
     let clearance = clearance_at(billows, hit + TILT * to_sun, height + max(dot(normal, to_sun), 0.0));
-    let shadow = saturate(relief) * normal_tail(clearance / (SHADOW_SOFTNESS * length(billows.heights.xy) + 1e-6));
+    // Lumps that are too small to show still cast their share of shadow.
+    let blur = relief * length(HEIGHTS * WIDTHS * sqrt(SHADOW_SOFTNESS * SHADOW_SOFTNESS + 2.0 * (1.0 - shown * shown)));
+    let shadow = saturate(relief) * normal_tail(clearance / (blur + 1e-6));
 
     // The holes are read elsewhere, or each would lie on top of a lump.
     let holes = shown.z * billow(billows, 2u, HOLE_WARP * gradient - hit).w;

@@ -7,6 +7,8 @@ import spume::math::PI;
 const SLOPE_SHADING = 1.5;
 // Under cloud the sky is still brighter on the sun's side. More gives a dull sea more shape from above.
 const SKY_SHADING = 6.0;
+// It changes the sky's light by no more than this share.
+const MAX_SKY_LEAN = 0.6;
 // Crests are lit from the sides too, and troughs are shaded, which shows the swell from above. This is the brightness
 // at the mean level, what each deviation of height adds, and the least.
 const LEVEL_BRIGHTNESS = 1.1;
@@ -42,6 +44,6 @@ fn deep_water(water: Water, normal: vec3f, to_eye: vec3f, light: Light) -> vec3f
     let brightness = max(LEVEL_BRIGHTNESS + BRIGHTNESS_BY_RISE * water.rise, TROUGH_BRIGHTNESS);
     let glow = input::glow_color(p).rgb * max(input::glow(p), 0.0) * crest_glow(normal, to_eye, water.crest, light);
     let overcast = light.ambient.g / max(daylight(light).g, 1e-6);
-    let sky_lean = clamp(SKY_SHADING * to_eye.y * to_eye.y * dot(normal.xz, light.sun.direction.xz), -1.0, 1.0);
+    let sky_lean = clamp(SKY_SHADING * to_eye.y * to_eye.y * dot(normal.xz, light.sun.direction.xz), -MAX_SKY_LEAN, MAX_SKY_LEAN);
     return albedo * (light_entering(normal, light) + sky_lean * overcast * light.ambient) * brightness + glow;
 }

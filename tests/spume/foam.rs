@@ -228,6 +228,34 @@ fn foam_is_not_smeared_down_a_steep_front() {
     assert_within(change_over(&picture, 128), change_over(&picture, 1), 0.25, "the detail up the face");
 }
 
+const CHURN: &str = r#""water": (kind: "material", values: {"custom_foam": 1, "foam_thickness": 1, "foam_age": 0, "glare": 0})"#;
+
+#[test]
+fn churn_is_not_combed_into_streaks_at_a_grazing_view() {
+    // At 14°, a flat pattern is four times wider than it is tall. Even balls look a little wider,
+    // since each hides the foot of the next.
+    let scene = r#""camera_position": (0, 5, 20), "camera_target": (0, 0, 0), "camera_fov": 8"#;
+    let picture = green(&mut Sea::new(scene, CHURN), 0.0, 128, 128);
+    let [up, across] = [128, 1].map(|apart| change_over(&picture, apart));
+    assert!(up < 1.6 * across, "it changes by {up} up the picture, and by {across} across");
+}
+
+#[test]
+fn churn_stands_above_the_water_and_not_on_dry_land() {
+    // The eye is level, and 10 cm up. So only what stands higher than that is seen against the sky.
+    let scene = r#""camera_position": (0, 0.1, 0), "camera_target": (0, 0.1, -1), "camera_fov": 20"#;
+    let mut sea = Sea::new(scene, CHURN);
+    let mut sky = |relief: f64, bed: f64| {
+        let mut picture = green(sea.set("water.foam_relief", relief).set("water.bed", bed), 0.0, 64, 600);
+        picture.truncate(64 * 295);
+        picture
+    };
+    let [clear, heaped, clear_again] = [0.0, 1.0, 0.0].map(|relief| sky(relief, -10.0));
+    assert!(heaped != clear && clear_again == clear);
+    assert!(sky(1.0, -10.0) == heaped, "lifted once");
+    assert!(sky(1.0, 0.02) == clear, "over land");
+}
+
 #[test]
 fn whitecaps_look_alike_within_their_history_and_beyond_it() {
     const SIDE: usize = 160;

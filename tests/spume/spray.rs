@@ -199,6 +199,32 @@ fn mist_is_the_same_at_any_resolution_and_ends_at_an_outline() {
 }
 
 #[test]
+fn mist_is_torn_into_veils_that_lie_along_the_wind() {
+    const SIDE: usize = 96;
+    let folder = Folder::new();
+    folder.node("ball", BALL_MANIFEST, BALL);
+    // Seen from above, against a black board.
+    let nodes = r#""ball": (kind: "ball", values: {"center": (0, 6, 0), "radius": 3, "kind": 3, "count": 6000}),
+        "sea": (kind: "spectrum", values: {"resolution": 64, "cascades": 1, "wind_speed": 20, "fetch_km": 1}),
+        "board": (kind: "box", values: {"position": (0, 2, 0), "size": (20, 0.1, 20), "color": (0, 0, 0, 1)}),
+        "water": (kind: "material", wires: {"waves": "sea.waves", "particles": "ball.particles", "bodies": "board.bodies"},
+            values: {"glare": 0, "support_foam": false, "spray_shadow": 0})"#;
+    folder.graph(r#""camera_position": (0, 22, 0), "camera_target": (0, 0, 0), "camera_fov": 12"#, nodes);
+    let [along_x, along_z] = [0, 90].map(|degrees| {
+        let light = Picture::of(&folder, [SIDE, SIDE], &format!("sea.wind_direction={degrees}")).light;
+        let [across, down] = [1, SIDE].map(|apart| {
+            let pixels = (0..light.len() - SIDE).filter(|at| at % SIDE < SIDE - 1);
+            rms(&Vec::from_iter(pixels.map(|at| light[at + apart] - light[at])))
+        });
+        down / across
+    });
+    assert!(
+        along_x > 1.5 && along_z < 1.0 / 1.5,
+        "the change along Z over that along X: {along_x}, {along_z}"
+    );
+}
+
+#[test]
 fn lit_spray_looks_the_same_when_summed_in_bands_and_in_another_order() {
     let folder = Folder::new();
     ball_graph(&folder, "material");
