@@ -1,6 +1,7 @@
 // What the Material hands on. Its picture is deferred shading, in the passes that its manifest lists:
 //
 //   drawing/rings.wgsl                      rasterises the surface into depth and rest position
+//   foam_lift.wgsl                          raises its mesh under near churn, before that
 //   gbuffer.wgsl                            reads the waves at each pixel
 //   foam_passes.wgsl                        finds the foam's coverage and life, and then its pattern
 //   reflection.wgsl, scene_reflection.wgsl  find what is reflected
@@ -24,7 +25,9 @@ fn out_view_point(at: vec2u) -> Point {
 }
 
 fn out_view_movement(at: vec2u) -> spume::view::Movement {
-    return movement_at(at, load_foam(at * input::supersampling).opacity, whitewater_at(at).spray);
+    // Churn boils, so only thin foam rides with the water.
+    let foam = load_foam(at * input::supersampling);
+    return movement_at(at, foam.opacity * (1.0 - foam.thickness), whitewater_at(at).spray);
 }
 
 fn out_view_distance(at: vec2u) -> f32 {
