@@ -1,8 +1,7 @@
 // What the water reflects, other than the sun: the sky, or a body or the land where that is in the way.
-import package::drawing::view_ray::{picture_size, view_ray};
+import package::drawing::view_ray::{ViewRay, picture_size, view_ray};
 import package::material::foam_passes::load_foam;
 import package::material::gbuffer::{face_forward, is_seen_from_below, load_water, slope_variance};
-import package::material::light::Light;
 import package::material::mirrored::{Cone, mirrored_bodies, mirrored_land};
 import package::material::ripples::rippled;
 import package::material::specular::{Reflection, sky_reflection};
@@ -38,13 +37,52 @@ fn mirror_ray(normal: vec3f, to_eye: vec3f, slope_variance: f32) -> vec3f {
     return vec3f(mirrored.x, abs(mirrored.y) + RAY_LIFT * sqrt(slope_variance), mirrored.z);
 }
 
-fn trace_reflection(p: Point, normal: vec3f, to_eye: vec3f, slope_variance: f32, light: Light) -> Reflection {
-    let sky = sky_reflection(normal, to_eye, slope_variance);
-    let spread = max(RAY_SPREAD * sqrt(slope_variance), LEAST_SPREAD);
-    let cone = Cone(p.world, normalize(mirror_ray(normal, to_eye, slope_variance)), spread, p.footprint);
-    var seen = mirrored_bodies(cone, light);
+// A pixel's water, as a mirror.
+struct Mirror {
+    normal: vec3f,
+    slope_variance: f32,
+    cone: Cone,
+}
+
+fn mirror_at(pixel: vec2u, ray: ViewRay) -> Mirror {
+    let foam = load_foam(pixel);
+    let water = rippled(load_water(pixel, ray), foam);
+    let normal = visible_normal(water.normal, -ray.direction, water.resolved_variance);
+    let variance = slope_variance(water, foam.bubbles);
+    let spread = max(RAY_SPREAD * sqrt(variance), LEAST_SPREAD);
+    let direction = normalize(mirror_ray(normal, -ray.direction, variance));
+    return Mirror(normal, variance, Cone(water.point.world, direction, spread, water.point.footprint));
+}
+
+// At half the picture's width and height, since each takes several rays and the result is blurred anyway.
+@compute @workgroup_size(8, 8)
+fn reflect_bodies(@builtin(global_invocation_id) id: vec3u) {
+    // The jitter picks among the four pixels, so that several pictures cover them all.
+    let pixel = min(2u * id.xy + vec2u(engine::jitter() > vec2f()), picture_size() - 1u);
+    let ray = view_ray(pixel);
+    var seen = vec4f();
+    if !ray.is_sky && !is_seen_from_below(pixel) {
+        seen = mirrored_bodies(mirror_at(pixel, ray).cone, read::light);
+    }
+    textureStore(write::mirrored, id.xy, min(seen, vec4f(MAX_RADIANCE)));
+}
+
+@if(wired::bodies)
+fn load_mirrored_bodies(pixel: vec2u) -> vec4f {
+    let uv = (vec2f(pixel) + 0.5) / (2.0 * vec2f(textureDimensions(read::mirrored)));
+    return textureSampleLevel(read::mirrored, engine::clamp_sampler, uv, 0.0);
+}
+
+@if(!wired::bodies)
+fn load_mirrored_bodies(pixel: vec2u) -> vec4f {
+    return vec4f();
+}
+
+fn reflection_in(mirror: Mirror, pixel: vec2u, to_eye: vec3f) -> Reflection {
+    let sky = sky_reflection(mirror.normal, to_eye, mirror.slope_variance);
+    var seen = load_mirrored_bodies(pixel);
     if sky.reflectance > LAND_FADE_START && seen.a < 1.0 {
-        seen += (1.0 - seen.a) * smoothstep(LAND_FADE_START, LAND_FADE_END, sky.reflectance) * mirrored_land(cone, light);
+        seen += (1.0 - seen.a) * smoothstep(LAND_FADE_START, LAND_FADE_END, sky.reflectance) * mirrored_land(mirror.cone, read::light);
     }
     return Reflection(sky.radiance * (1.0 - seen.a) + sky.reflectance * seen.rgb, sky.reflectance);
 }
@@ -64,9 +102,5 @@ fn reflect_sky(@builtin(global_invocation_id) id: vec3u) {
     if any(id.xy >= picture_size()) || ray.is_sky || is_seen_from_below(id.xy) {
         return;
     }
-    let foam = load_foam(id.xy);
-    let water = rippled(load_water(id.xy, ray), foam);
-    let normal = visible_normal(water.normal, -ray.direction, water.resolved_variance);
-    let variance = slope_variance(water, foam.bubbles);
-    store_reflection(id.xy, trace_reflection(water.point, normal, -ray.direction, variance, read::light));
+    store_reflection(id.xy, reflection_in(mirror_at(id.xy, ray), id.xy, -ray.direction));
 }

@@ -3,9 +3,7 @@
 import package::drawing::host_scene::scene_range;
 import package::drawing::trace::is_blocked;
 import package::drawing::view_ray::{picture_size, view_ray};
-import package::material::foam_passes::load_foam;
-import package::material::gbuffer::{load_water, slope_variance};
-import package::material::reflection::{mirror_ray, store_reflection, trace_reflection, visible_normal};
+import package::material::reflection::{mirror_at, reflection_in, store_reflection};
 import spume::camera::{NEAR, camera, ray_through, to_screen};
 import spume::host::{has_scene, scene_color, scene_distance};
 
@@ -101,11 +99,8 @@ fn reflect_scene(@builtin(global_invocation_id) id: vec3u) {
     if ray.is_sky || scene_range(id.xy) < ray.range {
         return;
     }
-    let water = load_water(id.xy, ray);
-    let to_eye = -ray.direction;
-    let normal = visible_normal(water.normal, to_eye, water.resolved_variance);
-    let variance = slope_variance(water, load_foam(id.xy).bubbles);
-    let direction = normalize(mirror_ray(normal, to_eye, variance));
+    let mirror = mirror_at(id.xy, ray);
+    let direction = mirror.cone.direction;
     let origin = ray.range * ray.direction;
     let hit = march(screen_ray(origin, direction));
     if hit.confidence == 0.0 {
@@ -113,10 +108,10 @@ fn reflect_scene(@builtin(global_invocation_id) id: vec3u) {
     }
     // A body that we draw may be in the way.
     let range = distance(origin, hit.ahead * ray_through(camera(), hit.screen));
-    if is_blocked(water.point.world, direction, range) {
+    if is_blocked(mirror.cone.origin, direction, range) {
         return;
     }
-    var reflection = trace_reflection(water.point, normal, to_eye, variance, read::light);
+    var reflection = reflection_in(mirror, id.xy, -ray.direction);
     reflection.radiance = mix(reflection.radiance, reflection.reflectance * scene_color(hit.screen), hit.confidence);
     store_reflection(id.xy, reflection);
 }
