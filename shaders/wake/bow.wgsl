@@ -49,18 +49,6 @@ const OUTFLOW = 0.9;
 const OUTFLOW_SHARE = 0.2;
 const CARRIED_SHARE = 0.4;
 
-// In calm water the crest throws spray this many of its heights, once the hull makes between these speeds, in m/s.
-const STEADY_SPLASH = 1.3;
-const SPLASH_SPEEDS = vec2f(0.5, 11.0);
-// A slam squeezes water out at this many times its speed, from this speed on, in m/s.
-const SLAM_JET = 3.2;
-const MIN_SLAM = 0.25;
-// No spray is thrown higher than this many beams.
-const MAX_SPLASH = 0.6;
-// A propeller throws it this many beams high, once its wash is between these speeds, in m/s.
-const ROOSTER_SPLASH = 0.3;
-const ROOSTER_SPEEDS = vec2f(5.0, 20.0);
-
 // The lengths of a bow wave, in metres.
 struct BowShape {
     // Aft of the stem: where it is highest, and where it stops breaking.
@@ -83,10 +71,19 @@ fn bow_shape(hull: Hull) -> BowShape {
     );
 }
 
+// U / √(gL).
+fn froude_number(hull: Hull) -> f32 {
+    return length(hull.velocity) * inverseSqrt(GRAVITY * hull.length);
+}
+
+// How far the top of the crest is thrown outwards, in metres.
+fn curl_of(hull: Hull) -> f32 {
+    return CURL * FACE_HEIGHTS * hull.bow_height;
+}
+
 // How far its foam has drifted some seconds after it stopped breaking, in metres.
 fn foam_drift(hull: Hull, age: f32) -> f32 {
-    let froude = length(hull.velocity) * inverseSqrt(GRAVITY * hull.length);
-    let most = hull.beam * mix(DRIFTS.x, DRIFTS.y, ease(DRIFT_FROUDE_NUMBERS.x, DRIFT_FROUDE_NUMBERS.y, froude));
+    let most = hull.beam * mix(DRIFTS.x, DRIFTS.y, ease(DRIFT_FROUDE_NUMBERS.x, DRIFT_FROUDE_NUMBERS.y, froude_number(hull)));
     return most * (1.0 - exp(-age / (DRIFT_SECONDS * sqrt(hull.beam))));
 }
 
@@ -171,7 +168,7 @@ fn swell_at(slot: u32, hull: Hull, bow: Bow, place: vec2f, footprint: f32) -> Sw
     let past_hump = (place.x - hull.length) / hump_distance(hull) - 1.0;
     let hump = HUMP_HEIGHT * ease(1.0, 0.0, abs(past_hump)) * bell(place.y / (HUMP_WIDTH * hull.beam));
     let height = hull.bow_height * (crest * surge * lumps + hull.way * (hump - trough) * ease(2.0, 0.5, footprint / hull.beam));
-    let curl = CURL * FACE_HEIGHTS * hull.bow_height * crest * offing.outward;
+    let curl = curl_of(hull) * crest * offing.outward;
     return Swell(vec3f(curl.x, height, curl.y), crest * offing.outward);
 }
 
@@ -210,23 +207,4 @@ fn with_bow_waves(sum: BowWaves, slot: u32, hull: Hull, position: vec2f, footpri
     // The shape travels with the hull, so the surface rises where it slopes down ahead.
     let rise = clamp(-dot(hull.velocity, vec2f(along_x.y, along_z.y)), -fall_speed, fall_speed);
     return BowWaves(sum.displacement + moved[0], sum.along_x + along_x, sum.along_z + along_z, sum.velocity + vec3f(flow.x, rise, flow.y));
-}
-
-// How high the bow and the propeller throw spray, in metres. `position` is where the waves have put the water.
-fn splash_at(slot: u32, hull: Hull, position: vec2f, footprint: f32) -> f32 {
-    let place = beside_hull(hull, position);
-    let shape = bow_shape(hull);
-    let offing = offing_at(slot, hull, shape, place, 1e9);
-    let jet = SLAM_JET * max(read::chart.tracks[slot].bow.slam - MIN_SLAM, 0.0) * min(input::bow_wave(), 1.0);
-    let steady = STEADY_SPLASH * hull.bow_height * ease(SPLASH_SPEEDS.x, SPLASH_SPEEDS.y, length(hull.velocity));
-    let height = min(steady + 0.5 * jet * jet / GRAVITY, MAX_SPLASH * hull.beam);
-    let width = length(vec2f(0.6 * shape.face, 0.5 * footprint));
-    let on_crest = bell((offing.from_crest - CURL * FACE_HEIGHTS * hull.bow_height) / width) * f32(offing.from_hull > 0.0);
-    let from_bow = height * on_crest * ease(0.7 * shape.breaking + shape.face, shape.peak, place.x);
-
-    let astern = (place.x - hull.length) / hump_distance(hull);
-    let on_hump = ease(0.0, 0.3, astern) * ease(1.2, 0.6, astern) * bell(2.0 * place.y / (HUMP_WIDTH * hull.beam));
-    let from_propeller = ROOSTER_SPLASH * hull.beam * ease(ROOSTER_SPEEDS.x, ROOSTER_SPEEDS.y, hull.wash) * on_hump;
-    let splash = hull.way * max(from_bow, from_propeller);
-    return select(0.0, splash, splash > 0.01);
 }

@@ -62,6 +62,14 @@ struct Station {
     shoulder: f32,
 }
 
+// Where the Kelvin waves of a point lie, in metres: in a ring, and within some range of the point. It is all 0 if there are none.
+struct Front {
+    center: vec2f,
+    inner: f32,
+    outer: f32,
+    range: f32,
+}
+
 struct TrackPoint {
     hull: Hull,
     // In seconds: its own, and those of its neighbours.
@@ -70,6 +78,7 @@ struct TrackPoint {
     older: f32,
     // How far the trail reaches from the leg to the older one, in metres.
     reach: f32,
+    front: Front,
 }
 
 struct Track {

@@ -1,6 +1,6 @@
 // The white of a wake: the wash, the sheet that the bow wave leaves, the waterline, and the first Kelvin crests.
 // All of it is shaped by eye. Its streaks are fixed in the water.
-import package::wake::bow::{CURL, FACE_HEIGHTS, beside_hull, bow_shape, foam_drift, offing_at};
+import package::wake::bow::{beside_hull, bow_shape, curl_of, foam_drift, offing_at};
 import package::wake::chart::Hull;
 import package::wake::eddies::mottle;
 import package::wake::froth::{Froth, overlaid, whiteness};
@@ -114,7 +114,7 @@ fn bow_foam(slot: u32, passage: Passage, grain: Grain, footprint: f32) -> Froth 
     // The time since the crest stopped breaking.
     let rim_age = max(passage.stem_age - last / speed, 0.0);
     let toe = (TOE + TOE_RAGGEDNESS * grain.raggedness) * ease(-1.5 * shape.face, shape.peak + shape.face, passage.aft);
-    let within = CURL * FACE_HEIGHTS * hull.bow_height + toe * shape.face + foam_drift(hull, rim_age) - offing.from_crest;
+    let within = curl_of(hull) + toe * shape.face + foam_drift(hull, rim_age) - offing.from_crest;
     let softness = length(vec2f(0.5 * shape.face, footprint));
     // The time since it went over this water.
     let age = min(rim_age + max(-offing.from_crest, 0.0) / (shape.peel * speed), passage.stem_age);

@@ -6,7 +6,8 @@
 //
 // Each point of a track solves that for its own course and speed, and keeps the waves that left between its neighbours. So
 // the waves bunch inside a turn, and run on after a vessel has stopped. Their heights are shaped by eye.
-import package::wake::chart::{Hull, KELVIN_TREE, MIDDLE, TrackPoint, next_point, point_of, starboard};
+import package::wake::bow::froude_number;
+import package::wake::chart::{Front, Hull, KELVIN_TREE, TrackPoint, next_point, point_of, starboard};
 import spume::math::{GRAVITY, PI, ease, ramp};
 
 // The slope of the waves beside the hull, before the cusp adds to it.
@@ -67,15 +68,28 @@ fn max_group_speed(hull: Hull) -> f32 {
     return MAX_GROUP_SPEED * GRAVITY * natural_seconds(hull);
 }
 
-// Round the waves that a point keeps. Those of one moment lie on a circle, whose diameter runs half-way to the vessel.
-fn kelvin_box(point: TrackPoint) -> vec4f {
+// The waves of one moment lie on a circle, whose diameter runs half-way to the vessel.
+fn front_of(point: TrackPoint) -> Front {
     let hull = point.hull;
     let speed = length(hull.velocity);
     let slack = SOURCE_OFFSET * hull.length + speed * max(point.older - point.age, point.age - point.younger);
-    let center = hull.position + 0.25 * hull.velocity * point.age;
-    let radius = 0.25 * CUSP_MARGIN * speed * point.older + slack;
-    let range = max_group_speed(hull) * point.older + slack;
-    return vec4f(max(center - radius, hull.position - range), min(center + radius, hull.position + range));
+    return Front(
+        hull.position + 0.25 * hull.velocity * point.age,
+        0.25 * speed * point.age - slack,
+        0.25 * CUSP_MARGIN * speed * point.older + slack,
+        max_group_speed(hull) * point.older + slack,
+    );
+}
+
+fn kelvin_box(point: TrackPoint) -> vec4f {
+    let front = point.front;
+    let position = point.hull.position;
+    return vec4f(max(front.center - front.outer, position - front.range), min(front.center + front.outer, position + front.range));
+}
+
+fn is_in_front(point: TrackPoint, position: vec2f) -> bool {
+    let radius = distance(position, point.front.center);
+    return radius > point.front.inner && radius < point.front.outer && distance(position, point.hull.position) < point.front.range;
 }
 
 // A hat function, so that neighbours' shares sum to 1.
@@ -102,7 +116,7 @@ struct Ray {
 fn steepness_of(hull: Hull, ray: Ray, wavenumber: f32, course: vec2f) -> f32 {
     let speed = length(hull.velocity);
     let range = length(ray.travel);
-    let froude = speed / (GRAVITY * natural_seconds(hull));
+    let froude = froude_number(hull);
     // All of a fast wake runs nearly abeam.
     let slowness = ease(1.2, 0.4, froude);
     let long = wavenumber * hull.length / LONGEST;
@@ -164,7 +178,7 @@ fn with_kelvin_waves(sum: KelvinWaves, slot: u32, p: Point, position: vec2f, max
         if index >= end || point_of(slot, index).younger > max_age {
             break;
         }
-        if index >= MIDDLE {
+        if is_in_front(point_of(slot, index), position) {
             waves = with_waves_of(waves, point_of(slot, index), p, position);
         }
     }

@@ -1,12 +1,13 @@
 // Wake's outputs. Nothing is stored over the water: each is worked out at the point from the vessels' tracks.
 //
 // A tick runs `bodies/soundings.wgsl`, `fleet.wgsl`, `waterline.wgsl` and `track.wgsl`. Then `publish.wgsl` fills the chart.
-import package::wake::bow::{BowWaves, is_near_hull, splash_at, with_bow_waves};
+import package::wake::bow::{BowWaves, is_near_hull, with_bow_waves};
 import package::wake::chart::{MIDDLE, TRAIL_TREE, area_of, next_point, overlaps, point_of};
 import package::wake::eddies::Eddy;
 import package::wake::foam::{crest_foam, trail_foam, waterline_foam};
 import package::wake::froth::{Froth, overlaid};
 import package::wake::kelvin::{KelvinWaves, with_kelvin_waves};
+import package::wake::splash::splash_at;
 import package::wake::trail::{Passage, boils_at, bubbles_at, passage_at, riding_position, slick_at};
 import spume::waves::{Statistics, Surface, displaced};
 

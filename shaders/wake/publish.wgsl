@@ -5,7 +5,7 @@ import package::wake::chart::{
     TrackPoint, VESSELS, box_index,
 };
 import package::wake::fleet::{EMPTY, seconds_after};
-import package::wake::kelvin::{kelvin_box, kelvin_seconds};
+import package::wake::kelvin::{front_of, kelvin_box, kelvin_seconds};
 import package::wake::track::{MOST_ENTRIES, entry_index, trail_run};
 import package::wake::trail::trail_reach;
 import spume::math::{TICK_SECONDS, ease};
@@ -69,14 +69,15 @@ fn publish_leaf(slot: u32, leaf: u32) {
         point.older = older.age;
         point.younger = lone_point(slot, max(index, MIDDLE + 1u) - 1u).age;
         point.reach = max(trail_reach(point), trail_reach(older));
-        write::chart.points[slot * POINTS + index] = point;
         if point.hull.way + older.hull.way > 0.0 {
             trail = joined(trail, joined(box_around(point.hull.position, point.reach), box_around(older.hull.position, point.reach)));
         }
         if index > AHEAD && point.hull.way > 0.0 && point.younger < kelvin_seconds(point.hull) {
+            point.front = front_of(point);
             kelvin = joined(kelvin, kelvin_box(point));
             atomicMax(&kelvin_points, index + 1u);
         }
+        write::chart.points[slot * POINTS + index] = point;
     }
     boxes[box_index(0u, TRAIL_TREE, leaf)] = trail;
     boxes[box_index(0u, KELVIN_TREE, leaf)] = kelvin;

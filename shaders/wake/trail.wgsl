@@ -2,11 +2,11 @@
 //
 // Each leg of a track owns the water between the lines that run abeam from its two ends. So a place has one leg for each time
 // that the vessel passed it, and its distances along and across the track run on smoothly from leg to leg.
-import package::wake::bow::{bow_shape, foam_drift};
+import package::wake::bow::{bow_shape, foam_drift, froude_number};
 import package::wake::chart::{Hull, MIDDLE, POINTS, TrackPoint, point_of, starboard};
 import package::wake::eddies::{Eddy, eddy_at, mottle};
 import package::wake::froth::whiteness;
-import spume::math::{GRAVITY, ease};
+import spume::math::ease;
 
 // The bubbles of a beam B lie 1.9 B^0.8 x^0.2 wide, x metres astern (Zilman et al. 2004).
 const ZILMAN_FACTOR = 1.9;
@@ -102,8 +102,8 @@ fn passage_at(slot: u32, index: u32, position: vec2f, footprint: f32) -> Passage
 
 // In seconds.
 fn half_life_of(hull: Hull) -> f32 {
-    let skimming = dot(hull.velocity, hull.velocity) / (SKIMMING_FROUDE * SKIMMING_FROUDE * GRAVITY * hull.length);
-    return input::foam_half_life() * sqrt(hull.beam / (REFERENCE_BEAM * (1.0 + skimming)));
+    let skimming = froude_number(hull) / SKIMMING_FROUDE;
+    return input::foam_half_life() * sqrt(hull.beam / (REFERENCE_BEAM * (1.0 + skimming * skimming)));
 }
 
 // From 0 to 1: how much air there is in what leaves the stern.

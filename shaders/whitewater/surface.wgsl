@@ -42,16 +42,22 @@ fn window_size() -> f32 {
 // Particles are born round whatever is followed even on a tile, where `window` would stay at the origin.
 @compute @workgroup_size(1)
 fn move_window() {
-    write::corner = (unplaced_window().corner + round(followed() / texel_size())) * texel_size();
+    let corner = (unplaced_window().corner + round(followed() / texel_size())) * texel_size();
+    textureStore(write::corner, vec2u(), vec4f(corner, 0.0, 0.0));
+}
+
+// In metres. It is kept in a texture, since the passes that move and draw particles are short of buffers under WebGPU.
+fn window_corner() -> vec2f {
+    return textureLoad(read::corner, vec2u(), 0).xy;
 }
 
 fn texel_center(texel: vec2i) -> vec2f {
     var from_corner = texel;
     if is_tiled() {
-        let corner_texel = vec2i(round(read::corner / texel_size())) + SIZE / 2;
+        let corner_texel = vec2i(round(window_corner() / texel_size())) + SIZE / 2;
         from_corner = wrap_or_clamp(unplaced_window(), texel - corner_texel);
     }
-    return read::corner + (vec2f(from_corner) + 0.5) * texel_size();
+    return window_corner() + (vec2f(from_corner) + 0.5) * texel_size();
 }
 
 // From 0 to 1 across the window's textures. The corner is kept in metres, since every particle comes this way.
@@ -59,7 +65,7 @@ fn window_uv(position: vec2f) -> vec2f {
     if is_tiled() {
         return fract(position / window_size() + 0.5);
     }
-    return (position - read::corner) / window_size();
+    return (position - window_corner()) / window_size();
 }
 
 // 1 inside, falling to 0 at the edge.
@@ -69,7 +75,7 @@ fn window_fade(position: vec2f) -> f32 {
 
 // From 0 inside to 1 on the circle that fits the window, so that no corner shows. On a tile too, particles end there.
 fn picture_fade(position: vec2f) -> f32 {
-    return smoothstep(PICTURE_FADE_START, 1.0, length(2.0 * (position - read::corner) / window_size() - 1.0));
+    return smoothstep(PICTURE_FADE_START, 1.0, length(2.0 * (position - window_corner()) / window_size() - 1.0));
 }
 
 fn window_texel(texel: vec2i) -> vec2i {

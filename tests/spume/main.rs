@@ -59,6 +59,7 @@ mod toolbox;
 mod toon;
 mod underwater;
 mod version_1;
+mod wakes;
 mod watch;
 mod waves;
 mod wgsl;

@@ -7,7 +7,7 @@ import { createProject, exportTo, play, sets } from "./godot_project.js";
 
 const FRAMES = 60;
 /** A software GPU is slow at the graph's own sizes. These keep all its passes but a few that build mip levels. */
-const SMALL = sets({ warm_up: 0, "ground.resolution": 256, "spray.max_particles": 20000 });
+const SMALL = sets({ warm_up: 0, "ground.resolution": 256, "wake.max_particles": 20000 });
 
 /** @param {number[]} microseconds */
 function summary(microseconds) {

@@ -501,10 +501,8 @@ export function testThree({ origin, withEmptyPage, withPage }) {
     const small = [
       "sea.resolution=64",
       "whitecaps.resolution=64",
-      "wakes.resolution=64",
-      "spray.max_particles=2000",
-      "spray.size=4",
-      "spray.resolution=32",
+      "wakes.resolution=32",
+      "wakes.max_particles=2000",
       "warm_up=0",
     ];
     exportAs("example/sea", "game_sea", ...small.map((setting) => `--set=${setting}`));
