@@ -56,6 +56,10 @@ struct KelvinWaves {
     sharpness: f32,
 }
 
+fn scaled(waves: KelvinWaves, gain: f32) -> KelvinWaves {
+    return KelvinWaves(gain * waves.height, gain * waves.slope, gain * waves.velocity, gain * waves.sharpness);
+}
+
 fn natural_seconds(hull: Hull) -> f32 {
     return sqrt(hull.length / GRAVITY);
 }

@@ -6,10 +6,10 @@ import package::wake::chart::{MIDDLE, TRAIL_TREE, area_of, next_point, overlaps,
 import package::wake::eddies::Eddy;
 import package::wake::foam::{crest_foam, trail_foam, waterline_foam};
 import package::wake::froth::{Froth, overlaid};
-import package::wake::kelvin::{KelvinWaves, with_kelvin_waves};
+import package::wake::kelvin::{KelvinWaves, scaled, with_kelvin_waves};
 import package::wake::splash::splash_at;
 import package::wake::trail::{Passage, boils_at, bubbles_at, passage_at, riding_position, slick_at};
-import spume::waves::{Statistics, Surface, displaced};
+import spume::waves::{Statistics, Surface};
 
 // In a slick the sea is filtered to this footprint, in metres. More smooths longer waves.
 const SLICK_FOOTPRINT = 0.55;
@@ -96,6 +96,12 @@ fn made_at(p: Point, position: vec2f) -> Made {
             made.kelvin = with_kelvin_waves(made.kelvin, slot, p, position, ANY_AGE);
         }
     }
+    // The gain may read a bed, so it is only asked for where there are waves.
+    if made.kelvin.height != 0.0 {
+        var there = p;
+        there.world = vec3f(position.x, p.world.y, position.y);
+        made.kelvin = scaled(made.kelvin, input::kelvin_waves(there));
+    }
     return made;
 }
 
@@ -103,10 +109,9 @@ fn out_waves_surface(p: Point) -> Surface {
     let stirring = stirring_at(p);
     var water = input::waves::surface(calmed(p, stirring.slick));
     let made = made_at(p, p.rest + water.displacement.xz);
-    let gain = input::kelvin_waves(displaced(p, water));
-    let by_x = made.bow.along_x + vec3f(0.0, gain * made.kelvin.slope.x, 0.0);
-    let by_z = made.bow.along_z + vec3f(0.0, gain * made.kelvin.slope.y, 0.0);
-    water.displacement += made.bow.displacement + vec3f(0.0, gain * made.kelvin.height + stirring.boils.value, 0.0);
+    let by_x = made.bow.along_x + vec3f(0.0, made.kelvin.slope.x, 0.0);
+    let by_z = made.bow.along_z + vec3f(0.0, made.kelvin.slope.y, 0.0);
+    water.displacement += made.bow.displacement + vec3f(0.0, made.kelvin.height + stirring.boils.value, 0.0);
     // The chain rule, from slopes in the world to slopes at rest.
     water.along_x += by_x * (1.0 + water.along_x.x) + by_z * water.along_x.z + vec3f(0.0, stirring.boils.slope.x, 0.0);
     water.along_z += by_x * water.along_z.x + by_z * (1.0 + water.along_z.z) + vec3f(0.0, stirring.boils.slope.y, 0.0);
@@ -114,9 +119,8 @@ fn out_waves_surface(p: Point) -> Surface {
 }
 
 fn out_waves_velocity(p: Point) -> vec3f {
-    let water = input::waves::surface(p);
-    let made = made_at(p, p.rest + water.displacement.xz);
-    return input::waves::velocity(p) + made.bow.velocity + input::kelvin_waves(displaced(p, water)) * made.kelvin.velocity;
+    let made = made_at(p, p.rest + input::waves::surface(p).displacement.xz);
+    return input::waves::velocity(p) + made.bow.velocity + made.kelvin.velocity;
 }
 
 fn slick_in(p: Point) -> f32 {

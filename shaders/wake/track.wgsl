@@ -129,7 +129,8 @@ fn advanced(last: Vessel, slot: u32) -> Vessel {
 fn is_entry_due(hull: Hull, last: Entry) -> bool {
     let since = seconds_after(last.tick);
     let has_strayed = distance(hull.position, last.hull.position + since * last.hull.velocity) > TRACK_TOLERANCE * hull.beam;
-    let has_changed = abs(hull.way - last.hull.way) > WAY_TOLERANCE
+    // The end of a ramp is logged more closely, so that it is not drawn out over the next leg.
+    let has_changed = abs(hull.way - last.hull.way) > WAY_TOLERANCE * select(1.0, 0.1, hull.way == 1.0)
         || abs(hull.wash - last.hull.wash) > WASH_TOLERANCE * (1.0 + last.hull.wash);
     let is_far = hull.odometer - last.hull.odometer > MAX_SPACING * hull.length || since > MAX_INTERVAL;
     return hull.way > 0.0 && since > MIN_INTERVAL && (has_strayed || has_changed || is_far);
