@@ -1,7 +1,7 @@
 // Contact with the bed. Each eighth of the hull offers its deepest point, and sequential impulses (projected
 // Gauss-Seidel) keep those out of the ground, with Coulomb friction and no bounce.
 import package::bodies::floating::hull::{Column, Hull, column_frame};
-import package::bodies::floating::inertia::{Blocks, Screw, add_screws, impulse_at, no_longer_than, times, velocity_of};
+import package::bodies::floating::inertia::{Blocks, Screw, add_screws, impulse_at, no_longer_than, symmetric_inverse, times, velocity_of};
 import package::bodies::floating::state::Rigid;
 import spume::math::{GRAVITY, TICK_SECONDS};
 
@@ -13,6 +13,8 @@ const OUTWARD_BIAS = 0.02;
 // A body may stay this share of its size deep in the bed. It is moved out by this share of the rest in each tick.
 const SLOP = 1e-3;
 const RECOVERY = 0.3;
+// The coefficient of rolling resistance, as a share of `bed_friction`. More lets a ball rest on a steeper slope.
+const ROLLING_RESISTANCE = 0.2;
 // A body on the ground stops once no part of it is faster than this, in m/s.
 const REST_SPEED = 0.002;
 // A point within this many metres of the bed, beyond its own travel, may reach it in the coming tick.
@@ -57,12 +59,16 @@ fn contact_of(column: Column, end: u32, hull: Hull, rigid: Rigid) -> Contact {
         return Contact(vec3f(), NO_CONTACT, vec3f(), NO_CONTACT);
     }
     let footprint = min(hull.extent.cell.x, hull.extent.cell.y);
-    let offset = column_frame(rigid.turn) * vec3f(column.contact.x, select(column.lowest, column.highest, end == 1u), column.contact.y);
+    var offset = column_frame(rigid.turn) * vec3f(column.contact.x, select(column.lowest, column.highest, end == 1u), column.contact.y);
     let place = rigid.coarse.xz + (rigid.fine.xz + offset.xz);
     let depth = bed_at(place, footprint) - rigid.coarse.y - (rigid.fine.y + offset.y);
     var normal = vec3f();
     if -depth < MARGIN + footprint + 2.0 * TICK_SECONDS * fastest_part(Screw(rigid.velocity, rigid.spin), hull) {
         normal = bed_normal(place, footprint);
+    }
+    // A sphere's columns don't roll with it, so any push that missed its middle would keep it rolling.
+    if node::SHAPE == 1 {
+        offset = -hull.extent.high.x * normal;
     }
     let outward = abs(column.contact - 0.5 * (hull.extent.low.xz + hull.extent.high.xz));
     return Contact(offset - rigid.turn * hull.center_of_mass, depth, normal, depth + OUTWARD_BIAS * (outward.x + outward.y));
@@ -116,18 +122,28 @@ fn meet_bed(offered: array<Contact, CONTACTS>, free: Screw, mobility: Blocks, hu
         return Grounded(free, vec3f());
     }
 
+    let friction = select(input::bed_friction(), 0.0, is_steered);
+    let size = hull.extent.high - hull.extent.low;
+    let rolling_lever = ROLLING_RESISTANCE * friction * 0.5 * min(size.x, min(size.y, size.z));
+    let inertia = symmetric_inverse(mobility.angular);
     var motion = free;
     var impulses = array<vec3f, CONTACTS>();
-    var total = vec3f();
-    for (var turn = 0u; turn < ITERATIONS * count; turn++) {
-        let contact = touching[turn % count];
-        let last = impulses[turn % count];
-        let impulse = improved_impulse(contact, last, motion, mobility, select(input::bed_friction(), 0.0, is_steered));
-        motion = add_screws(motion, times(mobility, impulse_at(impulse - last, contact.lever)));
-        total += impulse - last;
-        impulses[turn % count] = impulse;
+    var twist = vec3f();
+    var support = 0.0;
+    for (var iteration = 0; iteration < ITERATIONS; iteration++) {
+        let next_twist = no_longer_than(twist - inertia * motion.angular, rolling_lever * support);
+        motion = add_screws(motion, times(mobility, Screw(vec3f(), next_twist - twist)));
+        twist = next_twist;
+        support = 0.0;
+        for (var index = 0u; index < count; index++) {
+            let contact = touching[index];
+            let impulse = improved_impulse(contact, impulses[index], motion, mobility, friction);
+            motion = add_screws(motion, times(mobility, impulse_at(impulse - impulses[index], contact.lever)));
+            impulses[index] = impulse;
+            support += dot(impulse, contact.normal);
+        }
     }
-    if total.y > 0.0 && fastest_part(motion, hull) < REST_SPEED {
+    if support > 0.0 && fastest_part(motion, hull) < REST_SPEED {
         motion = Screw();
     }
     return Grounded(motion, shift);
