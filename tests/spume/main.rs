@@ -13,6 +13,7 @@ mod engines;
 mod export;
 mod fft;
 mod fields;
+mod floating;
 mod flume;
 mod foam;
 #[path = "../../src/test_support.rs"]
@@ -35,6 +36,7 @@ mod not_finite;
 mod other_files;
 mod own_nodes;
 mod parameters;
+mod paths;
 mod picture;
 mod player;
 mod reference_pictures;

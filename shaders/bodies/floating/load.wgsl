@@ -14,7 +14,7 @@ const ADDED_MASS = 0.5;
 // Of a bluff body, on the area that it shows to the flow. More makes it sink slower, and take up a current sooner.
 const DRAG_COEFFICIENT = 1.0;
 // Slow drifting and turning die at this many times `damping` × √(g / size), where quadratic drag would never end them.
-const SLOW_DRAG = 0.25;
+const SLOW_DRAG = 0.75;
 // A wave dies with depth as exp(-k × depth), which is a blur about as wide as the depth (the Smith effect). So its height
 // and its velocity are read with footprints of this many depths. More makes a deep hull ignore longer waves.
 const LEVEL_BLUR = 2.5;
