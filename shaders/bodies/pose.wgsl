@@ -1,5 +1,5 @@
 // Where a body is now, and how fast it got there. One that rides is placed here; the folder `floating` moves a dynamic one.
-import package::bodies::floating::state::{origin_now, turn_now};
+import package::bodies::floating::state::{origin_from_state, origin_now, turn_now};
 import package::bodies::outline::bounds;
 import package::bodies::rotation::rotation_between;
 import package::bodies::steering::{steering, turn_of};
@@ -38,7 +38,14 @@ fn origin() -> vec3f {
     return steering().position;
 }
 
-@if(DYNAMIC)
+// Every pass that reads a camera which follows the body binds what this reads. So it reads the state or the steering's
+// wires, and never both.
+@if(DYNAMIC && (wired::position || wired::velocity))
+fn origin() -> vec3f {
+    return origin_from_state();
+}
+
+@if(DYNAMIC && !(wired::position || wired::velocity))
 fn origin() -> vec3f {
     return origin_now(steering());
 }

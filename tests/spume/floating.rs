@@ -249,7 +249,7 @@ fn a_steered_boat_keeps_its_track_banks_lifts_its_bow_and_survives_a_jump() {
     let [track, angles, origin] =
         ["path.position", "path.rotation", "body.position"].map(|it| vector(&mut sea, it));
     assert_all_near(&[x, z, heading], &[track[0], track[2], angles[0]], 0.01, "the track");
-    assert_all_near(&origin, &[x, y, z], 1e-4, "its output `position`");
+    assert_all_near(&origin, &[x, y, z], 0.003, "its output `position`");
     assert!(angles[2] > 30.0 && (roll - angles[2]).abs() < 1.0, "{roll} for a bank of {}", angles[2]);
     assert!((1.5..4.0).contains(&pitch), "{pitch}");
 

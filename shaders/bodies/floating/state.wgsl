@@ -68,13 +68,21 @@ fn since_tick() -> f32 {
     return clamp(whole + (engine::clock.fraction - read::state.fraction), 0.0, TICK_SECONDS);
 }
 
+fn origin_over(track: vec2f) -> vec3f {
+    return vec3f(track.x, 0.0, track.y) + read::state.shown.offset + since_tick() * read::state.shown.offset_rate;
+}
+
 // The camera may follow this, so it reads no derived buffer: any node may ask for it, in any order.
 fn origin_now(asked: Steering) -> vec3f {
     if needs_launch(asked) {
         return asked.position;
     }
-    let offset = read::state.shown.offset + since_tick() * read::state.shown.offset_rate;
-    return vec3f(asked.position.x, 0.0, asked.position.z) + offset;
+    return origin_over(asked.position.xz);
+}
+
+// The same for a steered body, with its track carried on from the last tick.
+fn origin_from_state() -> vec3f {
+    return origin_over(read::state.asked.position.xz + since_tick() * read::state.way.velocity);
 }
 
 fn turn_now(asked: Steering) -> mat3x3f {
