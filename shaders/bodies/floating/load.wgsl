@@ -50,10 +50,13 @@ fn water_at(column: Column, hull: Hull, rigid: Rigid, submersion: f32) -> Water 
     let along = mix(column.stagger * GAUSS_POINT * column.height, to_waterline, upright);
     let offset = frame * column.center + frame[1] * along;
     let spacing = max(max(hull.extent.cell.x, hull.extent.cell.y), 0.5 * column.height * (1.0 - upright));
-    let found = water_near(middle.xz + offset.xz, max(spacing, LEVEL_BLUR * hull.mean_draft));
+    // What has fallen over draws less than it did upright.
+    let size = hull.extent.high - hull.extent.low;
+    let draft = hull.mean_draft * min(dot(abs(vec3f(0.0, 1.0, 0.0) * frame), size) / size.y, 1.0);
+    let found = water_near(middle.xz + offset.xz, max(spacing, LEVEL_BLUR * draft));
 
     var deep = found.at_rest;
-    deep.footprint = max(spacing, FLOW_BLUR * max(hull.mean_draft, submersion));
+    deep.footprint = max(spacing, FLOW_BLUR * max(draft, submersion));
     let up = normal(found.surface);
     let slope = up.xz / max(up.y, MIN_NORMAL_Y);
     let height = found.level - rigid.coarse.y - rigid.fine.y;
