@@ -40,12 +40,12 @@ fn origin() -> vec3f {
 
 // Every pass that reads a camera which follows the body binds what this reads. So it reads the state or the steering's
 // wires, and never both.
-@if(DYNAMIC && (wired::position || wired::velocity))
+@if(DYNAMIC && (wired::position || wired::velocity || ANIMATED))
 fn origin() -> vec3f {
     return origin_from_state();
 }
 
-@if(DYNAMIC && !(wired::position || wired::velocity))
+@if(DYNAMIC && !(wired::position || wired::velocity || ANIMATED))
 fn origin() -> vec3f {
     return origin_now(steering());
 }
