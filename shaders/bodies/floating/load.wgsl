@@ -14,7 +14,7 @@ const ADDED_MASS = 0.5;
 // Of a bluff body, on the area that it shows to the flow. More makes it sink slower, and take up a current sooner.
 const DRAG_COEFFICIENT = 1.0;
 // Slow drifting and turning die at this many times `damping` × √(g / size), where quadratic drag would never end them.
-const SLOW_DRAG = 0.25;
+const SLOW_DRAG = 0.75;
 // A wave dies with depth as exp(-k × depth), which is a blur about as wide as the depth (the Smith effect). So its height
 // and its velocity are read with footprints of this many depths. More makes a deep hull ignore longer waves.
 const LEVEL_BLUR = 2.5;
@@ -50,10 +50,13 @@ fn water_at(column: Column, hull: Hull, rigid: Rigid, submersion: f32) -> Water 
     let along = mix(column.stagger * GAUSS_POINT * column.height, to_waterline, upright);
     let offset = frame * column.center + frame[1] * along;
     let spacing = max(max(hull.extent.cell.x, hull.extent.cell.y), 0.5 * column.height * (1.0 - upright));
-    let found = water_near(middle.xz + offset.xz, max(spacing, LEVEL_BLUR * hull.mean_draft));
+    // What has fallen over draws less than it did upright.
+    let size = hull.extent.high - hull.extent.low;
+    let draft = hull.mean_draft * min(dot(abs(vec3f(0.0, 1.0, 0.0) * frame), size) / size.y, 1.0);
+    let found = water_near(middle.xz + offset.xz, max(spacing, LEVEL_BLUR * draft));
 
     var deep = found.at_rest;
-    deep.footprint = max(spacing, FLOW_BLUR * max(hull.mean_draft, submersion));
+    deep.footprint = max(spacing, FLOW_BLUR * max(draft, submersion));
     let up = normal(found.surface);
     let slope = up.xz / max(up.y, MIN_NORMAL_Y);
     let height = found.level - rigid.coarse.y - rigid.fine.y;
