@@ -26,7 +26,7 @@ const PLUNGING_SPEEDS = vec2f(0.6, 2.0);
 const PLUNGING_SHARES = vec2f(0.4, 0.8);
 // Foam lies this many beams outside the waterline: at the first of these Froude numbers, where the hull shoulders the water
 // aside, and at the second, where it planes.
-const FOAM_MARGINS = vec2f(0.37, 0.08);
+const FOAM_MARGINS = vec2f(0.29, 0.1);
 const FOAM_FROUDE_NUMBERS = vec2f(0.7, 2.8);
 // Its edge is blurred over this many beams. Less makes its area depend on the texel's size.
 const FOAM_BLUR = 0.55;
