@@ -13,6 +13,12 @@ import spume::math::{heading, normal_tail};
 const HEAP_START = 0.25;
 const HEAP_FULL = 0.6;
 const MAX_HEAP_SHARE = 0.85;
+// On level water it also needs a coverage of between these, since sparse foam there should follow the flow and not lie in
+// balls. That is waived as the normal's Y falls between the next two.
+const DENSE_START = 0.55;
+const DENSE_FULL = 0.9;
+const FRONT_START = 0.98;
+const FRONT_FULL = 0.93;
 // Four sizes of lump: their widths in `foam_scale`s, and the deviation of the height that each gives, in its own widths.
 const WIDTHS = vec4f(0.14, 0.045, 0.014, 0.0042);
 const HEIGHTS = vec4f(0.12, 0.15, 0.16, 0.15);
@@ -55,11 +61,9 @@ const SHADOW_SOFTNESS = 0.6;
 const SMOOTHING_RADIUS = 0.06;
 const SMOOTHING_TAPS = 8;
 // The mesh is raised by these shares of the two larger sizes, and by this many of their deviations. More of the first makes
-// smooth mounds, like snow. It sets in between these coverages.
+// smooth mounds, like snow.
 const LIFTS = vec2f(0.5, 1.25);
 const MEAN_LIFT = 0.8;
-const LIFT_START = 0.35;
-const LIFT_FULL = 0.85;
 // The lumps are filtered to this share of the mesh's cells. Less makes the outline more ragged.
 const LIFT_SHARPNESS = 0.6;
 // A lump's shading leans no further than this Y of its normal.
@@ -70,13 +74,15 @@ fn shown_sizes(spacing: f32) -> vec4f {
     return 1.0 - smoothstep(vec4f(FADE_START), vec4f(FADE_END), spacing / (WIDTHS * input::foam_scale()));
 }
 
-// The share of the foam that is drawn as a heap. An artist's pattern has none.
-fn heap_share(p: Point, life: Life, spacing: f32) -> f32 {
-    if node::HAS_OWN_LACE == 0 || life.thickness <= HEAP_START {
-        return 0.0;
-    }
+fn may_heap(life: Life, spacing: f32) -> bool {
+    return node::HAS_OWN_LACE == 1 && life.thickness > HEAP_START && shown_sizes(spacing).x > 0.0;
+}
+
+// The share of the foam that is drawn as a heap, where it `may_heap`. An artist's pattern has none.
+fn heap_share(p: Point, life: Life, spacing: f32, normal: vec3f) -> f32 {
+    let piled = max(smoothstep(DENSE_START, DENSE_FULL, life.coverage), 1.0 - smoothstep(FRONT_FULL, FRONT_START, normal.y));
     let own = 1.0 - input::regions::pattern(p, p).a;
-    return MAX_HEAP_SHARE * own * smoothstep(HEAP_START, HEAP_FULL, life.thickness) * shown_sizes(spacing).x;
+    return MAX_HEAP_SHARE * own * piled * smoothstep(HEAP_START, HEAP_FULL, life.thickness) * shown_sizes(spacing).x;
 }
 
 struct Billows {
@@ -140,10 +146,10 @@ fn lifted_footprint() -> f32 {
 
 // How far the heap raises the mesh, in metres. The footprint is the mesh's.
 fn heap_lift(p: Point, life: Life) -> f32 {
-    let share = heap_share(p, life, p.footprint) * smoothstep(LIFT_START, LIFT_FULL, life.coverage);
-    if share == 0.0 {
+    if !may_heap(life, p.footprint) {
         return 0.0;
     }
+    let share = heap_share(p, life, p.footprint, vec3f(0.0, 1.0, 0.0));
     let billows = billows_now(relief_of(p, life) * shown_sizes(LIFT_SHARPNESS * p.footprint));
     let at = TILT * p.world / input::foam_scale();
     let heights = vec2f(billow(billows, 0u, at).w, billow(billows, 1u, at).w) + MEAN_LIFT;
@@ -167,9 +173,8 @@ fn buried_normal(pixel: vec2u, ray: ViewRay) -> vec3f {
     return normalize(sum);
 }
 
-// Lays the heap over the `flat` foam, which has left it a `share` of the coverage.
-fn with_heap(flat: Foam, share: f32, p: Point, life: Life, pixel: vec2u, ray: ViewRay) -> Foam {
-    let normal = buried_normal(pixel, ray);
+// Lays the heap over the `flat` foam, which has left it a `share` of the coverage. `normal` is the `buried_normal`.
+fn with_heap(flat: Foam, share: f32, p: Point, life: Life, normal: vec3f, pixel: vec2u, ray: ViewRay) -> Foam {
     let relief = relief_of(p, life);
     let shown = shown_sizes(ray.range * ray.pixel_angle);
     let billows = billows_now(relief * shown);

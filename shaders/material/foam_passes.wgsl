@@ -5,7 +5,7 @@ import package::drawing::view_ray::{ViewRay, picture_size, view_ray};
 import package::material::coverage::foam_coverage;
 import package::material::foam::{MIN_COVERAGE, living_foam};
 import package::material::foam_copies::{Motion, carried_at, flow_at};
-import package::material::foam_heap::{heap_share, water_normal, with_heap};
+import package::material::foam_heap::{buried_normal, heap_share, may_heap, water_normal, with_heap};
 import package::material::foam_life::{Life, UNKNOWN, life_of};
 import package::material::gbuffer::load_point;
 import package::material::lace::Foam;
@@ -60,10 +60,15 @@ fn pattern_foam(@builtin(global_invocation_id) id: vec3u) {
     let life = with_contact_foam(Life(stored.x, stored.y, stored.z), p, ray);
     var foam = Foam();
     if life.coverage >= MIN_COVERAGE {
-        let heaped = heap_share(p, life, ray.range * ray.pixel_angle);
+        var heaped = 0.0;
+        var buried = vec3f();
+        if may_heap(life, ray.range * ray.pixel_angle) {
+            buried = buried_normal(id.xy, ray);
+            heaped = heap_share(p, life, ray.range * ray.pixel_angle, buried);
+        }
         foam = living_foam(p, life, Motion(flow_at(p), water_normal(vec2i(id.xy)), carried_at(p)), 1.0 - heaped);
         if heaped > 0.0 {
-            foam = with_heap(foam, heaped, p, life, id.xy, ray);
+            foam = with_heap(foam, heaped, p, life, buried, id.xy, ray);
         }
     }
     textureStore(write::foam, id.xy, vec4f(foam.opacity, foam.bubbles, foam.relief));
