@@ -36,7 +36,7 @@ const LACE_LIVES = 9.0;
 // there is this share of it.
 const LACE_LINE = 0.62;
 const LACE_LINE_WIDTH = 0.3;
-const LACE_BETWEEN = 0.35;
+const LACE_BETWEEN = 0.22;
 
 // A bow wave starts to break at the first of these heights, and is all white from the second, in metres.
 const BREAKING_HEIGHTS = vec2f(0.02, 0.22);

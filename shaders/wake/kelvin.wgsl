@@ -11,7 +11,7 @@ import package::wake::chart::{Front, Hull, KELVIN_TREE, TrackPoint, next_point, 
 import spume::math::{GRAVITY, PI, ease, ramp};
 
 // The slope of the waves beside the hull, before the cusp adds to it.
-const STEEPNESS = 0.23;
+const STEEPNESS = 0.21;
 // They build up between these Froude numbers, U / √(gL).
 const FROUDE_NUMBERS = vec2f(0.03, 0.36);
 // The bow and the stern each make a pattern, from this many hull lengths either side of the middle. The stern's is a
@@ -34,10 +34,10 @@ const MAX_GROUP_SPEED = 0.55;
 const SHORTEST = 13.0;
 const SHORTEST_AT_LOW_SPEED = 3.0;
 // They have spread to half their energy this many hull lengths from where they left.
-const SPREADING = 0.6;
+const SPREADING = 1.4;
 // They last for this many √(L/g), and lose this many e-foldings of their height in that time.
 const LIFE = 90.0;
-const DAMPING = 1.0;
+const DAMPING = 0.7;
 // The cusp is no wider than this, in 1 - 8y²/x², and the waves reach this many of its widths outside the wedge.
 const MAX_CUSP_WIDTH = 0.3;
 const CUSP_REACH = 2.5;

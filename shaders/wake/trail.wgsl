@@ -15,8 +15,8 @@ const ZILMAN_POWER = 0.2;
 const WIDENING = 1.5;
 // Their edge is soft over this share of their half-width each way, and billows by this share, in billows of this many beams.
 const BUBBLE_SOFTNESS = 0.35;
-const BILLOWING = 0.22;
-const BILLOW_SIZE = vec2f(1.7, 0.8);
+const BILLOWING = 0.28;
+const BILLOW_SIZE = vec2f(2.1, 1.0);
 // The large bubbles rise in this many half-lives of the foam, and the haze that is left, which is this share, in this many.
 const CLOUD_LIVES = 5.0;
 const HAZE_LIVES = 70.0;
@@ -25,7 +25,7 @@ const HAZE_SHARE = 0.36;
 const MOTTLING = 0.3;
 const MOTTLE_SIZE = vec2f(2.6, 0.3);
 // The whole trail meanders by this share of its half-width, over this many beams.
-const MEANDER = 0.16;
+const MEANDER = 0.25;
 const MEANDER_LENGTH = 5.0;
 // With no thrust, a hull still stirs up this share of what its speed would give.
 const FRICTION_SHARE = 0.4;
