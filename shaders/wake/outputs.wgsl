@@ -34,7 +34,7 @@ fn find_passage(search: ptr<function, Search>, p: Point, world: vec2f) -> bool {
     for (; (*search).slot < read::chart.slots; (*search).slot++) {
         let slot = (*search).slot;
         if overlaps(read::chart.bounds[slot], area) {
-            let legs = read::chart.tracks[slot].points - 1u;
+            let legs = max(read::chart.tracks[slot].points, 1u) - 1u;
             let position = riding_position(slot, p.rest, world);
             for (var index = (*search).index; index < legs; index++) {
                 index = next_point(slot, TRAIL_TREE, area, index, legs);
