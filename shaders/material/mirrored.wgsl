@@ -12,7 +12,7 @@ import package::material::light::Light;
 
 // Bodies are reflected from this far, in metres, by this many rays. More smooths the blur.
 const BODY_RANGE = 200.0;
-const BODY_RAYS = 5;
+const BODY_RAYS = 4;
 // No ray is lower than this sine, or it would find the sea's own bed or a keel.
 const LOWEST_RAY = 0.002;
 
