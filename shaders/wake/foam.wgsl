@@ -31,7 +31,7 @@ const CHURNING_LIVES = 0.4;
 const UPWELLING = 1.7;
 // The lace that outlasts it covers this much, and halves in this many half-lives.
 const LACE_COVER = 0.17;
-const LACE_LIVES = 9.0;
+const LACE_LIVES = 12.0;
 // Lace gathers in two lines, at this share of the bubbles' half-width, and this wide in the same measure. Between them
 // there is this share of it.
 const LACE_LINE = 0.62;
