@@ -68,6 +68,8 @@ struct Front {
     inner: f32,
     outer: f32,
     range: f32,
+    // How long they last.
+    seconds: f32,
 }
 
 struct TrackPoint {

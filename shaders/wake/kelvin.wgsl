@@ -18,6 +18,8 @@ const FROUDE_NUMBERS = vec2f(0.03, 0.36);
 // trough, and this much as strong.
 const SOURCE_OFFSET = 0.45;
 const STERN_STRENGTH = -0.65;
+// It lasts this share as long. More costs more, since both are worked out wherever they overlap.
+const STERN_LIFE = 0.35;
 // A pattern starts between these many hull lengths aft of its source. The bow wave stands in for it before that.
 const ONSET = vec2f(0.15, 0.9);
 // The transverse waves are this much as steep as those at the cusp.
@@ -33,11 +35,15 @@ const MAX_GROUP_SPEED = 0.55;
 // Nor of those past this over its beam, or this many times the transverse wavenumber if that is more. More adds finer feathers.
 const SHORTEST = 13.0;
 const SHORTEST_AT_LOW_SPEED = 3.0;
+// Those of this many times that wavenumber have under 1% of their height left, and are skipped.
+const CUT_OFF = 2.2;
 // They have spread to half their energy this many hull lengths from where they left.
 const SPREADING = 1.4;
 // They last for this many √(L/g), and lose this many e-foldings of their height in that time.
 const LIFE = 90.0;
 const DAMPING = 0.7;
+// With more vessels under way than this they die sooner, so that the water which they all cover, and their cost, grows no more.
+const CROWD = 4.0;
 // The cusp is no wider than this, in 1 - 8y²/x², and the waves reach this many of its widths outside the wedge.
 const MAX_CUSP_WIDTH = 0.3;
 const CUSP_REACH = 2.5;
@@ -64,8 +70,8 @@ fn natural_seconds(hull: Hull) -> f32 {
     return sqrt(hull.length / GRAVITY);
 }
 
-fn kelvin_seconds(hull: Hull) -> f32 {
-    return LIFE * natural_seconds(hull);
+fn kelvin_seconds(hull: Hull, under_way: f32) -> f32 {
+    return LIFE * natural_seconds(hull) * sqrt(CROWD / max(under_way, CROWD));
 }
 
 fn max_group_speed(hull: Hull) -> f32 {
@@ -73,7 +79,7 @@ fn max_group_speed(hull: Hull) -> f32 {
 }
 
 // The waves of one moment lie on a circle, whose diameter runs half-way to the vessel.
-fn front_of(point: TrackPoint) -> Front {
+fn front_of(point: TrackPoint, seconds: f32) -> Front {
     let hull = point.hull;
     let speed = length(hull.velocity);
     let slack = SOURCE_OFFSET * hull.length + speed * max(point.older - point.age, point.age - point.younger);
@@ -82,6 +88,7 @@ fn front_of(point: TrackPoint) -> Front {
         0.25 * speed * point.age - slack,
         0.25 * CUSP_MARGIN * speed * point.older + slack,
         max_group_speed(hull) * point.older + slack,
+        seconds,
     );
 }
 
@@ -108,6 +115,22 @@ fn footprint_along(p: Point, direction: vec2f) -> f32 {
     return p.footprint * sqrt(mix(1.0 / (elongation * elongation), elongation * elongation, cosine * cosine));
 }
 
+// A place, as seen from where a bow or a stern would be by now had it kept its course.
+struct Source {
+    course: vec2f,
+    // x and y, in metres.
+    astern: f32,
+    aside: f32,
+    // 1 - 8y²/x², and √(x² - 8y²), which is 0 outside the wedge.
+    inside: f32,
+    root: f32,
+    strength: f32,
+}
+
+fn shortest_wavenumber(hull: Hull) -> f32 {
+    return max(SHORTEST / hull.beam, SHORTEST_AT_LOW_SPEED * GRAVITY / dot(hull.velocity, hull.velocity));
+}
+
 // The waves that left a source `age` seconds ago, and have come `travel`.
 struct Ray {
     age: f32,
@@ -117,26 +140,57 @@ struct Ray {
     cusp_width: f32,
 }
 
-fn steepness_of(hull: Hull, ray: Ray, wavenumber: f32, course: vec2f) -> f32 {
-    let speed = length(hull.velocity);
+fn steepness_of(point: TrackPoint, ray: Ray, wavenumber: f32, course: vec2f) -> f32 {
+    let hull = point.hull;
     let range = length(ray.travel);
     let froude = froude_number(hull);
     // All of a fast wake runs nearly abeam.
     let slowness = ease(1.2, 0.4, froude);
     let long = wavenumber * hull.length / LONGEST;
-    let short = wavenumber / max(SHORTEST / hull.beam, SHORTEST_AT_LOW_SPEED * GRAVITY / (speed * speed));
+    let short = wavenumber / shortest_wavenumber(hull);
     let spectrum = long * long / (1.0 + long * long) * ease(1.0, 0.7, range / (ray.age * max_group_speed(hull)));
     let sine = abs(dot(ray.travel, starboard(course))) / range;
     let obliquity = mix(TRANSVERSE_SHARE, 1.0, ease(0.0, CUSP_SINE, sine)) * mix(1.0, FEATHER_GAIN, ease(CUSP_SINE, 0.9, sine) * slowness);
     // Stationary phase makes the height infinite on the cusp. The Airy function that holds there is about this high and wide.
     let cusp = inverseSqrt(sqrt(max(ray.inside, 0.0) + ray.cusp_width)) * ease(-CUSP_REACH * ray.cusp_width, 0.0, ray.inside);
-    let spent = ray.age / kelvin_seconds(hull);
+    let spent = ray.age / point.front.seconds;
     let decay = inverseSqrt(1.0 + range / (SPREADING * hull.length)) * exp(-DAMPING * spent - short * short) * ease(1.0, 0.5, spent);
     let drive = ease(FROUDE_NUMBERS.x, FROUDE_NUMBERS.y, froude);
     return STEEPNESS * hull.way * drive * spectrum * obliquity * cusp * decay;
 }
 
-// Adds the transverse and the diverging waves of a point's bow, and then those of its stern.
+// Adds one train of waves. `branch` is 1 for the transverse and -1 for the diverging.
+fn with_train(sum: KelvinWaves, point: TrackPoint, p: Point, source: Source, branch: f32) -> KelvinWaves {
+    let hull = point.hull;
+    let speed = length(hull.velocity);
+    let back = 0.5 * (3.0 * source.astern + branch * source.root);
+    if back <= speed * point.younger || back >= speed * point.older {
+        return sum;
+    }
+    let age = back / speed;
+    let travel = (back - source.astern) * source.course + source.aside * starboard(source.course) + 1e-4;
+    let range = length(travel);
+    let direction = travel / range;
+    let frequency = 0.5 * GRAVITY * age / range;
+    let wavenumber = frequency * frequency / GRAVITY;
+    let shown = ease(FILTER_PHASES.y, FILTER_PHASES.x, wavenumber * footprint_along(p, direction));
+    if shown <= 0.0 || wavenumber > CUT_OFF * shortest_wavenumber(hull) {
+        return sum;
+    }
+    let cusp_width = min(pow(GRAVITY * source.astern / (speed * speed), -2.0 / 3.0), MAX_CUSP_WIDTH);
+    let ray = Ray(age, travel, source.inside, cusp_width);
+    let steepness = steepness_of(point, ray, wavenumber, source.course) * share_of(point, age) * shown * source.strength;
+    let phase = wavenumber * range + 0.25 * PI * (branch - 1.0);
+    let wave = steepness * vec2f(cos(phase), sin(phase));
+    return KelvinWaves(
+        sum.height + wave.x / wavenumber,
+        sum.slope + wave.y * direction,
+        sum.velocity + frequency / wavenumber * vec3f(wave.x * direction.x, -wave.y, wave.x * direction.y),
+        sum.sharpness + wave.x,
+    );
+}
+
+// Adds the waves of a point's bow, and then those of its stern.
 fn with_waves_of(sum: KelvinWaves, point: TrackPoint, p: Point, position: vec2f) -> KelvinWaves {
     var waves = sum;
     let hull = point.hull;
@@ -144,31 +198,18 @@ fn with_waves_of(sum: KelvinWaves, point: TrackPoint, p: Point, position: vec2f)
     let course = hull.velocity / speed;
     let offset = position - hull.position;
     let aside = dot(offset, starboard(course));
-    for (var train = 0u; train < 4u; train++) {
-        let is_bow = train < 2u;
-        let branch = select(-1.0, 1.0, train % 2u == 0u);
-        let astern = speed * point.age + select(-SOURCE_OFFSET, SOURCE_OFFSET, is_bow) * hull.length - dot(offset, course);
-        let discriminant = astern * astern - 8.0 * aside * aside;
-        let back = 0.5 * (3.0 * astern + branch * sqrt(max(discriminant, 0.0)));
-        let age = back / speed;
-        if age <= point.younger || age >= point.older || astern <= ONSET.x * hull.length {
+    let of_stern = STERN_STRENGTH * ease(STERN_LIFE, 0.5 * STERN_LIFE, point.age / point.front.seconds);
+    for (var end = 0u; end < select(2u, 1u, of_stern == 0.0); end++) {
+        let astern = speed * point.age + select(-SOURCE_OFFSET, SOURCE_OFFSET, end == 0u) * hull.length - dot(offset, course);
+        let inside = 1.0 - 8.0 * aside * aside / max(astern * astern, 1e-12);
+        if astern <= ONSET.x * hull.length || inside <= -CUSP_REACH * MAX_CUSP_WIDTH {
             continue;
         }
-        let cusp_width = min(pow(GRAVITY * astern / (speed * speed), -2.0 / 3.0), MAX_CUSP_WIDTH);
-        let ray = Ray(age, (back - astern) * course + aside * starboard(course) + 1e-4, discriminant / (astern * astern), cusp_width);
-        let range = length(ray.travel);
-        let direction = ray.travel / range;
-        let frequency = 0.5 * GRAVITY * age / range;
-        let wavenumber = frequency * frequency / GRAVITY;
-        let steepness = steepness_of(hull, ray, wavenumber, course) * share_of(point, age) * select(STERN_STRENGTH, 1.0, is_bow)
-            * ease(ONSET.x, ONSET.y, astern / hull.length)
-            * ease(FILTER_PHASES.y, FILTER_PHASES.x, wavenumber * footprint_along(p, direction));
-        let phase = wavenumber * range + 0.25 * PI * (branch - 1.0);
-        let wave = steepness * vec2f(cos(phase), sin(phase));
-        waves.height += wave.x / wavenumber;
-        waves.slope += wave.y * direction;
-        waves.velocity += frequency / wavenumber * vec3f(wave.x * direction.x, -wave.y, wave.x * direction.y);
-        waves.sharpness += wave.x;
+        let strength = select(of_stern, 1.0, end == 0u) * ease(ONSET.x, ONSET.y, astern / hull.length);
+        let source = Source(course, astern, aside, inside, astern * sqrt(max(inside, 0.0)), strength);
+        for (var train = 0u; train < 2u; train++) {
+            waves = with_train(waves, point, p, source, select(-1.0, 1.0, train == 0u));
+        }
     }
     return waves;
 }

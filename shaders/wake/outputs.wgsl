@@ -2,7 +2,7 @@
 //
 // A tick runs `bodies/soundings.wgsl`, `fleet.wgsl`, `waterline.wgsl` and `track.wgsl`. Then `publish.wgsl` fills the chart.
 import package::wake::bow::{BowWaves, is_near_hull, with_bow_waves};
-import package::wake::chart::{MIDDLE, TRAIL_TREE, area_of, next_point, overlaps, point_of};
+import package::wake::chart::{MIDDLE, ROOT, TRAIL_TREE, area_of, box_index, next_point, overlaps, point_of};
 import package::wake::eddies::Eddy;
 import package::wake::foam::{crest_foam, trail_foam, waterline_foam};
 import package::wake::froth::{Froth, overlaid};
@@ -33,7 +33,7 @@ fn find_passage(search: ptr<function, Search>, p: Point, world: vec2f) -> bool {
     let area = area_of(p, world);
     for (; (*search).slot < read::chart.slots; (*search).slot++) {
         let slot = (*search).slot;
-        if overlaps(read::chart.bounds[slot], area) {
+        if overlaps(read::chart.boxes[box_index(slot, TRAIL_TREE, ROOT)], area) {
             let legs = max(read::chart.tracks[slot].points, 1u) - 1u;
             let position = riding_position(slot, p.rest, world);
             for (var index = (*search).index; index < legs; index++) {

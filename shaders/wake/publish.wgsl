@@ -19,6 +19,9 @@ const NOWHERE = vec4f(1e30, 1e30, -1e30, -1e30);
 // Both trees, with room for their roots.
 var<workgroup> boxes: array<vec4f, TREES * (ROOT + 1u)>;
 var<workgroup> kelvin_points: atomic<u32>;
+// The sum of every vessel's `way`, in steps of which this many make 1.
+const WAY_STEPS = 1024.0;
+var<workgroup> under_way: atomic<u32>;
 
 fn joined(a: vec4f, b: vec4f) -> vec4f {
     return vec4f(min(a.xy, b.xy), max(a.zw, b.zw));
@@ -72,8 +75,9 @@ fn publish_leaf(slot: u32, leaf: u32) {
         if point.hull.way + older.hull.way > 0.0 {
             trail = joined(trail, joined(box_around(point.hull.position, point.reach), box_around(older.hull.position, point.reach)));
         }
-        if index > AHEAD && point.hull.way > 0.0 && point.younger < kelvin_seconds(point.hull) {
-            point.front = front_of(point);
+        let life = kelvin_seconds(point.hull, f32(atomicLoad(&under_way)) / WAY_STEPS);
+        if index > AHEAD && point.hull.way > 0.0 && point.younger < life {
+            point.front = front_of(point, life);
             kelvin = joined(kelvin, kelvin_box(point));
             atomicMax(&kelvin_points, index + 1u);
         }
@@ -118,6 +122,11 @@ fn publish_chart(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_
     let slot = group.x;
     if own == 0u {
         atomicStore(&kelvin_points, 0u);
+        atomicStore(&under_way, 0u);
+    }
+    workgroupBarrier();
+    if own < VESSELS && point_count(slot) > 0u {
+        atomicAdd(&under_way, u32(WAY_STEPS * read::fleet[own].hull.way));
     }
     workgroupBarrier();
     publish_leaf(slot, own);
@@ -135,13 +144,11 @@ fn publish_chart(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_
         publish_track(slot);
     }
     workgroupBarrier();
-    if point_count(slot) > 0u {
-        for (var place = own; place < TREES * (ROOT + 1u); place += LEAVES) {
-            write::chart.boxes[box_index(slot, 0u, place)] = boxes[place];
-        }
-        if own < STATIONS {
-            write::chart.tracks[slot].stations[own] = read::waterlines[slot].stations[own];
-        }
+    for (var place = own; place < TREES * (ROOT + 1u); place += LEAVES) {
+        write::chart.boxes[box_index(slot, 0u, place)] = boxes[place];
+    }
+    if own < STATIONS {
+        write::chart.tracks[slot].stations[own] = read::waterlines[slot].stations[own];
     }
     if slot == 0u && own == 0u {
         write::chart.slots = slots_in_use();
