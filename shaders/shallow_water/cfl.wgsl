@@ -14,6 +14,8 @@ const OVERSPEED_RATIOS = vec4f(1.05, 1.3, 2.0, 4.0);
 const OVERSPEED_ALLOWANCES = vec4f(1.3, 2.0, 4.0, 16.0);
 // In m/s. It gives a dry grid some speed to be outrun.
 const MIN_TOP_SPEED = 1e-3;
+// The share by which a GPU's division may overstate a count of steps that is really whole.
+const STEP_ROUNDING = 1e-4;
 
 struct Step {
     // 0 once the tick is done.
@@ -97,6 +99,6 @@ fn flag_overspeed(speed: f32, step: Step) {
 @compute @workgroup_size(1)
 fn report_lag() {
     let share_done = 1.0 - read::stepper.seconds_left / TICK_SECONDS;
-    let steps_needed = ceil(f32(input::max_substeps) / max(share_done, 1e-6));
+    let steps_needed = ceil((1.0 - STEP_ROUNDING) * f32(input::max_substeps) / max(share_done, 1e-6));
     write::lag = vec3f(f32(share_done < 1.0), 100.0 * share_done, steps_needed);
 }

@@ -101,6 +101,8 @@ pub(crate) struct Library {
     manifests: Cache<(Option<RootId>, String), Manifest>,
     interfaces: Arc<Cache<String, Interface>>,
     modules: Arc<Cache<(RootId, String), Module>>,
+    /// Those of the last snapshot, so that saving one shader does not parse all the others again.
+    earlier_modules: Arc<Cache<(RootId, String), Module>>,
 }
 
 impl Library {
@@ -143,6 +145,7 @@ impl Library {
             roots: self.roots.clone(),
             graph_root: self.graph_root,
             disk: Arc::new(self.disk.fresh()),
+            earlier_modules: self.modules.clone(),
             ..Self::default()
         }
     }
@@ -159,6 +162,7 @@ impl Library {
             node_files: self.node_files.clone(),
             interfaces: self.interfaces.clone(),
             modules: self.modules.clone(),
+            earlier_modules: self.earlier_modules.clone(),
             ..Self::default()
         }
     }
@@ -278,7 +282,12 @@ impl Library {
         let is_standard = path.starts_with("spume/");
         let root = if is_standard { self.built_in_root() } else { root };
         cached(&self.modules, (root, path.clone()), || {
-            Module::parse(root, is_standard, self.read(root, "shaders", &path)?).map(Arc::new)
+            let source = self.read(root, "shaders", &path)?;
+            let earlier = lock(&self.earlier_modules).get(&(root, path.clone())).cloned();
+            match earlier {
+                Some(Ok(module)) if module.source == source => Ok(module),
+                _ => Module::parse(root, is_standard, source).map(Arc::new),
+            }
         })
     }
 

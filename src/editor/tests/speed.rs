@@ -107,9 +107,10 @@ fn from_an_edit_to_its_picture() {
     for (node, name, function) in [
         ("sea", "spectrum/sea_state", "fn wind_speed"),
         ("sea", "spectrum/evolve", "fn pack_halves"),
-        ("whitecaps", "jacobian_foam/outputs", "fn out_foam"),
+        ("whitecaps", "jacobian_foam/outputs", "fn filtered_foam"),
         ("sky", "sky/outputs", "fn air"),
         ("water", "material/water", "fn shade_water"),
+        ("water", "material/lace", "fn lace_at"),
     ] {
         let kind = editor.session.own_kind(node).unwrap().kind.clone();
         let file = editor.session.folder().join(format!("shaders/{kind}/{name}.wgsl"));
