@@ -1,7 +1,7 @@
 // Adds one body to a list. Each node copies the list, so that a long chain costs its reader one binding.
 import package::bodies::model::paint::mesh_paint;
 import package::bodies::model::rays::intersect_mesh;
-import package::bodies::outline::{bounds, own_field, own_hull, own_skin};
+import package::bodies::outline::{bounds, drawn_radius, own_field, own_hull, own_skin};
 import package::bodies::pose::{origin, rates};
 import package::bodies::wet_line::with_wet_line;
 import spume::bodies::{Body, FIELD, Paint, TriangleHit};
@@ -23,6 +23,7 @@ fn join(@builtin(local_invocation_index) index: u32) {
         body.bounciness = input::bounciness();
         body.half_size = bounds().half_size;
         body.middle = bounds().middle;
+        body.drawn_radius = drawn_radius();
         body.is_visible = u32(input::visible());
         body.color = input::color().rgb;
         body = with_wet_line(body);

@@ -29,6 +29,7 @@ fn hull_entry(posed: Body, fed: host::HostBody) -> Entry {
     body.shape = original.shape;
     body.half_size = scale * original.half_size;
     body.middle = scale * original.middle;
+    body.drawn_radius = max(scale.x, max(scale.y, scale.z)) * original.drawn_radius;
     body.color = original.color;
     body.position += body.turn * body.middle;
     body.velocity += cross(body.spin, body.turn * body.middle);
@@ -46,6 +47,7 @@ fn fed_entry(fed: host::HostBody) -> Entry {
     body.friction = input::friction();
     body.bounciness = input::bounciness();
     body.half_size = select(fed.half_size, fed.half_size.xxx, fed.shape == SPHERE);
+    body.drawn_radius = length(body.half_size);
     body.is_visible = u32(fed.is_visible);
     body.color = input::color().rgb;
     if fed.shape == host::HULL && has_template(fed) {

@@ -1,6 +1,7 @@
 // What differs from one kind of body to the next. SHAPE is 0 to 2 as in `spume::bodies`, 3 for a mesh and 4 for a boat.
 import package::bodies::box::box_distance;
 import package::bodies::hull;
+import package::bodies::model::layout::model_radius;
 import package::bodies::model::distances::{mesh_distance, mesh_half_size, mesh_hull_distance, mesh_middle};
 
 // A body's box, in its own frame.
@@ -28,6 +29,17 @@ fn bounds() -> Bounds {
 @if(SHAPE == 3)
 fn bounds() -> Bounds {
     return Bounds(mesh_middle(), mesh_half_size());
+}
+
+// A plane has no end.
+@if(SHAPE != 3)
+fn drawn_radius() -> f32 {
+    return select(length(bounds().half_size), 0.0, node::SHAPE == 0);
+}
+
+@if(SHAPE == 3)
+fn drawn_radius() -> f32 {
+    return model_radius();
 }
 
 @if(SHAPE == 3)

@@ -41,12 +41,19 @@ fn range_to_shape(index: u32, body: Body, origin: vec3f, direction: vec3f, limit
     return NO_HIT;
 }
 
+// Most rays pass far from most bodies.
+fn may_meet(body: Body, origin: vec3f, direction: vec3f, limit: f32) -> bool {
+    let to_middle = body.position - origin;
+    let aside = to_middle - clamp(dot(to_middle, direction), 0.0, limit) * direction;
+    return dot(aside, aside) <= body.drawn_radius * body.drawn_radius || body.drawn_radius == 0.0;
+}
+
 @if(wired::bodies)
 fn trace_bodies(origin: vec3f, direction: vec3f, limit: f32, takes_any: bool) -> Hit {
     var hit = Hit(NO_HIT, 0u, NO_TRIANGLE);
     for (var index = 0u; index < input::bodies::count(); index++) {
         let body = input::bodies::body(index);
-        if body.is_visible == 1u {
+        if body.is_visible == 1u && may_meet(body, origin, direction, limit) {
             let start = to_local(body, origin);
             var found = TriangleHit(NO_TRIANGLES, NO_TRIANGLE);
             if body.shape == FIELD {
@@ -68,7 +75,7 @@ fn trace_bodies(origin: vec3f, direction: vec3f, limit: f32, takes_any: bool) ->
     return Hit(NO_HIT, 0u, NO_TRIANGLE);
 }
 
-// The nearest body along a ray.
+// The nearest body along a ray, whose direction is a unit vector.
 fn trace(origin: vec3f, direction: vec3f, limit: f32) -> Hit {
     return trace_bodies(origin, direction, limit, false);
 }

@@ -64,12 +64,19 @@ fn coarser(p: Point, footprint: f32) -> Point {
     return coarse;
 }
 
+fn less_driving_waves(p: Point) -> Surface {
+    return scale_surface(input::waves::surface(coarser(p, driving_footprint())), -1.0, vec2f());
+}
+
 // What rides on the solved surface: the incoming waves, less the part of them that drives the solver.
+@if(!dispersion)
 fn riding_waves(p: Point, incoming: Surface, depth: f32, surf: Surf) -> Surface {
-    let driving = scale_surface(input::waves::surface(coarser(p, driving_footprint())), -1.0, vec2f());
-    if !input::dispersion {
-        return scale_surface(add_surfaces(incoming, driving), ripple_scale(depth), vec2f());
-    }
+    return scale_surface(add_surfaces(incoming, less_driving_waves(p)), ripple_scale(depth), vec2f());
+}
+
+@if(dispersion)
+fn riding_waves(p: Point, incoming: Surface, depth: f32, surf: Surf) -> Surface {
+    let driving = less_driving_waves(p);
     var with_chop = incoming;
     let chop_footprint = min(CHOP_FOOTPRINT, driving_footprint());
     if p.footprint < chop_footprint {

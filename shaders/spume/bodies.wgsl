@@ -24,6 +24,8 @@ struct Body {
     color: vec3f,
     // From its node's origin to its middle, in its own frame. A mesh need not be centred in its file.
     middle: vec3f,
+    // Nothing that is drawn of it lies further from its middle. It is 0 where that is not known.
+    drawn_radius: f32,
     // How high above the bottom of its box the water has lately stood, or 0 where it is dry. There are eight stations from
     // the stern to the bow on its -Z side, and then eight on its +Z side, `wet_half_beam` from its middle.
     wet_half_beam: f32,

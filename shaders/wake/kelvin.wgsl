@@ -42,7 +42,7 @@ const SPREADING = 1.4;
 // They last for this many √(L/g), and lose this many e-foldings of their height in that time.
 const LIFE = 90.0;
 const DAMPING = 0.7;
-// With more vessels under way than this they die sooner, so that the water which they all cover, and their cost, grows no more.
+// With more vessels under way than this they die sooner, in proportion. Where wakes overlap, each costs as much as it would alone.
 const CROWD = 4.0;
 // The cusp is no wider than this, in 1 - 8y²/x², and the waves reach this many of its widths outside the wedge.
 const MAX_CUSP_WIDTH = 0.3;
@@ -71,7 +71,7 @@ fn natural_seconds(hull: Hull) -> f32 {
 }
 
 fn kelvin_seconds(hull: Hull, under_way: f32) -> f32 {
-    return LIFE * natural_seconds(hull) * sqrt(CROWD / max(under_way, CROWD));
+    return LIFE * natural_seconds(hull) * CROWD / max(under_way, CROWD);
 }
 
 fn max_group_speed(hull: Hull) -> f32 {

@@ -17,12 +17,19 @@ const BOIL_HZ = 0.55;
 // Slopes are taken across this many metres.
 const SLOPE_STEP = 0.08;
 
-fn lump_height(p: Point, offset: vec2f) -> f32 {
+// At a point, and a step from it along X and along Z. Many passes read the waves several times, and one noise in a loop
+// keeps them quick to compile.
+fn lump_heights(p: Point) -> vec3f {
     let turn = heading(360.0 * cycle(BOIL_HZ));
-    let large = gradient_noise(lattice(p, p.rest + offset, WIDTHS.x), 0u, turn);
-    let small = gradient_noise(lattice(p, p.rest + offset, WIDTHS.y), 1u, turn.yx);
-    let shown = 1.0 - smoothstep(0.25 * WIDTHS, 0.75 * WIDTHS, vec2f(p.footprint));
-    return MEAN_LIFT + dot(vec2f(large, small), HEIGHTS * shown);
+    let gains = HEIGHTS * (1.0 - smoothstep(0.25 * WIDTHS, 0.75 * WIDTHS, vec2f(p.footprint)));
+    var heights = vec3f(MEAN_LIFT);
+    for (var tap = 0u; tap < 6u; tap++) {
+        let is_small = tap >= 3u;
+        let which = vec3f(vec3u(tap % 3u) == vec3u(0u, 1u, 2u));
+        let grid = lattice(p, p.rest + SLOPE_STEP * which.yz, select(WIDTHS.x, WIDTHS.y, is_small));
+        heights += which * select(gains.x, gains.y, is_small) * gradient_noise(grid, u32(is_small), select(turn, turn.yx, is_small));
+    }
+    return heights;
 }
 
 // `height` is the bore's, times how white it is here, in metres.
@@ -30,7 +37,7 @@ fn with_lumps(water: Surface, p: Point, height: f32) -> Surface {
     if height <= 0.0 || !p.is_seen || engine::is_simulating() {
         return water;
     }
-    let heights = min(height, MAX_BORE_HEIGHT) * vec3f(lump_height(p, vec2f()), lump_height(p, vec2f(SLOPE_STEP, 0.0)), lump_height(p, vec2f(0.0, SLOPE_STEP)));
+    let heights = min(height, MAX_BORE_HEIGHT) * lump_heights(p);
     var lumpy = water;
     lumpy.displacement.y += heights.x;
     lumpy.along_x.y += (heights.y - heights.x) / SLOPE_STEP;

@@ -48,6 +48,12 @@ fn model_middle() -> vec3f {
     return floats_in(3u).xyz;
 }
 
+// From there to the furthest corner of the box round the triangles, in metres.
+fn model_radius() -> f32 {
+    let low = floats_in(6u).xyz - model_middle();
+    return input::scale() * length(max(abs(low), abs(low + floats_in(7u).xyz)));
+}
+
 // From a position in the body's own frame.
 fn place_in_model(local: vec3f) -> vec3f {
     return to_model(local / input::scale()) + model_middle();
