@@ -43,7 +43,7 @@ const SPREADING = 1.4;
 const LIFE = 90.0;
 const DAMPING = 0.7;
 // With more vessels under way than this they die sooner, in proportion. Where wakes overlap, each costs as much as it would alone.
-const CROWD = 4.0;
+const CROWD = 3.0;
 // The cusp is no wider than this, in 1 - 8y²/x², and the waves reach this many of its widths outside the wedge.
 const MAX_CUSP_WIDTH = 0.3;
 const CUSP_REACH = 2.5;

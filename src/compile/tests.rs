@@ -76,7 +76,10 @@ fn moving_a_foam_wire_changes_only_the_shaders_that_gather_foam() {
     });
     let text = |pass: &plan::Pass| pass.command.program().map(|program| program.shader.text.clone());
     let changed = before.passes.iter().zip(&after.passes).filter(|(old, new)| text(old) != text(new));
-    assert_eq!(Vec::from_iter(changed.map(|(pass, _)| &*pass.name)), ["lift_rings", "gather_foam", "map_ceiling"]);
+    assert_eq!(
+        Vec::from_iter(changed.map(|(pass, _)| &*pass.name)),
+        ["lift_rings", "gather_foam", "map_ceiling"]
+    );
 }
 
 #[test]

@@ -31,6 +31,7 @@ export const CASES = [
     sampledGraph: "node_wake",
     body: { radius: 0.7, position: [-2, 0, 0], velocity: [3, 0, 0.5] },
   },
+  { graph: "vessel", outputs: ["wake.waves"] },
   { graph: "whitewater", outputs: ["spray.particles"] },
   { graph: "own_node", outputs: ["dye.amount", "book.waves"] },
   { graph: "far_fade", outputs: ["waves.waves"] },
