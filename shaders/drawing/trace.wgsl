@@ -45,7 +45,8 @@ fn range_to_shape(index: u32, body: Body, origin: vec3f, direction: vec3f, limit
 fn may_meet(body: Body, origin: vec3f, direction: vec3f, limit: f32) -> bool {
     let to_middle = body.position - origin;
     let aside = to_middle - clamp(dot(to_middle, direction), 0.0, limit) * direction;
-    return dot(aside, aside) <= body.drawn_radius * body.drawn_radius || body.drawn_radius == 0.0;
+    // A node that enlarges a body may leave its `drawn_radius` as it was.
+    return length(aside) <= max(body.drawn_radius, reach_of(body)) || body.drawn_radius == 0.0;
 }
 
 @if(wired::bodies)

@@ -173,7 +173,9 @@ fn beyond_window(p: Point, calibration: Calibration) -> FarFoam {
             let fresh_share = saturate(calibration.fresh / calibration.foam);
             if !has_trails || mean < MIN_SHARE || mean >= 1.0 {
                 let foam = far_whitecaps(water, mean);
-                return FarFoam(foam, foam * fresh_share, 1.0);
+                // With a `return` here, FXC tries to unroll the loop, and fails round large waves.
+                far = FarFoam(foam, foam * fresh_share, 1.0);
+                break;
             }
             far.fresh = far_whitecaps(water, mean * fresh_share);
             far.foam = far.fresh;

@@ -6,7 +6,7 @@ import spume::math::heading;
 
 // Two sizes: a cell's length along the wind in metres, the slope for each unit of its noise, and how often that turns over, in Hz.
 const LENGTHS = vec2f(0.045, 0.018);
-const SLOPES = vec2f(0.17, 0.14);
+const SLOPES = vec2f(0.2, 0.17);
 const TURNOVER_HZ = vec2f(2.1, 3.7);
 // Their crests are this many times longer than that.
 const CREST_LENGTH = 2.2;
@@ -14,8 +14,8 @@ const CREST_LENGTH = 2.2;
 const WIND_START = 2.0;
 const WIND_FULL = 10.0;
 // A size fades out as the footprint grows from the first share of its length to the second.
-const FADE_START = 0.12;
-const FADE_END = 0.45;
+const FADE_START = 0.2;
+const FADE_END = 0.55;
 // Slopes are taken across this share of a cell.
 const SLOPE_STEP = 0.1;
 

@@ -11,12 +11,14 @@ import package::spray::lighting::{clear_share, lighting_of};
 import package::spray::pyramid::puffs_at;
 import package::spray::veils::veil_gain;
 import package::underwater::particles::share_through_fog;
-import spume::math::finite_or_zero;
+import spume::math::{ease, finite_or_zero};
 import spume::particles::{BUBBLE, FOAM, SPRAY};
 
 // Bubbles are seen through water, which tints them and leaves them this opaque at the most.
 const BUBBLE_TINT = vec3f(0.6, 0.88, 0.92);
 const BUBBLE_OPACITY = 0.8;
+// The gaps in dense puffs see less of the sky than their strands do, by up to this share. Shadowed spray would be flat without it.
+const GAP_OCCLUSION = 0.4;
 // About the most that a half float holds.
 const MAX_LIGHT = 6e4;
 
@@ -60,7 +62,10 @@ fn resolve_lit(@builtin(global_invocation_id) id: vec3u) {
     store_opacities(pixel, depths);
 
     let light = read::light;
-    let weighted = sums.light + torn * puffs.light;
+    let puff_opacity = 1.0 - exp(-torn * puffs.depth);
+    let occlusion = GAP_OCCLUSION * ease(1.3, 0.6, torn) * puff_opacity;
+    // Puffs weigh no more than what they hide, so that drops still show against dense ones.
+    let weighted = sums.light + puffs.light * vec3f(1.0, 1.0, 1.0 - occlusion) * puff_opacity / max(puffs.depth, 1e-6);
     let white = input::spray_color().rgb * (weighted.y * light.sun.irradiance + weighted.z * light.ambient) / max(weighted.x, 1e-9);
     let white_opacity = 1.0 - exp(-depths[SPRAY] - depths[FOAM]);
     let bubble_opacity = BUBBLE_OPACITY * (1.0 - exp(-depths[BUBBLE])) * (1.0 - white_opacity);

@@ -30,21 +30,23 @@ const SOFT_RADII = 1.0;
 const MIN_DESCENT = 0.3;
 
 // The share of the pattern that a sheet's radius spans. More gives finer holes.
-const SHEET_PATTERN = 0.2;
+const SHEET_PATTERN = 0.27;
+// It fans out along its motion, from a tail with this share of its width. An oval would read as a thumbprint.
+const TAIL_WIDTH = 0.3;
 // Gaps cut its disc into fingers along its motion. Their pattern spans this much along and across a radius; they open
 // between these values of it; and they take away this much, where 1 would reach the middle.
-const FINGER_PATTERN = vec2f(0.05, 0.3);
+const FINGER_PATTERN = vec2f(0.05, 0.42);
 const FINGER_BILLOWS = vec2f(0.3, 0.65);
 const FINGER_DEPTH = 0.9;
 // The film stands where its pattern, less this much at the sheet's rim, is over a threshold. That rises from the first
 // value to the second as it tears, so holes open and ligaments are left.
 const RIM_EROSION = 0.36;
-const TEAR_THRESHOLDS = vec2f(0.2, 0.72);
+const TEAR_THRESHOLDS = vec2f(0.33, 0.72);
 // The width of a tear's edge in the pattern's values, and what is added for each radius that a texel spans.
 const TEAR_SOFTNESS = 0.16;
 const TEAR_BLUR = 0.6;
 // The optical depth of the drops that a sheet leaves, in that of its film.
-const DROPS_DEPTH = 3.5;
+const DROPS_DEPTH = 5.0;
 // Mist's thickness at its middle, as a share of its depth.
 const MIST_THICKNESS = 0.28;
 
@@ -107,8 +109,9 @@ fn sheet_thickness(sprite: Sprite, local: vec2f) -> f32 {
     let width = 1.0 / sprite.radius;
     let corner = vec2f(unit_float(pcg(sprite.id)), unit_float(pcg(~sprite.id)));
     let patterns = patterns_at(corner + SHEET_PATTERN * local, SHEET_PATTERN * width);
-    let fingers = patterns_at(corner.yx + FINGER_PATTERN * local, FINGER_PATTERN.y * width).billows;
-    let inside = saturate(1.0 - dot(local, local) - FINGER_DEPTH * ease(FINGER_BILLOWS.y, FINGER_BILLOWS.x, fingers));
+    let fan = vec2f(local.x, local.y / mix(1.0, TAIL_WIDTH, ease(1.0, -1.0, local.x)));
+    let fingers = patterns_at(corner.yx + FINGER_PATTERN * fan, FINGER_PATTERN.y * width).billows;
+    let inside = saturate(1.0 - dot(fan, fan) - FINGER_DEPTH * ease(FINGER_BILLOWS.y, FINGER_BILLOWS.x, fingers));
     let threshold = mix(TEAR_THRESHOLDS.x, TEAR_THRESHOLDS.y, sprite.torn) + RIM_EROSION * (1.0 - inside);
     let blur = TEAR_BLUR * width;
     let film = smoothstep(-blur, TEAR_SOFTNESS + blur, patterns.film - threshold);

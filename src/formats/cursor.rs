@@ -153,6 +153,13 @@ impl<'a> Cursor<'a> {
         word.parse().map_err(|_| self.error(format_args!("`{word:.24}` is not a count")))
     }
 
+    pub fn number_or_nan(&mut self, number_type: NumberType) -> Reading<f64> {
+        if self.encoding == Encoding::Text {
+            return Ok(self.word()?.parse().unwrap_or(f64::NAN));
+        }
+        self.number(number_type)
+    }
+
     pub fn number(&mut self, number_type: NumberType) -> Reading<f64> {
         if self.encoding == Encoding::Text {
             let word = self.word()?;

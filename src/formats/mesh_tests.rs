@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use base64::Engine;
-use glam::{Vec3, vec3};
+use glam::{Mat4, Vec3, vec3};
 use serde_json::{Value, json};
 
 use super::super::triangles::{Triangle, area_vector};
@@ -162,6 +162,16 @@ fn a_ply_mesh_may_have_its_faces_first_or_be_strips() {
     assert_eq!(Vec::from_iter(mesh.into_iter().map(|triangle| area_vector(triangle).z)), [0.5, 0.5]);
 }
 
+#[test]
+fn a_broken_normal_does_not_refuse_a_ply() {
+    let columns = ["x", "y", "z", "nx", "ny", "nz"].map(|name| format!("property float {name}\n")).concat();
+    let rows = SQUARE_CORNERS.replace("v ", "").replace('\n', " -1.#IND -nan(ind) 1\n");
+    let faces = "element face 1\nproperty list uchar int vertex_indices\n";
+    let text =
+        format!("ply\nformat ascii 1.0\nelement vertex 4\n{columns}{faces}end_header\n{rows}4 0 1 2 3\n");
+    assert_eq!(read("it.ply", text), Ok(SQUARE.into()));
+}
+
 /// One triangle from the origin along X and Y, whose buffer is followed by `more`, as buffer view 1.
 fn gltf(more: &[u8]) -> Value {
     let bytes = [bytemuck::bytes_of(&[[0f32; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]]), more].concat();
@@ -285,4 +295,35 @@ fn a_broken_gltf_names_what_is_wrong() {
         let message = read("it.gltf", document.to_string()).unwrap_err();
         assert!(message.contains(cause), "{message}");
     }
+}
+
+#[test]
+fn textures_that_share_an_image_are_read_once() {
+    let mut document = gltf(&[]);
+    let primitive = |at: usize| json!({"attributes": {"POSITION": 0}, "material": at});
+    let material = |at: usize| json!({"pbrMetallicRoughness": {"baseColorTexture": {"index": at}}});
+    document["meshes"][0]["primitives"] = json!([0, 1, 2].map(primitive));
+    document["materials"] = json!([0, 1, 2].map(material));
+    document["textures"] = json!([{"source": 0}, {"source": 0}, {"source": 0, "sampler": 0}]);
+    document["samplers"] = json!([{"wrapS": 33071}]);
+    document["images"] = json!([{"bufferView": 0}]);
+    let folder = Folder::new();
+    let mesh = read_mesh(&folder.write("it.gltf", document.to_string()), &read_up_to, false).unwrap();
+    let maps = Vec::from_iter(mesh.materials.materials.iter().map(|material| material.color_map));
+    assert_eq!(maps, [Some(0), Some(0), Some(1)]);
+}
+
+#[test]
+fn keys_of_size_leave_a_body_as_it_is() {
+    let mut document = gltf(bytemuck::bytes_of(&[0f32, 1.0, 0.0, 0.0, 0.0, 1.0, 1.0, 1.0]));
+    document["accessors"][1] = json!({"bufferView": 1, "componentType": 5126, "count": 2, "type": "SCALAR"});
+    document["accessors"][2] =
+        json!({"bufferView": 1, "byteOffset": 8, "componentType": 5126, "count": 2, "type": "VEC3"});
+    let channels =
+        ["translation", "scale"].map(|path| json!({"sampler": 0, "target": {"node": 0, "path": path}}));
+    document["animations"] = json!([{"channels": channels, "samplers": [{"input": 1, "output": 2}]}]);
+    let folder = Folder::new();
+    let mesh = read_mesh(&folder.write("it.gltf", document.to_string()), &read_up_to, true).unwrap();
+    assert_eq!(mesh.motion.first(), Some(&Mat4::IDENTITY));
+    assert_eq!(mesh.motion.last(), Some(&Mat4::from_translation(Vec3::ONE)));
 }

@@ -13,6 +13,8 @@ use super::triangles::{Corner, Mesh, check_triangle_count, strip};
 
 /// Both spellings are common.
 const INDEX_LIST_NAMES: [&str; 2] = ["vertex_indices", "vertex_index"];
+const NORMAL_NAMES: [&str; 3] = ["nx", "ny", "nz"];
+const COLOR_NAMES: [&str; 3] = ["red", "green", "blue"];
 /// Ends a strip in a `tristrips` element.
 const STRIP_RESTART: f64 = -1.0;
 
@@ -116,7 +118,7 @@ impl Values {
 }
 
 fn read_corners(cursor: &mut Cursor, element: &Element) -> Reading<Vec<Corner>> {
-    let names = [["x", "y", "z"], ["nx", "ny", "nz"], ["red", "green", "blue"]];
+    let names = [["x", "y", "z"], NORMAL_NAMES, COLOR_NAMES];
     let is_needed = |property: &Property| {
         property.length_type.is_none() && names.as_flattened().contains(&property.name.as_str())
     };
@@ -176,8 +178,11 @@ fn read_element<'a>(
                 cursor.skip(property.number_type, length)?;
                 continue;
             };
+            // Writers print a broken normal in many ways, and a mesh can do without it.
+            let is_dispensable = [NORMAL_NAMES, COLOR_NAMES].as_flattened().contains(&property.name.as_str());
+            let read = if is_dispensable { Cursor::number_or_nan } else { Cursor::number };
             for _ in 0..length {
-                values.numbers.push(cursor.number(property.number_type)?);
+                values.numbers.push(read(cursor, property.number_type)?);
             }
             if property.length_type.is_some() {
                 values.lengths.push(length);

@@ -92,7 +92,7 @@ impl Material {
     };
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Wrap {
     #[default]
     Repeat,

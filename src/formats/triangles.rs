@@ -51,6 +51,8 @@ pub(crate) struct Mesh {
     pub materials: Materials,
     /// What an animation does to the triangles as a whole, at each tick from time 0.
     pub motion: Vec<Mat4>,
+    /// What took them from their place in the file to where that motion starts from.
+    pub recentring: Mat4,
     /// With those that were left out, which take time too.
     offered: usize,
 }
@@ -110,14 +112,19 @@ impl Mesh {
         if !self.motion.iter().all(Mat4::is_finite) {
             return Err("its animated node has no size".into());
         }
-        let back = placement.inverse();
+        self.recentre(placement.inverse());
+        Ok(())
+    }
+
+    /// The transform is rigid.
+    pub(super) fn recentre(&mut self, recentring: Mat4) {
+        self.recentring = recentring;
         for corner in self.triangles.as_flattened_mut() {
-            *corner = back.transform_point3(*corner);
+            *corner = recentring.transform_point3(*corner);
         }
         for corner in self.faces.iter_mut().flat_map(|face| &mut face.corners) {
-            corner.normal = pack_normal(back.transform_vector3(unpack_normal(corner.normal)));
+            corner.normal = pack_normal(recentring.transform_vector3(unpack_normal(corner.normal)));
         }
-        Ok(())
     }
 }
 

@@ -221,6 +221,44 @@ fn a_body_follows_its_animation_as_blender_shows_it() {
 }
 
 #[test]
+fn a_separate_hull_stays_with_an_animated_model() {
+    let file = fixture("sailing.glb");
+    let [own, separate] = ["", &file].map(|hull| {
+        let values =
+            format!(r#""file": "{file}", "hull_file": "{hull}", "resolution": 8, "animation": "once""#);
+        let mut sea = Sea::new("", &format!(r#""ship": (kind: "mesh", values: {{{values}}})"#));
+        sea.columns("ship.bodies", ["x", "y", "z", "heading"], 1.0, &[]).concat()
+    });
+    assert_all_near(&separate, &own, 1e-3, "the hull's place");
+}
+
+const GROW: &str = "fn out_bodies_count() -> u32 { return input::bodies::count(); }
+fn out_bodies_body(index: u32) -> spume::bodies::Body {
+    var body = input::bodies::body(index);
+    body.half_size *= 4.0;
+    return body;
+}
+fn out_bodies_field(index: u32, local: vec3f) -> f32 { return input::bodies::field(index, local); }
+fn out_bodies_skin(index: u32, local: vec3f) -> vec4f { return input::bodies::skin(index, local); }";
+
+#[test]
+fn a_body_that_a_node_enlarges_is_drawn_whole() {
+    let folder = Folder::new();
+    let manifest = r#"inputs: [(name: "bodies", type: "Bodies")], outputs: [(name: "bodies", type: "Bodies")], body: Function("grow.wgsl")"#;
+    folder.node("grow", manifest, GROW);
+    let [grown, large] = [(1, "grow"), (4, "ball")].map(|(radius, shown)| {
+        let nodes = format!(
+            r#""ball": (kind: "sphere", values: {{"radius": {radius}, "color": (1, 0, 0)}}),
+            "grow": (kind: "grow", wires: {{"bodies": "ball.bodies"}}),
+            "water": (kind: "material", wires: {{"bodies": "{shown}.bodies"}})"#
+        );
+        let mut sea = folder.open(r#""camera_position": (0, 10, 10), "camera_target": (0, 0, 0)"#, &nodes);
+        sea.ocean.render(0.0, 32, 32).unwrap().chunks(4).filter(|pixel| pixel[0] > pixel[2]).count()
+    });
+    assert!(large > 100 && grown.abs_diff(large) < large / 20, "{grown} red pixels, and not {large}");
+}
+
+#[test]
 fn a_model_that_is_built_in_is_found_from_a_copy_of_its_graph() {
     let folder = Folder::new();
     folder.run("new graph shots/mine.ron --from harbour").succeeds();

@@ -70,7 +70,8 @@ pub(super) fn poses(document: &Document, accessors: &mut Accessors, node: usize)
         for channel in animation["channels"].as_array().into_iter().flatten() {
             let target = &channel["target"];
             if let (Some(node), Some(sampler)) = (index(&target["node"]), index(&channel["sampler"]))
-                && let Some(path @ ("translation" | "rotation" | "scale")) = target["path"].as_str()
+                // A body is rigid, so keys of its size are passed over.
+                && let Some(path @ ("translation" | "rotation")) = target["path"].as_str()
                 && lineage.contains(&node)
                 && !channels.contains_key(&(node, path))
             {
@@ -91,12 +92,12 @@ pub(super) fn poses(document: &Document, accessors: &mut Accessors, node: usize)
             let node = &document.nodes[index];
             let now =
                 |path| channels.get(&(index, path)).map(|channel| channel.at(tick as f32 / POSES_A_SECOND));
-            match ["translation", "rotation", "scale"].map(now) {
-                [None, None, None] => to_parent(node),
-                [translation, rotation, scale] => compose(
+            match ["translation", "rotation"].map(now) {
+                [None, None] => to_parent(node),
+                [translation, rotation] => compose(
                     translation.map(|it| it.truncate().into()).or(node.translation),
                     rotation.map(Into::into).or(node.rotation),
-                    scale.map(|it| it.truncate().into()).or(node.scale),
+                    node.scale,
                 ),
             }
         };

@@ -2,7 +2,7 @@
 //!
 //! They are read from plain JSON, so that whatever is odd in one is passed over and can't refuse the mesh.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use glam::{Affine2, Vec2, Vec4};
 use serde::Deserialize;
@@ -30,9 +30,10 @@ pub(super) struct Use {
 #[derive(Default)]
 pub(super) struct MaterialReader {
     pub materials: Materials,
-    /// Both by their indices in the document.
+    /// By their indices in the document.
     known_materials: BTreeMap<usize, Use>,
-    known_textures: BTreeMap<usize, Option<usize>>,
+    /// By image and wrapping, since exporters write a texture for each material that shares an atlas.
+    known_textures: HashMap<(Option<usize>, [Wrap; 2]), Option<usize>>,
 }
 
 pub(super) fn index(value: &Value) -> Option<usize> {
@@ -94,9 +95,6 @@ impl MaterialReader {
 
     fn texture(&mut self, document: &Document, accessors: &mut Accessors, map: &Value) -> Option<usize> {
         let at = index(&map["index"])?;
-        if let Some(&known) = self.known_textures.get(&at) {
-            return known;
-        }
         let texture = &document.textures[at];
         let source =
             index(&texture["source"]).or(index(&texture["extensions"]["EXT_texture_webp"]["source"]));
@@ -109,10 +107,13 @@ impl MaterialReader {
             Some(MIRRORED_REPEAT) => Wrap::Mirror,
             _ => Wrap::Repeat,
         });
+        if let Some(&known) = self.known_textures.get(&(source, wrap)) {
+            return known;
+        }
         let texture =
             image_bytes(accessors, image).map(|bytes| Texture { bytes, wrap, ..Texture::default() });
         let added = self.materials.add_texture(&name, texture);
-        self.known_textures.insert(at, added);
+        self.known_textures.insert((source, wrap), added);
         added
     }
 }

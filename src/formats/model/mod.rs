@@ -66,7 +66,10 @@ impl Model {
 
     pub fn read(path: &Path, open: OpenFile, options: &ModelOptions) -> Result<Self, Diagnostic> {
         let mesh = read_mesh(path, open, options.is_animated)?;
-        let hull = options.hull.map(|path| read_mesh(path, open, false)).transpose()?;
+        let mut hull = options.hull.map(|path| read_mesh(path, open, false)).transpose()?;
+        if let Some(hull) = &mut hull {
+            hull.recentre(mesh.recentring);
+        }
         Ok(Self::of(mesh, hull, options, MAX_ROWS))
     }
 
@@ -138,7 +141,6 @@ fn add_distances(rows: &mut Vec<Row>, field: &DistanceField) -> u32 {
     start
 }
 
-/// A body is rigid, so what the animation does to its size is dropped.
 fn pose_rows(pose: &Mat4) -> [Row; 2] {
     let (_, rotation, translation) = pose.to_scale_rotation_translation();
     [floats(translation, 0.0), rotation.to_array().map(f32::to_bits)]

@@ -9,8 +9,10 @@ use rayon::prelude::*;
 use super::{Row, add_words};
 use crate::formats::surface::{Materials, Texture, texture_warning};
 
-/// Larger ones are halved at once, so that a model with many does not fill the memory.
-const MAX_SIDE: usize = 4096;
+const TEXELS_A_ROW: usize = 4;
+/// A texture is halved as it is read until it has at most this many even shares of the room, so that a model with many
+/// large ones does not fill the memory.
+const MAX_SHARES: usize = 16;
 
 struct Level {
     width: usize,
@@ -45,7 +47,8 @@ impl Level {
 
     /// With all its mips, and a row to describe each.
     fn rows_needed(&self) -> usize {
-        self.texels.len() / 2 + 2 * self.level_count() as usize
+        let texels = |level: u32| (self.width >> level).max(1) * (self.height >> level).max(1);
+        (0..self.level_count()).map(|level| 1 + texels(level).div_ceil(TEXELS_A_ROW)).sum()
     }
 
     fn level_count(&self) -> u32 {
@@ -53,7 +56,7 @@ impl Level {
     }
 }
 
-fn decode(texture: &Texture, is_color: bool) -> image::ImageResult<Level> {
+fn decode(texture: &Texture, is_color: bool, max_rows: usize) -> image::ImageResult<Level> {
     let mut reader = ImageReader::new(std::io::Cursor::new(&texture.bytes));
     // TGA has no signature.
     reader.set_format(image::guess_format(&texture.bytes).or(ImageFormat::from_path(&texture.name))?);
@@ -65,7 +68,7 @@ fn decode(texture: &Texture, is_color: bool) -> image::ImageResult<Level> {
         texels.iter_mut().for_each(|texel| texel[3] = texel[1]);
     }
     let mut level = Level { width, height, texels };
-    while level.width.max(level.height) > MAX_SIDE {
+    while level.texels.len() > 1 && level.rows_needed() > max_rows {
         level = level.halved(is_color);
     }
     Ok(level)
@@ -75,8 +78,13 @@ fn decode(texture: &Texture, is_color: bool) -> image::ImageResult<Level> {
 pub(super) fn add(rows: &mut Vec<Row>, materials: &mut Materials, room: usize) -> Vec<u32> {
     let is_color = |at: usize| materials.materials.iter().all(|material| material.roughness_map != Some(at));
     let are_colors: Vec<_> = (0..materials.textures.len()).map(is_color).collect();
-    let decoded: Vec<_> =
-        materials.textures.par_iter().zip(&are_colors).map(|(it, &is_color)| decode(it, is_color)).collect();
+    let max_rows = room.min(MAX_SHARES * room / are_colors.len().max(1));
+    let decoded: Vec<_> = materials
+        .textures
+        .par_iter()
+        .zip(&are_colors)
+        .map(|(it, &is_color)| decode(it, is_color, max_rows))
+        .collect();
     let mut levels = Vec::new();
     for (at, decoded) in decoded.into_iter().enumerate() {
         match decoded {
