@@ -19,7 +19,8 @@ const LATTICE = vec2u(13u, 9u);
 // The share of its pressure with which a hull at rest makes waves. More makes a moored boat ring.
 const RESTING_SHARE = 0.12;
 // Under way it presses no deeper than this many U²/g. Linear theory would give a deep hull waves that are too steep to stand.
-const MAX_HEAD = 0.2;
+// Its waves are 2π U²/g long, so this keeps their height near a tenth of that, under Stokes's limit of a seventh.
+const MAX_HEAD = 0.3;
 // One that drops in presses in full. That starts at the first of these speeds and is whole at the second, in m/s.
 const PLUNGING_SPEEDS = vec2f(0.6, 2.0);
 // A vessel that pitches is not dropping in. It must also sink at between these shares of its speed ahead.

@@ -294,20 +294,18 @@ fn tub(is_open: bool) -> String {
 #[test]
 fn an_open_hull_makes_the_waves_of_a_decked_one() {
     let boat = r#"kind: "mesh", values: {"file": "tub.obj", "velocity": (4, 0, 0)}"#;
-    let [decked, open] = [false, true].map(|is_open| {
+    let [plain, decked, open] = [(false, false), (false, true), (true, true)].map(|(is_open, vessels)| {
         let folder = Folder::new();
         folder.write("tub.obj", tub(is_open));
         folder.graph("", &solved_wake(boat, r#""size": 32, "resolution": 64"#));
-        let table =
-            folder.run("sample graph.ron wake.height --time 2 --region=0,-8,16,8 --size 32x32").succeeds();
+        let sample = "sample graph.ron wake.height --time 2 --region=0,-8,16,8 --size 32x32";
+        let table = folder.run(&format!("{sample} --set wake.vessels={vessels}")).succeeds();
         Vec::from_iter(
             table.lines().skip(1).map(|row| row.rsplit(',').next().unwrap().parse::<f64>().unwrap()),
         )
     });
-    eprintln!(
-        "troughs of {:?} m",
-        [&decked, &open].map(|heights| heights.iter().copied().fold(0.0, f64::min))
-    );
+    let troughs = [&plain, &decked, &open].map(|heights| heights.iter().copied().fold(0.0, f64::min));
+    assert_all_near(&troughs, &[-0.533; 3], 0.01, "the troughs, with and without `vessels`");
     assert!(rms(&decked) > 0.03 && relative_error(&open, &decked) < 0.05);
 }
 
