@@ -62,7 +62,7 @@ const SMOOTHING_RADIUS = 0.06;
 const SMOOTHING_TAPS = 8;
 // The mesh is raised by these shares of the two larger sizes, and by this many of their deviations. More of the first makes
 // smooth mounds, like snow.
-const LIFTS = vec2f(0.35, 1.35);
+const LIFTS = vec2f(0.38, 1.7);
 const MEAN_LIFT = 0.8;
 // The lumps are filtered to this share of the mesh's cells. Less makes the outline more ragged.
 const LIFT_SHARPNESS = 0.6;

@@ -32,7 +32,7 @@ const MIN_LUMPY = 0.02;
 // multiplies them in old foam.
 const THIN_SPREAD = vec3f(1.7, 0.75, 0.13);
 const THICK_SPREAD = vec3f(2.2, 1.8, 1.15);
-const OLD_SPREAD = vec3f(1.0, 0.6, 0.3);
+const OLD_SPREAD = vec3f(1.5, 0.55, 0.08);
 // The coverage counts for no more than this, so that some water shows through the thickest foam.
 const MAX_COVERAGE = 0.99;
 // How much of the water each hides. A layer of bubbles reflects about a tenth of what a heap does.

@@ -36,7 +36,7 @@ const SHEET_GROWTH = 1.3;
 const SHEET_DEPTH = 0.65;
 // It has torn to drops by the first of these ages, and they have scattered by the second, in seconds.
 const SHEET_TORN = 0.55;
-const SHEET_GONE = 1.6;
+const SHEET_GONE = 1.25;
 
 // Mist's radius at birth, in metres, for a particle of 1 m. It goes as the root of the size, so that no puff dwarfs the rest.
 const MIST_RADIUS = 2.6;
