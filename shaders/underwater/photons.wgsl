@@ -113,10 +113,12 @@ fn trace_photons(@builtin(global_invocation_id) id: vec3u) {
     let channel = id.z / CAUSTIC_LEVELS;
     let window = caustic_window(texel.z, texels());
     let p = point_at(window.corner + (vec2f(id.xy) + 0.5) * window.texel, window.texel);
+    // Only the bed's channel needs this. But Mesa's newer software driver crashes if the waves are first read in a loop.
+    let level = p.world.y + input::waves::surface(p).displacement.y;
     var depth = 0.0;
     var entry_depth = 0.0;
     if channel == 0u {
-        depth = p.world.y + input::waves::surface(p).displacement.y - bed_at(p.rest, p.footprint);
+        depth = level - bed_at(p.rest, p.footprint);
         entry_depth = depth;
         if !(depth > 0.0 && depth < MAX_BED_DEPTH) {
             return;

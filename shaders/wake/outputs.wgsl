@@ -22,16 +22,22 @@ const MIN_FOAM = 1e-4;
 
 // Steps through every passage of every vessel by a place.
 struct Search {
+    slots: u32,
     slot: u32,
     // The next point to try.
     index: u32,
     passage: Passage,
 }
 
+// The count is read here, since Mesa's newer software driver crashes if a buffer is first read in a loop's condition.
+fn new_search() -> Search {
+    return Search(read::chart.slots, 0u, 0u, Passage());
+}
+
 // Moves on to the next passage, and says whether there was one.
 fn find_passage(search: ptr<function, Search>, p: Point, world: vec2f) -> bool {
     let area = area_of(p, world);
-    for (; (*search).slot < read::chart.slots; (*search).slot++) {
+    for (; (*search).slot < (*search).slots; (*search).slot++) {
         let slot = (*search).slot;
         if overlaps(read::chart.boxes[box_index(slot, TRAIL_TREE, ROOT)], area) {
             let legs = max(read::chart.tracks[slot].points, 1u) - 1u;
@@ -62,7 +68,7 @@ struct Stirring {
 // The sea's own displacement is not known yet, so the trail is taken to ride on it everywhere.
 fn stirring_at(p: Point) -> Stirring {
     var stirring = Stirring();
-    var search = Search();
+    var search = new_search();
     while find_passage(&search, p, p.rest) {
         stirring.slick = max(stirring.slick, slick_at(search.passage, p.footprint));
         let boils = boils_at(search.passage, p.footprint);
@@ -125,7 +131,7 @@ fn out_waves_velocity(p: Point) -> vec3f {
 
 fn slick_in(p: Point) -> f32 {
     var slick = 0.0;
-    var search = Search();
+    var search = new_search();
     while find_passage(&search, p, p.rest) {
         slick = max(slick, slick_at(search.passage, p.footprint));
     }
@@ -147,7 +153,7 @@ fn out_waves_wind() -> vec2f {
 // Gives `foam`, `age` and `thickness` from one search.
 fn evaluate(p: Point, in: Inputs) -> Outputs {
     var froth = Froth();
-    var search = Search();
+    var search = new_search();
     while find_passage(&search, p, p.world.xz) {
         froth = overlaid(froth, trail_foam(search.slot, search.passage, p.footprint));
     }
@@ -166,7 +172,7 @@ fn evaluate(p: Point, in: Inputs) -> Outputs {
 
 fn out_bubbles(p: Point) -> f32 {
     var bubbles = 0.0;
-    var search = Search();
+    var search = new_search();
     while find_passage(&search, p, p.world.xz) {
         bubbles = max(bubbles, bubbles_at(search.passage, p.footprint));
     }

@@ -85,7 +85,7 @@ test("queries agree with `spume sample`, from a cold start and from a warm one",
 });
 
 test("heights, maps, large queries, long lists, the lengths of arrays, and a clock that is set", () => {
-  const spray = [graphFile("whitewater"), ...sets({ "wakes.max_particles": 100000, "spray.amount": 40, "spray.particle_radius": 0.03 })];
+  const spray = [graphFile("whitewater"), ...sets({ "spray.max_particles": 100000, "spray.amount": 40, "spray.particle_radius": 0.03 })];
   exportTo(inProject("particles"), ...spray, "--output=spray.particles");
   const liquid = ["dam_break", ...sets({ warm_up: 0, "whitewater.max_particles": 1000 })];
   exportTo(inProject("liquid"), ...liquid, "--output=whitewater.potentials");
