@@ -66,6 +66,20 @@ pub(crate) fn refuse_to_replace(file: &Path) -> Result<(), Diagnostic> {
     Ok(())
 }
 
+/// For a file whose name may be anything, so that a slip could otherwise cost the graph itself. Ours begin with `magic`.
+pub(crate) fn require_replaceable(path: &Path, magic: &[u8], noun: &str) -> Result<(), Diagnostic> {
+    let mut start = Vec::new();
+    let cause = match File::open(path).and_then(|file| file.take(magic.len() as u64).read_to_end(&mut start))
+    {
+        Ok(_) if magic.starts_with(&start) => return Ok(()),
+        Ok(_) => format!("it is not {noun}"),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
+        Err(error) => format!("it cannot be read: {error}"),
+    };
+    let message = format!("{} would be lost: {cause}", path.display());
+    Err(Diagnostic::new(message).help("choose another name, or remove it first"))
+}
+
 pub(crate) trait Sink: Write + Seek {}
 impl<T: Write + Seek> Sink for T {}
 
@@ -74,24 +88,47 @@ pub(crate) fn write_atomically(
     path: &Path,
     fill: impl FnOnce(&mut dyn Sink) -> io::Result<()>,
 ) -> Result<(), Diagnostic> {
-    let write = || -> io::Result<()> {
+    Draft::begin(path)?.finish(fill)
+}
+
+/// The first half of `write_atomically`, for long work that should learn early whether it can write.
+pub(crate) struct Draft {
+    path: PathBuf,
+    target: PathBuf,
+    file: tempfile::NamedTempFile,
+}
+
+fn cannot_write(path: &Path, cause: io::Error) -> Diagnostic {
+    Diagnostic::new(format!("cannot write {}: {cause}", path.display()))
+}
+
+impl Draft {
+    pub fn begin(path: &Path) -> Result<Self, Diagnostic> {
         // Through a link, it is the file behind that is replaced.
         let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        fs::create_dir_all(folder_of(&target))?;
-        clear_abandoned_drafts(folder_of(&target));
-        let draft =
-            tempfile::Builder::new().prefix(DRAFT_PREFIX).make_in(folder_of(&target), create_draft)?;
-        let mut sink = BufWriter::new(draft.as_file());
-        fill(&mut sink)?;
-        let file = sink.into_inner()?;
-        if let Ok(old) = fs::metadata(&target) {
-            file.set_permissions(old.permissions())?;
-        }
-        file.sync_all()?;
-        draft.persist(&target)?;
-        Ok(())
-    };
-    write().map_err(|cause| Diagnostic::new(format!("cannot write {}: {cause}", path.display())))
+        let begin = || {
+            fs::create_dir_all(folder_of(&target))?;
+            clear_abandoned_drafts(folder_of(&target));
+            tempfile::Builder::new().prefix(DRAFT_PREFIX).make_in(folder_of(&target), create_draft)
+        };
+        let file = begin().map_err(|cause| cannot_write(path, cause))?;
+        Ok(Self { path: path.to_owned(), target, file })
+    }
+
+    pub fn finish(self, fill: impl FnOnce(&mut dyn Sink) -> io::Result<()>) -> Result<(), Diagnostic> {
+        let finish = || -> io::Result<()> {
+            let mut sink = BufWriter::new(self.file.as_file());
+            fill(&mut sink)?;
+            let file = sink.into_inner()?;
+            if let Ok(old) = fs::metadata(&self.target) {
+                file.set_permissions(old.permissions())?;
+            }
+            file.sync_all()?;
+            self.file.persist(&self.target)?;
+            Ok(())
+        };
+        finish().map_err(|cause| cannot_write(&self.path, cause))
+    }
 }
 
 /// A draft is locked for as long as it is being written. Where files cannot be locked, none is ever cleared.

@@ -28,6 +28,8 @@ mod hash;
 mod library;
 mod ocean;
 mod project;
+#[cfg(feature = "cli")]
+mod shot;
 #[cfg(test)]
 mod test_support;
 mod text;

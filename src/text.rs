@@ -29,3 +29,10 @@ pub(crate) fn in_words(name: &str) -> String {
     let mut letters = name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
+
+/// Typed text as part of a file's name that every system takes, and that leads to no other folder.
+pub(crate) fn as_file_name(text: &str) -> String {
+    const MOST_LETTERS: usize = 40;
+    let plain = |letter: char| if letter.is_alphanumeric() || letter == '-' { letter } else { '_' };
+    text.trim().to_lowercase().chars().take(MOST_LETTERS).map(plain).collect()
+}

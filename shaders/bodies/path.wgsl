@@ -3,7 +3,6 @@ import package::bodies::pace::{is_steady, progress_at, time_to};
 import package::scene::clock::position_now;
 import spume::math::GRAVITY;
 
-const COUNT = input::points::count;
 // How many places on the path are averaged to round a corner. More makes the turn smoother.
 const TAPS = 32;
 // With no rounding the taps give no direction, so this much of the leg's own is always added.
@@ -24,11 +23,11 @@ struct OnPath {
 }
 
 fn legs() -> u32 {
-    return select(max(COUNT, 1u) - 1u, COUNT, input::closed());
+    return select(max(input::points::length(), 1u) - 1u, input::points::length(), input::closed());
 }
 
 fn leg(index: u32) -> vec3f {
-    return input::points::at((index + 1u) % max(COUNT, 1u)) - input::points::at(index);
+    return input::points::at((index + 1u) % max(input::points::length(), 1u)) - input::points::at(index);
 }
 
 // An open path carries straight on past its ends.

@@ -8,6 +8,7 @@
 //   shade.wgsl                              lights the water and the land, and draws what is in front of them
 //   underwater/                             traces the caustics before that, and redraws the wet pixels after it
 //   glare.wgsl, whitewater.wgsl             gather the bloom and the particles, which are added here
+import package::drawing::layers::layers_at;
 import package::drawing::movement::movement_at;
 import package::drawing::picture::{distance_shown, resolve, with_scene};
 import package::drawing::splats::whitewater_at;
@@ -28,6 +29,10 @@ fn out_view_movement(at: vec2u) -> spume::view::Movement {
     // Churn boils, so only thin foam rides with the water.
     let foam = load_foam(at * input::supersampling);
     return movement_at(at, foam.opacity * (1.0 - foam.thickness), whitewater_at(at).spray);
+}
+
+fn out_view_layers(at: vec2u) -> spume::view::Layers {
+    return layers_at(at);
 }
 
 fn out_view_distance(at: vec2u) -> f32 {

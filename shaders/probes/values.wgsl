@@ -11,6 +11,12 @@ fn point_of(pixel: vec2u) -> Point {
 
 @if(!wired::view)
 fn point_of(pixel: vec2u) -> Point {
+    let area = input::area(point_at(vec2f(), 0.0));
+    let size = vec2f(engine::viewport());
+    let metres = max(area.z / size.x, area.w / size.y);
+    if metres > 0.0 {
+        return point_at(area.xy + (vec2f(pixel) + 0.5 - 0.5 * size) * metres, metres);
+    }
     return point_under(pixel);
 }
 

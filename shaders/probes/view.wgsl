@@ -15,3 +15,7 @@ fn distance_ahead(pixel: vec2u) -> f32 {
 fn movement(pixel: vec2u) -> spume::view::Movement {
     return input::value::movement(pixel);
 }
+
+fn layers(pixel: vec2u) -> spume::view::Layers {
+    return input::value::layers(pixel);
+}

@@ -42,3 +42,23 @@ struct Movement {
 fn movement(at: vec2u) -> Movement {
     return Movement(vec3f(), 1.0);
 }
+
+// What a compositor needs to know of a pixel. It may gain members, so start from `empty_layers`.
+struct Layers {
+    // Of what it shows: the unit normal in the world's axes, and the metres from the eye. The sky has 0 and NO_SCENE.
+    normal: vec3f,
+    range: f32,
+    // The shares of the pixel that each covers. Foam lies on the water, and spray over everything.
+    foam: f32,
+    spray: f32,
+    water: f32,
+    bodies: f32,
+}
+
+fn empty_layers() -> Layers {
+    return Layers(vec3f(), NO_SCENE, 0.0, 0.0, 0.0, 0.0);
+}
+
+fn layers(at: vec2u) -> Layers {
+    return empty_layers();
+}

@@ -1,4 +1,5 @@
 // What the Toon Material hands on. It rasterises the same rings as the Material, and shades them in one pass.
+import package::drawing::layers::layers_at;
 import package::drawing::movement::movement_at;
 import package::drawing::picture::{distance_shown, resolve, with_scene};
 import package::drawing::splats::whitewater_at;
@@ -31,6 +32,10 @@ fn out_view_point(at: vec2u) -> Point {
 
 fn out_view_movement(at: vec2u) -> spume::view::Movement {
     return movement_at(at, 0.0, whitewater_at(at).spray);
+}
+
+fn out_view_layers(at: vec2u) -> spume::view::Layers {
+    return layers_at(at);
 }
 
 fn out_view_distance(at: vec2u) -> f32 {

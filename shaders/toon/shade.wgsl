@@ -6,7 +6,7 @@ import package::drawing::picture::{store_pixel, store_scene_pixel};
 import package::drawing::sun::key_light;
 import package::drawing::trace::{Hit, body_surface, is_in_hull, trace_primary};
 import package::drawing::view_ray::{FAR, ViewRay, picture_size, screen_of, view_ray};
-import package::toon::foam::{Shown, layers_at};
+import package::toon::foam::{Layers, Shown, layers_at};
 import package::toon::lighting::{level_lighting, lighting};
 import spume::camera::camera;
 import spume::host::{NO_SCENE, scene_color};
@@ -40,12 +40,16 @@ const SUNLIT_TONE = 1.15;
 const TERMINATOR = 0.05;
 
 // `depth` is down to the bed.
-fn water_color(pixel: vec2u, ray: ViewRay, p: Point, normal: vec3f, depth: f32, in: Inputs) -> vec3f {
-    let shallow = 1.0 - ease(0.0, in.shallow_depth, depth);
+fn foam_layers(ray: ViewRay, p: Point, depth: f32, in: Inputs) -> Layers {
     let shore = SHORE_FOAM * in.foam_threshold * saturate(1.0 - depth / (SHORE_FOAM_DEPTH * max(in.shallow_depth, 1e-3)));
     let fade = select(1.0, 1.0 - ease(in.fade_start, in.fade_end, camera_distance(p)), p.is_seen);
     let inshore = 1.0 - ease(SURF_DEPTH_START, SURF_DEPTH_END, depth);
-    var layers = layers_at(p, ray.direction, shore, Shown(fade, max(fade, inshore)), in);
+    return layers_at(p, ray.direction, shore, Shown(fade, max(fade, inshore)), in);
+}
+
+fn water_color(pixel: vec2u, ray: ViewRay, p: Point, normal: vec3f, depth: f32, in: Inputs) -> vec3f {
+    let shallow = 1.0 - ease(0.0, in.shallow_depth, depth);
+    var layers = foam_layers(ray, p, depth, in);
     let near_scene = contact(ray, CONTACT_RADIUS * input::contact_width(p));
     layers.light = max(layers.light, smoothstep(CONTACT_EDGE_START, CONTACT_EDGE_END, near_scene));
     var color = mix(in.water_color.rgb, in.dark_foam_color.rgb, layers.dark * in.dark_foam_color.a);

@@ -46,6 +46,11 @@ fn check_export(compiler: &mut Compiler, graph: &Graph, exporter: &Exporter) -> 
             height.as_ref(),
             Some(exporter.resolution()),
         ),
+        Export::Look { foam: Some(port), .. }
+            if exporter.manifest.output(port).or(exporter.manifest.input(port)).is_none() =>
+        {
+            return refuse(port, "is not one of the node's outputs or inputs");
+        }
         Export::Look { textures, figures: (buffer, _), .. } => {
             (textures.iter().collect(), Some(buffer), None)
         }

@@ -19,6 +19,8 @@ pub(crate) enum GameEngine {
     Unity,
     Unreal,
     Blender,
+    /// An OpenUSD stage of meshes and points, for Houdini, Maya and Blender
+    Usd,
 }
 
 impl GameEngine {
@@ -37,7 +39,9 @@ impl GameEngine {
     /// An image's top row lies at Spume's least Z for every target, which is also where each puts it.
     pub(super) fn axes(self) -> Axes {
         let (from_spume, up, handedness, rows) = match self {
-            Self::Generic | Self::Godot => ([[1., 0., 0.], [0., 1., 0.], [0., 0., 1.]], "+Y", "right", "+Z"),
+            Self::Generic | Self::Godot | Self::Usd => {
+                ([[1., 0., 0.], [0., 1., 0.], [0., 0., 1.]], "+Y", "right", "+Z")
+            }
             Self::Unity => ([[1., 0., 0.], [0., 1., 0.], [0., 0., -1.]], "+Y", "left", "-Z"),
             Self::Unreal => ([[100., 0., 0.], [0., 0., 100.], [0., 100., 0.]], "+Z", "left", "+Y"),
             Self::Blender => ([[1., 0., 0.], [0., 0., -1.], [0., 1., 0.]], "+Z", "right", "-Y"),

@@ -198,7 +198,7 @@ impl<'a> Job<'a> {
         }
         let ([width, height], limit) =
             (grid.map(|count| u64::from(count) * u64::from(*resolution)), bake.engine.largest_texture());
-        if width.max(height) > limit {
+        if width.max(height) > limit && bake.engine != GameEngine::Usd {
             let diagnostic = Diagnostic::new(format!(
                 "its grid is {width} × {height}, over {}'s limit of {limit} a side",
                 bake.engine.name()

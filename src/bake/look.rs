@@ -39,7 +39,8 @@ pub(super) fn bake(
     else {
         return Ok(None);
     };
-    let Some(Export::Look { style, textures, figures: (buffer, figures) }) = &exporter.manifest.export else {
+    let Some(Export::Look { style, textures, figures: (buffer, figures), .. }) = &exporter.manifest.export
+    else {
         return Ok(None);
     };
 

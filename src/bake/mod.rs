@@ -8,6 +8,7 @@ mod look;
 mod maps;
 mod particles;
 mod seams;
+mod usd;
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -59,6 +60,10 @@ impl Bake {
     pub fn run(&self, progress: &mut dyn FnMut(f64)) -> Result<Written> {
         let mut compiler = Compiler::new(self.library.clone());
         let exporters = compiler.exporters(&self.graph)?;
+        if self.engine == GameEngine::Usd {
+            check::check_exports(&mut compiler, &self.graph, &exporters)?;
+            return usd::bake(self, &exporters, compiler.drawn(&self.graph)?, progress);
+        }
         let mut jobs = job::plan_jobs(self, &exporters)?;
         check::check_exports(&mut compiler, &self.graph, &exporters)?;
         let raw_bytes = jobs.iter().map(|job| job.raw_bytes(self)).sum();

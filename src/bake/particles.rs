@@ -1,9 +1,6 @@
 //! A list, such as whitewater, as a PLY a frame.
 
-use std::sync::mpsc::sync_channel;
-
 use glam::Vec3;
-use rayon::prelude::*;
 
 use super::Bake;
 use super::job::Job;
@@ -11,6 +8,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::folder::Staging;
 use crate::formats::tables::Table;
 use crate::ocean::{Ocean, Samples};
+use crate::shot::write_all;
 
 fn to_target(samples: &mut Samples, bake: &Bake) {
     let (axes, columns) = (bake.engine.axes(), &samples.columns);
@@ -40,27 +38,12 @@ pub(super) fn bake(
         })
     };
     let columns = ocean.sample(&output, 0.0, &[job.center])?.columns;
-    std::thread::scope(|scope| -> Result<()> {
-        let threads = rayon::current_num_threads();
-        let (sender, frames) = sync_channel(threads);
-        let writer = scope.spawn(move || -> Result<(), Diagnostic> {
-            // The pool's own threads must never wait for a frame, since the compiler needs them to make one.
-            while let Ok(first) = frames.recv() {
-                let batch: Vec<_> = [first].into_iter().chain(frames.try_iter().take(threads)).collect();
-                batch.into_par_iter().try_for_each(write)?;
-            }
-            Ok(())
-        });
-        for frame in (0..files.len()).filter(|&frame| bake.writes(frame)) {
-            let samples = ocean.sample(&output, job.time_of(frame), &[job.center])?;
-            if sender.send((frame, samples)).is_err() {
-                break;
-            }
-            progress((frame + 1) as f64 / files.len() as f64);
-        }
-        drop(sender);
-        Ok(writer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?)
-    })?;
+    let frames = (0..files.len()).filter(|&frame| bake.writes(frame)).map(|frame| {
+        let samples = ocean.sample(&output, job.time_of(frame), &[job.center])?;
+        progress((frame + 1) as f64 / files.len() as f64);
+        Ok((frame, samples))
+    });
+    write_all(frames, rayon::current_num_threads(), write)?;
     if bake.scene("loop_seconds")[0] > 0.0 && files.len() > 1 {
         job.losses.push(Diagnostic::warning("particles do not loop, so they have a seam in time"));
     }

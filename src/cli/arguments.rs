@@ -17,10 +17,10 @@ use crate::project::Project;
 pub(super) struct Sources {
     /// Look for nodes, shaders and graphs in this folder first (repeatable)
     #[arg(long = "library", value_name = "DIR")]
-    libraries: Vec<PathBuf>,
+    pub libraries: Vec<PathBuf>,
     /// Set an input (sea.wind_speed=15) or a scene setting (sea_level=2) (repeatable)
     #[arg(long = "set", value_name = "NAME=VALUE", value_parser = setting)]
-    settings: Vec<(String, String)>,
+    pub settings: Vec<(String, String)>,
 }
 
 impl Sources {
@@ -32,9 +32,9 @@ impl Sources {
 #[derive(clap::Args)]
 pub(super) struct OneGraph {
     /// A graph file, or the name of a shipped graph
-    graph: PathBuf,
+    pub graph: PathBuf,
     #[command(flatten)]
-    sources: Sources,
+    pub sources: Sources,
 }
 
 impl OneGraph {

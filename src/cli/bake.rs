@@ -2,14 +2,10 @@
 
 use std::ops::Range;
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
-
-use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::arguments::{OneGraph, SnapshotFiles};
 use super::frames::{ProgressBar, range};
-use super::{Outcome, report_written};
+use super::{Outcome, cancel_on_signals, report_written};
 use crate::bake::{self, GameEngine};
 use crate::formats::bake_json::FILE_NAME;
 
@@ -36,19 +32,12 @@ impl Bake {
     pub fn run(self) -> Outcome {
         let project = self.graph.project();
         let library = project.library()?;
-        let is_cancelled = Arc::new(AtomicBool::new(false));
-        // So that Ctrl+C clears the unfinished files away. A second one ends it at once.
-        for signal in [SIGINT, SIGTERM] {
-            drop(signal_hook::flag::register_conditional_default(signal, is_cancelled.clone()));
-            drop(signal_hook::flag::register(signal, is_cancelled.clone()));
-        }
-
         let bake = bake::Bake {
             engine: self.target,
             range: self.range,
             is_forced: self.force,
             snapshots: self.snapshots.files,
-            is_cancelled,
+            is_cancelled: cancel_on_signals(),
             ..bake::Bake::new(project.read(&library)?, library, self.output)
         };
         let bar = ProgressBar::new(1);

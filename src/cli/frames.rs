@@ -1,44 +1,41 @@
 //! What `render` and `sample` share: which frames to make, their file names, progress and `--watch`.
 
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use super::arguments::{GraphOrExport, SnapshotFiles, finite};
 use super::{Failure, Outcome, say};
-use crate::formats::sequence::numbered;
 use crate::graph::Graph;
 use crate::library::Watcher;
 use crate::ocean::{Ocean, Progress};
-
-const FRAME_NUMBER: &str = "####";
-const MAX_FRAMES: i64 = 10_000_000;
+use crate::shot::{FRAME_NUMBER, Frame, MAX_FRAMES, is_numbered};
 
 #[derive(clap::Args)]
 pub(super) struct Frames {
     /// Make this many frames; #### in the file's name is the frame number, from 0
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=MAX_FRAMES))]
-    frames: Option<u32>,
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_FRAMES)))]
+    pub frames: Option<u32>,
     /// Frames a second
     #[arg(long, value_name = "F", default_value = "30", value_parser = positive, requires = "frames")]
-    fps: f64,
+    pub fps: f64,
     /// Only frames A up to but not including B; state is still run from the start
     #[arg(long, value_name = "A..B", value_parser = range)]
     range: Option<Range<usize>>,
     /// The time at which state begins, and the default time
     #[arg(long, value_name = "S", default_value = "0", value_parser = finite, allow_hyphen_values = true)]
-    start: f64,
-    /// Keep running, and write again whenever a file that the result depends on changes
-    #[arg(long)]
-    watch: bool,
+    pub start: f64,
     #[command(flatten)]
-    snapshots: SnapshotFiles,
+    pub snapshots: SnapshotFiles,
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Frame {
-    pub number: usize,
-    pub seconds: f64,
+#[derive(clap::Args)]
+pub(super) struct Run {
+    #[command(flatten)]
+    pub frames: Frames,
+    /// Keep running, and write again whenever a file that the result depends on changes
+    #[arg(long)]
+    pub watch: bool,
 }
 
 impl Frames {
@@ -64,17 +61,19 @@ impl Frames {
         let frames = times.into_iter().enumerate().filter(|(number, _)| range.contains(number));
         Ok(frames.map(|(number, seconds)| Frame { number, seconds }).collect())
     }
+}
 
+impl Run {
     /// Runs `write` on the graph; with `--watch`, again after each change, and for ever.
     pub fn run(&self, played: &GraphOrExport, mut write: impl FnMut(&mut Ocean) -> Outcome) -> Outcome {
         let mut library = played.library()?;
         let mut ocean = Ocean::new(Graph::default(), library.clone());
-        ocean.restart(self.start);
+        ocean.restart(self.frames.start);
         let mut watcher = self.watch.then(Watcher::new);
         loop {
             let outcome = played.read(&library).map_err(Failure::from).and_then(|source| {
                 ocean.replace(source);
-                ocean.use_snapshots(&self.snapshots.files)?;
+                ocean.use_snapshots(&self.frames.snapshots.files)?;
                 write(&mut ocean)?;
                 ocean.warnings()?.iter().for_each(say);
                 Ok(())
@@ -103,22 +102,12 @@ pub(super) fn range(text: &str) -> Result<Range<usize>, String> {
     ends.filter(|range| !range.is_empty()).ok_or_else(|| "expected A..B with A below B, such as 0..10".into())
 }
 
-pub(super) fn is_numbered(pattern: &Path) -> bool {
-    pattern.file_name().and_then(|name| name.to_str()).is_some_and(|name| name.contains(FRAME_NUMBER))
-}
-
 /// Several frames must not land in one file.
 pub(super) fn require_numbered(pattern: &Path, frames: &[Frame]) -> Outcome {
     if frames.len() > 1 && !is_numbered(pattern) {
         return Err(Failure::Usage(format!("several frames need {FRAME_NUMBER} in the file's name")));
     }
     Ok(())
-}
-
-impl Frame {
-    pub fn path(&self, pattern: &Path) -> PathBuf {
-        if is_numbered(pattern) { numbered(pattern, self.number as u64) } else { pattern.to_owned() }
-    }
 }
 
 /// Shows on a terminal only, and vanishes when dropped.
@@ -129,15 +118,18 @@ impl ProgressBar {
 
     pub fn new(frames: usize) -> Self {
         let bar = indicatif::ProgressBar::new(frames as u64 * Self::STEPS_A_FRAME);
-        let style = indicatif::ProgressStyle::with_template("{wide_bar} {percent}% {msg} ({elapsed})");
+        let style = indicatif::ProgressStyle::with_template(
+            "{wide_bar} {percent}% {msg} ({elapsed}, and {eta} left)",
+        );
         Self(
             bar.with_style(style.expect("the template is valid"))
                 .with_finish(indicatif::ProgressFinish::AndClear),
         )
     }
 
-    pub fn show(&self, share: f64) {
-        self.0.set_position((share * Self::STEPS_A_FRAME as f64) as u64);
+    /// `frames` counts those that are done, with a share of the next.
+    pub fn show(&self, frames: f64) {
+        self.0.set_position((frames * Self::STEPS_A_FRAME as f64) as u64);
     }
 
     pub fn run<T>(&self, frame: usize, work: impl FnOnce(Progress) -> T) -> T {

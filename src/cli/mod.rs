@@ -5,6 +5,7 @@ mod bake;
 mod bench;
 mod check;
 mod export;
+mod farm;
 mod frames;
 mod new;
 mod nodes;
@@ -16,8 +17,11 @@ mod snapshot;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::diagnostic::{Diagnostic, Error};
 use crate::files::folder_of;
@@ -43,16 +47,18 @@ enum Command {
     Check(check::Check),
     /// Print a graph's pass list or its shaders. Needs no GPU
     Plan(plan::Plan),
-    /// Write a graph's picture as PNG, or as linear EXR
+    /// Write a graph's picture as PNG, JPEG or linear EXR, or as a video
     Render(render::Render),
     /// Write any output's values as CSV, EXR, PNG or PLY
     Sample(sample::Sample),
-    /// Write what a graph's bake nodes ask for, for a game engine or Blender
+    /// Write what a graph's bake nodes ask for, for a game engine, for Blender or as USD
     Bake(bake::Bake),
     /// Write a graph as a folder that a game plays live. Needs no GPU
     Export(export::Export),
     /// Save the state of every simulation, for later runs to start from
     Snapshot(snapshot::Snapshot),
+    /// Write a job that shares a long render out among a farm's machines. Needs no GPU
+    Farm(farm::Farm),
     /// Measure the GPU time of one tick and one picture
     Bench(bench::Bench),
     /// List the library's nodes, or describe one
@@ -109,6 +115,7 @@ pub(crate) fn run(arguments: impl Iterator<Item = std::ffi::OsString>) -> ExitCo
         Some(Command::Bake(bake)) => bake.run(),
         Some(Command::Export(export)) => export.run(),
         Some(Command::Snapshot(snapshot)) => snapshot.run(),
+        Some(Command::Farm(farm)) => farm.run(),
         Some(Command::Bench(bench)) => bench.run(),
         Some(Command::Nodes(nodes)) => nodes.run(),
         Some(Command::New(new)) => new.run(),
@@ -146,6 +153,16 @@ fn open_editor(graph: &Path, sources: &Sources) -> Outcome {
             sources.project(graph).title()
         ))),
     }
+}
+
+/// So that Ctrl+C clears the unfinished files away. A second one ends it at once.
+fn cancel_on_signals() -> Arc<AtomicBool> {
+    let is_cancelled = Arc::new(AtomicBool::new(false));
+    for signal in [SIGINT, SIGTERM] {
+        drop(signal_hook::flag::register_conditional_default(signal, is_cancelled.clone()));
+        drop(signal_hook::flag::register(signal, is_cancelled.clone()));
+    }
+    is_cancelled
 }
 
 /// Writes a message to standard error. With that closed, there is nobody left to tell.

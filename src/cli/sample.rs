@@ -4,13 +4,14 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::arguments::{GraphOrExport, finite, numbers, size};
-use super::frames::{Frame, Frames, ProgressBar, is_numbered, require_numbered};
+use super::frames::{ProgressBar, Run, require_numbered};
 use super::{Failure, Outcome, say, to_stdout};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{Sink, extension_of, write_atomically};
 use crate::formats::images::{split_channels, write_exr, write_png_16};
 use crate::formats::tables::Table;
 use crate::ocean::{Ocean, Samples};
+use crate::shot::{Frame, is_numbered};
 
 const MAX_POINTS: u64 = 4096 * 4096;
 
@@ -39,7 +40,7 @@ pub(super) struct Sample {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
-    frames: Frames,
+    run: Run,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -52,13 +53,13 @@ enum Format {
 
 impl Sample {
     pub fn run(self) -> Outcome {
-        let (format, points, frames) = (self.format()?, self.points()?, self.frames.list(&self.time)?);
+        let (format, points, frames) = (self.format()?, self.points()?, self.run.frames.list(&self.time)?);
         if format != Format::Csv
             && let Some(pattern) = self.output.as_ref()
         {
             require_numbered(pattern, &frames)?;
         }
-        self.frames.run(&self.graph, |ocean: &mut Ocean| {
+        self.run.run(&self.graph, |ocean: &mut Ocean| {
             let bar = ProgressBar::new(frames.len());
             let mut results = frames.iter().enumerate().map(|(index, frame)| {
                 let on = self.on.as_deref();
@@ -178,6 +179,7 @@ fn write_frame(
                 sink,
                 size,
                 ["R", "G", "B", "A"].into_iter().take(colours).chain(named).zip(channels).collect(),
+                Default::default(),
             )
         }
         Format::Png(size) => {

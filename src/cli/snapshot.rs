@@ -1,17 +1,15 @@
 //! `spume snapshot`
 
-use std::fs::File;
-use std::io::{ErrorKind, Read};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use spume_runtime::tool::SNAPSHOT_MAGIC;
 
 use super::arguments::{OneGraph, SnapshotFiles, finite, numbers};
-use super::frames::{Frame, ProgressBar, require_numbered};
+use super::frames::{ProgressBar, require_numbered};
 use super::{Outcome, say};
-use crate::diagnostic::Diagnostic;
-use crate::files::write_atomically;
+use crate::files::{require_replaceable, write_atomically};
 use crate::ocean::Ocean;
+use crate::shot::Frame;
 
 #[derive(clap::Args)]
 pub(super) struct Snapshot {
@@ -33,28 +31,15 @@ pub(super) struct Snapshot {
     snapshots: SnapshotFiles,
 }
 
-/// A snapshot's name may be anything, so a slip could otherwise cost the graph itself.
-fn require_replaceable(path: &Path) -> Result<(), Diagnostic> {
-    let mut start = Vec::new();
-    let read =
-        File::open(path).and_then(|file| file.take(SNAPSHOT_MAGIC.len() as u64).read_to_end(&mut start));
-    let cause = match read {
-        Ok(_) if SNAPSHOT_MAGIC.starts_with(&start) => return Ok(()),
-        Ok(_) => "it is not a snapshot".to_owned(),
-        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),
-        Err(error) => format!("it cannot be read: {error}"),
-    };
-    let message = format!("{} would be lost: {cause}", path.display());
-    Err(Diagnostic::new(message).help("choose another name, or remove it first"))
-}
-
 impl Snapshot {
     pub fn run(self) -> Outcome {
         let times = if self.time.is_empty() { vec![self.start] } else { self.time };
         let mut frames: Vec<_> =
             times.into_iter().enumerate().map(|(number, seconds)| Frame { number, seconds }).collect();
         require_numbered(&self.output, &frames)?;
-        frames.iter().try_for_each(|frame| require_replaceable(&frame.path(&self.output)))?;
+        frames.iter().try_for_each(|frame| {
+            require_replaceable(&frame.path(&self.output), SNAPSHOT_MAGIC, "a snapshot")
+        })?;
         // In order of time, one run takes them all.
         frames.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
 

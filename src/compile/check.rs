@@ -7,11 +7,12 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::camera;
 use super::flatten::{Flat, takes_no_wire};
 use super::instance::{Instance, ResolvedInput, Wire};
 use super::parameters::Declared;
 use crate::diagnostic::Diagnostic;
-use crate::graph::{CAMERA_FOLLOW, Graph, Item, Node, PortRef};
+use crate::graph::{CAMERA, CAMERA_FOLLOW, Graph, Item, Node, PortRef};
 use crate::library::{Input, Manifest, PortType, Role, SCENE_SETTINGS, Setting, Varies};
 
 /// Each round can only widen a type, so loops settle in far fewer.
@@ -24,6 +25,8 @@ pub(super) struct Checked {
     pub scene: BTreeMap<&'static str, Setting>,
     /// The position that the camera is measured from.
     pub followed: Option<Wire>,
+    /// The outputs of the node that is looked through, by name. It is empty if there is none.
+    pub camera: FxHashMap<&'static str, Wire>,
     /// The scene's settings come first.
     pub parameters: Vec<Declared>,
     by_name: FxHashMap<Arc<str>, usize>,
@@ -38,11 +41,14 @@ pub(super) fn check(graph: &Graph, flat: &Flat, diagnostics: &mut Vec<Diagnostic
         diagnostics.push(graph.no_such_node(output).about("output").at(graph.location(&Item::Output)));
     }
     let is_bypassed = |name: &str| graph.nodes.get(name).is_some_and(|node| node.is_bypassed);
-    let followed = if graph.followed().is_some_and(is_bypassed) { None } else { graph.followed_position() };
+    let is_following = graph.camera().is_none() && !graph.followed().is_some_and(is_bypassed);
+    let followed = if is_following { graph.followed_position() } else { None };
     let mut order = in_wire_order(flat, diagnostics);
     // Any node may read the camera, so what moves that comes first.
     let leading = followed.iter().filter_map(|reference| flat.resolve(reference).ok());
-    let leading = leading.flat_map(|reference| behind_position(flat, &reference)).collect::<FxHashSet<_>>();
+    let mut leading =
+        leading.flat_map(|reference| behind_position(flat, &reference)).collect::<FxHashSet<_>>();
+    leading.extend(graph.camera().into_iter().flat_map(|name| camera::behind(flat, name)));
     order.sort_by_key(|(name, _)| !leading.contains(name.as_str()));
     // A loop's type depends on itself, so the nodes are gone through again until it holds.
     let earlier = diagnostics.len();
@@ -73,6 +79,15 @@ pub(super) fn check(graph: &Graph, flat: &Flat, diagnostics: &mut Vec<Diagnostic
             diagnostics.push(diagnostic.about(format_args!("scene setting `{CAMERA_FOLLOW}`")).at(location));
             None
         });
+    }
+    if let Some(name) = graph.camera() {
+        let location = graph.location(&Item::Scene(CAMERA.into()));
+        match camera::outputs(&checked, flat, name) {
+            Ok(outputs) => checked.camera = outputs,
+            Err(diagnostic) => {
+                diagnostics.push(diagnostic.about(format_args!("scene setting `{CAMERA}`")).at(location))
+            }
+        }
     }
     checked
 }

@@ -9,6 +9,7 @@ use super::instance::Instance;
 use super::link::Linker;
 use crate::diagnostic::Diagnostic;
 use crate::formats::flipbook::{self, Flipbook};
+use crate::formats::mesh::read_camera;
 use crate::formats::model::{Misfit, Model, ModelOptions};
 use crate::formats::sequence::{HEADER_FLOATS, PARTICLE_FLOATS, Sequence};
 use crate::library::passes::{FileSource, ModelInputs};
@@ -23,6 +24,7 @@ pub(crate) enum Fill {
     /// With the bits of its frames a second.
     Frames(Asset<Sequence>, u64),
     Flipbook(Asset<Flipbook>),
+    Camera(Asset<Vec<f32>>),
 }
 
 impl Fill {
@@ -31,6 +33,7 @@ impl Fill {
             Self::Mesh(model) => model.contents.words.len(),
             Self::Frames(sequence, _) => HEADER_FLOATS + PARTICLE_FLOATS * sequence.contents.capacity,
             Self::Flipbook(flipbook) => flipbook.contents.float_count(),
+            Self::Camera(track) => track.contents.len(),
         };
         (floats * size_of::<f32>()) as u64
     }
@@ -38,7 +41,7 @@ impl Fill {
     /// Reads the frames that are otherwise only read when their time comes.
     pub fn check_every_frame(&self) -> Result<(), Diagnostic> {
         match self {
-            Self::Mesh(_) => Ok(()),
+            Self::Mesh(_) | Self::Camera(_) => Ok(()),
             Self::Frames(sequence, _) => sequence.contents.check_every_file(),
             Self::Flipbook(flipbook) => flipbook.contents.check_every_file(),
         }
@@ -47,7 +50,7 @@ impl Fill {
     /// `None` for what does not change with the time.
     pub fn frames(&self) -> Option<Frames> {
         match self {
-            Self::Mesh(_) => None,
+            Self::Mesh(_) | Self::Camera(_) => None,
             Self::Frames(sequence, fps) => {
                 let count = sequence.contents.frame_count() as u32;
                 Some(Frames { count, rate: f64::from_bits(*fps), repeats_with_time_at: None })
@@ -71,6 +74,7 @@ impl Fill {
                 bytes(&sequence.contents.floats(frame as usize, f64::from_bits(*fps))?)
             }
             Self::Flipbook(flipbook) => bytes(&flipbook.contents.floats(frame)?),
+            Self::Camera(track) => bytes(&track.contents),
         })
     }
 }
@@ -86,6 +90,7 @@ pub(super) fn fill(linker: &Linker, node: usize, buffer: &str) -> Result<Option<
     let cells = |formula| {
         Ok::<_, Diagnostic>(count(linker, node, formula, 1)?.whole(linker.screen).min(MAX_FIELD_RESOLUTION))
     };
+    let text = |input| if let Some(Setting::Text(text)) = instance.setting(input) { text.trim() } else { "" };
     let filled = match source {
         FileSource::DistanceField { resolution, .. } => {
             let resolution = cells(resolution)?;
@@ -107,8 +112,12 @@ pub(super) fn fill(linker: &Linker, node: usize, buffer: &str) -> Result<Option<
                 .map(Fill::Mesh)
         }
         FileSource::Flipbook { name, .. } => {
-            let name = if let Some(Setting::Text(name)) = instance.setting(name) { name.trim() } else { "" };
+            let name = text(name);
             linker.library.asset(path, name, || Flipbook::open(path, name)).map(Fill::Flipbook)
+        }
+        FileSource::Camera { name, .. } => {
+            let name = text(name);
+            linker.library.asset_of_files(path, name, |open| read_camera(path, open, name)).map(Fill::Camera)
         }
         FileSource::Particles { first_frame, fps, .. } => {
             let first = instance.constant(first_frame)?;

@@ -314,7 +314,7 @@ impl Flattening<'_> {
         let own_default = if port.follows.is_some() { None } else { port.default_value() };
         let default = own_default.map(|value| whole_path(&port, &value, &graph.folder).unwrap_or(value));
         let feed = match given.or(default.map(|value| Feed::Value(value, None))) {
-            Some(Feed::Value(value, location)) => Some(Feed::Value(widened(&port, value), location)),
+            Some(Feed::Value(value, location)) => Some(Feed::Value(port.widened(value), location)),
             other => other,
         };
         let carried = match &port.port_type {
@@ -391,13 +391,5 @@ fn whole_path(input: &Input, value: &Value, folder: &Path) -> Option<Value> {
             Some(Value::Text(crate::library::file_from(folder, Path::new(&path)).display().to_string()))
         }
         _ => None,
-    }
-}
-
-/// A lone number for a vector port becomes that vector, so that an `Any` inside takes the port's type.
-fn widened(port: &Input, value: Value) -> Value {
-    match (port.port_type.width(), port.accept(&value)) {
-        (Some(width @ 2..), Ok(setting)) => Value::from_f32s(&setting.numbers()[..width]),
-        _ => value,
     }
 }

@@ -55,13 +55,13 @@ impl Compiler {
     }
 }
 
-fn name_of(checked: &Checked, wire: Wire) -> PortRef {
+pub(super) fn name_of(checked: &Checked, wire: Wire) -> PortRef {
     let node = &checked.nodes[wire.node];
     PortRef::new(&node.name, &node.manifest.outputs[wire.output].name)
 }
 
 /// The wire into a node's first input of the type that it gives on `wire`: the link before it in a chain.
-fn link_before(checked: &Checked, wire: Wire) -> Option<Wire> {
+pub(super) fn link_before(checked: &Checked, wire: Wire) -> Option<Wire> {
     checked.nodes[wire.node].inputs.iter().find(|input| input.port_type == *checked.type_of(wire))?.wire
 }
 

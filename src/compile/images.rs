@@ -1,13 +1,16 @@
 //! The files behind textures that a manifest fills from an `Image` input.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use half::f16;
+use rayon::prelude::*;
 
 use super::instance::Instance;
 use super::link::Linker;
 use crate::diagnostic::Diagnostic;
 use crate::formats::picture::{Encoding, Notice, Picture, RawLayout, ReadOptions, Remedy, sidecar_paths};
+use crate::graph::painting::{MAX_PAINTED_SIDE, Painting};
 use crate::library::passes::{Format, HeightInputs, ImageSource, Texture};
 use crate::library::{Asset, Formula, Setting, linear_from_srgb};
 
@@ -29,18 +32,26 @@ impl Image {
     /// Its rows, in a texture's format. An `r32float` takes the first channel as it is; half floats take finite colours.
     pub fn texels(&self, format: Format) -> Vec<u8> {
         let [width, height] = self.picture.contents.size.map(|side| side as usize);
-        let mut bytes = Vec::with_capacity(width * height * format.texel_bytes() as usize);
-        for row in 0..height {
+        let texel_bytes = format.texel_bytes() as usize;
+        let mut bytes = vec![0; width * height * texel_bytes];
+        bytes.par_chunks_mut(width * texel_bytes).enumerate().for_each(|(row, texels)| {
             let row = if self.is_bottom_up { height - 1 - row } else { row };
-            for pixel in (0..width).map(|column| self.picture.contents.pixel(row * width + column)) {
+            for (column, texel) in texels.chunks_mut(texel_bytes).enumerate() {
+                let pixel = self.picture.contents.pixel(row * width + column);
                 if format == Format::R32Float {
-                    bytes.extend(pixel[0].to_le_bytes());
+                    texel.copy_from_slice(&pixel[0].to_le_bytes());
                 } else {
-                    bytes.extend(self.half_floats(pixel).map(f16::to_le_bytes).as_flattened());
+                    texel.copy_from_slice(self.half_floats(pixel).map(f16::to_le_bytes).as_flattened());
                 }
             }
-        }
+        });
         bytes
+    }
+
+    /// A painting in its place, read in the same way. `None` if that has another size.
+    pub(super) fn repainted(&self, painting: &Painting) -> Option<Self> {
+        let picture = asset_of(painting).ok().filter(|it| it.contents.size == self.picture.contents.size)?;
+        Some(Self { picture, ..*self })
     }
 
     fn half_floats(&self, [red, green, blue, alpha]: [f32; 4]) -> [f16; 4] {
@@ -74,15 +85,11 @@ enum Units {
     Stored,
 }
 
-/// `None` if the texture is no image, or its input names no file.
-pub(super) fn image(linker: &Linker, node: usize, texture: &str) -> Result<Option<Image>, Diagnostic> {
-    let instance = linker.node(node);
-    let Some(source) = &instance.manifest.passes.textures.0[texture].image else { return Ok(None) };
-    let path = match instance.setting(&source.input) {
-        Some(Setting::Path(path)) if !path.is_empty() => Path::new(path),
-        _ => return Ok(None),
-    };
-    let options = read_options(instance, source);
+fn asset_of(painting: &Painting) -> Result<Asset<Picture>, Diagnostic> {
+    Ok(Asset { contents: Arc::new(Picture::of_painting(painting)?), identity: painting.version() })
+}
+
+fn read_file(linker: &Linker, path: &Path, options: ReadOptions) -> Result<Asset<Picture>, Diagnostic> {
     // An asset is watched, and has a new identity once its file has changed, has come or has gone.
     let mut sidecars = Vec::new();
     if options.heights.is_some() {
@@ -90,7 +97,23 @@ pub(super) fn image(linker: &Linker, node: usize, texture: &str) -> Result<Optio
             sidecars.push(linker.library.asset(&sidecar, (), || Ok(()))?.identity);
         }
     }
-    let picture = linker.library.asset(path, (&options, sidecars), || Picture::read(path, &options));
+    linker.library.asset(path, (&options, sidecars), || Picture::read(path, &options))
+}
+
+/// `None` if the texture is no image, or its input names no file.
+pub(super) fn image(linker: &Linker, node: usize, texture: &str) -> Result<Option<Image>, Diagnostic> {
+    let instance = linker.node(node);
+    let Some(source) = &instance.manifest.passes.textures.0[texture].image else { return Ok(None) };
+    let picture = match (instance.setting(&source.input), &source.blank) {
+        (Some(Setting::Path(path)), _) if !path.is_empty() => {
+            read_file(linker, Path::new(path), read_options(instance, source))
+        }
+        (Some(Setting::Painting(painting)), _) => asset_of(painting),
+        (_, Some(side)) => {
+            asset_of(&Painting::blank((instance.constant(side)? as u32).clamp(1, MAX_PAINTED_SIDE)))
+        }
+        _ => return Ok(None),
+    };
     let picture = picture.map_err(|diagnostic| diagnostic.about_input(&instance.name, &source.input))?;
 
     let holds = |formula: &Option<Formula>| match formula {

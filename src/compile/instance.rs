@@ -100,6 +100,7 @@ impl Instance {
         let inputs = self.inputs.iter().zip(&self.manifest.inputs).map(|(resolved, input)| {
             let setting = match &resolved.setting {
                 Setting::Rows(rows) => Some(rows.len().to_string()),
+                Setting::Painting(_) => Some("a painting".into()),
                 Setting::Text(text) => (!self.manifest.is_relay()).then(|| text.clone()),
                 other => (input.varies() == Varies::Static || matches!(other, Setting::Path(_)))
                     .then(|| format!("{other:?}")),

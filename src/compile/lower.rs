@@ -107,7 +107,7 @@ impl Lowering<'_> {
 
     /// A draw's attachments go into its pipeline, so their hash keeps its program apart.
     fn program(&mut self, pass: &Pass, program: &Program, attachments: u64) -> usize {
-        let key = hash_of((&pass.node, program, &program.values, attachments));
+        let key = hash_of((&pass.node, program, &program.values, &program.lists, attachments));
         if let Some(&known) = self.programs.get(&key) {
             return known;
         }

@@ -15,9 +15,11 @@
 mod allocate;
 mod bake_targets;
 mod bypass;
+mod camera;
 mod check;
 mod constant_wires;
 mod constants;
+mod edits;
 mod fills;
 mod flatten;
 mod host;
@@ -26,6 +28,7 @@ mod instance;
 mod limits;
 mod link;
 mod lints;
+mod lists;
 mod loose_ends;
 mod lower;
 mod mips;
@@ -36,6 +39,7 @@ mod portability;
 pub(crate) mod print;
 mod schedule;
 pub(crate) mod shader;
+mod stage;
 mod steps;
 mod target;
 mod validate;
@@ -47,11 +51,15 @@ use std::time::Instant;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use bypass::behind;
+pub(crate) use edits::Edit;
 pub(crate) use limits::LIMITS;
 pub(crate) use lower::Lowered;
 pub(crate) use plan::Plan;
 pub(crate) use shader::Shader;
-pub(crate) use target::{Laid, NO_VALUE, Request, Target, Values, output_node, picture_output};
+pub(crate) use stage::{Drawn, DrawnModel};
+pub(crate) use target::{
+    Framing, Laid, Layer, NO_VALUE, Request, Target, Values, output_node, picture_output,
+};
 
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::graph::Graph;
@@ -170,8 +178,9 @@ impl Compiler {
         });
         let plan = rayon::in_place_scope(|scope| {
             scope.spawn(|_| diagnostics.extend(validate::validate(&checked, library, validated)));
-            plan_for(Linker::new(&checked, library).for_target(target), &flat, target, outputs?)
-                .inspect(prepare)
+            let plan = plan_for(Linker::new(&checked, library).for_target(target), &flat, target, outputs?)?;
+            let bodies = stage::body_nodes(&checked, stage::drawn_bodies(&checked, graph, &flat, library));
+            Ok(Plan { bodies, ..plan }).inspect(prepare)
         });
         Error::unless_empty(diagnostics).and(plan)
     }
@@ -200,7 +209,9 @@ fn plan_for(mut linker: Linker, flat: &Flat, target: &Target, mut outputs: Vec<O
         reports: schedule.reports,
         outputs,
         parameters: parameters::with_switches(&linker),
+        editable_nodes: edits::editable_nodes(linker.checked),
         hulls: host::hulls(linker.checked),
+        bodies: Vec::new(),
         viewport: target.viewport,
         reset_keys: nodes.map(|node| (node.name.clone(), node.reset_key(linker.library))).collect(),
         assumptions: linker.assumptions,

@@ -3,25 +3,23 @@
 //! A parameter is a scene setting, an unwired input of one of the top graph's nodes, or one of that graph's own inputs.
 //! Flattening follows each into the subgraphs that it feeds. Shaders then read it from a slot that the player fills.
 
-use std::collections::BTreeMap;
-
 use rustc_hash::FxHashMap;
 use spume_runtime::{Parameter, ParameterKind};
 
 use super::check::Checked;
 use super::flatten::{Flat, OpenInput};
+use super::images;
 use super::link::Linker;
-use super::{Plan, images};
 use crate::graph::ron_text::Pair;
-use crate::graph::{Graph, Item, Value, decimal};
+use crate::graph::{Item, Value, decimal};
 use crate::library::{Input, PortType, SCENE_SETTINGS, Setting, Varies};
 
 /// A parameter, and how a graph gives it its value.
 #[derive(Clone)]
 pub(crate) struct Declared {
     pub parameter: Parameter,
-    item: Item,
-    port: Input,
+    pub(super) item: Item,
+    pub(super) port: Input,
 }
 
 impl Checked {
@@ -117,7 +115,7 @@ fn describe(name: String, port: &Input, setting: &Setting, any_width: Option<usi
     parameter
 }
 
-fn numbers_of(setting: &Setting) -> Vec<f64> {
+pub(super) fn numbers_of(setting: &Setting) -> Vec<f64> {
     match setting {
         Setting::Numbers(numbers) => numbers.iter().map(|&number| decimal(number)).collect(),
         other => vec![other.scalar().unwrap_or_default()],
@@ -169,48 +167,4 @@ fn asked_if_given(linker: &Linker, node: usize) -> Vec<usize> {
     inputs.sort_unstable();
     inputs.dedup();
     inputs
-}
-
-impl Plan {
-    /// The parameters to set, by name, to turn the graph that it plays into another. `None` if more has changed.
-    pub fn edits_between(&self, old: &Graph, new: &Graph) -> Option<Vec<(&str, Vec<f64>)>> {
-        if (&old.folder, &old.output) != (&new.folder, &new.output) || !old.nodes.keys().eq(new.nodes.keys())
-        {
-            return None;
-        }
-        let mut edits = self.edits_of(&old.scene, &new.scene, |name| Item::Scene(name.into()))?;
-        for ((name, old), new) in old.nodes.iter().zip(new.nodes.values()) {
-            if (&old.kind, &old.wires, old.is_bypassed) != (&new.kind, &new.wires, new.is_bypassed) {
-                return None;
-            }
-            edits.extend(
-                self.edits_of(&old.values, &new.values, |input| Item::Value(name.clone(), input.into()))?,
-            );
-        }
-        Some(edits)
-    }
-
-    fn edits_of(
-        &self,
-        old: &BTreeMap<String, Value>,
-        new: &BTreeMap<String, Value>,
-        item_of: impl Fn(&str) -> Item,
-    ) -> Option<Vec<(&str, Vec<f64>)>> {
-        if !old.keys().all(|name| new.contains_key(name)) {
-            return None;
-        }
-        let mut edits = Vec::new();
-        for (name, value) in new.iter().filter(|&(name, value)| old.get(name) != Some(value)) {
-            let item = item_of(name);
-            let Declared { parameter, port, .. } =
-                self.parameters.iter().find(|declared| declared.item == item)?;
-            let numbers = numbers_of(&port.accept(value).ok()?);
-            // An `Any` takes its type from its count of numbers.
-            if port.port_type == PortType::Any && numbers.len() != numbers_of(&port.setting_in(old)).len() {
-                return None;
-            }
-            edits.push((parameter.name.as_str(), numbers));
-        }
-        Some(edits)
-    }
 }

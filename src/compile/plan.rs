@@ -14,11 +14,12 @@ pub(crate) use spume_runtime::plan::{MAX_UNIFORM_ROWS, Shape, Texture};
 use super::Request;
 use super::fills::Fill;
 use super::images::Image;
+use super::lists::List;
 use super::parameters::Declared;
 use super::shader::Shader;
 use crate::diagnostic::{Diagnostic, Result, Severity};
 use crate::hash::hash_of;
-use crate::library::PortType;
+use crate::library::{Manifest, PortType};
 
 pub(crate) type Binding = spume_runtime::plan::Binding<ResourceId>;
 
@@ -29,7 +30,10 @@ pub(crate) struct Plan {
     pub resources: BTreeMap<ResourceId, Resource>,
     pub outputs: Vec<Output>,
     pub parameters: Vec<Declared>,
+    pub editable_nodes: BTreeMap<Arc<str>, Arc<Manifest>>,
     pub hulls: Vec<String>,
+    /// The nodes of the bodies that its picture draws, in the order of their chain.
+    pub bodies: Vec<Arc<str>>,
     /// The size of picture that its resources' shapes are for.
     pub viewport: [u32; 2],
     pub assumptions: Vec<Assumption>,
@@ -151,6 +155,8 @@ pub(crate) struct Program {
     pub bindings: Vec<Binding>,
     /// The contents of `Binding::Values`. They are not in the shader, so changing one compiles nothing.
     pub values: Vec<Slot>,
+    /// The lists among those values, each with the place of its first row.
+    pub lists: Vec<(List, usize)>,
     /// Whether any of the values comes from the camera or the viewport.
     pub reads_view: bool,
     pub motion: Motion,

@@ -6,8 +6,10 @@ use spume_runtime::plan::OutputKind;
 
 use super::check::Checked;
 use super::flatten::Flat;
+use super::host::name_of;
 use super::instance::Wire;
 use super::plan::{self, ResourceId};
+use super::stage::drawn_bodies;
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::graph::{Graph, Item, Node, PortRef, Value};
 use crate::library::{Library, Manifest, Output, PortType, Role};
@@ -43,6 +45,12 @@ pub(crate) enum Request {
     SteadyDisplay,
     SteadyLinear,
     Motion,
+    /// Four floats a pixel, for compositing.
+    Layer(Layer),
+    /// Where the camera and the picture's bodies are, as `engine::Stage` reads it.
+    Stage,
+    /// The colour of one of those bodies, and the distance to it, on a grid over its box.
+    Skin(usize),
     /// Values under each pixel, for the editor to colour.
     Values(Values),
     /// Values at some points, or the rows of a list.
@@ -57,12 +65,35 @@ pub(crate) enum Request {
     State,
 }
 
+/// In the order of the choices of `probes/layer.ron`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Layer {
+    /// The normal, and the metres from the eye.
+    Geometry,
+    Velocity,
+    /// Of foam, spray, water and bodies.
+    Coverages,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Values {
     pub output: PortRef,
     /// Which of an interface's columns. With `None`, it is drawn in its own way.
     pub column: Option<usize>,
     pub laid: Laid,
+    pub framing: Framing,
+}
+
+/// The water that a map shows.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Framing {
+    /// As much as the camera sees at its target.
+    #[default]
+    Camera,
+    /// An output that `is_outline`.
+    Outline(PortRef),
+    /// The bits of a centre and a size, along X and Z.
+    Area([u32; 4]),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -94,9 +125,9 @@ impl Target {
 
     /// Whether its windows may centre on the camera.
     pub(super) fn has_camera(&self) -> bool {
-        self.requests
-            .iter()
-            .any(|request| request.is_picture() || matches!(request, Request::Values(_) | Request::State))
+        self.requests.iter().any(|request| {
+            request.is_picture() || matches!(request, Request::Layer(_) | Request::Values(_) | Request::State)
+        })
     }
 }
 
@@ -122,7 +153,12 @@ impl Request {
             | Self::Heights(output)
             | Self::HeightsWithoutWakes(output)
             | Self::Map(output) => output.to_string(),
-            Self::Values(_) | Self::Resource(_) | Self::State => format!("{self:?}"),
+            Self::Layer(_)
+            | Self::Stage
+            | Self::Skin(_)
+            | Self::Values(_)
+            | Self::Resource(_)
+            | Self::State => format!("{self:?}"),
         }
     }
 
@@ -139,7 +175,12 @@ impl Request {
             Self::Heights(_) => &[OutputKind::Heights],
             Self::HeightsWithoutWakes(_) => &[OutputKind::HeightsWithoutWakes],
             Self::Map(_) => &[OutputKind::Map],
-            Self::Values(_) | Self::Resource(_) | Self::State => &[OutputKind::Resource],
+            Self::Layer(_)
+            | Self::Stage
+            | Self::Skin(_)
+            | Self::Values(_)
+            | Self::Resource(_)
+            | Self::State => &[OutputKind::Resource],
         }
     }
 }
@@ -185,7 +226,22 @@ pub(super) fn attach_probe(
     let source = match request {
         Request::State => return Ok(None),
         Request::Resource(id) => return Ok(Some(plan::Output { result: id.clone(), ..output })),
+        Request::Stage | Request::Skin(_) => {
+            let mut node = Node::default();
+            let bodies = drawn_bodies(checked, graph, flat, library);
+            node.wires.extend(bodies.map(|wire| ("bodies".into(), name_of(checked, wire))));
+            if let Request::Skin(index) = request {
+                node.values.insert("index".into(), Value::Number(*index as f64));
+            }
+            let probe = if *request == Request::Stage { "stage" } else { "skin" };
+            let name = add_probe(checked, flat, &node, (*library.probe(probe)?).clone())?;
+            return Ok(Some(plan::Output {
+                result: ResourceId { node: name, name: probe.into() },
+                ..output
+            }));
+        }
         Request::Display
+        | Request::Layer(_)
         | Request::Linear
         | Request::Depth
         | Request::SteadyDisplay
@@ -213,6 +269,10 @@ pub(super) fn attach_probe(
         {
             return Ok(None);
         }
+        Request::Layer(_) if library.module(shader.0, &shader.1)?.named("layers").is_empty() => {
+            return Ok(None);
+        }
+        Request::Layer(_) => ("layer", "layer".into()),
         Request::SteadyDisplay => ("steady", "display".into()),
         Request::SteadyLinear => ("steady", "linear".into()),
         Request::Motion => ("steady", "motion".into()),
@@ -245,7 +305,17 @@ pub(super) fn attach_probe(
         ("columns", output.columns.len() as f64),
     ];
     numbers.push(("has_depth", f64::from(*request == Request::Depth)));
+    if let Request::Layer(layer) = request {
+        node.values.insert("layer".into(), Value::Text(format!("{layer:?}")));
+    }
     if let Request::Values(of) = request {
+        match &of.framing {
+            Framing::Camera => {}
+            Framing::Outline(area) => _ = node.wires.insert("area".into(), flat.resolve(area)?),
+            Framing::Area(bits) => {
+                _ = node.values.insert("area".into(), Value::from_f32s(&bits.map(f32::from_bits)))
+            }
+        }
         numbers.push(("column", of.column.map_or(-1.0, |column| column as f64)));
         if let (Laid::OnWater, Some(picture)) = (of.laid, picture_output(graph, library)) {
             node.wires.insert("view".into(), flat.resolve(&picture)?);

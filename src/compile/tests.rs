@@ -153,6 +153,7 @@ fn without_values(compiler: &mut Compiler, graph: &Graph, manifest: &Manifest) -
         output: crate::graph::PortRef::new("n", &output.name),
         column: None,
         laid: Laid::Alone,
+        framing: Framing::Camera,
     };
     let requests = manifest.outputs.iter().map(of).map(Request::Values).chain([Request::State]);
     let plan = compiler.compile(graph, &Target::of(requests)).unwrap();
@@ -197,7 +198,11 @@ fn every_unwired_input_that_is_not_static_is_a_parameter_and_nothing_else_follow
             changed.set_value("n", &input.name, value);
             let edits = plan.edits_between(&before, &changed).unwrap_or_default();
             assert_eq!(
-                Vec::from_iter(edits.iter().map(|edit| edit.0)),
+                Vec::from_iter(edits.iter().map(|edit| if let Edit::Parameter(name, _) = edit {
+                    *name
+                } else {
+                    ""
+                })),
                 [format!("n.{}", input.name)],
                 "{}",
                 manifest.kind

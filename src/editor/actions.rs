@@ -14,9 +14,9 @@ use super::session::Session;
 use super::{Editor, edits};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::absolute;
-use crate::graph::Node;
+use crate::graph::{Node, Value};
 use crate::library::{Manifest, Role};
-use crate::project::Project;
+use crate::project::{Project, path_in};
 
 /// How far from its original a duplicate lands.
 const DUPLICATE_OFFSET: f32 = 36.0;
@@ -37,12 +37,12 @@ impl Editor {
             (!self.canvas.selection.is_empty(), self.canvas.selected_frame.is_some());
         let manifest = || self.chosen().and_then(|(_, manifest)| manifest);
         match command {
-            Undo => self.session.document().can_undo(),
-            Redo => self.session.document().can_redo(),
+            Undo => self.session.can_undo(),
+            Redo => self.session.can_redo(),
             Cut | Copy | Duplicate | Bypass | Collapse | AddFrame | Group => has_nodes,
             Delete => has_nodes || has_frame,
             Rename => self.chosen().is_some() || has_frame,
-            Enter => manifest().is_some_and(|it| matches!(it.role, Role::Group(_))),
+            Enter | Ungroup => manifest().is_some_and(|it| matches!(it.role, Role::Group(_))),
             Leave => self.session.is_inside(),
             SaveToLibrary => manifest().map_or(self.session.is_inside(), |it| {
                 self.session.is_inside() || !self.session.library.is_built_in(&it)
@@ -65,17 +65,16 @@ impl Editor {
 
     /// What a command would destroy, other than unsaved edits, and the button that lets it.
     fn doubt_about(&self, command: &Command) -> Option<(String, &'static str)> {
-        let documents = self.session.documents.iter();
+        let documents = self.session.documents_in_use();
         match command {
             Command::Save if documents.clone().any(|it| it.has_conflict() || it.file_error.is_some()) => {
                 Some(("The file has changed on disk since it was read".into(), "Overwrite it"))
             }
             Command::Save => {
-                let kind =
-                    documents.filter(|it| it.is_modified).find_map(|it| it.entered.as_ref())?.kind.clone();
-                let is_shared = self.session.file().is_none()
-                    && self.session.files.is_built_in(&*self.session.files.manifest(&kind).ok()?);
-                is_shared.then(|| {
+                let files = &self.session.files;
+                let mut kinds = documents.filter(|it| it.is_modified).filter_map(|it| it.kind());
+                let kind = kinds.find(|kind| files.manifest(kind).is_ok_and(|it| files.is_built_in(&it)))?;
+                self.session.file().is_none().then(|| {
                     (
                         format!("This would override the built-in `{kind}` in all of your graphs"),
                         "Override it",
@@ -88,7 +87,7 @@ impl Editor {
                 Some((format!("Your library has another `{}`", kinds.join("`, `")), "Replace it"))
             }
             Command::Quit if self.renders.is_running() => {
-                Some(("A bake or a picture is not finished".into(), "Quit anyway"))
+                Some(("A bake or a render is not finished".into(), "Quit anyway"))
             }
             _ => None,
         }
@@ -98,12 +97,7 @@ impl Editor {
     pub(super) fn request(&mut self, command: Command, context: &egui::Context) -> Result<()> {
         self.finish_renaming()?;
         self.session.settle(false);
-        let drops_edits = match command {
-            Command::New | Command::Open(_) | Command::Quit => self.session.is_modified(),
-            Command::Leave => self.session.is_inside() && self.session.document().is_modified,
-            _ => false,
-        };
-        if drops_edits {
+        if matches!(command, Command::New | Command::Open(_) | Command::Quit) && self.session.is_modified() {
             self.dialog = Some(Dialog::Unsaved(command));
             return Ok(());
         }
@@ -138,10 +132,24 @@ impl Editor {
             New => self.open(self.session.project.blank())?,
             AskToOpen => self.dialog = Some(Dialog::open()),
             Open(path) => self.open(self.session.project.with_graph(&path))?,
+            Use(file, Some(node)) => {
+                let input =
+                    library.manifest_of(graph, &node).and_then(|it| edits::input_that_opens(&it, &file));
+                let path = Value::Text(path_in(graph, &file));
+                input.inspect(|input| graph.set_value(&node, input, path));
+                self.canvas.select([node]);
+            }
+            Use(file, None) => self.canvas.select([edits::add_file(
+                graph,
+                library,
+                &file,
+                self.canvas.place_for_new(context),
+            )?]),
             Gallery => self.dialog = Some(Dialog::gallery(context, &self.session.files)),
             Save => self.save(None, context)?,
             SaveAs => self.dialog = Some(Dialog::save_as(&self.session, None)),
             SavePicture => self.renders.open(Render::Picture, &self.session),
+            RenderShot => self.renders.open(Render::Shot, &self.session),
             Bake => self.renders.open(Render::Bake, &self.session),
             Export => self.exporter.open(&self.session),
             Quit => {
@@ -149,8 +157,8 @@ impl Editor {
                 self.autosave.forget();
                 context.send_viewport_cmd(ViewportCommand::Close);
             }
-            Undo => self.session.document_mut().undo(),
-            Redo => self.session.document_mut().redo(),
+            Undo => self.travel(Session::undo),
+            Redo => self.travel(Session::redo),
             Copy => context.copy_text(edits::copy(graph, library, &selection)),
             Cut => [Copy, Delete].into_iter().try_for_each(|command| self.carry_out(command, context))?,
             AskToPaste => context.send_viewport_cmd(ViewportCommand::RequestPaste),
@@ -160,7 +168,7 @@ impl Editor {
             Duplicate => {
                 let fragment = graph.fragment(&selection);
                 let at = fragment.top_left().map(|side| side + DUPLICATE_OFFSET);
-                self.canvas.select(graph.merge(fragment, at));
+                self.canvas.select(graph.merge(fragment, at).into_values());
             }
             Delete => {
                 selection.iter().for_each(|name| graph.remove_node(name));
@@ -185,6 +193,7 @@ impl Editor {
             }
             Arrange => self.canvas.arrange(graph, library),
             Group => self.dialog = Some(Dialog::group(self.session.free_kind("group"))),
+            Ungroup => self.canvas.select(edits::ungroup(graph, library, &chosen)?),
             Enter => self.enter(&chosen)?,
             Leave => {
                 let left = self.session.leave();
@@ -223,14 +232,32 @@ impl Editor {
                 self.preview.viewed = viewed
                     .filter(|new| self.preview.viewed.as_ref().is_none_or(|old| old.output != new.output));
             }
+            FrameSelection if self.preview.is_hovered => self.preview.frame(&mut self.session, &selection),
             FrameSelection => self.canvas.frame_selection(),
             Play => self.preview.toggle_play(),
             Step => self.preview.step(),
-            Reset => self.preview.settings.resets += 1,
+            Reset => self.preview.reset(),
             Reveal(pane) => panels::reveal(&mut self.settings.panels, pane),
             ResetPanels => self.settings.panels = panels::usual(),
         }
         Ok(())
+    }
+
+    /// An undo or a redo may lead into a group, or out of one.
+    fn travel(&mut self, step: fn(&mut Session)) {
+        let before = self.session.path();
+        step(&mut self.session);
+        let after = self.session.path();
+        let shared = before.iter().zip(&after).take_while(|(before, after)| before == after).count();
+        for _ in shared..before.len() {
+            self.canvas = self.outer_canvases.pop().unwrap_or_default();
+        }
+        for _ in shared..after.len() {
+            self.outer_canvases.push(std::mem::take(&mut self.canvas));
+        }
+        if before != after {
+            self.preview.viewed = None;
+        }
     }
 
     fn rename(&mut self) {
@@ -261,19 +288,12 @@ impl Editor {
 
     /// Saves all that is open, and then does what was waiting for that.
     fn save(&mut self, then: Option<Command>, context: &egui::Context) -> Result<()> {
-        for level in 1..self.session.documents.len() {
-            if self.session.documents[level].is_modified {
-                self.session.save_subgraph(level)?;
-            }
-        }
-        // Leaving a subgraph drops nothing of the graph round it.
-        if then != Some(Command::Leave) {
-            let Some(path) = self.session.file() else {
-                self.dialog = Some(Dialog::save_as(&self.session, then));
-                return Ok(());
-            };
-            self.session.save_as(&path)?;
-        }
+        self.session.save_subgraphs()?;
+        let Some(path) = self.session.file() else {
+            self.dialog = Some(Dialog::save_as(&self.session, then));
+            return Ok(());
+        };
+        self.session.save_as(&path)?;
         then.map_or(Ok(()), |command| self.proceed(command, context))
     }
 
@@ -286,10 +306,23 @@ impl Editor {
         );
     }
 
-    /// A graph is opened, and anything else becomes a node.
+    /// A graph is opened. Anything else becomes a node, unless the artist would give it to one that is there.
     pub(super) fn drop_file(&mut self, file: &Path, nth: usize, context: &egui::Context) -> Result<()> {
         if crate::files::extension_of(file) == "ron" {
             return self.request(Command::Open(file.to_owned()), context);
+        }
+        let opens_it = |node: &&String| {
+            self.session
+                .manifest(node)
+                .is_ok_and(|manifest| edits::input_that_opens(&manifest, file).is_some())
+        };
+        let openers: Vec<_> = self.session.graph().nodes.keys().filter(opens_it).collect();
+        let chosen = openers.iter().find(|node| self.canvas.selection.contains(**node));
+        if let Some(&node) = chosen.or(openers.first().filter(|_| openers.len() == 1))
+            && context.input(|input| input.raw.dropped_files.len()) == 1
+        {
+            self.dialog = Some(Dialog::Dropped(file.to_owned(), node.clone()));
+            return Ok(());
         }
         let at = self.canvas.place_for_new(context).map(|side| side + nth as f32 * DUPLICATE_OFFSET);
         let (graph, library) = self.session.editing();

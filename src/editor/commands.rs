@@ -13,10 +13,13 @@ pub(super) enum Command {
     New,
     AskToOpen,
     Open(PathBuf),
+    /// Gives a file to a node, or else makes a node of it.
+    Use(PathBuf, Option<String>),
     Gallery,
     Save,
     SaveAs,
     SavePicture,
+    RenderShot,
     Bake,
     Export,
     Quit,
@@ -37,6 +40,7 @@ pub(super) enum Command {
     AddFrame,
     Arrange,
     Group,
+    Ungroup,
     Enter,
     Leave,
     SaveToLibrary,
@@ -55,12 +59,12 @@ use Command::*;
 
 /// Each inner list is a part of a menu.
 const FILE: &[&[Command]] =
-    &[&[New, AskToOpen, Gallery], &[Save, SaveAs], &[SavePicture, Bake, Export], &[Quit]];
+    &[&[New, AskToOpen, Gallery], &[Save, SaveAs], &[SavePicture, RenderShot, Bake, Export], &[Quit]];
 const EDIT: &[&[Command]] = &[&[Undo, Redo], &[Cut, Copy, AskToPaste, Duplicate, Delete], &[SelectAll]];
 const NODE: &[&[Command]] = &[
     &[Add, ViewSelected],
     &[Rename, Bypass, Collapse, AddFrame, Arrange],
-    &[Group, Enter, Leave, SaveToLibrary],
+    &[Group, Ungroup, Enter, Leave, SaveToLibrary],
     &[EditShader],
 ];
 const VIEW: &[&[Command]] = &[&[Play, Step, Reset], &[FrameSelection], &[ResetPanels]];
@@ -77,6 +81,7 @@ impl Command {
             Save => ("Save", command(Key::S)),
             SaveAs => ("Save as…", shifted(Key::S)),
             SavePicture => ("Save a picture…", command(Key::P)),
+            RenderShot => ("Render…", command(Key::R)),
             Bake => ("Bake…", command(Key::B)),
             Export => ("Export…", command(Key::E)),
             Quit => ("Quit", command(Key::Q)),
@@ -95,6 +100,7 @@ impl Command {
             AddFrame => ("Put in a frame", plain(Key::J)),
             Arrange => ("Lay out", plain(Key::L)),
             Group => ("Group…", command(Key::G)),
+            Ungroup => ("Ungroup", shifted(Key::G)),
             Enter => ("Enter the group", plain(Key::I)),
             Leave => ("Leave the group", plain(Key::U)),
             SaveToLibrary => ("Save to my library", None),
@@ -105,7 +111,7 @@ impl Command {
             Step => ("Step a tick", plain(Key::Period)),
             Reset => ("Reset time", plain(Key::Home)),
             ResetPanels => ("Reset the panels", None),
-            Open(_) | Paste(_) | Select(_) | OpenInTextEditor(_) | Reveal(_) => ("", None),
+            Open(_) | Use(..) | Paste(_) | Select(_) | OpenInTextEditor(_) | Reveal(_) => ("", None),
         }
     }
 
@@ -165,6 +171,7 @@ pub(super) fn node_menu(ui: &mut Ui, commands: &mut Vec<Command>) {
         Delete,
         AddFrame,
         Group,
+        Ungroup,
         EditShader,
         SaveToLibrary,
     ] {

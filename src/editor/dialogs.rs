@@ -20,6 +20,8 @@ pub(super) enum Dialog {
     Unsaved(Command),
     /// A doubt, the button that overrules it, and what that answers.
     Confirm(String, &'static str, Answer),
+    /// A file, and a node that could take it.
+    Dropped(PathBuf, String),
     Gallery(Gallery),
     Recover(Abandoned),
 }
@@ -124,6 +126,18 @@ impl Dialog {
                 Self::Confirm(doubt, verb, then) => {
                     ui.heading(&*doubt);
                     choose(ui, [("Cancel", Answer::Cancel), (verb, then.clone())])
+                }
+                Self::Dropped(file, node) => {
+                    ui.heading(file.file_name().unwrap_or_default().to_string_lossy());
+                    let answer = |node| Answer::Request(Command::Use(file.clone(), node));
+                    choose(
+                        ui,
+                        [
+                            (&format!("Use it in {node}"), answer(Some(node.clone()))),
+                            ("Add a node for it", answer(None)),
+                            ("Cancel", Answer::Cancel),
+                        ],
+                    )
                 }
                 Self::Recover(abandoned) => {
                     ui.heading(format!("Spume closed with unsaved edits to {}", abandoned.title()));

@@ -8,6 +8,7 @@ mod edits;
 mod exporter;
 mod gallery;
 mod inspector;
+mod keys;
 mod notices;
 mod panels;
 mod passes;
@@ -126,6 +127,7 @@ impl Editor {
         if self.dialog.is_some() || self.canvas.is_busy() {
             return;
         }
+        self.preview.take_flying_keys(context);
         self.commands.extend(commands::from_keys(context));
         for (nth, file) in context.input(|input| input.raw.dropped_files.clone()).iter().enumerate() {
             let outcome = self.drop_file(file.path(), nth, context);
@@ -208,6 +210,7 @@ impl eframe::App for Editor {
         self.gather_faults();
         self.preview.settings.is_timing = false;
         self.picture_rect = None;
+        self.preview.is_hovered = false;
 
         Panel::top("menus").show(ui, |ui| egui::MenuBar::new().ui(ui, |ui| self.menu_bar(ui)));
         let mut panels = std::mem::replace(&mut self.settings.panels, egui_tiles::Tree::empty("panels"));

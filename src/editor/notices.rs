@@ -27,8 +27,7 @@ impl Editor {
     pub(super) fn gather_faults(&mut self) {
         let files = self
             .session
-            .documents
-            .iter()
+            .documents_in_use()
             .filter_map(|document| document.file_error.clone())
             .flat_map(|error| error.diagnostics);
         let own = files.chain(self.autosave.failure()).chain(self.preview.held.clone());
@@ -45,7 +44,7 @@ impl Editor {
         let lasting = self.diagnostics.iter().filter(|diagnostic| diagnostic.severity != Severity::Note);
         let diagnostics: Vec<_> =
             self.notices.iter().map(|(diagnostic, _)| diagnostic).chain(lasting).take(MOST_SHOWN).collect();
-        let conflict = self.session.documents.iter_mut().find(|document| document.has_conflict());
+        let conflict = self.session.all_documents_mut().find(|document| document.has_conflict());
         if diagnostics.is_empty() && conflict.is_none() {
             return;
         }

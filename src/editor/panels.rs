@@ -92,7 +92,12 @@ impl Editor {
         let padded = Frame::NONE.inner_margin(8);
         match pane {
             Pane::Preview => {
-                self.picture_rect = Some(self.preview.show(ui, &mut self.session, &mut self.commands))
+                self.picture_rect = Some(self.preview.show(
+                    ui,
+                    &mut self.session,
+                    &self.canvas.selection,
+                    &mut self.commands,
+                )?)
             }
             Pane::Graph => self.show_graph(ui)?,
             Pane::Inspector => padded.show(ui, |ui| self.show_inspector(ui)).inner?,

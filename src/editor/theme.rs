@@ -10,6 +10,7 @@ pub(super) const PANEL: Color32 = Color32::from_rgb(37, 38, 42);
 pub(super) const SELECTED: Color32 = Color32::from_rgb(132, 206, 255);
 pub(super) const ERROR: Color32 = Color32::from_rgb(255, 128, 120);
 pub(super) const WARNING: Color32 = Color32::from_rgb(240, 196, 96);
+pub(super) const KEY: Color32 = Color32::from_rgb(255, 178, 72);
 pub(super) const TEXT: Color32 = Color32::from_gray(222);
 pub(super) const FAINT_TEXT: Color32 = Color32::from_gray(160);
 pub(super) const FAULTY_NODE: Color32 = Color32::from_rgb(150, 44, 44);

@@ -112,6 +112,7 @@ fn download_object(gpu: &Gpu, object: &Object) -> Result<Vec<u8>, Diagnostic> {
     let row = texture.width() * texture.format().block_copy_size(None).unwrap_or_default();
     let padded = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
     let band = DOWNLOAD_BYTES / padded;
+    bytes.reserve_exact(row as usize * texture.height() as usize);
     for top in (0..texture.height()).step_by(band as usize) {
         let height = band.min(texture.height() - top);
         let copy = |encoder: &mut wgpu::CommandEncoder, buffer: &_| {

@@ -105,12 +105,17 @@ impl Session {
             self.graph = before;
         } else if which == 0 {
             // As a slider does. The plan that is loaded next must then know what has gone stale.
-            self.engine.set_parameters(&before, &self.graph);
+            self.engine.edit(&before, &self.graph);
         }
     }
 
     fn look_at_thumbnail(&mut self, node: &str) {
-        let of = Values { output: PortRef::new(node, "value"), column: None, laid: Laid::Alone };
+        let of = Values {
+            output: PortRef::new(node, "value"),
+            column: None,
+            laid: Laid::Alone,
+            framing: Default::default(),
+        };
         if let Ok(plan) = self.compiler.compile(&self.graph, &Target::values([4, 4], of)) {
             self.engine.thumbnail_values(&Arc::new(plan)).unwrap();
         }

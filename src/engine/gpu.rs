@@ -21,6 +21,8 @@ pub(crate) struct Gpu {
     /// The first error that no scope caught.
     failure: Arc<Mutex<Option<String>>>,
     is_lost: Arc<AtomicBool>,
+    /// The largest buffer that has been read back through. A new one costs more than a picture's copy does.
+    staging: Mutex<Option<wgpu::Buffer>>,
 }
 
 fn wanted_limits() -> wgpu::Limits {
@@ -107,6 +109,7 @@ impl Gpu {
             warning: super::dx12::warn_of_slow_compiler(info.backend),
             failure,
             is_lost,
+            staging: Mutex::default(),
         }
     }
 
@@ -160,15 +163,19 @@ impl Gpu {
         copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
         read: impl FnOnce(&[u8]),
     ) -> Result<(), Diagnostic> {
-        let staging = self.buffer(size, wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST);
+        let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
+        let kept = lock(&self.staging).take().filter(|kept| kept.size() >= size);
+        let staging = kept.unwrap_or_else(|| self.buffer(size, usage));
         self.submit(|encoder| copy(encoder, &staging));
-        staging.map_async(wgpu::MapMode::Read, .., drop);
+        staging.map_async(wgpu::MapMode::Read, ..size, drop);
         self.wait()?;
         read(
             &staging
-                .get_mapped_range(..)
+                .get_mapped_range(..size)
                 .map_err(|cause| Diagnostic::new(format!("cannot read from the GPU: {cause}")))?,
         );
+        staging.unmap();
+        *lock(&self.staging) = Some(staging);
         Ok(())
     }
 }

@@ -7,17 +7,19 @@
 //! |---|---|
 //! | `gpu`, `pipelines` | The device, and pipelines that are built on every core and kept across edits |
 //! | `record`, `watchdog`, `timing` | Submitting, naming a pass that never ends, and timestamps |
-//! | `swap`, `thumbnail` | Moving state to the plan that an edit made, and reading it with a second plan |
+//! | `edits`, `swap`, `thumbnail` | Making an edit in place, moving state to the plan that one made, and reading it with a second plan |
 //! | `history` | Checkpoints that make scrubbing back quick |
-//! | `download`, `reports` | Waiting for pictures, samples and what nodes have to say |
+//! | `download`, `stage`, `reports` | Waiting for pictures, samples, poses and what nodes have to say |
 
 mod download;
 mod dx12;
+mod edits;
 mod gpu;
 mod history;
 mod pipelines;
 mod record;
 mod reports;
+mod stage;
 mod swap;
 mod thumbnail;
 mod timing;
@@ -35,12 +37,12 @@ pub(crate) use gpu::Gpu;
 pub(crate) use history::History;
 pub(crate) use pipelines::check_pipelines;
 pub(crate) use reports::Plot;
+pub(crate) use stage::{BodyPose, BodyShape, CameraPose, Stage};
 pub(crate) use timing::{Spans, Timings, median};
 pub(crate) use watchdog::has_left_work_running;
 
 use crate::compile::{Plan, Request};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::graph::Graph;
 use crate::threads::with_deep_stack;
 use pipelines::Pipelines;
 use record::Loaded;
@@ -89,14 +91,6 @@ impl Engine {
         self.loaded.player.tick()
     }
 
-    /// Turns the graph that it plays into another by setting parameters, if that is all it takes.
-    /// After a failure some of them may have been set, so the new graph must be compiled and loaded.
-    pub fn set_parameters(&mut self, old: &Graph, new: &Graph) -> bool {
-        let Loaded { plan, player, .. } = &mut self.loaded;
-        let Some(edits) = plan.edits_between(old, new) else { return false };
-        edits.into_iter().all(|(name, numbers)| player.set(name, numbers.as_slice()).is_ok())
-    }
-
     /// The place among the player's outputs of the one that delivers a request.
     pub fn output_index(&self, request: &Request) -> Option<usize> {
         self.loaded.output_index(request)
@@ -112,6 +106,9 @@ impl Engine {
                 },
             ),
             Request::Resource(id) => Diagnostic::new(format!("no step writes `{id}`")),
+            Request::Layer(_) => Diagnostic::new("what is shown has no layers").help(
+                "render the graph and not its export, with a Material or a Toon Material as its output",
+            ),
             _ => Diagnostic::new("the graph has nothing to show")
                 .help("add a Material node, or name a node as the graph's `output`"),
         })

@@ -6,6 +6,7 @@ use spume_runtime::Player;
 use spume_runtime::tool::{Observer, Recorder};
 
 use super::Gpu;
+use super::edits::Repainted;
 use super::timing::{Spans, Stopwatch};
 use super::watchdog::stall_warnings;
 use crate::compile::{Plan, Request};
@@ -16,6 +17,7 @@ pub(super) struct Loaded {
     /// It is empty for an export.
     pub plan: Arc<Plan>,
     pub player: Player,
+    pub repainted: Repainted,
     /// For each of that plan's passes.
     has_run: Vec<bool>,
 }
@@ -44,7 +46,7 @@ struct Watcher<'a> {
 
 impl Loaded {
     pub fn new(plan: Arc<Plan>, player: Player) -> Self {
-        Self { has_run: vec![false; plan.passes.len()], plan, player }
+        Self { has_run: vec![false; plan.passes.len()], plan, player, repainted: Repainted::new() }
     }
 
     pub fn output_index(&self, request: &Request) -> Option<usize> {

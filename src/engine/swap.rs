@@ -132,7 +132,8 @@ impl Loaded {
 
     fn cache_keys(&self) -> Vec<u64> {
         let screen = self.player.screen();
-        let own_key = |Pass { command, condition, .. }: &Pass| {
+        let played = self.player.plan();
+        let own_key = |(index, Pass { command, condition, .. }): (usize, &Pass)| {
             let counts = match command {
                 Command::Dispatch { threads, .. } => threads.iter().collect(),
                 Command::Draw { vertices, instances, .. } => vec![vertices, instances],
@@ -141,10 +142,18 @@ impl Loaded {
             let counts = Vec::from_iter(counts.into_iter().chain(condition).map(|count| count.whole(screen)));
             let shapes =
                 Vec::from_iter(command.resources().map(|id| self.plan.resources[id].storage.shape(screen)));
-            let slots = command.program().into_iter().flat_map(|program| &program.values);
-            hash_of((command, counts, shapes, Vec::from_iter(slots.map(|slot| self.player.words(slot)))))
+            // The player's own plan has the edits that were made in place.
+            let slots = played.program_of(index).into_iter().flat_map(|program| &program.values);
+            let words = Vec::from_iter(slots.map(|slot| self.player.words(slot)));
+            let painting = match played.passes[index].command {
+                spume_runtime::plan::Command::Load { resource, .. } => {
+                    self.repainted.get(&resource).map(|it| it.0)
+                }
+                _ => None,
+            };
+            hash_of((command, counts, shapes, words, painting))
         };
-        let own: Vec<_> = self.plan.passes.iter().map(own_key).collect();
+        let own: Vec<_> = self.plan.passes.iter().enumerate().map(own_key).collect();
         let key = |(index, pass): (usize, &Pass)| {
             let behind = Vec::from_iter(pass.prerequisites.iter().map(|&other| own[other]));
             hash_of((&pass.node, &pass.name, own[index], behind))

@@ -1,42 +1,35 @@
-//! PNG and EXR. Rows run from the top.
+//! PNG, JPEG and EXR. Rows run from the top.
 
 use std::io;
-use std::path::Path;
 
-use exr::prelude::{AnyChannel, AnyChannels, Encoding, FlatSamples, Image, WritableImage};
+use exr::prelude::{
+    AnyChannel, AnyChannels, Encoding, FlatSamples, Image, Layer, LayerAttributes, WritableImage,
+};
 use half::f16;
+use image::codecs::jpeg::JpegEncoder;
 use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
 
-use crate::diagnostic::Diagnostic;
-use crate::files::{Sink, extension_of};
+use crate::files::Sink;
 
-/// Whether a picture's file holds linear light, or else what a screen shows.
-pub(crate) fn is_linear(path: &Path) -> Result<bool, Diagnostic> {
-    match extension_of(path).as_str() {
-        "png" => Ok(false),
-        "exr" => Ok(true),
-        _ => Err(Diagnostic::new(format!("{} must end in .png or .exr", path.display()))),
-    }
-}
+const JPEG_QUALITY: u8 = 92;
 
-/// RGBA pixels: floats of linear light as an EXR, or else bytes as a PNG.
-pub(crate) fn write_picture(
+pub(crate) fn write_png_rgba8(
     sink: &mut dyn Sink,
-    size: [u32; 2],
+    [width, height]: [u32; 2],
     pixels: &[u8],
-    is_linear: bool,
 ) -> io::Result<()> {
-    if !is_linear {
-        return write_png_rgba8(sink, size, pixels);
-    }
-    let channels = split_channels(&bytemuck::pod_collect_to_vec(pixels), 4);
-    write_exr(sink, size, ["R", "G", "B", "A"].into_iter().zip(channels).collect())
-}
-
-fn write_png_rgba8(sink: &mut dyn Sink, [width, height]: [u32; 2], pixels: &[u8]) -> io::Result<()> {
     PngEncoder::new(sink)
         .write_image(pixels, width, height, ExtendedColorType::Rgba8)
+        .map_err(io::Error::other)
+}
+
+/// It leaves the alpha out.
+pub(crate) fn write_jpeg(sink: &mut dyn Sink, [width, height]: [u32; 2], pixels: &[u8]) -> io::Result<()> {
+    let colors: Vec<_> =
+        pixels.as_chunks().0.iter().map(|&[red, green, blue, _]| [red, green, blue]).collect();
+    JpegEncoder::new_with_quality(sink, JPEG_QUALITY)
+        .write_image(colors.as_flattened(), width, height, ExtendedColorType::Rgb8)
         .map_err(io::Error::other)
 }
 
@@ -63,6 +56,7 @@ pub(crate) fn write_exr(
     sink: &mut dyn Sink,
     [width, height]: [u32; 2],
     channels: Vec<(&str, Vec<f32>)>,
+    header: LayerAttributes,
 ) -> io::Result<()> {
     let channel = |(name, values): (&str, _)| {
         let name = exr::prelude::Text::new_or_none(name)
@@ -70,9 +64,8 @@ pub(crate) fn write_exr(
         Ok(AnyChannel::new(name, FlatSamples::F32(values)))
     };
     let channels = AnyChannels::sort(channels.into_iter().map(channel).collect::<io::Result<_>>()?);
-    let image =
-        Image::from_encoded_channels((width as usize, height as usize), Encoding::SMALL_LOSSLESS, channels);
-    image.write().to_buffered(sink).map_err(io::Error::other)
+    let layer = Layer::new((width as usize, height as usize), header, Encoding::SMALL_LOSSLESS, channels);
+    Image::from_layer(layer).write().to_buffered(sink).map_err(io::Error::other)
 }
 
 /// Splits rows of `count` values into one list for each column.

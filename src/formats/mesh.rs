@@ -1,4 +1,4 @@
-//! Opens a mesh, in whichever format its extension names.
+//! Opens a mesh, in whichever format its extension names, or the camera that comes with one.
 
 use std::fs::File;
 use std::io::Read;
@@ -22,6 +22,21 @@ pub(crate) type OpenFile<'a> = &'a dyn Fn(&Path, usize) -> std::io::Result<Vec<u
 pub(crate) fn read_mesh(path: &Path, open: OpenFile, is_animated: bool) -> Result<Mesh, Diagnostic> {
     let refusal = |cause| Diagnostic::new(format!("cannot read the mesh {}: {cause}", path.display()));
     read(path, open, is_animated).map_err(refusal)
+}
+
+/// The camera in a glTF file, as `gltf::read_track` gives it.
+pub(crate) fn read_camera(path: &Path, open: OpenFile, name: &str) -> Result<Vec<f32>, Diagnostic> {
+    let read = || -> Reading<_> {
+        if !["gltf", "glb"].contains(&&*extension_of(path)) {
+            return Err("export it as glTF (.glb or .gltf)".into());
+        }
+        gltf::read_track(
+            &open(path, usize::MAX)?,
+            &|name, length| open(&folder_of(path).join(name), length),
+            name,
+        )
+    };
+    read().map_err(|cause| Diagnostic::new(format!("cannot read the camera {}: {cause}", path.display())))
 }
 
 fn read(path: &Path, open: OpenFile, is_animated: bool) -> Reading<Mesh> {

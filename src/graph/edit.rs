@@ -5,6 +5,8 @@ use std::collections::HashSet;
 use super::{Graph, Item, Node, PortRef, Value};
 use crate::diagnostic::Diagnostic;
 
+/// The scene's settings that name a node.
+pub(crate) const CAMERA: &str = "camera";
 pub(crate) const CAMERA_FOLLOW: &str = "camera_follow";
 
 /// `noise` becomes `noise_2`, and that `noise_3`.
@@ -70,8 +72,10 @@ impl Graph {
         if self.output.as_deref() == Some(old) {
             self.output = Some(new.to_owned());
         }
-        if self.followed() == Some(old) {
-            self.set_scene(CAMERA_FOLLOW, Value::Text(new.to_owned()));
+        for setting in [CAMERA, CAMERA_FOLLOW] {
+            if self.named_by(setting) == Some(old) {
+                self.set_scene(setting, Value::Text(new.to_owned()));
+            }
         }
         Ok(())
     }
@@ -91,9 +95,18 @@ impl Graph {
         self.followed().map(|name| PortRef::new(name, "position"))
     }
 
-    /// The node that the camera follows.
+    /// The node that the scene's own camera follows.
     pub fn followed(&self) -> Option<&str> {
-        match self.scene.get(CAMERA_FOLLOW)? {
+        self.named_by(CAMERA_FOLLOW)
+    }
+
+    /// The node that is looked through, in place of the scene's own camera.
+    pub fn camera(&self) -> Option<&str> {
+        self.named_by(CAMERA).filter(|name| !self.nodes.get(*name).is_some_and(|node| node.is_bypassed))
+    }
+
+    pub fn named_by(&self, setting: &str) -> Option<&str> {
+        match self.scene.get(setting)? {
             Value::Text(name) => Some(name.trim()).filter(|name| !name.is_empty()),
             _ => None,
         }
@@ -103,10 +116,13 @@ impl Graph {
         self.nodes.remove(name);
         for node in self.nodes.values_mut() {
             node.wires.retain(|_, source| source.node() != Some(name));
+            node.via.retain(|input, _| node.wires.contains_key(input));
         }
         self.output.take_if(|output| output == name);
-        if self.followed() == Some(name) {
-            self.scene.remove(CAMERA_FOLLOW);
+        for setting in [CAMERA, CAMERA_FOLLOW] {
+            if self.named_by(setting) == Some(name) {
+                self.scene.remove(setting);
+            }
         }
     }
 
@@ -138,6 +154,7 @@ impl Graph {
         self.forget_location(&Item::Wire(node.into(), input.into()));
         if let Some(node) = self.nodes.get_mut(node) {
             node.wires.remove(input);
+            node.via.remove(input);
         }
     }
 

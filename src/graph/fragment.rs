@@ -16,8 +16,9 @@ impl Graph {
         locations.reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1])]).unwrap_or_default()
     }
 
-    /// Adds the nodes under free names, which it returns. A wire from outside them is kept if its source is here.
-    pub fn merge(&mut self, mut fragment: Self, at: [f32; 2]) -> BTreeSet<String> {
+    /// Adds the nodes under free names, which it returns by their old ones. A wire from outside them is kept if its
+    /// source is here.
+    pub fn merge(&mut self, mut fragment: Self, at: [f32; 2]) -> BTreeMap<String, String> {
         let corner = fragment.top_left();
         let mut names = BTreeMap::<String, String>::new();
         for name in fragment.nodes.keys() {
@@ -31,11 +32,15 @@ impl Graph {
         for node in fragment.nodes.values_mut() {
             let is_here = |from: &str| names.contains_key(from) || self.nodes.contains_key(from);
             node.wires.retain(|_, source| source.node().is_some_and(is_here));
-            node.at =
-                Some([0, 1].map(|axis| (node.at.unwrap_or(corner)[axis] - corner[axis] + at[axis]).round()));
+            let moved = |from: [f32; 2]| [0, 1].map(|axis| (from[axis] - corner[axis] + at[axis]).round());
+            node.at = Some(moved(node.at.unwrap_or(corner)));
+            // Only a wire that has moved as a whole keeps its way.
+            let source_of = |input: &String| node.wires.get(input)?.node();
+            node.via.retain(|input, _| source_of(input).is_some_and(|from| names.contains_key(from)));
+            node.via.values_mut().flatten().for_each(|point| *point = moved(*point));
         }
         fragment.redirect(|node, output| Some(PortRef::new(names.get(node)?, output)));
         self.nodes.extend(fragment.nodes.into_iter().map(|(name, node)| (names[&name].clone(), node)));
-        names.into_values().collect()
+        names
     }
 }

@@ -3,6 +3,7 @@
 mod edit;
 mod fragment;
 mod layout;
+pub(crate) mod painting;
 mod port_ref;
 mod read;
 pub(crate) mod ron_text;
@@ -15,8 +16,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-pub(crate) use edit::{CAMERA_FOLLOW, free_name};
+pub(crate) use edit::{CAMERA, CAMERA_FOLLOW, free_name};
 pub(crate) use layout::Footprint;
+pub(crate) use painting::Painting;
 pub(crate) use port_ref::PortRef;
 pub(crate) use value::{Value, decimal};
 
@@ -52,6 +54,8 @@ pub(crate) struct About {
     pub title: String,
     pub category: String,
     pub doc: String,
+    /// Further words that the search finds it by.
+    pub keywords: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -61,6 +65,8 @@ pub(crate) struct Node {
     /// From an input's name to the output that feeds it.
     pub wires: BTreeMap<String, PortRef>,
     pub at: Option<[f32; 2]>,
+    /// The reroute points of the wire into an input, from its source on. They mean nothing to the compiler.
+    pub via: BTreeMap<String, Vec<[f32; 2]>>,
     /// Its readers get what is wired into it.
     pub is_bypassed: bool,
     pub is_collapsed: bool,

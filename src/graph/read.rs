@@ -22,6 +22,8 @@ struct GraphFile<Text, Leaf> {
     category: String,
     #[serde(default)]
     doc: String,
+    #[serde(default)]
+    keywords: Vec<String>,
     output: Option<Text>,
     #[serde(default = "Table::default")]
     scene: Table<Leaf>,
@@ -47,6 +49,8 @@ struct NodeEntry<Text, Leaf> {
     #[serde(default = "Table::default")]
     wires: Table<Text>,
     at: Option<Pair>,
+    #[serde(default = "Table::default")]
+    via: Table<Vec<Pair>>,
     #[serde(default)]
     bypass: bool,
     #[serde(default)]
@@ -60,6 +64,8 @@ impl Graph {
         let frame = |FrameEntry { label, at, size }| Frame { label, at: point(at), size: point(size) };
         let nodes = file.nodes.0.into_iter().map(|(name, entry)| {
             let at = entry.at.map(point);
+            let via =
+                entry.via.0.into_iter().map(|(input, via)| (input, via.into_iter().map(point).collect()));
             (
                 name,
                 Node {
@@ -72,12 +78,14 @@ impl Graph {
                         .map(|(input, source)| (input, source.as_str().into()))
                         .collect(),
                     at,
+                    via: via.collect(),
                     is_bypassed: entry.bypass,
                     is_collapsed: entry.collapsed,
                 },
             )
         });
-        let about = About { title: file.title, category: file.category, doc: file.doc };
+        let about =
+            About { title: file.title, category: file.category, doc: file.doc, keywords: file.keywords };
         Ok(Self {
             about,
             folder: source.folder(),

@@ -1,8 +1,11 @@
 //! A value as a file holds it, before any input gives it a type.
 
 use std::fmt;
+use std::sync::Arc;
 
 use serde::de::{self, Deserialize, Deserializer, SeqAccess, Visitor};
+
+use super::Painting;
 
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
 #[serde(untagged)]
@@ -11,6 +14,8 @@ pub(crate) enum Value {
     Bool(bool),
     Text(String),
     List(Vec<Value>),
+    /// It stands for an image's file until the graph is saved.
+    Painting(Arc<Painting>),
 }
 
 /// The shortest decimal that reads back as `number`: 0.1, and not 0.10000000149.
@@ -52,6 +57,7 @@ impl fmt::Display for Value {
             Self::Number(number) => write!(f, "{number:?}"),
             Self::Bool(on) => write!(f, "{on}"),
             Self::Text(text) => f.write_str(&super::ron_text::quote(text)),
+            Self::Painting(painting) => write!(f, "\"{painting}\""),
             Self::List(items) => {
                 let is_vector = (2..=4).contains(&items.len()) && self.numbers().is_some();
                 let items = items.iter().map(Self::to_string).collect::<Vec<_>>().join(", ");
@@ -96,8 +102,12 @@ impl<'de> Visitor<'de> for ValueVisitor {
         }
     }
 
-    fn visit_str<E>(self, text: &str) -> Result<Value, E> {
-        Ok(Value::Text(text.to_owned()))
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Value, E> {
+        match Painting::from_url(text) {
+            Some(Ok(painting)) => Ok(Value::Painting(Arc::new(painting))),
+            Some(Err(cause)) => Err(E::custom(format!("this image cannot be read: {cause}"))),
+            None => Ok(Value::Text(text.to_owned())),
+        }
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut sequence: A) -> Result<Value, A::Error> {

@@ -9,11 +9,18 @@ use super::{About, FORMAT_VERSION, Frame, Graph, Value};
 impl Display for Graph {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         writeln!(f, "(\n    version: {FORMAT_VERSION},")?;
-        let About { title, category, doc } = &self.about;
+        let About { title, category, doc, keywords } = &self.about;
         for (name, text) in [("title", title), ("category", category), ("doc", doc)] {
             if !text.is_empty() {
                 writeln!(f, "    {name}: {},", quote(text))?;
             }
+        }
+        if !keywords.is_empty() {
+            writeln!(
+                f,
+                "    keywords: [{}],",
+                Vec::from_iter(keywords.iter().map(|it| quote(it))).join(", ")
+            )?;
         }
         if let Some(output) = &self.output {
             writeln!(f, "    output: {},", quote(output))?;
@@ -31,6 +38,9 @@ impl Display for Graph {
                 writeln!(f, "            {flag}: true,")?;
             }
             write_table(f, 12, "wires", &node.wires, |source| quote(source.as_str()))?;
+            write_table(f, 12, "via", &node.via, |points| {
+                Value::List(points.iter().map(|point| Value::from_f32s(point)).collect()).to_string()
+            })?;
             write_table(f, 12, "values", &node.values, Value::to_string)?;
             writeln!(f, "        ),")?;
         }

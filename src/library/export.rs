@@ -14,7 +14,13 @@ pub(crate) enum Export {
     /// An output that is a list, at each frame. The node has the static inputs of `bake_particles`.
     List { output: String },
     /// What an engine needs to shade as this node does: `rgba32float` textures, and a buffer with the names of its floats.
-    Look { style: String, textures: Vec<String>, figures: (String, Vec<String>) },
+    Look {
+        style: String,
+        textures: Vec<String>,
+        figures: (String, Vec<String>),
+        /// The output, or else the input, that is all the foam which it draws.
+        foam: Option<String>,
+    },
 }
 
 #[derive(Clone, Debug, Deserialize, Serialize)]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::kinds::Within;
 use super::manifest::Role;
-use super::{Input, Library, Manifest, Output, PortType, RootId, Setting, Varies};
+use super::{Handle, Input, Library, Manifest, Output, PortType, RootId, Setting, Varies};
 use crate::diagnostic::{Diagnostic, Source};
 use crate::graph::ron_text::Pair;
 use crate::graph::{Graph, Item, Node, Value};
@@ -119,14 +119,18 @@ impl Library {
                 outlets.push(name.clone());
             }
         }
+        let handles = self.handles_through(&graph, &inlets, &inputs);
         Ok(Manifest {
             kind: kind.to_owned(),
             title: or_else(graph.about.title.clone(), kind),
             category: or_else(graph.about.category.clone(), "Custom"),
             doc: graph.about.doc.clone(),
+            keywords: graph.about.keywords.clone(),
             inputs,
             outputs,
             presets: Vec::new(),
+            handles,
+            keys: None,
             export: None,
             legend: None,
             shader: String::new(),
@@ -136,6 +140,31 @@ impl Library {
             parts: Vec::new(),
             role: Role::Group(Arc::new(Group { graph, inlets, outlets, size, depth })),
         })
+    }
+
+    /// A group has the handles of those of its nodes that are placed by its own inputs.
+    fn handles_through(&self, graph: &Graph, inlets: &[String], inputs: &[Input]) -> Vec<Handle> {
+        let mut handles: Vec<Handle> = Vec::new();
+        for (name, node) in &graph.nodes {
+            let port_of = |input: &str| {
+                let source = node.wires.get(input)?.node()?;
+                Some(inputs[inlets.iter().position(|inlet| inlet == source)?].name.clone())
+            };
+            let manifest = self.manifest_of(graph, name);
+            let own = manifest.iter().flat_map(|manifest| &manifest.handles);
+            for handle in own.filter_map(|handle| handle.through(port_of)) {
+                let is_same_place = |known: &Handle| match (known, &handle) {
+                    (Handle::Place(known), Handle::Place(place)) => known.position == place.position,
+                    _ => *known == handle,
+                };
+                if handle.check(inputs, &|_, diagnostic| diagnostic).is_ok()
+                    && !handles.iter().any(is_same_place)
+                {
+                    handles.push(handle);
+                }
+            }
+        }
+        handles
     }
 
     fn output_behind(&self, graph: &Graph, outlet: &Node) -> Option<Output> {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::passes::{Buffer, Format, Passes, Report, Step, Texture};
-use super::{Export, Formula, Group, Input, Output, PortType, RootId, Varies};
+use super::{Export, Formula, Group, Handle, Input, Keys, Output, PortType, RootId, Varies};
 use crate::diagnostic::{Diagnostic, Location, Source};
 use crate::graph::Value;
 use crate::graph::ron_text::{self, Pair, Table};
@@ -17,9 +17,13 @@ pub(crate) struct Manifest {
     pub title: String,
     pub category: String,
     pub doc: String,
+    /// Further words that the search finds it by.
+    pub keywords: Vec<String>,
     pub inputs: Vec<Input>,
     pub outputs: Vec<Output>,
     pub presets: Vec<Preset>,
+    pub handles: Vec<Handle>,
+    pub keys: Option<Keys>,
     pub export: Option<Export>,
     pub legend: Option<Legend>,
     #[serde(skip)]
@@ -77,6 +81,8 @@ struct ManifestFile {
     #[serde(default)]
     doc: String,
     #[serde(default)]
+    keywords: Vec<String>,
+    #[serde(default)]
     include: Vec<String>,
     #[serde(default)]
     inputs: Vec<Input>,
@@ -84,6 +90,9 @@ struct ManifestFile {
     outputs: Vec<Output>,
     #[serde(default)]
     presets: Vec<Preset>,
+    #[serde(default)]
+    handles: Vec<Handle>,
+    keys: Option<Keys>,
     export: Option<Export>,
     legend: Option<Legend>,
     body: Body,
@@ -150,9 +159,12 @@ impl Manifest {
             title: file.title.unwrap_or_else(|| kind.to_owned()),
             category: file.category.unwrap_or_else(|| "Custom".to_owned()),
             doc: file.doc,
+            keywords: file.keywords,
             inputs: file.inputs,
             outputs: file.outputs,
             presets: file.presets,
+            handles: file.handles,
+            keys: file.keys,
             export: file.export,
             legend: file.legend,
             role,
@@ -247,12 +259,21 @@ impl Manifest {
 
     fn check(&self) -> Result<(), Diagnostic> {
         // A choice may be for the bake alone, so it may have a name that no shader could use.
-        let is_for_bake = |input: &&Input| self.export.is_some() && input.is_hidden_from_shaders();
+        let is_for_bake = |input: &&Input| {
+            self.export.is_some() && input.port_type == PortType::Choice && input.has_reserved_name()
+        };
+        // A camera's `target` is reached only as `input::target()` and `out_target`, where no word is reserved.
+        let is_cameras = |name: &&String| {
+            self.handles
+                .iter()
+                .any(|handle| matches!(handle, Handle::Camera { target, .. } if target == *name))
+        };
+        let inputs = self.inputs.iter().filter(|input| !is_for_bake(input)).map(|input| &input.name);
+        self.check_names("input", inputs.filter(|name| !is_cameras(name)))?;
         self.check_names(
-            "input",
-            self.inputs.iter().filter(|input| !is_for_bake(input)).map(|input| &input.name),
+            "output",
+            self.outputs.iter().map(|output| &output.name).filter(|name| !is_cameras(name)),
         )?;
-        self.check_names("output", self.outputs.iter().map(|output| &output.name))?;
         self.check_names("resource", self.passes.resource_names())?;
         self.check_names("constant", self.passes.constants.0.keys())?;
         for input in &self.inputs {
@@ -264,14 +285,10 @@ impl Manifest {
             self.check_output(output)
                 .map_err(|diagnostic| self.locate(&output.name, diagnostic.about(about)))?;
         }
-        for Preset { name, values } in &self.presets {
-            for (input, value) in &values.0 {
-                let accepted = self.find_input(input).and_then(|index| self.inputs[index].accept(value));
-                accepted.map_err(|diagnostic| {
-                    self.locate(name, diagnostic.about(format_args!("preset `{name}`, input `{input}`")))
-                })?;
-            }
+        for preset in &self.presets {
+            preset.check(self).map_err(|(_, diagnostic)| self.locate(&preset.name, diagnostic))?;
         }
+        self.check_handles()?;
         for (input, _) in self.legend.iter().flat_map(|legend| legend.colors.iter().chain([&legend.when])) {
             self.find_input(input)
                 .map_err(|diagnostic| self.locate(input, diagnostic.about("its legend")))?;

@@ -7,6 +7,7 @@ mod disk;
 mod export;
 mod formula;
 mod group;
+mod handles;
 mod interface;
 mod kinds;
 mod manifest;
@@ -14,6 +15,7 @@ mod parts;
 pub(crate) mod passes;
 mod port;
 mod port_type;
+mod presets;
 mod setting;
 mod watch;
 pub(crate) mod wgsl;
@@ -31,11 +33,12 @@ pub(crate) use disk::Asset;
 pub(crate) use export::Export;
 pub(crate) use formula::{Formula, Lookup};
 pub(crate) use group::Group;
+pub(crate) use handles::{Handle, Keys, Place};
 pub(crate) use interface::{Interface, Signature};
 pub(crate) use manifest::{Manifest, Preset, Role};
 pub(crate) use port::{Input, Output, Varies};
 pub(crate) use port_type::PortType;
-pub(crate) use setting::{Setting, linear_from_hex, linear_from_srgb};
+pub(crate) use setting::{MAX_ROWS, Setting, linear_from_hex, linear_from_srgb};
 pub(crate) use watch::Watcher;
 
 use crate::diagnostic::{Diagnostic, Source};
@@ -91,6 +94,8 @@ pub(crate) struct Library {
     disk: Arc<disk::Disk>,
     /// Unsaved graphs that stand in for the files of their kinds.
     drafts: Drafts,
+    /// The graph kinds that the editor is inside, by library.
+    pub entered: Vec<(RootId, String)>,
     /// The root that is the open graph's own folder. The next is that folder's parent.
     graph_root: Option<RootId>,
     kind_files: Arc<OnceLock<kinds::KindFiles>>,
@@ -167,9 +172,13 @@ impl Library {
         }
     }
 
+    pub fn inside(self, entered: Vec<(RootId, String)>) -> Self {
+        Self { entered, ..self }
+    }
+
     /// Whether the editor is inside this kind.
-    pub fn is_draft(&self, manifest: &Manifest) -> bool {
-        self.drafts.contains_key(&(manifest.root, manifest.kind.clone()))
+    pub fn is_entered(&self, manifest: &Manifest) -> bool {
+        self.entered.contains(&(manifest.root, manifest.kind.clone()))
     }
 
     /// Which of this library's folders is that one of another's.

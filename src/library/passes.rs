@@ -32,6 +32,8 @@ pub(crate) struct Texture {
 pub(crate) struct ImageSource {
     /// The `Image` input that names the file.
     pub input: String,
+    /// With no file, it is a blank painting of so many pixels a side.
+    pub blank: Option<Formula>,
     /// Whether whole-number files hold sRGB, to be made linear. Float files never do.
     pub srgb: Option<Formula>,
     /// Whether colours are multiplied by their alpha, so that filtering leaves no fringe.
@@ -83,6 +85,8 @@ pub(crate) enum FileSource {
     Particles { input: String, first_frame: Formula, fps: Formula },
     /// The two frames of baked waves that the time lies between. `name` is a `Text` input.
     Flipbook { input: String, name: String },
+    /// A glTF camera's pose at each tick. `name` is a `Text` input.
+    Camera { input: String, name: String },
 }
 
 impl FileSource {
@@ -90,7 +94,8 @@ impl FileSource {
         let (Self::DistanceField { input, .. }
         | Self::Model(ModelInputs { input, .. })
         | Self::Particles { input, .. }
-        | Self::Flipbook { input, .. }) = self;
+        | Self::Flipbook { input, .. }
+        | Self::Camera { input, .. }) = self;
         input
     }
 }

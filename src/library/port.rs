@@ -67,6 +67,12 @@ pub(crate) struct Input {
     /// The extensions of the files that make this node when they are dropped on the canvas.
     #[serde(default)]
     pub opens: Vec<String>,
+    /// For an `Image`: the editor paints it, and saves it beside the graph.
+    #[serde(default)]
+    pub is_painted: bool,
+    /// For a list: shaders read its `length()` and not its `count`, so a row is added with no new pipeline.
+    #[serde(default)]
+    pub is_resizable: bool,
     /// What to do instead, when its wire closes a cycle.
     pub cycle_help: Option<String>,
     #[serde(default)]
@@ -95,8 +101,9 @@ pub(crate) struct Output {
 }
 
 impl Input {
-    pub fn is_hidden_from_shaders(&self) -> bool {
-        self.port_type == PortType::Choice && naga::keywords::wgsl::RESERVED.contains(&self.name.as_str())
+    /// It can be no member of `Inputs`.
+    pub fn has_reserved_name(&self) -> bool {
+        naga::keywords::wgsl::RESERVED.contains(&self.name.as_str())
     }
 
     pub fn varies(&self) -> Varies {
@@ -132,6 +139,20 @@ impl Input {
     /// The default is known to be accepted once a manifest has loaded.
     pub fn default_setting(&self) -> Setting {
         self.default_value().and_then(|value| self.accept(&value).ok()).unwrap_or(Setting::Absent)
+    }
+
+    /// A lone number for a vector port becomes that vector, so that an `Any` behind it takes the port's type.
+    pub fn widened(&self, value: Value) -> Value {
+        match (self.port_type.width(), self.accept(&value)) {
+            (Some(width @ 2..), Ok(setting)) => Value::from_f32s(&setting.numbers()[..width]),
+            _ => value,
+        }
+    }
+
+    /// The nearest number within its hard limits.
+    pub fn limited(&self, number: f64) -> f64 {
+        let Pair(low, high) = self.limits.unwrap_or(Pair(f32::MIN.into(), f32::MAX.into()));
+        number.max(low).min(high)
     }
 
     /// What `values` holds for this input; the default, if that is missing or faulty.

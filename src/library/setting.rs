@@ -1,12 +1,14 @@
 //! The values that an input accepts.
 
+use std::sync::Arc;
+
 use super::{Input, PortType};
 use crate::diagnostic::Diagnostic;
-use crate::graph::Value;
 use crate::graph::ron_text::Pair;
+use crate::graph::{Painting, Value};
 
 /// The most points in a curve, a ramp or a path.
-const MAX_ROWS: usize = 256;
+pub(crate) const MAX_ROWS: usize = 256;
 
 /// A value that an input has accepted.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,6 +21,7 @@ pub(crate) enum Setting {
     Text(String),
     /// Empty for no file.
     Path(String),
+    Painting(Arc<Painting>),
     /// The rows of a curve, a ramp or a list of points.
     Rows(Vec<Vec<f32>>),
     Unchecked(Value),
@@ -40,6 +43,7 @@ impl Setting {
             Self::Bool(on) => Some(f64::from(*on)),
             Self::Choice(index) => Some(*index as f64),
             Self::Path(path) => Some(f64::from(!path.is_empty())),
+            Self::Painting(_) => Some(1.0),
             _ => None,
         }
     }
@@ -58,12 +62,14 @@ impl Input {
         let expected = |what: &str| Diagnostic::new(format!("expected {what}, found {value}"));
         match (&self.port_type, value) {
             (PortType::Interface(name), _) => Err(expected(&format!("a wire of type {name}"))),
+            (PortType::Anything, _) => Ok(Setting::Unchecked(value.clone())),
+            (PortType::Image, Value::Painting(painting)) => Ok(Setting::Painting(painting.clone())),
+            (_, Value::Painting(_)) => Err(Diagnostic::new("only an Image takes a painting")),
             (PortType::Bool, Value::Bool(on)) => Ok(Setting::Bool(*on)),
             (PortType::Bool, _) => Err(expected("true or false")),
             (PortType::Code, Value::Text(code)) => Ok(Setting::Code(code.clone())),
             (PortType::Code, Value::Number(_)) => Ok(Setting::Code(value.to_string())),
             (PortType::Code, _) => Err(expected("a WGSL expression in double quotes")),
-            (PortType::Anything, _) => Ok(Setting::Unchecked(value.clone())),
             (PortType::Text, Value::Text(text)) => Ok(Setting::Text(text.clone())),
             (PortType::Text, Value::Number(number)) => Ok(Setting::Text(number.to_string())),
             (PortType::Text, _) => Err(expected("text in double quotes")),

@@ -2,7 +2,6 @@
 
 mod run;
 mod snapshots;
-mod stills;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -14,8 +13,6 @@ use spume_runtime::plan::OutputKind;
 use crate::compile::{Compiler, Request};
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::engine::{Engine, Focus};
-use crate::files::write_atomically;
-use crate::formats::images::{is_linear, write_picture};
 use crate::graph::Graph;
 use crate::library::Library;
 use crate::project::{Project, set_from_argument};
@@ -53,8 +50,6 @@ pub struct Ocean {
     /// The focus that the state runs with.
     state_focus: Focus,
     pub(crate) snapshots: Snapshots,
-    /// How many jittered pictures each one is the mean of.
-    pub(crate) samples: u32,
     /// Another thread sets it to end long work.
     pub(crate) is_cancelled: Arc<AtomicBool>,
 }
@@ -125,8 +120,7 @@ impl Ocean {
         };
         let mut edited = graph.clone();
         set_from_argument(&mut edited, compiler.library(), name, value)?;
-        let is_set =
-            self.is_loaded && self.engine.as_mut().is_some_and(|it| it.set_parameters(graph, &edited));
+        let is_set = self.is_loaded && self.engine.as_mut().is_some_and(|it| it.edit(graph, &edited));
         if !is_set {
             compiler.check(&edited)?;
             self.is_loaded = false;
@@ -165,7 +159,8 @@ impl Ocean {
 
     /// The graph's picture as 8-bit sRGB with alpha, row by row from the top.
     pub fn render(&mut self, seconds: f64, width: u32, height: u32) -> Result<Vec<u8>, Error> {
-        self.picture(seconds, [width, height], false, &mut |_, _| {})
+        let question = self.seen(vec![Request::Display], [width, height]);
+        Ok(self.run_to(&question, seconds, &mut |_, _| {})?.read(&Request::Display, seconds)?)
     }
 }
 
@@ -189,7 +184,6 @@ impl Ocean {
             fixed_focus: None,
             state_focus: Focus::CAMERA,
             snapshots: Snapshots::default(),
-            samples: 1,
             is_cancelled: Arc::default(),
         }
     }
@@ -210,35 +204,13 @@ impl Ocean {
         Ok(warnings)
     }
 
-    pub(crate) fn picture(
-        &mut self,
-        seconds: f64,
-        size: [u32; 2],
-        linear: bool,
-        progress: Progress,
-    ) -> Result<Vec<u8>> {
-        let request = if linear { Request::Linear } else { Request::Display };
-        let focus = Focus { center: self.fixed_focus, has_camera: true };
-        let question = Question { requests: vec![request.clone()], focus, viewport: Some(size) };
-        let samples = self.samples;
-        let engine = self.run_to(&question, seconds, progress)?;
-        Ok(if samples == 1 {
-            engine.read(&request, seconds)?
-        } else {
-            stills::mean_picture(engine, &request, seconds, samples)?
-        })
-    }
-
-    pub(crate) fn write_picture(
-        &mut self,
-        path: &Path,
-        seconds: f64,
-        size: [u32; 2],
-        progress: Progress,
-    ) -> Result<()> {
-        let linear = is_linear(path)?;
-        let pixels = self.picture(seconds, size, linear, progress)?;
-        Ok(write_atomically(path, |sink| write_picture(sink, size, &pixels, linear))?)
+    /// For what is seen through the scene's camera.
+    pub(crate) fn seen(&self, requests: Vec<Request>, size: [u32; 2]) -> Question {
+        Question {
+            requests,
+            focus: Focus { center: self.fixed_focus, has_camera: true },
+            viewport: Some(size),
+        }
     }
 
     pub(crate) fn sample_on(

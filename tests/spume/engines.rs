@@ -9,7 +9,7 @@ use crate::commands::exr_channels;
 use crate::support::*;
 
 #[track_caller]
-fn tool(folder: &Folder, program: &str, arguments: &[&str]) -> String {
+pub fn tool(folder: &Folder, program: &str, arguments: &[&str]) -> String {
     // Blender would take the first Python on the path for its own.
     let run = Run::of(
         Command::new(program)
@@ -22,7 +22,7 @@ fn tool(folder: &Folder, program: &str, arguments: &[&str]) -> String {
     run.out
 }
 
-fn numbers_after(label: &str, text: &str) -> Vec<f64> {
+pub fn numbers_after(label: &str, text: &str) -> Vec<f64> {
     let line = text
         .lines()
         .find_map(|line| line.trim().strip_prefix(label))

@@ -214,3 +214,25 @@ pub fn on_software_driver(command: &mut Command) -> &mut Command {
     let software = software.expect("Mesa's software driver is missing: scripts/test installs it");
     command.env("VK_ICD_FILENAMES", &software).env("VK_DRIVER_FILES", &software).env("WGPU_BACKEND", "vulkan")
 }
+
+/// An EXR's channels by name, and its header.
+pub struct Exr {
+    pub channels: std::collections::BTreeMap<String, Vec<f64>>,
+    pub header: exr::prelude::LayerAttributes,
+}
+
+impl Folder {
+    #[track_caller]
+    pub fn exr(&self, name: &str) -> Exr {
+        let layer = exr::prelude::read_first_flat_layer_from_file(self.path(name)).unwrap().layer_data;
+        let channels = layer.channel_data.list.iter();
+        let channels =
+            channels.map(|it| (it.name.to_string(), it.sample_data.values_as_f32().map(f64::from).collect()));
+        Exr { channels: channels.collect(), header: layer.attributes }
+    }
+}
+
+/// A program of the Python tools that `scripts/test-pipeline` installs.
+pub fn pipeline_tool(name: &str) -> Command {
+    Command::new(format!("{}/target/hosts/python/bin/{name}", env!("CARGO_MANIFEST_DIR")))
+}

@@ -156,6 +156,7 @@ impl Linker<'_> {
         let (order, names) = self.declared_and_named(roots, step);
         let mut shader =
             Shader { entries: roots.iter().map(|id| names[id].clone()).collect(), ..Shader::default() };
+        let mut lists = Vec::new();
         let (mut bindings, mut values, mut starts, mut reads_view) =
             (Vec::new(), Vec::new(), Vec::new(), false);
 
@@ -203,7 +204,10 @@ impl Linker<'_> {
                     values.push(slot.clone());
                     reads_view |= is_view;
                 }
-                Role::Value(ValueSource::Rows(rows)) => values.extend(rows.iter().copied().map(Slot::Words)),
+                Role::Value(ValueSource::Rows(list, rows)) => {
+                    lists.push((list.clone(), values.len()));
+                    values.extend(rows.iter().copied().map(Slot::Words));
+                }
                 Role::Value(ValueSource::IsStateful) => {
                     values.push(Slot::Words([step.is_stateful.into(); 4]))
                 }
@@ -257,7 +261,7 @@ impl Linker<'_> {
         shader.user_loops = user_loops;
         let motion = if bindings.contains(&Binding::Clock) { self.motion(roots) } else { Motion::Never };
         Linked {
-            program: Program { shader: Arc::new(shader), bindings, values, reads_view, motion },
+            program: Program { shader: Arc::new(shader), bindings, values, lists, reads_view, motion },
             names,
             starts,
         }

@@ -43,7 +43,7 @@ impl<'a> Linker<'a> {
                     PortType::Int | PortType::Bool | PortType::Choice | PortType::Anything
                 )
         });
-        members.filter(|(_, input)| !input.sampled && !input.is_hidden_from_shaders()).map(|(index, _)| index)
+        members.filter(|(_, input)| !input.sampled && !input.has_reserved_name()).map(|(index, _)| index)
     }
 
     /// The outputs that are members of `Outputs`: the fields with no `out_` function.
@@ -105,6 +105,22 @@ impl<'a> Linker<'a> {
             "fn {this}() -> {result} {{\n{origin}{body}    let at = {at};\n    return {point}() + select({shift}, {result}(0.0), {is_absolute}());\n}}"
         );
         Ok(Symbol::generated("following", &text).with_role(Role::AtOrigin))
+    }
+
+    pub(super) fn of_camera(
+        &mut self,
+        this: SymbolId,
+        wire: Wire,
+        [host, is_hosts]: [SymbolId; 2],
+        result: &str,
+        part: &str,
+    ) -> Result<Symbol, Diagnostic> {
+        let (body, locals) = self.evaluate_behind(vec![wire])?;
+        let (own, point_at) = (self.local_of(wire, &locals)?, self.prelude("point_at")?);
+        let text = format!(
+            "fn {this}() -> {result} {{\n    let p = {point_at}(vec2f(), 0.0);\n{body}    return select({own}{part}, {host}(), {is_hosts}());\n}}"
+        );
+        Ok(Symbol::generated("of_camera", &text).with_role(Role::AtOrigin))
     }
 
     fn local_of(&self, wire: Wire, locals: &Locals) -> Result<String, Diagnostic> {

@@ -7,6 +7,7 @@ use spume_runtime::plan::Slot;
 use super::emit::STEP_SIZE;
 use super::symbol::{Piece, Role, Symbol, ValueSource, pieces_of};
 use super::{Key, Linker, SymbolId};
+use crate::compile::lists::{List, ListPart};
 use crate::compile::plan::{Binding, ResourceId};
 use crate::diagnostic::{Diagnostic, Source};
 use crate::library::passes::Format;
@@ -83,6 +84,9 @@ impl Linker<'_> {
             Key::Following { point, is_absolute, wgsl_type, shift } => {
                 self.moved_along(this, [point, is_absolute], wgsl_type, shift)?
             }
+            Key::OfCamera { wire, host, is_hosts, wgsl_type, part } => {
+                self.of_camera(this, wire, [host, is_hosts], wgsl_type, part)?
+            }
             Key::HasCamera => slot_reader(this, "has_camera", "bool", ValueSource::HasCamera),
             Key::HostBodies => {
                 let mut symbol =
@@ -92,7 +96,7 @@ impl Linker<'_> {
                 symbol.with_role(Role::Value(ValueSource::Slot { slot: Slot::Bodies, is_view: true }))
             }
             Key::SceneTexture(binding) => bound("scene", format!("var {this}: texture_2d<f32>;"), binding),
-            Key::Row { node, input, is_color } => self.row(this, node, input, is_color),
+            Key::List { node, input, part } => self.list(this, node, input, part),
             Key::IsStateful => slot_reader(this, "is_simulating", "bool", ValueSource::IsStateful),
             Key::StepIndex => slot_reader(this, "step_index", "u32", ValueSource::StepIndex),
             Key::StepSize => {
@@ -162,7 +166,7 @@ impl Linker<'_> {
         let value = match (input.varies(), &resolved.setting) {
             (Varies::Field | Varies::Uniform, _) => return self.one_input(this, node, index),
             (_, Setting::Code(_)) => return self.code(this, node, index),
-            (_, Setting::Text(_) | Setting::Path(_) | Setting::Unchecked(_)) => {
+            (_, Setting::Text(_) | Setting::Path(_) | Setting::Painting(_) | Setting::Unchecked(_)) => {
                 let diagnostic = Diagnostic::new(format!(
                     "a shader cannot read `{}`, which is {}",
                     input.name, input.port_type
@@ -182,32 +186,25 @@ impl Linker<'_> {
     }
 
     /// The rows are among the pass's values, so moving a point compiles nothing.
-    fn row(&self, this: SymbolId, node: usize, input: usize, is_color: bool) -> Symbol {
-        let (resolved, name) = (&self.node(node).inputs[input], &self.node(node).manifest.inputs[input].name);
-        let (result, swizzle) = match resolved.port_type {
-            PortType::Curve => ("vec2f", "xy"),
-            PortType::Points => ("vec3f", "xyz"),
-            _ if is_color => ("vec4f", "xyzw"),
+    fn list(&self, this: SymbolId, node: usize, input: usize, part: ListPart) -> Symbol {
+        let (instance, port) = (self.node(node), &self.node(node).manifest.inputs[input]);
+        let rows = part.rows(port, &instance.inputs[input].setting);
+        let (result, swizzle) = match (part, &port.port_type) {
+            (ListPart::Length, _) => ("u32", "x"),
+            (ListPart::Colors, _) => ("vec4f", "xyzw"),
+            (_, PortType::Curve) => ("vec2f", "xy"),
+            (_, PortType::Points) => ("vec3f", "xyz"),
             _ => ("f32", "x"),
         };
-        let words = |row: &Vec<f32>| {
-            std::array::from_fn(|at| row.get(at + usize::from(is_color)).map_or(0, |x| x.to_bits()))
+        let (parameter, offset) = match part {
+            ListPart::Length => ("", String::new()),
+            _ => ("index: u32", format!(" + min(index, {}u)", rows.len() - 1)),
         };
-        let mut rows: Vec<_> = if let Setting::Rows(rows) = &resolved.setting {
-            rows.iter().map(words).collect()
-        } else {
-            Vec::new()
-        };
-        rows.resize(rows.len().max(1), [0; 4]);
-        let mut symbol = Symbol::generated(
-            name,
-            &format!("fn {this}(index: u32) -> {result} {{ return bitcast<{result}>("),
-        );
-        symbol.pieces.extend([
-            Piece::Slot,
-            Piece::Text(format!(" + min(index, {}u)].{swizzle}); }}", rows.len() - 1)),
-        ]);
-        symbol.with_role(Role::Value(ValueSource::Rows(rows)))
+        let start = format!("fn {this}({parameter}) -> {result} {{ return bitcast<{result}>(");
+        let mut symbol = Symbol::generated(&port.name, &start);
+        symbol.pieces.extend([Piece::Slot, Piece::Text(format!("{offset}].{swizzle}); }}"))]);
+        let list = List { node: instance.name.clone(), input: port.name.clone(), part };
+        symbol.with_role(Role::Value(ValueSource::Rows(list, rows)))
     }
 
     pub(super) fn code_source(&self, node: usize, index: usize) -> Arc<Source> {

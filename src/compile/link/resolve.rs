@@ -9,6 +9,7 @@ use super::generate::wgsl_type;
 use super::portability::zero_argument;
 use super::symbol::Piece;
 use super::{Key, Linker, SymbolId};
+use crate::compile::lists::ListPart;
 use crate::compile::plan::Binding;
 use crate::diagnostic::{Diagnostic, Location, Source};
 use crate::library::wgsl::{Module, Use};
@@ -221,11 +222,31 @@ impl Linker<'_> {
             Slot::Floats(parameter),
             is_view,
         ));
+        if let Some(output) = name.strip_prefix("camera_")
+            && let Some(own) =
+                self.camera_output(output, setting, Slot::IsCameraAbsolute, wgsl_type(&input.port_type), "")
+        {
+            return Ok(own);
+        }
         Ok(if is_view && input.port_type == PortType::Vec3 {
             self.following(setting, Slot::IsCameraAbsolute, "vec3f", "vec3f(at.x, 0.0, at.z)")
         } else {
             setting
         })
+    }
+
+    /// What the scene's camera node gives, unless a host has said otherwise. `None` if there is no such node.
+    fn camera_output(
+        &mut self,
+        output: &str,
+        host: SymbolId,
+        is_hosts: Slot,
+        wgsl_type: &'static str,
+        part: &'static str,
+    ) -> Option<SymbolId> {
+        let wire = *self.checked.camera.get(output).filter(|_| !self.is_isolated)?;
+        let is_hosts = self.symbol(Key::Setting("is_absolute".into(), "bool", is_hosts, true));
+        Some(self.symbol(Key::OfCamera { wire, host, is_hosts, wgsl_type, part }))
     }
 
     /// A point that is measured from whatever the camera follows. `shift` is the part of that, `at`, to add.
@@ -251,7 +272,10 @@ impl Linker<'_> {
             "viewport" => view("vec2u", counts(Variable::ViewportWidth, Variable::ViewportHeight)),
             "focus" if self.has_camera => {
                 let focus = self.symbol(view("vec2f", Slot::Focus));
-                return Ok(self.following(focus, Slot::IsFocusAbsolute, "vec2f", "at.xz"));
+                let own = self.camera_output("target", focus, Slot::IsFocusAbsolute, "vec2f", ".xz");
+                return Ok(
+                    own.unwrap_or_else(|| self.following(focus, Slot::IsFocusAbsolute, "vec2f", "at.xz"))
+                );
             }
             "focus" => view("vec2f", Slot::Focus),
             "pointer" => {
@@ -265,7 +289,10 @@ impl Linker<'_> {
             "step_size" => Key::StepSize,
             "repeat_sampler" | "clamp_sampler" => Key::Sampler { repeats: name == "repeat_sampler" },
             // These are for `spume::host` to wrap.
-            "host_camera_up" => view("vec3f", Slot::CameraUp),
+            "host_camera_up" => {
+                let up = self.symbol(view("vec3f", Slot::CameraUp));
+                return Ok(self.camera_output("up", up, Slot::IsCameraAbsolute, "vec3f", "").unwrap_or(up));
+            }
             "host_sun_direction" => Key::Setting(name.into(), "vec3f", Slot::SunDirection, false),
             "host_sun_irradiance" => Key::Setting(name.into(), "vec4f", Slot::SunIrradiance, false),
             "host_depth_mapping" => view("vec3f", Slot::DepthMapping),
@@ -308,11 +335,13 @@ impl Linker<'_> {
             }
             list if let Setting::Rows(rows) = &self.node(node).inputs[index].setting => match wanted.as_str()
             {
-                "count" => Ok(self.constant("count", format!("{}u", rows.len()))),
-                "at" => Ok(self.symbol(Key::Row { node, input: index, is_color: false })),
+                "count" if !input.is_resizable => Ok(self.constant("count", format!("{}u", rows.len()))),
+                "length" => Ok(self.symbol(Key::List { node, input: index, part: ListPart::Length })),
+                "at" => Ok(self.symbol(Key::List { node, input: index, part: ListPart::Numbers })),
                 "color" if *list == PortType::Ramp => {
-                    Ok(self.symbol(Key::Row { node, input: index, is_color: true }))
+                    Ok(self.symbol(Key::List { node, input: index, part: ListPart::Colors }))
                 }
+                _ if input.is_resizable => Err(missing(&["length".into(), "at".into()])),
                 _ => Err(missing(&["count".into(), "at".into()])),
             },
             _ if member.is_empty() => Ok(self.input_symbol(node, index)),

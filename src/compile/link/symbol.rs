@@ -6,6 +6,8 @@ use std::sync::Arc;
 
 use spume_runtime::plan::Slot;
 
+use crate::compile::instance::Wire;
+use crate::compile::lists::{List, ListPart};
 use crate::compile::plan::Binding;
 use crate::diagnostic::Location;
 use crate::library::wgsl::Module;
@@ -43,11 +45,11 @@ pub(in crate::compile) enum Key {
     },
     /// An input's own value.
     Value(usize, usize),
-    /// A function from an index to a row of a list input: its numbers, or a ramp's colour.
-    Row {
+    /// A function that gives a list input's length, or one of its rows by an index.
+    List {
         node: usize,
         input: usize,
-        is_color: bool,
+        part: ListPart,
     },
     /// `inputs(p)`: all of a node's inputs in one evaluation.
     AllInputs(usize),
@@ -75,6 +77,14 @@ pub(in crate::compile) enum Key {
         wgsl_type: &'static str,
         shift: &'static str,
     },
+    /// The `part` of an output of the scene's camera node, or else `host()` while `is_hosts()`.
+    OfCamera {
+        wire: Wire,
+        host: SymbolId,
+        is_hosts: SymbolId,
+        wgsl_type: &'static str,
+        part: &'static str,
+    },
     HasCamera,
     /// A function from an index to a row of what the host says of its bodies.
     HostBodies,
@@ -99,7 +109,7 @@ impl Key {
             | Self::OutputsType(node)
             | Self::Element(node, _)
             | Self::Resource { node, .. }
-            | Self::Row { node, .. }
+            | Self::List { node, .. }
             | Self::Guard { node, .. }
             | Self::Model(node, _) => Some(node),
             _ => None,
@@ -157,7 +167,7 @@ pub(super) enum Role {
 /// What goes into a pass's values for a symbol.
 pub(super) enum ValueSource {
     Slot { slot: Slot, is_view: bool },
-    Rows(Vec<[u32; 4]>),
+    Rows(List, Vec<[u32; 4]>),
     IsStateful,
     HasCamera,
     StepIndex,

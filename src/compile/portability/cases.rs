@@ -245,7 +245,7 @@ fn own_resources(manifest: &Manifest, node: &str) -> Target {
 }
 
 fn values(output: &PortRef, column: Option<usize>, laid: Laid) -> Target {
-    Target::values(MAP_SIZE, Values { output: output.clone(), column, laid })
+    Target::values(MAP_SIZE, Values { output: output.clone(), column, laid, framing: Default::default() })
 }
 
 fn samples(output: &PortRef) -> Target {

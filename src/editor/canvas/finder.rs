@@ -49,7 +49,7 @@ impl Finder {
             Some(Entry { name, note, doc, choice: Choice::Kind(manifest, port) })
         };
         let mut entries: Vec<_> =
-            library.manifests().filter(|it| !library.is_draft(it)).filter_map(entry).collect();
+            library.manifests().filter(|it| !library.is_entered(it)).filter_map(entry).collect();
         entries.sort_by(|a, b| (&a.note, &a.name).cmp(&(&b.note, &b.name)));
         Self::new(at, held.map(|(end, _)| end), entries)
     }
@@ -63,22 +63,30 @@ impl Finder {
         Self::new(at, Some(held), ports.into_iter().map(entry).collect())
     }
 
-    /// The numbers of the entries that have every word, with those whose names begin so first.
+    /// The numbers of the entries that have every word. Those whose names begin so come first, after any that goes by
+    /// just that name, here or in another program.
     fn matches(&self) -> Vec<usize> {
         let plain = |text: &str| text.trim().to_lowercase().replace('_', " ");
         let query = plain(&self.query);
         let rank = |entry: &Entry| {
             let name = plain(&entry.name);
-            let kind = if let Choice::Kind(manifest, _) = &entry.choice {
-                plain(&manifest.kind)
-            } else {
-                String::new()
+            let (kind, keywords) = match &entry.choice {
+                Choice::Kind(manifest, _) => {
+                    (plain(&manifest.kind), manifest.keywords.iter().map(|it| plain(it)).collect())
+                }
+                Choice::Port(_) => (String::new(), Vec::new()),
             };
             let has = |text: &str| query.split_whitespace().all(|word| text.contains(word));
             let all = plain(&format!("{name} {} {}", entry.note, entry.doc));
-            [name == query || kind == query, name.starts_with(&query), has(&name) || has(&kind), has(&all)]
-                .iter()
-                .position(|is| *is)
+            let tests = [
+                name == query || kind == query,
+                keywords.contains(&query),
+                name.starts_with(&query),
+                has(&name) || has(&kind),
+                keywords.iter().any(|keyword| has(keyword)),
+                has(&all),
+            ];
+            tests.iter().position(|is| *is)
         };
         let mut ranked: Vec<_> = self
             .entries

@@ -7,6 +7,7 @@ use egui::{Align2, Pos2, Rect, Stroke, StrokeKind, Ui, vec2};
 use super::Canvas;
 use super::finder::{Choice, Finder};
 use super::looks::{TITLE, WIDTH};
+use super::reroutes::move_reroutes;
 use crate::diagnostic::Diagnostic;
 use crate::editor::edits::{self, End};
 use crate::editor::theme;
@@ -76,7 +77,13 @@ impl Canvas {
                 ui.painter().rect(self.view.to_screen() * rect, 0.0, fill, stroke, StrokeKind::Inside);
             }
             Gesture::Moving { nodes, frame, grabbed } => {
-                let moved = |from: Pos2| (from + (here - *grabbed)).round().into();
+                let moved = |from: Pos2| -> [f32; 2] { (from + (here - *grabbed)).round().into() };
+                if let Some((name, from)) = nodes.first()
+                    && let Some(last) = graph.nodes.get(name).and_then(|node| node.at)
+                {
+                    let is_moved = |name: &str| nodes.iter().any(|(other, _)| other == name);
+                    move_reroutes(graph, is_moved, Pos2::from(moved(*from)) - Pos2::from(last));
+                }
                 for (name, from) in nodes {
                     graph.nodes.entry(name.clone()).and_modify(|node| node.at = Some(moved(*from)));
                 }

@@ -48,6 +48,8 @@ pub(super) struct Port {
 pub(super) struct WireLook {
     pub source: (usize, usize),
     pub reader: (usize, usize),
+    /// Its reroute points, and all the places at which it lies level.
+    pub via: Vec<Pos2>,
     pub route: Vec<Pos2>,
 }
 
@@ -94,6 +96,12 @@ impl Looks {
         for (look, node) in self.nodes.iter_mut().zip(graph.nodes.values()) {
             has_moved |= std::mem::replace(&mut look.at, node.at.unwrap_or_default().into()) != look.at;
         }
+        let nodes: Vec<_> = graph.nodes.values().collect();
+        for wire in &mut self.wires {
+            let via = nodes[wire.reader.0].via.get(&self.nodes[wire.reader.0].inputs[wire.reader.1].name);
+            let via: Vec<_> = via.into_iter().flatten().map(Pos2::from).collect();
+            has_moved |= std::mem::replace(&mut wire.via, via) != wire.via;
+        }
         if has_moved {
             self.route_wires();
         }
@@ -120,6 +128,7 @@ impl Looks {
                     looks.wires.push(WireLook {
                         source: (source, output),
                         reader: (reader, input),
+                        via: Vec::new(),
                         route: Vec::new(),
                     });
                 }

@@ -5,6 +5,7 @@ mod frames;
 mod gestures;
 mod looks;
 mod node;
+mod reroutes;
 mod view;
 mod widget;
 mod wires;
@@ -111,6 +112,11 @@ impl Canvas {
         };
         let footprint = footprint(graph, library);
         graph.arrange(&names, graph.fragment(&names).top_left(), &footprint);
+        graph
+            .nodes
+            .iter_mut()
+            .filter(|(name, _)| names.contains(*name))
+            .for_each(|(_, node)| node.via.clear());
         for (frame, members) in graph.frames.iter_mut().zip(members) {
             let rect = |name: &String| {
                 Some(Rect::from_min_size(
@@ -164,6 +170,8 @@ impl Canvas {
         self.answer_background(ui, &background, library);
         self.show_frames(ui, graph);
         self.draw_wires(ui.painter(), self.insertion.as_ref());
+        self.show_reroutes(ui, graph);
+        self.add_reroute(&background, graph);
 
         let visible = self.view.to_screen().inverse() * rect.expand(20.0);
         let mut shown: Vec<_> = (0..self.looks.nodes.len())

@@ -25,7 +25,7 @@ fn curve(from: Pos2, to: Pos2) -> CubicBezierShape {
     )
 }
 
-fn points_along(route: &[Pos2]) -> impl Iterator<Item = Pos2> {
+pub(super) fn points_along(route: &[Pos2]) -> impl Iterator<Item = Pos2> {
     route
         .windows(2)
         .map(|ends| curve(ends[0], ends[1]))
@@ -67,7 +67,13 @@ impl Looks {
             let from = self.nodes[wire.source.0].socket(false, wire.source.1);
             let to = self.nodes[wire.reader.0].socket(true, wire.reader.1);
             let clearance = CLEARANCE.0 + CLEARANCE.1 * ((wire.source.0 + wire.source.1) % 4) as f32;
-            wire.route = [vec![from], route(from, to, &obstacles, clearance, MOST_DETOURS)].concat();
+            // One with reroute points goes just where it is led.
+            let rest = if wire.via.is_empty() {
+                route(from, to, &obstacles, clearance, MOST_DETOURS)
+            } else {
+                [&wire.via[..], &[to]].concat()
+            };
+            wire.route = [vec![from], rest].concat();
         }
     }
 }

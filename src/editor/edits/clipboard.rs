@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::diagnostic::{Diagnostic, Source};
 use crate::files::{absolute, extension_of};
 use crate::graph::{Graph, Value};
-use crate::library::Library;
+use crate::library::{Library, Manifest};
 use crate::project::{path_in, with_paths};
 
 /// The text is a graph file whose paths hold from anywhere.
@@ -25,7 +25,12 @@ pub(in crate::editor) fn paste(
         .map_err(|diagnostic| diagnostic.about("the clipboard holds no graph"))?;
     fragment.place_missing_nodes(crate::editor::canvas::footprint(&fragment, library));
     let fragment = with_paths(&fragment, library, |file| file.is_absolute().then(|| path_in(graph, file)));
-    Ok(graph.merge(fragment, at))
+    Ok(graph.merge(fragment, at).into_values().collect())
+}
+
+pub(in crate::editor) fn input_that_opens(manifest: &Manifest, file: &Path) -> Option<String> {
+    let extension = extension_of(file);
+    Some(manifest.inputs.iter().find(|input| input.opens.contains(&extension))?.name.clone())
 }
 
 /// Adds the node that opens such files.
@@ -35,9 +40,8 @@ pub(in crate::editor) fn add_file(
     file: &Path,
     at: [f32; 2],
 ) -> Result<String, Diagnostic> {
-    let extension = extension_of(file);
     let openers = library.manifests().filter_map(|manifest| {
-        let input = manifest.inputs.iter().find(|input| input.opens.contains(&extension))?.name.clone();
+        let input = input_that_opens(&manifest, file)?;
         Some((manifest, input))
     });
     // A copy of a built-in opens the same files.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::compile::{output_node, picture_output};
 use crate::diagnostic::Diagnostic;
-use crate::graph::{CAMERA_FOLLOW, Graph, Node, PortRef, Value, free_name};
+use crate::graph::{CAMERA, CAMERA_FOLLOW, Graph, Node, PortRef, Value, free_name};
 use crate::library::{Library, Manifest, Role};
 
 /// How far the ports stand from the nodes, and from each other.
@@ -56,10 +56,11 @@ pub(in crate::editor) fn group(
     kind: &str,
 ) -> Result<(String, Graph), Diagnostic> {
     let mut inner = graph.fragment(names);
-    // This graph's own ports stay where they are.
-    inner
-        .nodes
-        .retain(|_, node| !library.manifest_from(graph.home, &node.kind).is_ok_and(|it| it.is_relay()));
+    // This graph's own ports stay where they are, and so does its camera.
+    inner.nodes.retain(|name, _| {
+        graph.named_by(CAMERA) != Some(name)
+            && !library.manifest_of(graph, name).is_some_and(|it| it.is_relay())
+    });
     let names: BTreeSet<_> = inner.nodes.keys().cloned().collect();
     let is_inside = |source: &PortRef| source.node().is_some_and(|node| names.contains(node));
     let [left, top] = inner.top_left();

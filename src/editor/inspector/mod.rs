@@ -1,5 +1,6 @@
 //! All that there is to set on the selected node or frame, or else on the graph and its scene.
 
+mod presets;
 mod rows;
 
 use std::collections::BTreeMap;
@@ -7,12 +8,13 @@ use std::collections::BTreeMap;
 use egui::{Button, RichText, TextEdit, TextStyle, Ui};
 
 use super::commands::Command;
+use super::keys::Inputs;
 use super::preview::Viewed;
 use super::{Editor, edits, theme, widgets};
 use crate::compile::output_node;
 use crate::diagnostic::{Result, Severity};
-use crate::graph::{PortRef, Value};
-use crate::library::{Manifest, Role, SCENE_SETTINGS};
+use crate::graph::{CAMERA, PortRef, Value};
+use crate::library::{Handle, Manifest, Role, SCENE_SETTINGS};
 use rows::{Change, Rows};
 
 #[derive(Default)]
@@ -20,6 +22,8 @@ pub(super) struct Inspector {
     pub wants_name: bool,
     /// The node whose name is being typed, and that so far.
     draft: Option<(String, String)>,
+    /// That of a new preset, while it is being typed.
+    preset_name: Option<String>,
 }
 
 impl Editor {
@@ -127,7 +131,7 @@ impl Editor {
             Command::SaveToLibrary.button(ui, &mut self.commands);
             return;
         }
-        match (Rows { graph, values: &graph.scene, wires: &BTreeMap::new(), is_exposed: None })
+        match (Rows { graph, values: &graph.scene, wires: &BTreeMap::new(), is_exposed: None, keyed: None })
             .show(ui, &SCENE_SETTINGS)
         {
             Some((name, Change::Set(value))) => graph.set_scene(&name, value),
@@ -137,7 +141,8 @@ impl Editor {
         ui.separator();
         let help = "Graph: Tab or right-click adds a node. Scroll to zoom; drag with the right button or with Alt to pan. \
                     Double-click a node to see it in the preview.\n\n\
-                    Preview: drag to orbit, Shift-drag to slide and scroll to zoom. With an Interaction node, drag to stir and right-drag to orbit.";
+                    Preview: drag to orbit, Shift-drag to slide and scroll to zoom. With an Interaction node, drag to stir and right-drag to orbit. \
+                    With the pointer over it, W, A, S, D, Q and E fly, and F frames the selection.";
         ui.colored_label(theme::FAINT_TEXT, help);
     }
 
@@ -163,10 +168,12 @@ impl Editor {
         ui.colored_label(theme::FAINT_TEXT, &manifest.doc);
         self.show_outputs(ui, name, &manifest);
         self.show_files(ui, &manifest);
-        self.show_presets(ui, name, &manifest);
+        self.show_presets(ui, name, &manifest)?;
 
         let is_subgraph = self.session.is_inside();
         let (graph, library) = self.session.editing();
+        let mut inputs = Inputs::new(graph, library, name, self.preview.seconds());
+        let graph = &*inputs.graph;
         let has_role = |node: &str, is: fn(&Role) -> bool| {
             library.manifest_of(graph, node).is_some_and(|it| is(&it.role))
         };
@@ -182,17 +189,20 @@ impl Editor {
             values: &node.values,
             wires: &node.wires,
             is_exposed: has_ports.then_some(&is_exposed),
+            keyed: (!manifest.is_relay()).then_some(&inputs),
         };
         match rows.show(ui, &manifest.inputs) {
-            Some((input, Change::Set(value))) => graph.set_value(name, &input, value),
+            Some((input, Change::Set(value))) => inputs.set(&input, value),
             Some((input, Change::Reset)) => {
-                drop(graph.nodes.get_mut(name).map(|node| node.values.remove(&input)))
+                drop(inputs.graph.nodes.get_mut(name).map(|node| node.values.remove(&input)))
             }
-            Some((input, Change::Unwire)) => graph.disconnect(name, &input),
-            Some((input, Change::Expose(true))) => edits::expose(graph, library, name, &input)?,
-            Some((input, Change::Expose(false))) => edits::conceal(graph, name, &input),
+            Some((input, Change::Unwire)) => inputs.unwire(&input),
+            Some((input, Change::Expose(true))) => edits::expose(inputs.graph, library, name, &input)?,
+            Some((input, Change::Expose(false))) => edits::conceal(inputs.graph, name, &input),
+            Some((input, Change::ToggleKey)) => inputs.toggle_key(&input)?,
             None => {}
         }
+        self.preview.stay_if_keyed(&inputs);
         Ok(())
     }
 
@@ -225,6 +235,15 @@ impl Editor {
             let is_group = matches!(manifest.role, Role::Group(_));
             if ui.button(if is_group { "Enter" } else { "Edit shader" }).clicked() {
                 self.commands.push(if is_group { Command::Enter } else { Command::EditShader });
+            }
+            if manifest.handles.iter().any(|handle| matches!(handle, Handle::Camera { .. }))
+                && !self.session.is_inside()
+            {
+                let is_used = self.session.graph().camera() == Some(name);
+                if ui.add(Button::new("Look through it").selected(is_used)).clicked() {
+                    let named = if is_used { String::new() } else { name.to_owned() };
+                    self.session.document_mut().graph.set_scene(CAMERA, Value::Text(named));
+                }
             }
             let is_output = self.session.is_inside()
                 || output_node(self.session.graph(), &self.session.library)
@@ -260,31 +279,6 @@ impl Editor {
                 TextEdit::singleline(&mut self.settings.text_editor)
                     .hint_text("Your text editor's program, such as code"),
             );
-        });
-    }
-
-    fn show_presets(&mut self, ui: &mut Ui, name: &str, manifest: &Manifest) {
-        if manifest.presets.is_empty() {
-            return;
-        }
-        let graph = &mut self.session.document_mut().graph;
-        ui.horizontal_wrapped(|ui| {
-            ui.label("Presets:");
-            for preset in &manifest.presets {
-                let holds = |(input, value): (&String, &Value)| {
-                    let input = manifest.input_named(input);
-                    input.is_some_and(|input| {
-                        input.accept(value) == Ok(input.setting_in(&graph.nodes[name].values))
-                    })
-                };
-                if ui.add(Button::new(&preset.name).selected(preset.values.0.iter().all(holds))).clicked() {
-                    preset
-                        .values
-                        .0
-                        .iter()
-                        .for_each(|(input, value)| graph.set_value(name, input, value.clone()));
-                }
-            }
         });
     }
 }

@@ -1,19 +1,14 @@
-//! The bars above and below the picture: what is shown, and the timeline.
+//! The bar above the picture: what is shown, and from where.
 
-use egui::{Align, Button, ComboBox, Layout, RichText, Slider, SliderClamping, Ui};
+use egui::{Align, ComboBox, Layout, Ui};
 
+use super::wipe::Wipe;
 use super::{Preview, outputs};
-use crate::editor::commands::Command;
+use crate::diagnostic::Diagnostic;
 use crate::editor::session::Session;
-use crate::editor::theme;
-use crate::engine::{seconds_at, tick_at};
-use crate::threads::lock;
-
-/// The timeline is at least this long, and doubles as it is outrun. A seek may be typed up to the second.
-const TIMELINE_SECONDS: (f64, f64) = (30.0, 86_400.0);
 
 impl Preview {
-    pub(super) fn view_bar(&mut self, ui: &mut Ui, session: &mut Session) {
+    pub(super) fn view_bar(&mut self, ui: &mut Ui, session: &mut Session) -> Result<(), Diagnostic> {
         if ui.selectable_label(self.viewed.is_none() && !self.shows_sources, "Picture").clicked() {
             self.viewed = None;
             self.shows_sources = false;
@@ -43,58 +38,38 @@ impl Preview {
                 }
             }
         }
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            ui.toggle_value(&mut self.outlines_all, "Outlines")
-                .on_hover_text("Outline every region and window, and not only the selected node's");
-            if let Some((_, moved)) = self.orbit {
-                if ui.button("Reset the view").clicked() {
-                    self.orbit = None;
-                }
-                if !session.is_inside()
-                    && ui.button("Keep the view").on_hover_text("Makes this the scene's camera").clicked()
-                {
-                    moved.write(&mut session.document_mut().graph);
-                }
-            }
-        });
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| self.view_buttons(ui, session)).inner
     }
 
-    pub(super) fn timeline(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
-        let play = if self.settings.is_playing { "Pause" } else { "Play" };
-        for (label, command) in [(play, Command::Play), ("Step", Command::Step), ("Reset", Command::Reset)] {
-            if ui
-                .add(Button::new(label).min_size([48.0, 0.0].into()))
-                .on_hover_text(command.keys(ui.ctx()))
-                .clicked()
+    fn view_buttons(&mut self, ui: &mut Ui, session: &mut Session) -> Result<(), Diagnostic> {
+        ui.toggle_value(&mut self.outlines_all, "Outlines")
+            .on_hover_text("Outline every region and window, and not only the selected node's");
+        let compare = ui.selectable_label(self.wipe.is_some(), "Compare");
+        if compare.on_hover_text("Holds the graph as it is now, to show beside your next edits").clicked() {
+            self.wipe = self.wipe.is_none().then(|| Wipe::new(ui.ctx(), session));
+        }
+        // All the rest change the outermost graph, or the view that can be kept in it.
+        let is_outermost = !session.is_inside();
+        if let Some(wipe) = self.wipe.as_ref().filter(|_| is_outermost)
+            && ui.button("Go back to before").clicked()
+        {
+            session.document_mut().graph = (*wipe.graph).clone();
+        }
+        if is_outermost
+            && ui.button("Key the camera").on_hover_text("Sets a key for this view, at this time").clicked()
+        {
+            self.keep_view(session, true)?;
+        }
+        if self.orbit.is_some() {
+            if ui.button("Reset the view").clicked() {
+                self.orbit = None;
+            }
+            if is_outermost
+                && ui.button("Keep the view").on_hover_text("Makes this the scene's camera").clicked()
             {
-                commands.push(command);
+                self.keep_view(session, false)?;
             }
         }
-        let (now, state) = {
-            let status = lock(&self.runner.status);
-            let states = [
-                (status.tick < 0, "warming up"),
-                (status.is_seeking, "seeking"),
-                (status.is_behind && self.settings.is_playing, "running slow"),
-            ];
-            (
-                seconds_at(status.tick.max(0)),
-                states.into_iter().find(|state| state.0).map_or("", |state| state.1),
-            )
-        };
-        ui.spacing_mut().slider_width = (ui.available_width() - 170.0).max(30.0);
-        let length = TIMELINE_SECONDS.0 * (now / TIMELINE_SECONDS.0).log2().ceil().exp2().max(1.0);
-        let mut seconds = self.scrubbed.take().unwrap_or(now);
-        let slider = Slider::new(&mut seconds, 0.0..=length)
-            .clamping(SliderClamping::Never)
-            .update_while_editing(false);
-        let response = ui.add(slider.fixed_decimals(2).suffix(" s"));
-        // Going back runs again from the start, so a drag seeks only when it ends.
-        if response.dragged() {
-            self.scrubbed = Some(seconds);
-        } else if response.changed() || response.drag_stopped() {
-            self.seek(tick_at(seconds.clamp(0.0, TIMELINE_SECONDS.1)));
-        }
-        ui.label(RichText::new(state).color(theme::WARNING));
+        Ok(())
     }
 }

@@ -2,13 +2,20 @@
 
 mod camera;
 mod controls;
+mod directing;
+mod handles;
+mod lens;
 mod outputs;
 mod overlays;
+mod shooting;
+mod timeline;
+mod wipe;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::{Arc, MutexGuard};
 
-use egui::{Color32, ColorImage, Panel, PointerButton, Rect, Sense, TextureHandle, Ui};
+use egui::{Color32, ColorImage, Panel, Rect, Sense, TextureHandle, Ui};
+use glam::Vec3;
 
 pub(super) use outputs::{Viewed, main_output};
 
@@ -18,7 +25,8 @@ use super::runner::{Field, PreviewSettings, Request, Runner, Status};
 use super::session::Session;
 use crate::compile::{Laid, Values};
 use crate::diagnostic::Diagnostic;
-use crate::graph::{Graph, PortRef, Value};
+use crate::engine::Stage;
+use crate::graph::{CAMERA, CAMERA_FOLLOW, Graph, PortRef, Value};
 use crate::threads::lock;
 use camera::Camera;
 
@@ -32,13 +40,25 @@ pub(super) struct Preview {
     pub viewed: Option<Viewed>,
     shows_sources: bool,
     outlines_all: bool,
-    /// The scene's camera, and where the artist has moved it to.
-    orbit: Option<(Camera, Camera)>,
+    orbit: Option<shooting::Orbit>,
+    /// Whether the pointer was over the picture when that was last drawn.
+    pub is_hovered: bool,
+    grab: Option<handles::Grab>,
+    brush: handles::Brush,
+    pub wipe: Option<wipe::Wipe>,
     scrubbed: Option<f64>,
+    /// The tick that was last asked for, until time runs on from it.
+    sought: Option<i64>,
+    timeline_seconds: f64,
     pub image: Option<Arc<ColorImage>>,
     texture: Option<TextureHandle>,
     field: Option<Field>,
     pub figures: BTreeMap<PortRef, [f32; 4]>,
+    /// Those of them that are areas.
+    outlined: Vec<PortRef>,
+    pub stage: Option<Stage>,
+    /// What the scene's own camera is measured from.
+    origin: Vec3,
     /// By flattened output.
     thumbnails: HashMap<PortRef, Option<TextureHandle>>,
 }
@@ -49,6 +69,13 @@ struct Staging {
     shows_sources: bool,
     /// The waves, say, that the picture is made of in place of its own.
     stand_in: Option<(String, PortRef)>,
+}
+
+fn show_in(context: &egui::Context, texture: &mut Option<TextureHandle>, image: Arc<ColorImage>) {
+    match texture {
+        Some(texture) => texture.set(image, Default::default()),
+        none => *none = Some(context.load_texture("preview", image, Default::default())),
+    }
 }
 
 impl Preview {
@@ -62,11 +89,20 @@ impl Preview {
             shows_sources: false,
             outlines_all: false,
             orbit: None,
+            is_hovered: false,
+            grab: None,
+            brush: Default::default(),
+            wipe: None,
             scrubbed: None,
+            sought: None,
+            timeline_seconds: 0.0,
             image: None,
             texture: None,
             field: None,
             figures: BTreeMap::new(),
+            outlined: Vec::new(),
+            stage: None,
+            origin: Vec3::ZERO,
             thumbnails: HashMap::new(),
         }
     }
@@ -76,6 +112,9 @@ impl Preview {
         self.viewed = None;
         self.shows_sources = false;
         self.orbit = None;
+        self.wipe = None;
+        self.stage = None;
+        self.sought = None;
         self.texture = None;
         self.held = None;
         self.settings.document += 1;
@@ -95,22 +134,25 @@ impl Preview {
 
     pub fn toggle_play(&mut self) {
         self.held = None;
+        self.sought = None;
         self.settings.is_playing = !self.settings.is_playing;
+    }
+
+    pub fn reset(&mut self) {
+        self.sought = None;
+        self.settings.resets += 1;
     }
 
     pub fn seek(&mut self, tick: i64) {
         self.settings.seeks += 1;
         self.settings.sought_tick = tick;
+        self.sought = Some(tick).filter(|_| !self.settings.is_playing);
     }
 
     pub fn step(&mut self) {
         let next = self.status().tick.max(0) + 1;
         self.settings.is_playing = false;
         self.seek(next);
-    }
-
-    fn camera(&self, session: &Session) -> Camera {
-        self.orbit.map_or_else(|| Camera::of(&session.documents[0].graph), |(_, moved)| moved)
     }
 
     fn is_map(&self) -> bool {
@@ -120,8 +162,12 @@ impl Preview {
     /// The outermost graph, as the artist is looking at it.
     pub fn framed_graph(&self, session: &Session) -> Graph {
         let mut graph = session.documents[0].graph.clone();
-        if let Some((_, moved)) = self.orbit {
-            moved.write(&mut graph);
+        if let Some(orbit) = self.orbit {
+            // The scene's own camera takes the node's place, and the view is not measured from anything.
+            if graph.camera().is_some() {
+                graph.scene.retain(|name, _| name != CAMERA && name != CAMERA_FOLLOW);
+            }
+            orbit.moved.write(&mut graph);
         }
         graph
     }
@@ -139,7 +185,8 @@ impl Preview {
     pub fn thumbnail_of(session: &Session, node: &str) -> Option<Values> {
         let output = main_output(session, node)
             .filter(|it| !outputs::interface_of(session, it).is_some_and(|it| it.is_picture))?;
-        outputs::values_of(session, &output, None, Laid::Alone)
+        let framing = outputs::framing_of(session, node).unwrap_or_default();
+        Some(Values { framing, ..outputs::values_of(session, &output, None, Laid::Alone)? })
     }
 
     /// Takes what the runner has made since the last frame.
@@ -148,19 +195,17 @@ impl Preview {
             let mut status = self.status();
             (status.picture.take(), std::mem::take(&mut status.thumbnails), status.stopped.take())
         };
-        let show = |texture: &mut Option<TextureHandle>, image: Arc<ColorImage>| match texture {
-            Some(texture) => texture.set(image, Default::default()),
-            none => *none = Some(context.load_texture("preview", image, Default::default())),
-        };
         if let Some(picture) = picture {
-            show(&mut self.texture, self.image.insert(Arc::new(picture.image)).clone());
+            show_in(context, &mut self.texture, self.image.insert(Arc::new(picture.image)).clone());
             self.field = picture.field;
             self.figures = picture.figures;
+            self.stage = picture.stage;
+            self.origin = picture.origin;
         }
         for (output, image) in thumbnails {
             let texture = self.thumbnails.entry(output).or_default();
             match image {
-                Some(image) => show(texture, Arc::new(image)),
+                Some(image) => show_in(context, texture, Arc::new(image)),
                 None => *texture = None,
             }
         }
@@ -170,23 +215,20 @@ impl Preview {
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, session: &mut Session, commands: &mut Vec<Command>) -> Rect {
-        Panel::top("views").show(ui, |ui| ui.horizontal(|ui| self.view_bar(ui, session)));
-        Panel::bottom("timeline").show(ui, |ui| ui.horizontal(|ui| self.timeline(ui, commands)));
+    /// Returns where the picture is.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        session: &mut Session,
+        selection: &BTreeSet<String>,
+        commands: &mut Vec<Command>,
+    ) -> Result<Rect, Diagnostic> {
+        let kept =
+            Panel::top("views").show(ui, |ui| ui.horizontal(|ui| self.view_bar(ui, session)).inner).inner;
+        Panel::bottom("timeline").show(ui, |ui| self.timeline(ui, session, commands));
         let (rect, response) =
             ui.allocate_exact_size(ui.available_size().max([1.0; 2].into()), Sense::click_and_drag());
         response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Image, true, "Preview picture"));
-        let is_plain =
-            response.dragged_by(PointerButton::Primary) && ui.input(|input| input.modifiers.is_none());
-        let (camera, stirs) =
-            (self.camera(session), is_plain && !self.is_map() && self.status().plan.reads_pointer());
-        let pointer = if stirs { response.interact_pointer_pos() } else { None };
-        self.settings.pointer = pointer.and_then(|at| camera.water_under(rect, at)).unwrap_or_default();
-        if let Some(moved) = camera.moved(ui, &response, self.is_map())
-            && !stirs
-        {
-            self.orbit = Some((Camera::of(&session.documents[0].graph), moved));
-        }
         let pixels = rect.size() * ui.pixels_per_point();
         let pixels = pixels * (ui.input(|input| input.max_texture_side) as f32 / pixels.max_elem()).min(1.0);
         self.settings.size = [pixels.x, pixels.y].map(|side| (side as u32).max(1));
@@ -200,7 +242,11 @@ impl Preview {
                 Color32::WHITE,
             );
         }
+        if let Some(wipe) = &mut self.wipe {
+            wipe.show(ui, rect);
+        }
         self.draw_outlines(ui, rect, session);
+        let directed = self.direct(ui, &response, session, selection, commands);
         if let Some(field) = &self.field {
             self.show_legend(ui, &response, field, session);
         } else if self.shows_sources
@@ -210,12 +256,12 @@ impl Preview {
         {
             commands.push(Command::Select(clicked));
         }
-        rect
+        kept.and(directed).map(|()| rect)
     }
 
     /// Sets what is to be viewed. A wire that the picture itself could take, such as waves, is shown by giving it that.
     fn stage(&mut self, session: &Session) -> Staging {
-        self.orbit.take_if(|(scene, _)| *scene != Camera::of(&session.documents[0].graph));
+        self.orbit.take_if(|orbit| orbit.scene != Camera::of(&session.documents[0].graph));
         self.viewed.take_if(|viewed| outputs::type_of(session, &viewed.output).is_none());
         let painter = outputs::painter(session);
         let mut stand_in = None;
@@ -237,7 +283,7 @@ impl Preview {
             None
         });
         Staging {
-            camera: self.orbit.map(|(_, moved)| moved),
+            camera: self.orbit.map(|orbit| orbit.moved),
             shows_sources: self.shows_sources && self.viewed.is_none(),
             stand_in,
         }
@@ -247,7 +293,8 @@ impl Preview {
         if *staging == Staging::default() {
             return session.documents[0].latest.clone();
         }
-        let mut graph = self.framed_graph(session);
+        let mut graph = session.documents[0].graph.clone();
+        staging.camera.inspect(|camera| camera.write(&mut graph));
         if let Some((name, manifest)) = outputs::painter(session) {
             if staging.shows_sources
                 && let Some(legend) = &manifest.legend
@@ -302,9 +349,15 @@ impl Preview {
         });
         let outlined =
             session.graph().nodes.keys().filter(|name| self.outlines_all || canvas.selection.contains(*name));
-        self.settings.figures = outlined.flat_map(|name| outputs::outlines_of(session, name)).collect();
-        if !self.settings.figures.is_empty() {
-            self.settings.figures.extend(session.documents[0].graph.followed_position());
+        self.outlined = outlined.flat_map(|name| outputs::outlines_of(session, name)).collect();
+        // Each figure takes a plan after every edit, and a handle draws its own outline.
+        let places = canvas.selection.iter().flat_map(|name| self.figures_for_places(session, name));
+        self.settings.figures =
+            places.chain(self.outlined.iter().filter(|_| self.grab.is_none()).cloned()).collect();
+        self.settings.is_camera_free = self.orbit.is_some() && session.documents[0].graph.camera().is_some();
+        let tick = self.status().tick.max(0);
+        if let Some(wipe) = &mut self.wipe {
+            wipe.follow(&self.settings, tick, staging.camera);
         }
 
         let latest = &session.documents[0].latest;

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
-use crate::compile::{Laid, Values, behind, picture_output};
+use glam::Vec2;
+
+use crate::compile::{Framing, Laid, Values, behind, picture_output};
 use crate::editor::session::Session;
 use crate::graph::PortRef;
-use crate::library::{Interface, Manifest, PortType};
+use crate::library::{Handle, Interface, Manifest, Place, PortType, Setting};
 
 /// An output of a node on the canvas, to be shown in place of the graph's picture.
 #[derive(Clone, Debug, PartialEq)]
@@ -46,7 +48,39 @@ pub(super) fn values_of(
             let main = it.columns.iter().position(|name| Some(name) == it.main_column.as_ref());
             column.filter(|&column| column < it.columns.len()).or(main).unwrap_or(0)
         });
-    Some(Values { output: output.under(&session.prefix()), column, laid })
+    Some(Values { output: output.under(&session.prefix()), column, laid, framing: Framing::Camera })
+}
+
+/// The water that a node is about: the area that it outlines, or else its place or its line.
+pub(super) fn framing_of(session: &Session, name: &str) -> Option<Framing> {
+    /// The share of that which is shown again round it.
+    const MARGIN: f32 = 1.2;
+    if let Some(outline) = outlines_of(session, name).into_iter().next() {
+        return Some(Framing::Outline(outline));
+    }
+    let (manifest, node) = (session.manifest(name).ok()?, &session.graph().nodes[name]);
+    let setting = |input: &String| {
+        Some(
+            manifest.input_named(input).filter(|_| !node.wires.contains_key(input))?.setting_in(&node.values),
+        )
+    };
+    let area = manifest.handles.iter().find_map(|handle| match handle {
+        Handle::Place(Place { position: Some(position), size: Some(size), is_body: false, .. }) => {
+            let [center, size] =
+                [setting(position)?, setting(size)?].map(|it| Vec2::from_slice(&it.numbers()));
+            Some((center, size))
+        }
+        Handle::Line { points, .. } => {
+            let Setting::Rows(rows) = setting(points)? else { return None };
+            let places = rows.iter().map(|row| Vec2::new(row[0], row[2]));
+            let (low, high) = (places.clone().reduce(Vec2::min)?, places.reduce(Vec2::max)?);
+            Some((low.midpoint(high), high - low))
+        }
+        _ => None,
+    });
+    area.map(|(center, size)| {
+        Framing::Area([center.x, center.y, MARGIN * size.x, MARGIN * size.y].map(f32::to_bits))
+    })
 }
 
 /// The outermost graph's node that makes its picture.

@@ -1,7 +1,7 @@
 //! What is drawn over the picture: legends, the value under the cursor, and outlines.
 
 use egui::{Align2, Color32, Frame, Rect, Response, RichText, Sense, Stroke, Ui, UiBuilder, vec2};
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 
 use super::{Preview, outputs};
 use crate::editor::runner::{Field, Meaning};
@@ -93,26 +93,26 @@ impl Preview {
         (pixel.r().max(pixel.g()).max(pixel.b()) > LEAST_FOAM).then(|| source.to_owned())
     }
 
+    /// The corners of each area that is outlined, with its output.
+    pub(super) fn outlines(&self, session: &Session) -> impl Iterator<Item = (&PortRef, [Vec3; 4])> {
+        let sea_level = self.camera(session).sea_level;
+        let areas =
+            self.figures.iter().filter(|(output, area)| self.outlined.contains(output) && area[2] > 0.0);
+        areas.map(move |(output, &[x, z, width, depth])| {
+            let corners = [[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]];
+            (
+                output,
+                corners
+                    .map(|[along_x, along_z]| Vec3::new(x + along_x * width, sea_level, z + along_z * depth)),
+            )
+        })
+    }
+
     pub(super) fn draw_outlines(&self, ui: &Ui, picture: Rect, session: &Session) {
-        let (camera, painter) = (self.camera(session), ui.painter_at(picture));
-        let followed = session.documents[0].graph.followed_position();
-        // The camera is measured from what it follows.
-        let origin = followed
-            .as_ref()
-            .and_then(|output| self.figures.get(output))
-            .map_or(Vec2::ZERO, |at| Vec2::new(at[0], at[2]));
-        for (output, &[x, z, width, depth]) in
-            self.figures.iter().filter(|(output, area)| Some(*output) != followed.as_ref() && area[2] > 0.0)
-        {
-            let corner = |index: usize| {
-                let side = Vec2::from([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]][index % 4]);
-                Vec2::new(x, z) - origin + side * Vec2::new(width, depth)
-            };
-            let sides: Vec<_> = (0..4)
-                .filter_map(|index| {
-                    camera.project(picture, [corner(index), corner(index + 1)], self.is_map())
-                })
-                .collect();
+        let (lens, painter) = (self.lens(session, picture), ui.painter_at(picture));
+        for (output, corners) in self.outlines(session) {
+            let sides: Vec<_> =
+                (0..4).filter_map(|index| lens.segment([corners[index], corners[(index + 1) % 4]])).collect();
             for side in &sides {
                 painter.line_segment(*side, Stroke::new(1.5, theme::SELECTED));
             }
@@ -120,7 +120,8 @@ impl Preview {
             if let Some(at) =
                 sides.iter().map(|[from, to]| from.lerp(*to, 0.5)).find(|at| picture.contains(*at))
             {
-                let label = format!("{name}, {} × {} m", rounded(width), rounded(depth));
+                let size = corners[2] - corners[0];
+                let label = format!("{name}, {} × {} m", rounded(size.x), rounded(size.z));
                 painter.text(
                     at + vec2(0.0, 3.0),
                     Align2::CENTER_TOP,

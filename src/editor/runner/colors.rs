@@ -8,6 +8,9 @@ use crate::library::PortType;
 const RISING: [[u8; 3]; 4] = [[10, 16, 34], [24, 84, 140], [70, 186, 196], [255, 255, 255]];
 const FALLING: [[u8; 3]; 4] = [[10, 16, 34], [120, 52, 44], [214, 124, 52], [255, 222, 150]];
 
+/// Numbers that differ by less than this share differ by rounding alone.
+const FLAT: f32 = 1e-4;
+
 #[derive(Clone, Copy, PartialEq)]
 pub(in crate::editor) enum Meaning {
     /// So many components.
@@ -34,7 +37,7 @@ fn round_up(number: f32) -> f32 {
 }
 
 impl Field {
-    pub(super) fn new(floats: &[f32], size: [u32; 2], port_type: &PortType, of: &Values) -> Self {
+    pub fn new(floats: &[f32], size: [u32; 2], port_type: &PortType, of: &Values) -> Self {
         let meaning = match port_type.width().or(of.column.map(|_| 1)) {
             Some(width @ 1..=3) => Meaning::Numbers(width),
             _ => Meaning::Light,
@@ -53,6 +56,21 @@ impl Field {
             field.range = [if least < -1e-3 * reach { -bound } else { 0.0 }, bound];
         }
         field
+    }
+
+    /// Spreads a number that is nowhere near 0, such as a sea bed's height, over all of the colours.
+    pub fn fitted(mut self) -> Self {
+        let numbers = (0..self.pixels.len()).filter_map(|index| self.at(index)).flatten();
+        let (least, most) =
+            numbers.fold((f32::MAX, f32::MIN), |(least, most), &it| (least.min(it), most.max(it)));
+        let spread = most - least;
+        if self.meaning == Meaning::Numbers(1) && spread > FLAT * most.abs().max(least.abs()) {
+            let [zero, reach] =
+                if least >= 0.0 || most <= 0.0 { [least, spread] } else { [0.0, most.max(-least)] };
+            self.pixels.iter_mut().filter(|pixel| pixel[0] != NO_VALUE).for_each(|pixel| pixel[0] -= zero);
+            self.range = [0.0, reach];
+        }
+        self
     }
 
     pub fn at(&self, index: usize) -> Option<&[f32]> {
@@ -81,7 +99,7 @@ impl Field {
     }
 
     /// Over a picture, a little of that shows through, to keep the shape of the waves.
-    pub(super) fn image(&self, under: Option<&ColorImage>) -> ColorImage {
+    pub fn image(&self, under: Option<&ColorImage>) -> ColorImage {
         let pixel = |index: usize| match (self.at(index).map(|value| self.color_of(value)), under) {
             (Some(color), Some(under)) => color.lerp_to_gamma(under.pixels[index], 0.2),
             (None, Some(under)) => under.pixels[index],

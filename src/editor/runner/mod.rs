@@ -13,7 +13,7 @@ pub(super) use colors::{Field, Meaning};
 
 use crate::compile::{Plan, Values};
 use crate::diagnostic::Diagnostic;
-use crate::engine::{Plot, Timings};
+use crate::engine::{Plot, Stage, Timings};
 use crate::graph::{Graph, PortRef};
 use crate::library::Library;
 use crate::threads::{Worker, lock};
@@ -32,6 +32,8 @@ pub(super) struct PreviewSettings {
     pub is_playing: bool,
     /// Where the artist is stirring the water: X, Z and a radius, which is 0 when they are not.
     pub pointer: [f32; 3],
+    /// Whether the scene's own camera is looked through, though the graph names a camera node.
+    pub is_camera_free: bool,
     /// Counts the graphs that have been opened, the resets and the seeks.
     pub document: u64,
     pub resets: u64,
@@ -50,6 +52,9 @@ pub(super) struct Picture {
     /// The numbers behind it, when an output is viewed.
     pub field: Option<Field>,
     pub figures: BTreeMap<PortRef, [f32; 4]>,
+    pub stage: Option<Stage>,
+    /// What the scene's own camera is measured from.
+    pub origin: glam::Vec3,
     #[cfg(test)]
     pub plan: Arc<Plan>,
 }

@@ -1,6 +1,6 @@
 //! The runner's loop: take up what has changed, move time on, and show a picture.
 //!
-//! A slider, an orbit or a new size only sets the player's parameters. Any other edit compiles a new plan.
+//! A slider, a handle, a brush, an orbit or a new size is made in the plan that plays. Any other edit compiles a new plan.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -9,11 +9,12 @@ use std::time::{Duration, Instant};
 
 use super::last_good::Running;
 use super::thumbnails::Thumbnails;
-use super::{Field, Picture, Reporter, Request};
+use super::{Field, Picture, PreviewSettings, Reporter, Request};
 use crate::compile::{self, Compiler, Laid, Target};
 use crate::diagnostic::Diagnostic;
 use crate::engine::{Engine, History, Spans, seconds_at, tick_at};
 use crate::graph::PortRef;
+use crate::library::scene_numbers;
 
 /// The preview's resolution drops until a picture takes no longer than this.
 const PICTURE_BUDGET: Duration = Duration::from_millis(40);
@@ -69,6 +70,7 @@ pub(super) fn run(reporter: &Reporter, requests: &Receiver<Request>) -> Result<(
     #[cfg(test)]
     reporter.report(|status| status.device = Some(engine.gpu.handle()));
     let Ok(request) = requests.recv() else { return Ok(()) };
+    let PreviewSettings { sought_tick, is_playing, .. } = request.settings;
     let mut simulation = Simulation {
         coarseness: if engine.gpu.is_software { 4 } else { 0 },
         history: History::new(&engine),
@@ -84,7 +86,7 @@ pub(super) fn run(reporter: &Reporter, requests: &Receiver<Request>) -> Result<(
         kept_state: Vec::new(),
         must_seek: false,
         must_restart: true,
-        goal: None,
+        goal: Some(sought_tick).filter(|_| !is_playing),
         size: [0; 2],
         shown: None,
         reports_read: None,
@@ -200,6 +202,7 @@ impl Simulation<'_> {
         }
         let [x, z, radius] = self.request.settings.pointer;
         self.engine.player().set_pointer([x, z], radius)?;
+        self.engine.player().take_over_camera(self.request.settings.is_camera_free);
         if is_changed {
             self.thumbnails = Thumbnails::new();
             self.history.forget_if_changed(&self.engine);
@@ -230,7 +233,7 @@ impl Simulation<'_> {
         }
         let Some(running) = &mut self.running else { return false };
         if self.engine.player().set_viewport(width, height).is_err()
-            || !self.engine.set_parameters(&running.graph, &self.request.graph)
+            || !self.engine.edit(&running.graph, &self.request.graph)
         {
             return false;
         }
@@ -245,6 +248,7 @@ impl Simulation<'_> {
         if settings.viewed.is_none() && !self.engine.gpu.is_software {
             target.requests.push(compile::Request::SteadyDisplay);
         }
+        target.requests.push(compile::Request::Stage);
         target.requests.extend(self.kept_state.iter().cloned());
         let last = self.running.as_ref();
         let compiler = last.map_or_else(
@@ -405,12 +409,24 @@ impl Simulation<'_> {
             Some((output.clone(), self.thumbnails.figure(&mut self.engine, self.running.as_mut()?, output)?))
         };
         let figures = self.request.settings.figures.iter().filter_map(figure).collect();
+        let has_stage = plan.output(&compile::Request::Stage).is_some();
+        let stage = has_stage.then(|| self.engine.stage(seconds)).transpose()?;
+        let origin = match (&stage, &self.running) {
+            (Some(stage), Some(Running { graph, .. }))
+                if graph.followed().is_some() && graph.camera().is_none() =>
+            {
+                stage.camera.eye - glam::Vec3::from_slice(&scene_numbers(graph, "camera_position"))
+            }
+            _ => glam::Vec3::ZERO,
+        };
         let image = picture.unwrap_or_else(|| egui::ColorImage::filled([1, 1], egui::Color32::BLACK));
         self.shown = Some(Instant::now());
         let picture = Picture {
             image,
             field,
             figures,
+            stage,
+            origin,
             #[cfg(test)]
             plan,
         };

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::Field;
 use super::last_good::Running;
-use crate::compile::{Laid, Plan, Target, Values};
+use crate::compile::{Framing, Laid, Plan, Target, Values};
 use crate::engine::Engine;
 use crate::graph::PortRef;
 
@@ -48,7 +48,8 @@ impl Thumbnails {
         running: &mut Running,
         output: &PortRef,
     ) -> Option<[f32; 4]> {
-        let of = Values { output: output.clone(), column: Some(0), laid: Laid::Alone };
+        let of =
+            Values { output: output.clone(), column: Some(0), laid: Laid::Alone, framing: Framing::Camera };
         self.read(engine, running, &of, [1, 1])?.0.first_chunk().copied()
     }
 
@@ -75,6 +76,6 @@ impl Thumbnails {
         self.shown.insert(of.clone(), engine.tick());
         self.due = Instant::now() + (started.elapsed() * REST.0).max(REST.1) * u32::from(rests);
         let (floats, plan) = read?;
-        Some(Field::new(&floats, THUMBNAIL_SIZE, &plan.outputs.last()?.port_type, of).image(None))
+        Some(Field::new(&floats, THUMBNAIL_SIZE, &plan.outputs.last()?.port_type, of).fitted().image(None))
     }
 }

@@ -2,15 +2,17 @@
 
 use std::sync::Arc;
 
-use super::history::History;
 use crate::diagnostic::{Error, Result};
 use crate::graph::Graph;
 
 /// The node by which a subgraph was entered.
-#[derive(Clone, serde::Deserialize, serde::Serialize)]
+#[derive(Clone, PartialEq, serde::Deserialize, serde::Serialize)]
 pub(in crate::editor) struct Entered {
     pub node: String,
     pub kind: String,
+    /// The kinds of the groups round it, from the outermost.
+    #[serde(default)]
+    pub within: Vec<String>,
 }
 
 pub(in crate::editor) struct Document {
@@ -25,32 +27,34 @@ pub(in crate::editor) struct Document {
     pub(super) saved: Arc<Graph>,
     /// The file's new contents, when taking them would drop unsaved edits.
     conflict: Option<Graph>,
-    history: History,
+    /// `graph` as of the last undo step.
+    pub(super) recorded: Arc<Graph>,
 }
 
 impl Document {
     pub fn new(graph: Graph, entered: Option<Entered>) -> Self {
         let latest = Arc::new(graph.clone());
-        let history = History::new(latest.clone());
         Self {
             saved: latest.clone(),
+            recorded: latest.clone(),
             graph,
             latest,
             is_modified: false,
             entered,
             file_error: None,
             conflict: None,
-            history,
         }
     }
 
-    /// Takes note of edits. They join the undo step that is open, until the gesture that makes them is over.
-    pub fn settle(&mut self, ends_step: bool) {
+    /// `None` for the outermost graph.
+    pub fn kind(&self) -> Option<&str> {
+        self.entered.as_ref().map(|entered| entered.kind.as_str())
+    }
+
+    /// Takes note of edits.
+    pub fn settle(&mut self) {
         if self.graph != *self.latest {
             self.publish();
-        }
-        if ends_step {
-            self.history.record(&self.latest);
         }
     }
 
@@ -59,38 +63,23 @@ impl Document {
         self.is_modified = self.graph != *self.saved;
     }
 
-    pub fn undo(&mut self) {
-        self.travel(History::undo);
-    }
-
-    pub fn redo(&mut self) {
-        self.travel(History::redo);
-    }
-
     /// Drops the edits of the gesture that is under way.
     pub fn abandon(&mut self) {
         let home = self.graph.home;
-        self.graph = (*self.history.now).clone();
+        self.graph = (*self.recorded).clone();
         self.graph.home = home;
     }
 
-    fn travel(&mut self, step: fn(&mut History)) {
-        self.settle(true);
-        step(&mut self.history);
+    /// Changes places with a graph from the history.
+    pub(super) fn go_back_to(&mut self, other: &mut Arc<Graph>) {
+        std::mem::swap(&mut self.recorded, other);
         self.abandon();
         self.publish();
-    }
-
-    pub fn can_undo(&self) -> bool {
-        self.history.can_undo() || !Arc::ptr_eq(&self.history.now, &self.latest)
-    }
-
-    pub fn can_redo(&self) -> bool {
-        self.history.can_redo()
+        self.recorded = self.latest.clone();
     }
 
     pub(super) fn reload(&mut self, file: Result<Graph>) {
-        self.settle(false);
+        self.settle();
         self.file_error = None;
         self.conflict = None;
         match file {
@@ -113,9 +102,8 @@ impl Document {
 
     /// The file has every value written out, which is no step to undo.
     pub(super) fn was_saved_as(&mut self, file: Graph) {
-        self.settle(true);
         self.take(file);
-        self.history.now = self.latest.clone();
+        self.recorded = self.latest.clone();
         self.conflict = None;
     }
 

@@ -6,7 +6,7 @@ mod kinds;
 mod recovery;
 mod reloader;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -28,27 +28,32 @@ pub(super) struct Session {
     pub home: PathBuf,
     /// The files as they are on disk.
     pub files: Arc<Library>,
-    /// The same, with the edits to entered subgraphs.
+    /// The same, with the edits to subgraphs.
     pub library: Arc<Library>,
     /// The graph, then each subgraph that has been entered. Never empty.
     pub documents: Vec<Document>,
     drafts: Vec<(String, Arc<Graph>)>,
-    /// The subgraphs that have been left, by kind, for the sake of their histories.
-    left: BTreeMap<String, Document>,
+    /// The subgraphs that have been left, for their unsaved edits and for the history.
+    left: Vec<Document>,
+    history: history::History,
     /// The kinds that have been written for this graph since it was opened.
     made: BTreeSet<String>,
 }
 
-/// The project's graph, or else a subgraph, with the home of the graph that it was entered from.
-fn read(project: &Project, files: &Library, entered: Option<(&Entered, Option<RootId>)>) -> Result<Graph> {
+/// The home of the graph that a subgraph was entered from.
+fn outer_home(files: &Library, entered: &Entered) -> Result<Option<RootId>, Diagnostic> {
+    entered.within.iter().try_fold(None, |home, kind| Ok(Some(files.manifest_from(home, kind)?.root)))
+}
+
+/// The project's graph, or else a subgraph.
+fn read(project: &Project, files: &Library, entered: Option<&Entered>) -> Result<Graph> {
     let mut graph = match entered {
         None => project.read(files)?,
-        Some((Entered { kind, .. }, outer_home)) => match &files.manifest_from(outer_home, kind)?.role {
+        Some(entered) => match &files.manifest_from(outer_home(files, entered)?, &entered.kind)?.role {
             Role::Group(group) => group.graph.clone(),
             _ => {
-                return Err(
-                    Diagnostic::new(format!("`{kind}` is not a graph, so it cannot be entered")).into()
-                );
+                let message = format!("`{}` is not a graph, so it cannot be entered", entered.kind);
+                return Err(Diagnostic::new(message).into());
             }
         },
     };
@@ -69,7 +74,8 @@ impl Session {
             files,
             documents,
             drafts: Vec::new(),
-            left: BTreeMap::new(),
+            left: Vec::new(),
+            history: Default::default(),
             made: BTreeSet::new(),
         })
     }
@@ -104,8 +110,27 @@ impl Session {
         self.documents.len() > 1
     }
 
+    /// The groups that the canvas is inside, from the outermost.
+    pub fn path(&self) -> Vec<Entered> {
+        self.documents.iter().filter_map(|document| document.entered.clone()).collect()
+    }
+
+    /// With the subgraphs that have been left.
+    pub fn all_documents(&self) -> impl Iterator<Item = &Document> + Clone {
+        self.documents.iter().chain(&self.left)
+    }
+
+    pub fn all_documents_mut(&mut self) -> impl Iterator<Item = &mut Document> {
+        self.documents.iter_mut().chain(&mut self.left)
+    }
+
+    /// Those that are open, or have edits to save.
+    pub fn documents_in_use(&self) -> impl Iterator<Item = &Document> + Clone {
+        self.documents.iter().chain(self.left.iter().filter(|document| document.is_modified))
+    }
+
     pub fn is_modified(&self) -> bool {
-        self.documents.iter().any(|document| document.is_modified)
+        self.all_documents().any(|document| document.is_modified)
     }
 
     /// What the names on the canvas begin with, once the graph is flattened.
@@ -122,19 +147,29 @@ impl Session {
         self.graph().owner_of(name.strip_prefix(&self.prefix())?)
     }
 
+    /// Takes note of edits. They join the undo step that is open, until the gesture that makes them is over.
     pub fn settle(&mut self, ends_step: bool) {
-        self.document_mut().settle(ends_step);
-        let drafts = self
-            .documents
-            .iter()
-            .filter_map(|it| Some((it.entered.as_ref()?.kind.clone(), it.latest.clone())));
+        self.all_documents_mut().for_each(Document::settle);
+        self.follow_drafts();
+        if ends_step {
+            self.record_step();
+        }
+    }
+
+    /// Gives the library the subgraphs as they stand here.
+    fn follow_drafts(&mut self) {
+        let drafts =
+            self.documents_in_use().filter_map(|it| Some((it.kind()?.to_owned(), it.latest.clone())));
         let drafts: Vec<_> = drafts.collect();
+        let entered = self.documents.iter().filter_map(|it| Some((it.graph.home?, it.kind()?.to_owned())));
+        let entered: Vec<_> = entered.collect();
         let is_same = |((_, new), (_, old)): (&(_, Arc<Graph>), &(_, Arc<Graph>))| {
             Arc::ptr_eq(new, old) || (new.runs_like(old) && new.home == old.home)
         };
         if drafts.len() == self.drafts.len()
             && drafts.iter().zip(&self.drafts).all(is_same)
             && self.library.shares_files(&self.files)
+            && self.library.entered == entered
         {
             return;
         }
@@ -142,16 +177,19 @@ impl Session {
             .iter()
             .filter_map(|(kind, graph)| Some(((graph.home?, kind.clone()), (**graph).clone())))
             .collect();
-        let library =
-            if graphs.is_empty() { self.files.clone() } else { Arc::new(self.files.with_drafts(graphs)) };
+        let library = if graphs.is_empty() {
+            self.files.clone()
+        } else {
+            Arc::new(self.files.with_drafts(graphs).inside(entered))
+        };
         for (kind, graph) in std::mem::replace(&mut self.drafts, drafts) {
             let [Ok(old), Ok(new)] = [&self.library, &library].map(|it| it.manifest_from(graph.home, &kind))
             else {
                 continue;
             };
-            for document in &mut self.documents {
+            for document in self.all_documents_mut() {
                 follow_renamed_port(&mut document.graph, &old, &new);
-                document.settle(false);
+                document.settle();
             }
         }
         self.library = library;
@@ -160,14 +198,8 @@ impl Session {
     /// Moves to another snapshot of the files.
     pub fn reload(&mut self, files: Arc<Library>) {
         self.files = files;
-        let mut outer_home = None;
-        for document in &mut self.documents {
-            document.reload(read(
-                &self.project,
-                &self.files,
-                document.entered.as_ref().map(|it| (it, outer_home)),
-            ));
-            outer_home = document.graph.home;
+        for document in self.documents.iter_mut().chain(&mut self.left) {
+            document.reload(read(&self.project, &self.files, document.entered.as_ref()));
         }
         self.settle(false);
     }
@@ -180,25 +212,36 @@ impl Session {
     }
 
     pub fn enter(&mut self, node: &str) -> Result<()> {
+        self.settle(true);
+        self.step_in(node)
+    }
+
+    fn step_in(&mut self, node: &str) -> Result<()> {
         let kind =
             self.graph().nodes.get(node).ok_or_else(|| self.graph().no_such_node(node))?.kind.to_lowercase();
-        let entered = Entered { node: node.to_owned(), kind };
-        let graph = read(&self.project, &self.files, Some((&entered, self.graph().home)))?;
-        self.settle(true);
-        let mut document =
-            self.left.remove(&entered.kind).unwrap_or_else(|| Document::new(graph.clone(), None));
-        document.take(graph);
+        let within = self.documents.iter().filter_map(|it| Some(it.kind()?.to_owned())).collect();
+        let entered = Entered { node: node.to_owned(), kind, within };
+        let graph = read(&self.project, &self.files, Some(&entered))?;
+        let mut document = match self.left.iter().position(|left| left.kind() == Some(&entered.kind)) {
+            Some(index) => self.left.remove(index),
+            None => Document::new(graph, None),
+        };
         document.entered = Some(entered);
         self.documents.push(document);
         Ok(())
     }
 
-    /// Drops the subgraph's unsaved edits, and returns the node that it was entered by.
+    /// Returns the node that the subgraph was entered by. Its unsaved edits stay in force.
     pub fn leave(&mut self) -> Option<String> {
+        self.settle(true);
+        self.step_out()
+    }
+
+    fn step_out(&mut self) -> Option<String> {
         let is_inside = self.is_inside();
         let document = self.documents.pop_if(|_| is_inside)?;
-        let Entered { node, kind } = document.entered.clone()?;
-        self.left.insert(kind, document);
+        let node = document.entered.as_ref()?.node.clone();
+        self.left.push(document);
         Some(node)
     }
 
@@ -226,21 +269,30 @@ impl Session {
         }
     }
 
-    pub fn save_subgraph(&mut self, level: usize) -> Result<()> {
-        let Some(entered) = self.documents[level].entered.clone() else { return Ok(()) };
-        if !self.library.has_outlets(&self.documents[level].graph) {
+    /// Those with unsaved edits, from the outermost, since a copy of that changes where the others are looked for.
+    pub fn save_subgraphs(&mut self) -> Result<()> {
+        self.settle(true);
+        let modified = self.all_documents().filter(|it| it.is_modified);
+        let mut modified: Vec<_> =
+            modified.filter_map(|it| Some((it.entered.clone()?, it.graph.clone()))).collect();
+        modified.sort_by_key(|(entered, _)| entered.within.len());
+        modified.iter().try_for_each(|(entered, graph)| self.save_subgraph(entered, graph))
+    }
+
+    fn save_subgraph(&mut self, entered: &Entered, graph: &Graph) -> Result<()> {
+        if !self.library.has_outlets(graph) {
             let diagnostic =
                 Diagnostic::new(format!("`{}` is not saved, since it has no Graph Output", entered.kind));
-            return Err(diagnostic.help("add one, or leave the group and discard the edits").into());
+            return Err(diagnostic.help("add one, or undo the edits").into());
         }
-        let outer_home = self.documents[level - 1].graph.home;
-        project::save(
-            &self.documents[level].graph,
-            &self.library,
-            &self.subgraph_file(&entered.kind, outer_home)?,
-        )?;
+        let file = self.subgraph_file(&entered.kind, outer_home(&self.files, entered)?)?;
+        self.keep_paintings_of_history(graph);
+        project::save(graph, &self.library, &file)?;
         let files = Arc::new(self.files.fresh());
-        self.documents[level].was_saved_as(read(&self.project, &files, Some((&entered, outer_home)))?);
+        let saved = read(&self.project, &files, Some(entered))?;
+        if let Some(document) = self.all_documents_mut().find(|it| it.kind() == Some(&entered.kind)) {
+            document.was_saved_as(saved);
+        }
         self.reload(files);
         Ok(())
     }
@@ -248,6 +300,8 @@ impl Session {
     pub fn save_as(&mut self, path: &Path) -> Result<()> {
         let project = self.project.with_graph(path);
         self.bring_kinds(&self.documents[0].graph, folder_of(path), &*project.library()?)?;
+        self.settle(true);
+        self.keep_paintings_of_history(&self.documents[0].latest.clone());
         project::save(&self.documents[0].graph, &self.library, path)?;
         // Read back, so that messages point at the new file's lines and its folder is searched for nodes.
         let files = project.library()?;

@@ -26,6 +26,9 @@ const PAUSE: Duration = Duration::from_millis(500);
 struct Kept<G> {
     project: Project,
     documents: Vec<(Option<Entered>, PathBuf, [G; 2])>,
+    /// How many of them, at the end, are of subgraphs that have been left.
+    #[serde(default)]
+    left: usize,
 }
 
 struct Message {
@@ -52,17 +55,15 @@ impl Autosave {
     }
 
     pub fn follow(&mut self, session: &Session) {
-        let documents = if session.is_modified() { &session.documents[..] } else { &[] }.iter();
+        let documents = session.documents_in_use().take(if session.is_modified() { usize::MAX } else { 0 });
         let graphs: Vec<_> = documents.clone().map(|document| document.latest.clone()).collect();
         if self.adopted.is_some() || !graphs.iter().map(Arc::as_ptr).eq(self.sent.iter().map(Arc::as_ptr)) {
             let documents = documents.map(|it| {
                 (it.entered.clone(), absolute(&it.graph.folder), [it.saved.clone(), it.latest.clone()])
             });
-            self.send(
-                session
-                    .is_modified()
-                    .then(|| Kept { project: session.project.absolute(), documents: documents.collect() }),
-            );
+            let left = graphs.len().saturating_sub(session.documents.len());
+            let kept = || Kept { project: session.project.absolute(), documents: documents.collect(), left };
+            self.send(session.is_modified().then(kept));
             self.sent = graphs;
         }
     }
@@ -108,7 +109,7 @@ fn keep(parent: &Path, messages: &Receiver<Message>, failure: &Mutex<Option<Diag
 }
 
 fn write(
-    Kept { project, documents }: Kept<Arc<Graph>>,
+    Kept { project, documents, left }: Kept<Arc<Graph>>,
     parent: &Path,
     held: &mut Option<(PathBuf, File)>,
 ) -> Result<(), Diagnostic> {
@@ -121,7 +122,7 @@ fn write(
     let documents = documents
         .into_iter()
         .map(|(entered, folder, graph)| (entered, folder, graph.map(|it| it.to_string())));
-    let text = ron::to_string(&Kept { project, documents: documents.collect() });
+    let text = ron::to_string(&Kept { project, documents: documents.collect(), left });
     write_atomically(&folder.join(FILE), |sink| {
         sink.write_all(text.map_err(std::io::Error::other)?.as_bytes())
     })
@@ -170,9 +171,10 @@ impl Abandoned {
             };
             let mut document = Document::new(parse(saved)?, entered.clone());
             document.graph = parse(edited)?;
-            document.settle(true);
+            document.settle();
             session.documents.push(document);
         }
+        session.left = session.documents.split_off(session.documents.len().saturating_sub(self.kept.left));
         if session.documents.is_empty() {
             return Err(Diagnostic::new(format!("{} holds no graph", self.folder.display())).into());
         }

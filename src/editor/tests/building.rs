@@ -186,7 +186,7 @@ fn zooming_keeps_what_is_under_the_cursor_and_changes_no_file() {
     artist.selects("first");
     artist.taps(Key::F);
     assert!((artist.title_of("first").x - artist.place_of("Canvas").center().x).abs() < 1.0);
-    assert!(!artist.editor().session.is_modified() && !artist.editor().session.document().can_undo());
+    assert!(!artist.editor().session.is_modified() && !artist.editor().session.can_undo());
 }
 
 #[test]
@@ -207,4 +207,57 @@ fn a_trackpad_that_scrolls_by_lines_pans() {
     artist.0.run_steps(20);
     artist.does([lines(-1.0)]);
     assert!(artist.place_of("node second").width() < before.width());
+}
+
+#[test]
+fn a_wire_gets_reroute_points_which_are_moved_saved_and_removed() {
+    let folder = Folder::new();
+    let mut artist = Artist::with(&folder, TWO_NODES);
+    artist.wires("first.value", "second.a");
+    let on_wire = artist.socket("output first.value").lerp(artist.socket("input second.a"), 0.5);
+    let press = |pressed| Event::PointerButton {
+        pos: on_wire,
+        button: PointerButton::Primary,
+        pressed,
+        modifiers: Modifiers::NONE,
+    };
+    artist.in_one_step(|artist| {
+        artist.does([Event::PointerMoved(on_wire), press(true), press(false), press(true), press(false)])
+    });
+    let via = |artist: &Artist| artist.graph().nodes["second"].via["a"].clone();
+    let [x, y] = via(&artist)[0];
+    assert_eq!(x, 400.0);
+    artist.0.run_steps(30);
+
+    let point = artist.finds("reroute 1 of second.a");
+    artist.in_one_step(|artist| artist.drags(point, point + vec2(0.0, 90.0)));
+    assert_eq!(via(&artist), [[x, y + 90.0]]);
+    artist.presses(Modifiers::COMMAND, Key::A);
+    artist.moves("first", vec2(20.0, 0.0));
+    artist.presses(Modifiers::COMMAND, Key::S);
+    assert_eq!(
+        work_on(&folder, &folder.path("graph.ron")).graph().nodes["second"].via["a"],
+        [[x + 20.0, y + 90.0]]
+    );
+
+    let point = artist.finds("reroute 1 of second.a");
+    artist.in_one_step(|artist| artist.drags_with(PointerButton::Secondary, point, point));
+    assert!(artist.graph().nodes["second"].via.is_empty() && artist.wire_into("second.a").is_some());
+}
+
+#[test]
+fn the_search_knows_other_programs_words() {
+    let folder = Folder::new();
+    let mut artist = Artist::with(&folder, "");
+    for (word, kind) in [
+        ("Lerp", "mix"),
+        ("voronoi", "cellular_noise"),
+        ("fit", "remap"),
+        ("panner", "transform"),
+        ("sobel", "edge_detect"),
+    ] {
+        artist.taps(Key::Tab);
+        artist.types(word);
+        assert_eq!(artist.selection(), [kind]);
+    }
 }

@@ -38,7 +38,6 @@ fn a_group_is_made_entered_given_an_input_and_saved_to_the_library_without_a_res
     artist.waits_for([0, 0, 0]);
     artist.clicks("Expose B");
     artist.taps(Key::U);
-    artist.clicks("Save them");
     artist.enters("B", "0");
     artist.waits_for([255, 0, 255]);
 
@@ -112,11 +111,84 @@ fn a_renamed_port_keeps_its_wires_and_a_group_its_history_and_an_output() {
     artist.sees("it has no Graph Output");
     artist.undoes();
     artist.taps(Key::U);
-    artist.clicks("Save them");
+    artist.presses(Modifiers::COMMAND, Key::S);
     assert_eq!(artist.wire_into("sum.a"), Some("n.foam"));
-    artist.taps(Key::I);
     artist.undoes();
     assert_eq!(artist.names(), ["out"]);
+    artist.taps(Key::U);
+    assert_eq!(artist.wire_into("sum.a"), Some("n.out"));
+}
+
+#[test]
+fn one_history_crosses_groups_whose_edits_stay_in_force_until_they_are_saved_or_recovered() {
+    let folder = Folder::new();
+    let nodes = r#""sum": (kind: "add", values: {"a": (0, 0, 1)}), "out": (kind: "graph_output", wires: {"value": "sum.value"})"#;
+    let group = folder.write("graphs/part.ron", format!("(version: 1, nodes: {{{nodes}}})"));
+    let file = graph_showing(&folder, "n", r#""n": (kind: "part")"#);
+    let mut artist = Artist::opens(&folder, &file);
+    artist.moves("n", vec2(40.0, 0.0));
+    artist.taps(Key::I);
+    artist.selects("sum");
+    artist.enters("B", "1");
+    artist.taps(Key::U);
+    artist.moves("n", vec2(40.0, 0.0));
+    artist.waits_for([255; 3]);
+
+    let levels = [1, 2, 1].map(|_| {
+        artist.undoes();
+        artist.editor().session.documents.len()
+    });
+    assert_eq!(levels, [1, 2, 1], "each step is undone where it was made");
+    assert!(!artist.editor().session.is_modified());
+    artist.waits_for([0, 0, 255]);
+    (0..3).for_each(|_| artist.presses(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z));
+    drop(artist);
+
+    let mut artist = Artist::opens(&folder, &file);
+    artist.clicks("Recover them");
+    assert_eq!(artist.names(), ["n"]);
+    artist.presses(Modifiers::COMMAND, Key::S);
+    assert!(
+        fs::read_to_string(group).unwrap().contains(r#""b": 1.0"#) && !artist.editor().session.is_modified()
+    );
+}
+
+#[test]
+fn ungrouping_is_one_step_and_changes_no_sample() {
+    let folder = Folder::new();
+    let nodes = r#""hills": (kind: "expression", values: {"code": "45.0 + 0.1 * p.rest.x"}),
+        "island": (kind: "island_bed", wires: {"radius": "hills.value"}, values: {"center": (9, -4), "seed": 5}),
+        "shown": (kind: "add", wires: {"a": "island.bed"})"#;
+    let file = graph_showing(&folder, "island", nodes);
+    let sample = || {
+        crate::Ocean::open(&file, &[])
+            .unwrap()
+            .sample("shown.value", 0.0, &[[3.0, 7.0], [50.0, -20.0]])
+            .unwrap()
+    };
+    let (grouped, mut artist) = (sample(), Artist::opens(&folder, &file));
+    artist.selects("island");
+    artist.in_one_step(|artist| artist.presses(Modifiers::COMMAND | Modifiers::SHIFT, Key::G));
+    assert_eq!(
+        artist.names(),
+        ["hills", "hills_2", "in its place", "inland", "outline", "sand", "shown", "with hills"]
+    );
+    assert_eq!(artist.graph().output.as_deref(), Some("in its place"));
+    artist.presses(Modifiers::COMMAND, Key::S);
+    assert_eq!(sample(), grouped);
+}
+
+#[test]
+fn every_shipped_group_ungroups_into_a_sound_graph() {
+    let library = std::sync::Arc::new(crate::library::Library::built_in());
+    let mut compiler = crate::compile::Compiler::new(library.clone());
+    for manifest in library.manifests().filter(|it| matches!(it.role, crate::library::Role::Group(_))) {
+        let mut graph = Graph::default();
+        let name = graph.add_node(&manifest.kind, [0.0; 2]);
+        edits::ungroup(&mut graph, &library, &name).unwrap();
+        assert!(!graph.nodes.is_empty() && graph.nodes.values().all(|node| !node.kind.starts_with("graph_")));
+        compiler.check(&graph).unwrap_or_else(|error| panic!("{}: {error}", manifest.kind));
+    }
 }
 
 #[test]

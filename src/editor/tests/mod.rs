@@ -1,8 +1,11 @@
 //! The editor, driven by pointer and keyboard events.
 
 mod building;
+mod directing;
 mod grouping;
 mod keeping;
+mod keying;
+mod painting;
 mod properties;
 mod seeing;
 mod speed;
@@ -35,6 +38,15 @@ fn write_counter(folder: &Folder, green: &str) {
 
 fn graph_showing(folder: &Folder, output: &str, nodes: &str) -> std::path::PathBuf {
     folder.write("graph.ron", format!(r#"(version: 1, output: "{output}", nodes: {{{nodes}}})"#))
+}
+
+/// A picture that costs little to build: one colour, and the bodies and the camera that handles need.
+fn write_backdrop(folder: &Folder) {
+    let manifest = r#"inputs: [(name: "bodies", type: "Bodies"), (name: "red", type: "Float")],
+        outputs: [(name: "view", type: "View")], body: Function("backdrop.wgsl")"#;
+    let shader = "fn out_view_pixel(at: vec2u) -> vec4f { return vec4f(input::red(point_at(vec2f(), 0.0)), 0.0, 1.0, 1.0); }\n\
+                  fn out_view_display(light: vec3f) -> vec3f { return light; }";
+    folder.node("backdrop", manifest, shader);
 }
 
 /// The user's library is the folder's `home`.
@@ -99,7 +111,8 @@ impl Artist {
     /// An item's label ends in its shortcut.
     #[track_caller]
     fn chooses(&mut self, menu: &str, item: &str) {
-        self.clicks(menu);
+        self.0.get_by_role_and_label(Role::Button, menu).click();
+        self.0.run_steps(4);
         self.0.get_all_by_label_contains(item).last().unwrap().click();
         self.0.run_steps(4);
     }
@@ -138,6 +151,61 @@ impl Artist {
         );
         // Long enough that the next is no double click.
         self.0.run_steps(16);
+    }
+
+    fn clicks_at(&mut self, at: Pos2) {
+        self.drags(at, at);
+    }
+
+    /// Waits until there is something with that label.
+    #[track_caller]
+    fn finds(&mut self, label: &str) -> Pos2 {
+        self.waits_to_see(label);
+        self.place_of(label).center()
+    }
+
+    /// Where a point of the world is in the picture, for a level camera with the scene's usual field of view.
+    fn sees_point(&self, eye: [f32; 3], point: [f32; 3]) -> Pos2 {
+        let picture = self.place_of("Preview picture");
+        let forward = -glam::Vec3::from(eye).normalize();
+        let (right, offset) =
+            (forward.cross(glam::Vec3::Y).normalize(), glam::Vec3::from(point) - glam::Vec3::from(eye));
+        let aside = vec2(offset.dot(right), -offset.dot(right.cross(forward))) / offset.dot(forward);
+        picture.center() + aside / 22.5f32.to_radians().tan() * picture.height() / 2.0
+    }
+
+    /// All the numbers in a node's value, or none if it has no value of its own.
+    fn numbers(&self, input: &str) -> Vec<f64> {
+        fn all_in(value: &Value) -> Vec<f64> {
+            if let Value::List(items) = value {
+                items.iter().flat_map(all_in).collect()
+            } else {
+                value.numbers().unwrap()
+            }
+        }
+        let (node, input) = input.rsplit_once('.').unwrap();
+        self.graph().nodes[node].values.get(input).map(all_in).unwrap_or_default()
+    }
+
+    #[track_caller]
+    fn has(&self, input: &str, expected: &[f64], tolerance: f64) {
+        let numbers = self.numbers(input);
+        let is_near = numbers.len() == expected.len()
+            && numbers.iter().zip(expected).all(|(a, b)| (a - b).abs() <= tolerance);
+        assert!(is_near, "`{input}` is {numbers:?}, and not {expected:?}");
+    }
+
+    /// Does something, checks that one undo takes all of it back, and redoes it.
+    #[track_caller]
+    fn in_one_step(&mut self, gesture: impl FnOnce(&mut Self)) {
+        let before = self.graph().clone();
+        gesture(self);
+        let after = self.graph().clone();
+        assert!(after != before, "nothing has changed");
+        self.undoes();
+        assert_eq!(*self.graph(), before);
+        self.presses(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z);
+        assert_eq!(*self.graph(), after);
     }
 
     fn drags(&mut self, from: Pos2, to: Pos2) {

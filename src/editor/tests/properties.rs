@@ -66,9 +66,9 @@ proptest! {
             prop_assert_eq!(&saved(&reloaded), &states[states.len() - 1]);
             prop_assert_eq!(&Graph::parse(&crate::diagnostic::Source::new("", &graph.to_string())).unwrap(), graph);
         }
-        (0..states.len()).for_each(|_| session.document_mut().undo());
+        (0..states.len()).for_each(|_| session.undo());
         prop_assert_eq!(&saved(&session), &states[0]);
-        (0..states.len()).for_each(|_| session.document_mut().redo());
+        (0..states.len()).for_each(|_| session.redo());
         prop_assert_eq!(&saved(&session), &states[states.len() - 1]);
     }
 }

@@ -189,3 +189,28 @@ fn the_gallery_opens_a_shipped_graph() {
     artist.clicks("Toon Ocean");
     assert!(artist.editor().title.starts_with("toon_ocean") && artist.names().contains(&"water"));
 }
+
+#[test]
+fn a_thumbnail_fits_its_nodes_region_and_range() {
+    let folder = Folder::new();
+    let nodes = r#""far": (kind: "shape", values: {"center": (900, 0), "size": (10, 10)}),
+        "deep": (kind: "expression", values: {"code": "-20.0 + 0.01 * p.rest.x"})"#;
+    let session = work_on(&folder, &folder.graph("", nodes));
+    let mut engine = crate::engine::Engine::new().unwrap();
+    let mut image = |node: &str| {
+        let of = Preview::thumbnail_of(&session, node).unwrap();
+        let target = crate::compile::Target::values([160, 48], of.clone());
+        let plan =
+            crate::compile::Compiler::new(session.library.clone()).compile(session.graph(), &target).unwrap();
+        let floats = engine.thumbnail_values(&plan.into()).unwrap().unwrap();
+        runner::Field::new(&floats, [160, 48], &crate::library::PortType::Float, &of).fitted().image(None)
+    };
+    let is_white = |color: egui::Color32| color.r() > 250;
+    let far = image("far");
+    assert_eq!(
+        [(80, 24), (80, 9), (80, 0), (10, 24)].map(|at| is_white(far[at])),
+        [true, true, false, false]
+    );
+    let deep = image("deep");
+    assert!(is_white(deep[(159, 0)]) && deep[(0, 0)].b() < 40);
+}

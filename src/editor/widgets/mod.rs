@@ -30,6 +30,20 @@ pub(super) fn diagnostic(ui: &mut Ui, diagnostic: &Diagnostic) {
     ui.add(label.selectable(true));
 }
 
+pub(super) fn distance_to_segment([start, end]: [egui::Pos2; 2], point: egui::Pos2) -> f32 {
+    let share = (point - start).dot(end - start) / start.distance_sq(end).max(f32::MIN_POSITIVE);
+    start.lerp(end, share.clamp(0.0, 1.0)).distance(point)
+}
+
+/// The sign of a key.
+pub(super) fn diamond(painter: &egui::Painter, center: egui::Pos2, color: egui::Color32, is_full: bool) {
+    const RADIUS: f32 = 4.5;
+    let corners = [egui::Vec2::UP, egui::Vec2::RIGHT, egui::Vec2::DOWN, egui::Vec2::LEFT]
+        .map(|way| center + RADIUS * way);
+    let fill = if is_full { color } else { egui::Color32::TRANSPARENT };
+    painter.add(egui::Shape::convex_polygon(corners.into(), fill, (1.2, color)));
+}
+
 pub(super) fn select_all(ui: &Ui, field: &mut egui::text_edit::TextEditOutput) {
     field.response.request_focus();
     field.state.cursor.set_char_range(Some(egui::text::CCursorRange::select_all(&field.galley)));
@@ -57,6 +71,10 @@ pub(super) fn edit(ui: &mut Ui, input: &Input, setting: Setting, graph: &Graph) 
             let picked = picker::picked(ui, "…", Picking::File)
                 .map(|file| Value::Text(crate::project::path_in(graph, &file)));
             edit(ui, input, Setting::Text(text), graph).or(picked)
+        }
+        Setting::Painting(_) => {
+            ui.add(egui::Label::new(RichText::new("painted, and saved with the graph").weak()).truncate());
+            None
         }
         Setting::Text(mut text) => ui
             .add(TextEdit::singleline(&mut text).desired_width(f32::INFINITY))
@@ -95,7 +113,7 @@ fn choose(ui: &mut Ui, input: &Input, current: &Value) -> Option<Value> {
         .zip(input.choice_names().iter().map(|name| in_words(name)).collect::<Vec<_>>())
         .collect();
     let shown = choices.iter().find(|(value, _)| *value == current).map_or("", |(_, name)| name);
-    let menu = ComboBox::from_id_salt(&input.name).selected_text(shown).show_ui(ui, |ui| {
+    let menu = ComboBox::from_id_salt(&input.name).selected_text(shown).truncate().show_ui(ui, |ui| {
         choices.iter().fold(None, |chosen, (value, name)| {
             if ui.selectable_label(*value == current, name).clicked() {
                 Some((*value).clone())
@@ -118,7 +136,7 @@ fn scalar<T: egui::emath::Numeric>(ui: &mut Ui, input: &Input, number: &mut T) -
         }
         None => ui.add(DragValue::new(number).speed(0.05).suffix(suffix)),
     };
-    *number = T::from_f64(within_limits(input, number.to_f64()));
+    *number = T::from_f64(input.limited(number.to_f64()));
     response.changed()
 }
 
@@ -132,11 +150,6 @@ fn color(ui: &mut Ui, rgba: &mut [f32; 4]) -> bool {
         .and_then(|hex| linear_from_hex(&hex));
     let new = typed.map(|it| [it[0], it[1], it[2], rgba[3]]).or(is_picked.then_some(picked));
     new.inspect(|new| *rgba = *new).is_some()
-}
-
-fn within_limits(input: &Input, number: f64) -> f64 {
-    let Pair(low, high) = input.limits.unwrap_or(Pair(f32::MIN.into(), f32::MAX.into()));
-    number.max(low).min(high)
 }
 
 fn vector(ui: &mut Ui, input: &Input, numbers: &mut Vec<f32>) -> bool {
@@ -162,6 +175,6 @@ fn vector(ui: &mut Ui, input: &Input, numbers: &mut Vec<f32>) -> bool {
             ui.add(DragValue::new(component).speed(0.05).max_decimals(2)).changed() | is_changed
         }),
     };
-    numbers.iter_mut().for_each(|number| *number = within_limits(input, f64::from(*number)) as f32);
+    numbers.iter_mut().for_each(|number| *number = input.limited(f64::from(*number)) as f32);
     is_changed || (input.port_type == PortType::Any && width != before)
 }

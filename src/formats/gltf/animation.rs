@@ -1,6 +1,7 @@
 //! Where a glTF file's animations take one of its nodes (section 3.11 and appendix C of the specification).
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use glam::{Mat4, Quat, Vec4};
 
@@ -83,10 +84,6 @@ pub(super) fn poses(document: &Document, accessors: &mut Accessors, node: usize)
     if channels.is_empty() {
         return Ok(Vec::new());
     }
-    let end = channels.values().filter_map(|channel| channel.seconds.last().copied()).fold(0.0, f32::max);
-    if end > MAX_SECONDS {
-        return Err("its animation is over the limit of an hour".into());
-    }
     let pose = |tick: u32| {
         let local = |&index: &usize| {
             let node = &document.nodes[index];
@@ -103,7 +100,33 @@ pub(super) fn poses(document: &Document, accessors: &mut Accessors, node: usize)
         };
         lineage.iter().rev().map(local).product()
     };
-    Ok((0..=(end * POSES_A_SECOND).round() as u32).map(pose).collect())
+    Ok(ticks_of(channels.values())?.map(pose).collect())
+}
+
+/// A number at each tick, which `KHR_animation_pointer` names by a JSON pointer. It is empty if nothing keys that.
+pub(super) fn numbers(document: &Document, accessors: &mut Accessors, pointer: &str) -> Reading<Vec<f32>> {
+    for animation in document.animations.as_array().into_iter().flatten() {
+        for channel in animation["channels"].as_array().into_iter().flatten() {
+            if channel["target"]["extensions"]["KHR_animation_pointer"]["pointer"] == pointer
+                && let Some(sampler) = index(&channel["sampler"])
+            {
+                let channel = read_channel(accessors, &animation["samplers"][sampler], "pointer")?;
+                return Ok(ticks_of([&channel])?
+                    .map(|tick| channel.at(tick as f32 / POSES_A_SECOND).x)
+                    .collect());
+            }
+        }
+    }
+    Ok(Vec::new())
+}
+
+/// From time 0 to the last key.
+fn ticks_of<'a>(channels: impl IntoIterator<Item = &'a Channel>) -> Reading<RangeInclusive<u32>> {
+    let end = channels.into_iter().filter_map(|channel| channel.seconds.last().copied()).fold(0.0, f32::max);
+    if end > MAX_SECONDS {
+        return Err("its animation is over the limit of an hour".into());
+    }
+    Ok(0..=(end * POSES_A_SECOND).round() as u32)
 }
 
 /// The node, its parent, and so on.
@@ -121,10 +144,10 @@ fn read_channel(accessors: &mut Accessors, sampler: &serde_json::Value, path: &s
         return Err("an animation's sampler has no input or no output".into());
     };
     let seconds = accessors.read::<1>(input)?.into_flattened();
-    let values: Vec<Vec4> = if path == "rotation" {
-        accessors.read::<4>(output)?.into_iter().map(Vec4::from).collect()
-    } else {
-        accessors.read::<3>(output)?.into_iter().map(|[x, y, z]| Vec4::new(x, y, z, 0.0)).collect()
+    let values: Vec<Vec4> = match path {
+        "rotation" => accessors.read::<4>(output)?.into_iter().map(Vec4::from).collect(),
+        "pointer" => accessors.read::<1>(output)?.into_iter().map(|[number]| Vec4::splat(number)).collect(),
+        _ => accessors.read::<3>(output)?.into_iter().map(|[x, y, z]| Vec4::new(x, y, z, 0.0)).collect(),
     };
     let interpolation = match sampler["interpolation"].as_str() {
         Some("STEP") => Interpolation::Step,

@@ -1,6 +1,6 @@
 //! The part of a glTF 2.0 file that bears on its triangles, and the GLB container round it.
 //!
-//! Materials, textures and animations are kept as plain JSON, and the rest is never parsed, so none of it can refuse a mesh.
+//! Materials, textures, cameras and animations are kept as plain JSON, and the rest is never parsed, so none of it can refuse a mesh.
 
 use std::collections::BTreeMap;
 
@@ -30,6 +30,7 @@ pub(super) struct Document {
     pub images: Value,
     pub samplers: Value,
     pub animations: Value,
+    pub cameras: Value,
 }
 
 /// What is checked before the rest is parsed, since it explains why that would fail.
@@ -55,6 +56,8 @@ pub(super) struct Scene {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Node {
+    pub name: Value,
+    pub camera: Value,
     pub children: Vec<usize>,
     pub mesh: Option<usize>,
     pub skin: Option<usize>,

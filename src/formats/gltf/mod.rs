@@ -7,6 +7,7 @@
 
 mod accessors;
 mod animation;
+mod camera;
 mod document;
 mod materials;
 mod nodes;
@@ -16,6 +17,7 @@ use std::collections::BTreeMap;
 use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
 
 use self::accessors::Accessors;
+pub(super) use self::camera::read_track;
 use self::document::{Attributes, Document, Mesh, Node, Primitive, item};
 use self::materials::MaterialReader;
 use super::Reading;

@@ -10,6 +10,7 @@ mod simplify;
 #[cfg(test)]
 mod tests;
 mod textures;
+mod unpack;
 
 use std::path::Path;
 

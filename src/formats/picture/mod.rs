@@ -43,6 +43,7 @@ pub(crate) use sidecars::sidecar_paths;
 use super::Reading;
 use crate::diagnostic::Diagnostic;
 use crate::files::extension_of;
+use crate::graph::painting::{BLANK, Painting};
 
 /// A file that is read whole may be as long as the largest image of four floats a pixel, with its mips.
 const MAX_FILE_BYTES: u64 = (MAX_SIDE * MAX_SIDE * 4 * size_of::<f32>() * 4 / 3) as u64;
@@ -91,6 +92,13 @@ impl Picture {
     pub fn read(path: &Path, options: &ReadOptions) -> Result<Self, Diagnostic> {
         Self::decode(path, options)
             .map_err(|cause| Diagnostic::new(format!("cannot read the image {}: {cause}", path.display())))
+    }
+
+    pub fn of_painting(painting: &Painting) -> Result<Self, Diagnostic> {
+        let raster = Raster::new(painting.size(), BLANK.len(), Samples::Words(painting.samples()));
+        let raster = raster.map_err(|cause| Diagnostic::new(cause.to_string()))?;
+        let size = painting.size().map(|side| side as u32);
+        Ok(Self { size, calibration: Calibration::NONE, range: FloatRange::default(), raster })
     }
 
     fn decode(path: &Path, options: &ReadOptions) -> Reading<Self> {

@@ -26,7 +26,7 @@ pub(super) struct World {
     /// While it is anti-aliasing: how many frames it has jittered.
     pub jittered_frames: Option<usize>,
     /// `None` until the host sets a camera.
-    camera_up: Option<[f32; 3]>,
+    pub camera_up: Option<[f32; 3]>,
     sun: Option<Sun>,
     depth_range: DepthRange,
     /// The rows of `Slot::Bodies`, as far as they are used.

@@ -87,6 +87,25 @@ impl Player {
         }
     }
 
+    /// Changes the words among a pass's values, from the `first` slot on.
+    pub fn replace_words(&mut self, pass: usize, first: usize, rows: &[[u32; 4]]) {
+        let Some(program) = self.plan.passes[pass].command.program() else { return };
+        let slots = &mut Arc::make_mut(&mut self.plan).programs[program].values[first..];
+        slots.iter_mut().zip(rows).for_each(|(slot, &row)| *slot = Slot::Words(row));
+        self.are_values_outdated = true;
+        self.are_alarms_outdated = true;
+    }
+
+    /// What has been loaded stays until its contents are discarded.
+    pub fn replace_data(&mut self, data: Arc<dyn Data>) {
+        self.data = data;
+    }
+
+    /// Whether the parameters of the scene's camera hold as they are, as if a host had set them.
+    pub fn take_over_camera(&mut self, is_taken: bool) {
+        self.world_mut().camera_up = is_taken.then_some([0.0, 1.0, 0.0]);
+    }
+
     pub fn alarms(&self, program: usize) -> Option<&wgpu::Buffer> {
         self.programs[program].alarms.as_ref()
     }

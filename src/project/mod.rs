@@ -1,5 +1,7 @@
 //! A graph as the user named it, and the library that goes with it.
 
+pub(crate) mod paintings;
+
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -115,14 +117,10 @@ pub(crate) fn set_from_argument(
     text: &str,
 ) -> Result<(), Diagnostic> {
     let name = &inlet_named(graph, library, name).map_or(name.to_owned(), |inlet| format!("{inlet}.value"));
-    let port_type = PortRef::from(name.as_str()).parts().and_then(|(node, input)| {
-        let manifest = library.manifest_of(graph, node)?;
-        Some(manifest.input_named(input)?.port_type.clone())
-    });
     let parsed = Value::from_argument(text);
     // `pow(2, 3)` would read as a pair.
     let words = if let Value::Text(words) = &parsed { words } else { text };
-    let value = match port_type {
+    let value = match type_of_input(graph, library, name) {
         Some(PortType::Image | PortType::File) if !words.is_empty() => {
             Value::Text(path_in(graph, Path::new(words)))
         }
@@ -130,6 +128,13 @@ pub(crate) fn set_from_argument(
         _ => parsed,
     };
     graph.set(name, value)
+}
+
+/// Of `NODE.INPUT`.
+pub(crate) fn type_of_input(graph: &Graph, library: &Library, name: &str) -> Option<PortType> {
+    let reference = PortRef::from(name);
+    let (node, input) = reference.parts()?;
+    Some(library.manifest_of(graph, node)?.input_named(input)?.port_type.clone())
 }
 
 /// The graph's own input of this name, or whose node has it. A scene setting keeps its name.
@@ -239,6 +244,7 @@ pub(crate) fn save(graph: &Graph, library: &Library, path: &Path) -> Result<(), 
             .collect()
     };
     let mut saved = rebased(graph, library, folder_of(path));
+    paintings::save(&mut saved, library, path)?;
     saved.scene = with_defaults(&SCENE_SETTINGS, &graph.scene);
     for node in saved.nodes.values_mut() {
         if let Ok(manifest) = library.manifest_from(graph.home, &node.kind) {

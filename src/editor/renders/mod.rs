@@ -1,37 +1,70 @@
-//! The windows for baking and for saving a picture. The work runs on a thread of its own, as the commands would run it.
+//! The windows for baking, for saving a picture and for rendering a shot. The work runs on a thread of its own, as the commands would run it.
+
+mod settings;
 
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
+use std::time::Instant;
 
 use clap::ValueEnum;
-use egui::{DragValue, Ui};
+use egui::Ui;
 
+use self::settings::ShotSettings;
+use super::keys::Track;
 use super::preview::Preview;
 use super::session::Session;
 use super::theme;
 use super::widgets::{self, Picking};
 use crate::bake::{Bake, GameEngine};
-use crate::compile::LIMITS;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::engine::seconds_at;
 use crate::files::{absolute, folder_of};
 use crate::folder::Written;
 use crate::ocean::Ocean;
+use crate::shot::Frame;
 use crate::threads::lock;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Render {
     Bake,
     Picture,
+    Shot,
 }
 
+impl Render {
+    fn title(self) -> &'static str {
+        match self {
+            Self::Bake => "Bake",
+            Self::Picture => "Save a picture",
+            Self::Shot => "Render",
+        }
+    }
+
+    /// What follows the graph's name in the path that is offered.
+    fn usual_ending(self) -> &'static str {
+        match self {
+            Self::Bake => "_bake",
+            Self::Picture => ".png",
+            Self::Shot => ".mp4",
+        }
+    }
+}
+
+fn time_in_words(seconds: f64) -> String {
+    match seconds {
+        ..100.0 => format!("{seconds:.0} s"),
+        ..6000.0 => format!("{:.0} min", seconds / 60.0),
+        _ => format!("{:.1} h", seconds / 3600.0),
+    }
+}
+
+#[derive(Default)]
 pub(super) struct Renders {
     shown: Option<Render>,
     path: String,
     engine: GameEngine,
-    size: [u32; 2],
+    settings: ShotSettings,
     job: Option<Job>,
     /// What the last job had to say.
     said: Vec<Diagnostic>,
@@ -42,29 +75,26 @@ pub(super) struct Renders {
 struct Job {
     render: Render,
     thread: JoinHandle<Result<Written>>,
+    started: Instant,
     done: Arc<Mutex<f64>>,
     is_cancelled: Arc<AtomicBool>,
-}
-
-impl Default for Renders {
-    fn default() -> Self {
-        Self {
-            shown: None,
-            path: String::new(),
-            engine: GameEngine::default(),
-            size: [1920, 1080],
-            job: None,
-            said: Vec::new(),
-            refused: None,
-        }
-    }
 }
 
 impl Renders {
     /// While a job runs, it is that which is shown.
     pub fn open(&mut self, render: Render, session: &Session) {
         if self.job.is_none() {
-            let name = session.project.title() + if render == Render::Bake { "_bake" } else { ".png" };
+            let name = session.project.title() + render.usual_ending();
+            let tracks = session
+                .graph()
+                .nodes
+                .keys()
+                .filter_map(|name| Track::of(session.graph(), &session.library, name));
+            if let Some(last_key) =
+                tracks.filter_map(|track| track.times().pop()).filter(|key| *key > 0.0).reduce(f32::max)
+            {
+                self.settings.seconds = last_key.into();
+            }
             let path =
                 session.file().map_or_else(|| PathBuf::from(&name), |file| folder_of(&file).join(&name));
             self.path = absolute(&path).display().to_string();
@@ -98,8 +128,7 @@ impl Renders {
         }
         let Some(render) = self.shown else { return };
         let mut is_open = true;
-        let window = egui::Window::new(if render == Render::Bake { "Bake" } else { "Save a picture" })
-            .collapsible(false);
+        let window = egui::Window::new(render.title()).collapsible(false);
         window
             .open(&mut is_open)
             .default_width(520.0)
@@ -112,35 +141,41 @@ impl Renders {
 
     fn contents(&mut self, ui: &mut Ui, render: Render, session: &Session, preview: &Preview) {
         if let Some(job) = &self.job {
-            ui.add(egui::ProgressBar::new(*lock(&job.done) as f32).show_percentage());
+            let (done, taken) = (*lock(&job.done), job.started.elapsed().as_secs_f64());
+            let left = if done > 0.0 {
+                format!(", about {} left", time_in_words(taken * (1.0 - done) / done))
+            } else {
+                String::new()
+            };
+            ui.add(egui::ProgressBar::new(done as f32).text(format!("{:.0}%{left}", 100.0 * done)));
             job.is_cancelled.fetch_or(ui.button("Cancel").clicked(), Ordering::Relaxed);
             return;
         }
-        let seconds = seconds_at(preview.status().tick.max(0));
-        ui.horizontal(|ui| {
-            if render == Render::Bake {
-                GameEngine::value_variants().iter().for_each(|&engine| {
-                    drop(ui.selectable_value(&mut self.engine, engine, format!("{engine:?}")))
-                });
-            } else {
-                for (side, name) in self.size.iter_mut().zip(["Width", "Height"]) {
-                    let label = ui.label(name);
-                    ui.add(DragValue::new(side).range(1..=LIMITS.texture_side)).labelled_by(label.id);
+        let (still, path) =
+            ((render == Render::Picture).then(|| preview.seconds()), widgets::typed_path(&self.path));
+        if render == Render::Bake {
+            ui.horizontal(|ui| {
+                for &engine in GameEngine::value_variants() {
+                    let name = if engine == GameEngine::Usd { "USD".into() } else { format!("{engine:?}") };
+                    ui.selectable_value(&mut self.engine, engine, name);
                 }
-                ui.label(format!("at {seconds:.2} s, as .png or as linear .exr"));
-            }
-        });
+            });
+        } else {
+            self.settings.show(ui, still, &path);
+        }
         ui.add(egui::TextEdit::singleline(&mut self.path).desired_width(f32::INFINITY));
         ui.horizontal(|ui| {
             let (verb, picking) = match render {
                 Render::Bake => ("Start baking", Picking::Folder),
-                Render::Picture if widgets::typed_path(&self.path).exists() => {
-                    ("Replace the picture", Picking::NewFile)
-                }
+                Render::Picture if path.exists() => ("Replace the picture", Picking::NewFile),
                 Render::Picture => ("Save the picture", Picking::NewFile),
+                Render::Shot if Frame { number: 0, seconds: 0.0 }.path(&path).exists() => {
+                    ("Replace the shot", Picking::NewFile)
+                }
+                Render::Shot => ("Render the shot", Picking::NewFile),
             };
             if ui.add_enabled(!self.path.trim().is_empty(), egui::Button::new(verb)).clicked() {
-                self.start(render, session, preview, seconds, false);
+                self.start(render, session, preview, still, false);
             }
             widgets::browse(ui, &mut self.path, picking);
         });
@@ -152,7 +187,7 @@ impl Renders {
                     self.said.clear();
                 }
                 if ui.button("Bake, and let them go").clicked() {
-                    self.start(render, session, preview, seconds, true);
+                    self.start(render, session, preview, still, true);
                 }
             });
         }
@@ -161,15 +196,21 @@ impl Renders {
             .show(ui, |ui| self.said.iter().for_each(|diagnostic| widgets::diagnostic(ui, diagnostic)));
     }
 
-    fn start(&mut self, render: Render, session: &Session, preview: &Preview, seconds: f64, is_forced: bool) {
+    fn start(
+        &mut self,
+        render: Render,
+        session: &Session,
+        preview: &Preview,
+        still: Option<f64>,
+        is_forced: bool,
+    ) {
         self.refused = None;
-        let graph = if render == Render::Bake {
-            session.documents[0].graph.clone()
-        } else {
-            preview.framed_graph(session)
-        };
-        let (library, path, engine, size) =
-            (session.library.clone(), widgets::typed_path(&self.path), self.engine, self.size);
+        // A shot is seen through its camera node, wherever the view has been moved to.
+        let own = &session.documents[0].graph;
+        let is_framed = render == Render::Picture || (render == Render::Shot && own.camera().is_none());
+        let graph = if is_framed { preview.framed_graph(session) } else { own.clone() };
+        let (library, path, engine) = (session.library.clone(), widgets::typed_path(&self.path), self.engine);
+        let shot = self.settings.shot(path.clone(), still);
         let (done, is_cancelled) = (Arc::new(Mutex::new(0.0)), Arc::<AtomicBool>::default());
         let (share, stop) = (done.clone(), is_cancelled.clone());
         let thread = std::thread::spawn(move || {
@@ -179,12 +220,11 @@ impl Renders {
             }
             let mut ocean = Ocean::new(graph, library);
             ocean.is_cancelled = stop;
-            ocean.write_picture(&path, seconds, size, &mut |ticks, of| {
-                *lock(&share) = ticks as f64 / of.max(1) as f64
-            })?;
-            Ok(Written::Done(Vec::new()))
+            let notes =
+                shot.write(&mut ocean, &mut |frames| *lock(&share) = frames / shot.frames.len() as f64)?;
+            Ok(Written::Done(notes))
         });
-        self.job = Some(Job { render, thread, done, is_cancelled });
+        self.job = Some(Job { render, thread, started: Instant::now(), done, is_cancelled });
     }
 }
 
