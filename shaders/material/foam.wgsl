@@ -5,7 +5,7 @@ import package::material::foam_image::{MEAN_OPACITY, artists_pattern, layered_fo
 import package::material::foam_life::{Life, UNKNOWN, life_of};
 import package::material::foam_maps::{CLOUDS, tap};
 import package::material::foam_streaks::streaked_coverage;
-import package::material::lace::{Foam, MIN_LUMPY, lace_at, lace_opacity};
+import package::material::lace::{Foam, MIN_LUMPY, lace_at, lace_opacity, undrained};
 import package::material::light::Light;
 import package::material::ripples::{bare_share, ripple_slope, ripple_strength};
 import package::material::specular::sun_glitter;
@@ -98,7 +98,7 @@ fn own_foam(p: Point, given: Life, copies: array<Copy, COPY_COUNT>, plume: f32, 
             foam.occlusion += shown * saturate(relief) * lump_occlusion(lace.lumps);
         }
     }
-    foam.opacity = lace_opacity(1.0 - clear, whiteness / shown_sum);
+    foam.opacity = lace_opacity(1.0 - clear, whiteness / shown_sum) * undrained(life);
     foam.thickness = life.thickness;
     ripples *= ripple_strength(motion.flow.velocity, given.coverage) * inverseSqrt(squared_weights);
     foam.relief = mix(foam.relief / shown_sum, ripples, bare_share(foam));

@@ -37,6 +37,8 @@ const OLD_SPREAD = vec3f(1.5, 0.55, 0.08);
 const MAX_COVERAGE = 0.99;
 // How much of the water each hides. A layer of bubbles reflects about a tenth of what a heap does.
 const OPACITIES = vec3f(0.1, 0.22, 0.68);
+// Thin, old foam has drained to single layers of bubbles, and hides this share of that.
+const SPENT_OPACITY = 0.45;
 // The widths of their edges, in deviations of the pattern. The halo is the glow in the water round each strand.
 const SOFTNESS = vec3f(0.04, 0.15, 0.55);
 const HALO_SOFTNESS = 1.2;
@@ -137,4 +139,9 @@ fn lace_at(p: Point, life: Life, weight: f32, lean: vec2f) -> Lace {
 // How much of the water the strata hide together, where their bubbles have some `whiteness`.
 fn lace_opacity(strata: vec3f, whiteness: f32) -> f32 {
     return saturate(dot(OPACITIES * strata, mix(vec3f(1.0), vec3f(whiteness), BUBBLE_CONTRAST)));
+}
+
+// The share of that which is left at its age.
+fn undrained(life: Life) -> f32 {
+    return mix(1.0, SPENT_OPACITY, sqrt(life.oldness) * (1.0 - life.thickness));
 }

@@ -87,12 +87,6 @@ fn over_scene(p: Point, refracted: vec3f, scene: Submerged, medium: Medium, ligh
     return mix(medium.deep, color, exp(-medium.absorption * path));
 }
 
-@if(!given::bed)
-fn over_bed(p: Point, refracted: vec3f, depth_here: f32, medium: Medium, light: Light) -> vec3f {
-    return medium.deep;
-}
-
-@if(given::bed)
 fn over_bed(p: Point, refracted: vec3f, depth_here: f32, medium: Medium, light: Light) -> vec3f {
     let least_absorption = min(medium.absorption.r, min(medium.absorption.g, medium.absorption.b));
     if depth_here * least_absorption > MAX_OPTICAL_DEPTH || depth_here > MAX_DEPTH {

@@ -1,5 +1,5 @@
 // Where the water ends, and the ground that it leaves bare.
-import package::drawing::ground::{NO_BED, bed_at, ground_normal};
+import package::drawing::ground::{bed_at, ground_normal};
 import package::material::foam::{MIN_COVERAGE, bubble_glints, foam_alpha, foam_radiance};
 import package::material::foam_image::artists_pattern;
 import package::material::foam_life::{UNKNOWN, life_of};
@@ -23,13 +23,6 @@ struct Shore {
     water_share: f32,
 }
 
-// A driver takes longer to build the land than the water, so an open sea leaves its code out.
-@if(!given::bed)
-fn shore_under(p: Point) -> Shore {
-    return Shore(p, vec3f(0.0, 1.0, 0.0), p.world.y - NO_BED, 1.0);
-}
-
-@if(given::bed)
 fn shore_under(p: Point) -> Shore {
     var ground = point_at(p.world.xz, p.footprint);
     ground.world.y = bed_at(ground.rest, p.footprint);
@@ -59,12 +52,6 @@ fn with_stranded_foam(land: vec3f, shore: Shore, to_eye: vec3f, light: Light) ->
     return land;
 }
 
-@if(!given::bed)
-fn shade_shore(shore: Shore, to_eye: vec3f, light: Light) -> vec3f {
-    return vec3f();
-}
-
-@if(given::bed)
 fn shade_shore(shore: Shore, to_eye: vec3f, light: Light) -> vec3f {
     let p = shore.ground;
     let damp = DAMP_WETNESS * saturate(1.0 + shore.depth / DAMP_HEIGHT) * f32(!wired::wetness);

@@ -27,8 +27,14 @@ const DRIFT_SECONDS = 1.1;
 const FACE_HEIGHTS = 0.8;
 const FACE_BEAMS = 0.03;
 const BACK_WIDTH = 2.0;
-// How far its top is thrown outwards, in widths of its face. At 1.17 the face would overhang.
-const CURL = 0.95;
+// How far its top is thrown outwards, in widths of its face. Past 0.82 it overhangs.
+const CURL = 1.7;
+// The lip then falls by this share of the wave's height. Its tip comes from this many widths of the face, give or take this many.
+const LIP_FALL = 0.2;
+const LIP_TIP = 0.3;
+const LIP_WIDTH = 0.25;
+// Its foam and its spray lie this share of that way out, since the throw dies away aft.
+const MEAN_THROW = 0.6;
 // The crest is lumpy by this share of its height, in lumps of this many beams.
 const LUMPINESS = 0.22;
 const LUMP_SIZE = 0.22;
@@ -76,9 +82,9 @@ fn froude_number(hull: Hull) -> f32 {
     return length(hull.velocity) * inverseSqrt(GRAVITY * hull.length);
 }
 
-// How far the top of the crest is thrown outwards, in metres.
+// How far the top of the crest is thrown outwards on the whole, in metres.
 fn curl_of(hull: Hull) -> f32 {
-    return CURL * FACE_HEIGHTS * hull.bow_height;
+    return MEAN_THROW * CURL * FACE_HEIGHTS * hull.bow_height;
 }
 
 // How far its foam has drifted some seconds after it stopped breaking, in metres.
@@ -167,8 +173,10 @@ fn swell_at(slot: u32, hull: Hull, bow: Bow, place: vec2f, footprint: f32) -> Sw
     let trough = TROUGH_DEPTH * amidships * bell(max(offing.from_hull, 0.0) / (TROUGH_WIDTH * hull.beam));
     let past_hump = (place.x - hull.length) / hump_distance(hull) - 1.0;
     let hump = HUMP_HEIGHT * ease(1.0, 0.0, abs(past_hump)) * bell(place.y / (HUMP_WIDTH * hull.beam));
-    let height = hull.bow_height * (crest * surge * lumps + hull.way * (hump - trough) * ease(2.0, 0.5, footprint / hull.beam));
-    let curl = curl_of(hull) * crest * offing.outward;
+    let lip = 1.0 - LIP_FALL * crest * bell((offing.from_crest / face - LIP_TIP) / LIP_WIDTH);
+    let height = hull.bow_height * (crest * surge * lumps * lip + hull.way * (hump - trough) * ease(2.0, 0.5, footprint / hull.beam));
+    // The square throws the top much further than the foot.
+    let curl = CURL * FACE_HEIGHTS * hull.bow_height * crest * crest * offing.outward;
     return Swell(vec3f(curl.x, height, curl.y), crest * offing.outward);
 }
 

@@ -29,6 +29,13 @@ const WASH_SOFTNESS = 0.25;
 const CHURNING_LIVES = 0.4;
 // Water wells up in its middle, which clears this many times faster than its edges.
 const UPWELLING = 1.7;
+// It is torn from the start where foam decays between these times faster, and loses these shares of its cover and its thickness.
+const TEARING_DECAYS = vec2f(0.75, 1.7);
+const TORN_COVER = 0.62;
+const TORN_THICKNESS = 0.9;
+// Water leaves the transom clear, and is white this many beams astern, give or take this many.
+const SURFACING = 0.4;
+const SURFACING_RAGGEDNESS = 0.5;
 // The lace that outlasts it covers this much, and halves in this many half-lives.
 const LACE_COVER = 0.17;
 const LACE_LIVES = 12.0;
@@ -57,6 +64,8 @@ const RIM_COVER = 0.7;
 const WATERLINE_WIDTHS = vec2f(0.04, 0.16);
 const WATERLINE_COVER = 0.85;
 const WATERLINE_THICKNESS = 0.6;
+// It starts to fade at this share of the hull's length.
+const WATERLINE_END = 0.9;
 
 // A Kelvin crest starts to whiten at the first of these products of its height and its wavenumber, and is white at the second.
 const BREAKING_SHARPNESS = vec2f(0.22, 0.48);
@@ -93,14 +102,17 @@ fn wash_foam(passage: Passage, aside: f32, grain: Grain, footprint: f32) -> Frot
     let half_width = hull.beam * mix(WASH_HALF_WIDTHS.y, WASH_HALF_WIDTHS.x, spread);
     let across = band(aside, half_width * (1.0 + WASH_RAGGEDNESS * grain.raggedness), WASH_SOFTNESS * half_width, footprint);
     let spent = lives * lives / (lives + CHURNING_LIVES);
-    let fresh = across * exp2(-spent * grain.decay * mix(sqrt(UPWELLING), inverseSqrt(UPWELLING), ease(0.2, 0.8, aside / half_width)));
+    let astern = (passage.aft - hull.length) / hull.beam + SURFACING_RAGGEDNESS * grain.raggedness;
+    let torn = max(ease(TEARING_DECAYS.x, TEARING_DECAYS.y, grain.decay), ease(SURFACING, 0.0, astern));
+    let fresh = across * (1.0 - TORN_COVER * torn) * exp2(-spent * grain.decay * mix(sqrt(UPWELLING), inverseSqrt(UPWELLING), ease(0.2, 0.8, aside / half_width)));
 
     let pale = bubble_half_width(hull, passage.stern_age);
     let lines = band(abs(aside - LACE_LINE * pale), 0.5 * LACE_LINE_WIDTH * pale, LACE_LINE_WIDTH * pale, footprint);
     let gathered = LACE_BETWEEN * band(aside, LACE_LINE * pale, LACE_LINE_WIDTH * pale, footprint) + lines;
     let lace = min(LACE_COVER * gathered / (grain.decay * (1.0 + lives / LACE_LIVES)), 1.0) * saturate(lives);
     let air = aeration(passage);
-    return Froth(air * mix(lace, 1.0, fresh), passage.stern_age, air * exp(-lives * grain.decay / DRAIN_LIVES));
+    let thickness = (1.0 - TORN_THICKNESS * torn) * exp(-lives * grain.decay / DRAIN_LIVES);
+    return Froth(air * mix(lace, 1.0, fresh), passage.stern_age, air * thickness);
 }
 
 fn bow_foam(slot: u32, passage: Passage, grain: Grain, footprint: f32) -> Froth {
@@ -139,7 +151,8 @@ fn waterline_foam(slot: u32, hull: Hull, position: vec2f, footprint: f32) -> Fro
     let width = hull.beam * mix(WATERLINE_WIDTHS.x, WATERLINE_WIDTHS.y, saturate(place.x / hull.length));
     let ragged = width * (1.0 + 0.5 * mottle(vec2f(hull.odometer - place.x, place.y), BLOTCH_SIZE * 0.5 * hull.beam, footprint, 11u));
     let cover = WATERLINE_COVER * hull.way * whiteness(length(hull.velocity)) * band(max(gap, 0.0), ragged, 0.8 * width, footprint);
-    return Froth(cover, 0.0, WATERLINE_THICKNESS);
+    // The flow parts from the hull at its stern.
+    return Froth(cover * ease(1.0, WATERLINE_END, place.x / hull.length), 0.0, WATERLINE_THICKNESS);
 }
 
 fn crest_foam(slot: u32, hull: Hull, p: Point) -> Froth {

@@ -180,6 +180,7 @@ fn write_frame(
                 size,
                 ["R", "G", "B", "A"].into_iter().take(colours).chain(named).zip(channels).collect(),
                 Default::default(),
+                exr::compression::Compression::ZIP16,
             )
         }
         Format::Png(size) => {

@@ -3,7 +3,7 @@
 use std::io;
 
 use exr::prelude::{
-    AnyChannel, AnyChannels, Encoding, FlatSamples, Image, Layer, LayerAttributes, WritableImage,
+    AnyChannel, AnyChannels, Compression, Encoding, FlatSamples, Image, Layer, LayerAttributes, WritableImage,
 };
 use half::f16;
 use image::codecs::jpeg::JpegEncoder;
@@ -51,12 +51,13 @@ pub(crate) fn write_png_16(
         .map_err(io::Error::other)
 }
 
-/// Named channels of 32-bit floats, as ZIP scanlines, which every reader takes.
+/// Named channels of 32-bit floats, as scanlines, which every reader takes.
 pub(crate) fn write_exr(
     sink: &mut dyn Sink,
     [width, height]: [u32; 2],
     channels: Vec<(&str, Vec<f32>)>,
     header: LayerAttributes,
+    compression: Compression,
 ) -> io::Result<()> {
     let channel = |(name, values): (&str, _)| {
         let name = exr::prelude::Text::new_or_none(name)
@@ -64,7 +65,8 @@ pub(crate) fn write_exr(
         Ok(AnyChannel::new(name, FlatSamples::F32(values)))
     };
     let channels = AnyChannels::sort(channels.into_iter().map(channel).collect::<io::Result<_>>()?);
-    let layer = Layer::new((width as usize, height as usize), header, Encoding::SMALL_LOSSLESS, channels);
+    let encoding = Encoding { compression, ..Encoding::SMALL_LOSSLESS };
+    let layer = Layer::new((width as usize, height as usize), header, encoding, channels);
     Image::from_layer(layer).write().to_buffered(sink).map_err(io::Error::other)
 }
 

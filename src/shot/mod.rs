@@ -166,7 +166,8 @@ impl Shot {
                 let mut channels: Vec<_> = ["R", "G", "B", "A"].into_iter().zip(light).collect();
                 let header = rendered.layers.as_ref().map(|layers| layers.header(self)).unwrap_or_default();
                 channels.extend(rendered.layers.into_iter().flat_map(|layers| layers.channels(self)));
-                write_exr(sink, self.size, channels, header)
+                // The low bytes of light are noise. ZIP would make a frame a third smaller, and take most of its time.
+                write_exr(sink, self.size, channels, header, exr::compression::Compression::RLE)
             }
             _ => write_png_rgba8(sink, self.size, &rendered.pixels),
         }

@@ -156,7 +156,7 @@ fn wrong_usage_exits_with_2() {
     for (arguments, phrase) in [
         ("rendr", "did you mean `render`"),
         ("render graph.ron", "--output"),
-        ("render graph.ron -o a.jpg", ".png or .exr"),
+        ("render graph.ron -o a.bmp", ".png, .jpg, .exr"),
         ("render graph.ron -o a.png --frames 2", "####"),
         ("render graph.ron -o a.png --size 20000x1", "16384"),
         ("render graph.ron -o a.png --time nan", "finite"),

@@ -114,7 +114,7 @@ fn bubbles_spread_as_zilman_found() {
 }
 
 #[test]
-fn the_bow_wave_climbs_the_stem_by_a_share_of_the_stagnation_head_and_leans_outwards() {
+fn the_bow_wave_climbs_the_stem_by_a_share_of_the_stagnation_head_and_curls_outwards() {
     let mut sea = barge(1.0);
     sea.set("wake.kelvin_waves", 0);
     for speed in [1.0, 2.0] {
@@ -128,6 +128,16 @@ fn the_bow_wave_climbs_the_stem_by_a_share_of_the_stagnation_head_and_leans_outw
     let outwards = combine(&dz, &exact(&points, |_, z| z.signum()), |dz, side| dz * side);
     assert!(greatest(&outwards[..40]) > 0.05 && greatest(&outwards[40..]) > 0.05);
     assert!(outwards.iter().all(|&metres| metres >= 0.0));
+
+    // Its lip overhangs: some water lies further out than lower water that rests outside it.
+    let points = across(0.5 * LENGTH - 0.25, 4.0, 400).split_off(200);
+    let [dy, dz] = sea.columns("wake.waves", ["dy", "dz"], 0.0, &points);
+    let aside = combine(&dz, &exact(&points, |_, z| z), |dz, z| z + dz);
+    let overhangs = (0..200).flat_map(|lip| (lip..200).map(move |foot| (lip, foot)));
+    let overhangs =
+        overhangs.filter(|&(lip, foot)| dy[lip] > dy[foot]).map(|(lip, foot)| aside[lip] - aside[foot]);
+    let overhang = greatest(&Vec::from_iter(overhangs));
+    assert!(overhang > 0.1 * greatest(&dy), "it overhangs by {overhang} m, and is {} m high", greatest(&dy));
 }
 
 #[test]
