@@ -4,7 +4,6 @@ The meshes follow the timeline through a handler, so run it again after opening 
 """
 
 import json
-import math
 import runpy
 from collections.abc import Callable
 from functools import lru_cache
@@ -13,28 +12,16 @@ from typing import Any
 
 import bpy
 import numpy as np
-from mathutils import Vector
 
 TEXT = getattr(bpy.context.space_data, "text", None)
 FOLDER = Path(bpy.path.abspath(TEXT.filepath) if TEXT else __file__).resolve().parent
 BAKE = json.loads((FOLDER / "bake.json").read_text(encoding="utf-8"))
-LOOK = runpy.run_path(str(FOLDER / "spume_look.py"))
+LOOK, SCENE = (runpy.run_path(str(FOLDER / f"spume_{name}.py")) for name in ["look", "scene"])
+add_object, set_attribute = SCENE["add_object"], SCENE["set_attribute"]
 # Copies of a tiling sea along each side.
 TILES = 25
 
 Update = Callable[[float], None]
-
-
-def add_object(name: str, data: Any) -> Any:
-    made = bpy.data.objects.new(name, data)
-    bpy.data.collections["Spume"].objects.link(made)
-    return made
-
-
-def set_attribute(mesh: Any, name: str, values: Any) -> None:
-    is_vector = values.ndim == 2
-    attribute = mesh.attributes.get(name) or mesh.attributes.new(name, "FLOAT_VECTOR" if is_vector else "FLOAT", "POINT")
-    attribute.data.foreach_set("vector" if is_vector else "value", values.astype(np.float32).ravel())
 
 
 @lru_cache(maxsize=4)
@@ -120,49 +107,12 @@ def add_particles(item: dict[str, Any]) -> Update:
     return update
 
 
-def add_surroundings(scene: Any) -> None:
-    values, view = BAKE["material"]["values"], BAKE["camera"]
-    scene.world = LOOK["world"](FOLDER, BAKE["material"])
-    sun = add_object("Spume Sun", bpy.data.lights.new("Spume Sun", "SUN"))
-    light = [values["sun_" + name][0] for name in ["red", "green", "blue"]]
-    sun.data.energy, sun.data.color = max(light), [part / max(*light, 1e-6) for part in light]
-    # Values are in Spume's axes.
-    towards = Vector((values["sun_x"][0], -values["sun_z"][0], values["sun_y"][0]))
-    sun.rotation_euler = towards.to_track_quat("Z", "Y").to_euler()
-    scene.camera = camera = add_object("Spume Camera", bpy.data.cameras.new("Spume Camera"))
-    camera.location = view["position"]
-    camera.rotation_euler = (camera.location - Vector(view["target"])).to_track_quat("Z", "Y").to_euler()
-    camera.data.sensor_fit, camera.data.clip_end = "VERTICAL", 10_000
-    camera.data.angle_y = math.radians(view["fov"])
-    scene.view_settings.view_transform, scene.view_settings.exposure = "Standard", math.log2(max(view["exposure"], 1e-3))
-    if BAKE["material"]["style"] != "toon":
-        LOOK["add_film_curve"](scene.view_settings)
-    # Those of the start-up file would stand in the sea and light it.
-    for name in ["Cube", "Light"]:
-        if name in scene.objects and not bpy.data.is_saved:
-            scene.objects[name].hide_render = scene.objects[name].hide_viewport = True
-
-
 def main() -> None:
-    scene = bpy.context.scene
-    if "Spume" not in bpy.data.collections:
-        scene.collection.children.link(bpy.data.collections.new("Spume"))
-    bpy.data.batch_remove(list(bpy.data.collections["Spume"].objects))
+    scene = SCENE["begin"]()
     builders = {"waves": add_waves, "particles": add_particles}
     updates = [builders[item["kind"]](item) for item in BAKE["items"] if item["kind"] in builders]
-    add_surroundings(scene)
-    rate = scene.render.fps / scene.render.fps_base
-    scene.frame_start, scene.frame_end = 0, max(round(rate * max(item["seconds"] for item in BAKE["items"])) - 1, 0)
-    # Point clouds need Cycles, and a handler may change meshes during a render only if the interface is locked.
-    scene.render.engine, scene.render.use_lock_interface = "CYCLES", True
-
-    def spume_update(scene: Any, *_: Any) -> None:
-        for update in updates:
-            update(scene.frame_current * scene.render.fps_base / scene.render.fps)
-
-    handlers = bpy.app.handlers.frame_change_pre
-    handlers[:] = [handler for handler in handlers if handler.__name__ != "spume_update"] + [spume_update]
-    scene.frame_set(0)
+    SCENE["add_surroundings"](scene, BAKE, LOOK, LOOK["load_data"](FOLDER / BAKE["material"]["textures"]["sky"]))
+    SCENE["play"](scene, max(item["seconds"] for item in BAKE["items"]), updates)
 
 
 main()

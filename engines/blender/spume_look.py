@@ -135,11 +135,11 @@ def points_group() -> Any:
     return group
 
 
-def world(folder: Path, look: dict[str, Any]) -> Any:
+def world(image: Any) -> Any:
     made = bpy.data.worlds.new("Spume Sky")
     made.use_nodes = True
     tree = Tree(made.node_tree)
-    sky = tree.out("TexEnvironment", image=load_data(folder / look["textures"]["sky"]))
+    sky = tree.out("TexEnvironment", image=image)
     tree.node("OutputWorld", tree.out("Background", sky))
     return made
 

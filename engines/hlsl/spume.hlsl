@@ -1,6 +1,11 @@
 // Plays and shades a Spume bake. It is functions only, so it can be included, or pasted inside a struct.
 // A `place` is a position at rest along the engine's two level axes.
 
+// Unreal defines it as Texture2DSample, since its ray tracing shaders have no Sample.
+#ifndef SPUME_SAMPLE
+#define SPUME_SAMPLE(map, filtering, uv) map.Sample(filtering, uv)
+#endif
+
 // `area` is an item's center and size.
 float2 SpumeUv(float2 place, float4 area)
 {
@@ -43,12 +48,12 @@ float4 SpumePlayGrid(Texture2D map, SamplerState linearly, float2 uv, float3 fra
 float2 SpumeLace(Texture2D pattern, SamplerState repeating, float2 uv, float coverage, float2 flow, float time, float period)
 {
     float moving = saturate(100.0 * length(flow));
-    float4 layers = (1.0 - moving) * pattern.Sample(repeating, uv);
+    float4 layers = (1.0 - moving) * SPUME_SAMPLE(pattern, repeating, uv);
     for (int phase = 0; phase < 3; phase++)
     {
         float turn = frac(time / period + phase / 3.0);
         float2 carried = uv + 0.37 * phase - flow * period * (turn - 0.5);
-        layers += moving * (1.0 - cos(6.2831853 * turn)) / 3.0 * pattern.Sample(repeating, carried);
+        layers += moving * (1.0 - cos(6.2831853 * turn)) / 3.0 * SPUME_SAMPLE(pattern, repeating, carried);
     }
     float3 weights = saturate(1.0 - abs(3.0 * saturate(coverage) - float3(3.0, 2.0, 1.0)));
     return float2(saturate(dot(weights, layers.rgb)), saturate(1.5 * coverage) * layers.a);
@@ -68,14 +73,14 @@ float SpumeOver(float value, float threshold)
 // How far a toon layer is pushed, in metres. `wiggle` is strength, scale and the two speeds.
 float2 SpumeWiggle(Texture2D distortion, SamplerState repeating, float2 metres, float4 wiggle, float time)
 {
-    return wiggle.x * (2.0 * distortion.Sample(repeating, (metres - wiggle.zw * time) / wiggle.y).rg - 1.0);
+    return wiggle.x * (2.0 * SPUME_SAMPLE(distortion, repeating, (metres - wiggle.zw * time) / wiggle.y).rg - 1.0);
 }
 
 // How much the dark and the light foam hide. Each place is in repeats of the pattern, already pushed.
 float2 SpumeToon(Texture2D pattern, SamplerState repeating, float2 darkUv, float2 lightUv, float foam, float threshold)
 {
-    float light = pattern.Sample(repeating, lightUv).r;
-    float dark = pattern.Sample(repeating, darkUv + 0.5).r;
+    float light = SPUME_SAMPLE(pattern, repeating, lightUv).r;
+    float dark = SPUME_SAMPLE(pattern, repeating, darkUv + 0.5).r;
     float grown = foam * lerp(1.0, 0.45 + 1.7 * light, 1.0 - saturate(foam * foam));
     return max(float2(SpumeOver(dark, 0.5), SpumeOver(light, 0.5)), float2(SpumeOver(grown, 0.6 * threshold), SpumeOver(grown, threshold)));
 }

@@ -1,4 +1,4 @@
-// Select bake.json, then choose Assets > Import Spume Bake. Keep one copy of this script in a project.
+// Select bake.json, then choose this bake under Assets > Import Spume Bake.
 #if UNITY_EDITOR
 using System;
 using System.IO;
@@ -7,9 +7,9 @@ using Newtonsoft.Json.Linq;
 using UnityEditor;
 using UnityEngine;
 
-public static class SpumeImport
+public static class SPUME_BAKE_Import
 {
-    [MenuItem("Assets/Import Spume Bake")]
+    [MenuItem("Assets/Import Spume Bake/SPUME_BAKE")]
     static void Import()
     {
         string path = AssetDatabase.GetAssetPath(Selection.activeObject);
@@ -29,7 +29,12 @@ public static class SpumeImport
 
         var water = new GameObject("Spume Ocean");
         water.transform.position = new Vector3((float)waves["center"][0], (float)bake["sea_level"], (float)waves["center"][1]);
-        water.AddComponent<MeshFilter>().sharedMesh = AssetDatabase.LoadAssetAtPath<Mesh>(folder + "spume_grid.obj");
+        // Or the flat mesh is culled while its waves are still in view.
+        Mesh mesh = UnityEngine.Object.Instantiate(AssetDatabase.LoadAssetAtPath<Mesh>(folder + "spume_grid.obj"));
+        float[] reach = waves["maps"][0]["ranges"].Select(range => Mathf.Max(-(float)range[0], (float)range[1])).ToArray();
+        mesh.bounds = new Bounds(mesh.bounds.center, mesh.bounds.size + new Vector3(reach[0], reach[1], reach[2]) * 2f);
+        AssetDatabase.CreateAsset(mesh, folder + "spume_grid.asset");
+        water.AddComponent<MeshFilter>().sharedMesh = mesh;
         water.AddComponent<MeshRenderer>().sharedMaterial = material;
     }
 

@@ -30,6 +30,7 @@ def custom_code(bake: dict[str, Any], waves: dict[str, Any], result: str) -> str
         values[f"{name}_low"] = [low for low, _ in ranges]
         values[f"{name}_span"] = [high - low for low, high in ranges]
     functions = "".join((FOLDER / name).read_text(encoding="utf-8") for name in ["spume.hlsl", "spume_water.hlsl"])
+    functions = "#define SPUME_SAMPLE Texture2DSample\n" + functions
     code = f"struct Spume\n{{\n{functions}}};\nSpume spume;\nreturn {result};".replace("#if TOON", f"#if {int(is_toon)}")
     numbers = {name.upper(): hlsl_numbers(value) for name, value in values.items()}
     return re.sub(r"\b[A-Z_]{4,}\b", lambda word: numbers.get(word[0], word[0]), code)
@@ -64,12 +65,13 @@ def import_file(unreal: Any, name: str) -> Any:
 
 
 def import_texture(unreal: Any, name: str, is_grid: bool) -> Any:
-    """TC_HDR is four half floats. Mips of a grid would mix its frames."""
+    """TC_HDR is four half floats. Mips of a grid would mix its frames, and a large one might become a virtual texture."""
     texture = import_file(unreal, name)
     mips = unreal.TextureMipGenSettings
     texture.set_editor_properties(
         {
             "compression_settings": unreal.TextureCompressionSettings.TC_HDR,
+            "virtual_texture_streaming": False,
             "srgb": False,
             "never_stream": True,
             "mip_gen_settings": mips.TMGS_NO_MIPMAPS if is_grid else mips.TMGS_SIMPLE_AVERAGE,
@@ -109,9 +111,12 @@ def build_material(unreal: Any, bake: dict[str, Any], waves: dict[str, Any], tex
             editing.connect_material_expressions(nodes[source], "", nodes[name], source)
     outputs = {"moved": "WORLD_POSITION_OFFSET", "color": "BASE_COLOR"}
     for name in ["moved", "color", "normal", "roughness", "specular"]:
-        editing.connect_material_property(
-            nodes[name], "", getattr(unreal.MaterialProperty, "MP_" + outputs.get(name, name.upper()))
-        )
+        pin = getattr(unreal.MaterialProperty, "MP_" + outputs.get(name, name.upper()), None)
+        if pin is None:
+            nodes[name].set_editor_property("description", "World Position Offset")
+            unreal.log_warning("This Unreal hides World Position Offset from Python. In M_Spume, wire the node of that name to that pin.")
+        else:
+            editing.connect_material_property(nodes[name], "", pin)
     editing.recompile_material(material)
     return material
 

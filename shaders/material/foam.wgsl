@@ -1,15 +1,14 @@
-// The foam at a point: the copies of its pattern laid together, and the light on it.
+// The foam at a point: the copies of its pattern laid together.
 import package::material::churn::{lump_lean, lump_occlusion, lump_shadow};
+import package::material::foam_air::air_under;
 import package::material::foam_copies::{COPY_COUNT, Carried, Copy, Flow, Motion, copies_at, copy_point, steepness};
 import package::material::foam_image::{MEAN_OPACITY, artists_pattern, layered_foam};
-import package::material::foam_life::{Life, UNKNOWN, life_of};
+import package::material::foam_life::{Life, UNKNOWN, life_of, undrained};
+import package::material::foam_light::Foam;
 import package::material::foam_maps::{CLOUDS, tap};
 import package::material::foam_streaks::streaked_coverage;
-import package::material::lace::{Foam, MIN_LUMPY, lace_at, lace_opacity, undrained};
-import package::material::light::Light;
+import package::material::lace::{MIN_LUMPY, lace_at, lace_opacity};
 import package::material::ripples::{bare_share, ripple_slope, ripple_strength};
-import package::material::specular::sun_glitter;
-import spume::math::PI;
 
 // Less coverage than this is not drawn, nor a copy with less weight.
 const MIN_COVERAGE = 1e-4;
@@ -20,39 +19,6 @@ const FULL_RELIEF_THICKNESS = 0.8;
 // The plumes of air under foam: how far they repeat, in `foam_scale`s, and how much they vary for each deviation.
 const PLUME_SCALE = 2.3;
 const PLUME_CONTRAST = 0.3;
-// The air under whole foam, thin and thick. It reaches further than the foam: half of it is there at this coverage.
-const THIN_AIR = 0.55;
-const THICK_AIR = 1.5;
-const HALF_AIR_COVERAGE = 0.4;
-// The share of it that hugs the strands.
-const HALO_SHARE = 0.6;
-
-// Foam lies flatter than the water under it by this much.
-const FLATTENING = 0.3;
-// Wrap lighting: how far past its terminator the sun reaches, on a film and on a heap.
-const FILM_WRAP = 0.6;
-const HEAP_WRAP = 0.3;
-// The share of the sun that spreads into the shade of a film and of a heap, and the colour that the water there gives it.
-const FILM_DIFFUSION = 0.2;
-const HEAP_DIFFUSION = 0.27;
-const SHADE_TINT = vec3f(0.74, 0.9, 1.0);
-// The colour of the deepest creases between lumps, which are the wettest.
-const CREASE_TINT = vec3f(0.35, 0.85, 0.92);
-// How much of the sun they lose. It is what gives churn its shape when the sun is behind the eye, and no shadow shows.
-const CREASE_SHADE = 2.2;
-// The share of the sun that thin foam scatters on towards an eye that looks into it.
-const BACKLIGHT = 0.35;
-// Foam gathers light from low in the sky too, which is brighter than its mean.
-const AMBIENT_GAIN = 1.4;
-// The sky is brighter on the sun's side. More gives lumps more shape under cloud.
-const SKY_MODELLING = 0.8;
-// Multiply the colour of a film and of a heap.
-const FILM_BRIGHTNESS = 1.0;
-const HEAP_BRIGHTNESS = 1.15;
-// Any smoother, and its sheen would be a glint.
-const MIN_ROUGHNESS = 0.1;
-// The slope variance of a bubble's dome, which sets the size of its glint.
-const DOME_VARIANCE = 0.008;
 
 // What multiplies the height of the lumps.
 fn relief_of(p: Point, life: Life) -> f32 {
@@ -105,8 +71,7 @@ fn own_foam(p: Point, given: Life, copies: array<Copy, COPY_COUNT>, plume: f32, 
     foam.shadow /= shown_sum;
     foam.occlusion /= shown_sum;
     foam.domes *= (1.0 - clear.x) / shown_sum;
-    let air = mix(THIN_AIR, THICK_AIR, life.thickness) * (1.0 + HALF_AIR_COVERAGE) * life.coverage / (life.coverage + HALF_AIR_COVERAGE);
-    foam.bubbles = air * max(1.0 + PLUME_CONTRAST * plume, 0.0) * mix(1.0, 2.0 * halo, HALO_SHARE);
+    foam.bubbles = air_under(life, halo) * max(1.0 + PLUME_CONTRAST * plume, 0.0);
     return foam;
 }
 
@@ -179,40 +144,4 @@ fn living_foam(p: Point, life: Life, motion: Motion, share: f32) -> Foam {
 // Foam on level water, of which only the coverage is known.
 fn foam_on(p: Point, coverage: f32, flow: vec2f) -> Foam {
     return living_foam(p, life_of(coverage, UNKNOWN, UNKNOWN), Motion(Flow(flow, 1.0), vec3f(0.0, 1.0, 0.0), Carried()), 1.0);
-}
-
-// How much of what is under it the foam hides.
-fn foam_alpha(p: Point, foam: Foam) -> f32 {
-    return foam.opacity * saturate(input::foam_opacity(p));
-}
-
-fn foam_normal(foam: Foam, normal: vec3f) -> vec3f {
-    return normalize(normal + vec3f(-foam.relief.x, FLATTENING, -foam.relief.y));
-}
-
-// Light wraps round foam and comes through it, so it is never black.
-fn foam_radiance(p: Point, foam: Foam, normal: vec3f, to_eye: vec3f, light: Light) -> vec3f {
-    let bumped = foam_normal(foam, normal);
-    let wrap = mix(FILM_WRAP, HEAP_WRAP, foam.thickness);
-    let in_crease = foam.occlusion * foam.occlusion;
-    let direct = saturate((dot(bumped, light.sun.direction) + wrap) / (1.0 + wrap)) * (1.0 - foam.shadow) * (1.0 - CREASE_SHADE * in_crease);
-    let behind = saturate(-dot(light.sun.direction, to_eye));
-    let open = 1.0 - foam.occlusion;
-    let diffused = mix(FILM_DIFFUSION, HEAP_DIFFUSION, foam.thickness) * open * (1.0 - direct);
-    let through = (diffused + BACKLIGHT * behind * behind * (1.0 - foam.thickness * open)) * SHADE_TINT;
-    let sky = AMBIENT_GAIN * light.ambient * open * max(1.0 + SKY_MODELLING * dot(bumped.xz, light.sun.direction.xz), 0.0);
-    let roughness = clamp(input::foam_roughness(p), MIN_ROUGHNESS, 1.0);
-    let sheen = sun_glitter(bumped, to_eye, pow(roughness, 4.0), light.sun) * (1.0 - roughness) * (1.0 - foam.shadow);
-    let tint = mix(vec3f(1.0), CREASE_TINT, in_crease);
-    let albedo = input::foam_color(p).rgb * mix(FILM_BRIGHTNESS, HEAP_BRIGHTNESS, foam.thickness) * tint;
-    return albedo * (sky + light.sun.irradiance * (direct + through) / PI) + sheen + input::foam_emissive(p).rgb;
-}
-
-// The sun in the domes of single bubbles. It is added to the pixel whole, since a dome is clear.
-fn bubble_glints(p: Point, foam: Foam, normal: vec3f, to_eye: vec3f, light: Light) -> vec3f {
-    if foam.domes == 0.0 {
-        return vec3f();
-    }
-    let lit = foam.domes * (1.0 - foam.shadow) * saturate(input::foam_opacity(p));
-    return lit * sun_glitter(foam_normal(foam, normal), to_eye, DOME_VARIANCE, light.sun);
 }

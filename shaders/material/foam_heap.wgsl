@@ -2,11 +2,12 @@
 // grazing view, so this is a solid one: the view ray is marched through a shell of billows that lies on the water
 // (hypertexture, Perlin and Hoffert 1989). The lumps are round from any side, and hide one another.
 import package::drawing::view_ray::{ViewRay, picture_size};
-import package::material::foam::{FLATTENING, relief_of};
+import package::material::foam::relief_of;
 import package::material::foam_life::Life;
+import package::material::foam_light::{FLATTENING, Foam};
 import package::material::foam_maps::{Blurred, cut};
 import package::material::foam_solid::{SOLID_CELLS, solid_at};
-import package::material::lace::{Foam, lace_opacity, strata_shares};
+import package::material::lace::{lace_opacity, strata_shares};
 import spume::math::{heading, normal_tail};
 
 // The heap takes over from the flat pattern between these thicknesses, and then has this share of the foam.

@@ -1,6 +1,6 @@
 // Foam from an artist's pattern, which holds dense, medium and sparse foam in red, green and blue.
 import package::material::foam_life::Life;
-import package::material::lace::Foam;
+import package::material::foam_light::Foam;
 import package::patterns::lattice::lattice;
 import package::patterns::mip::level_for;
 

@@ -9,6 +9,8 @@ const THICK_END = 0.95;
 const GUESSED_DRAIN_SECONDS = 3.0;
 // In seconds. Foam is 63% of the way to its oldest look at this age.
 const AGEING_SECONDS = 3.0;
+// Thin, old foam has drained to single layers of bubbles, and hides this share of what it did.
+const SPENT_OPACITY = 0.45;
 // An age or a thickness that is to be guessed.
 const UNKNOWN = -1.0;
 
@@ -33,4 +35,9 @@ fn known_thickness(coverage: f32, age: f32, thickness: f32) -> f32 {
 
 fn life_of(coverage: f32, age: f32, thickness: f32) -> Life {
     return Life(coverage, known_thickness(coverage, age, thickness), 1.0 - exp(-known_age(coverage, age) / AGEING_SECONDS));
+}
+
+// The share of its opacity that is left at its age.
+fn undrained(life: Life) -> f32 {
+    return mix(1.0, SPENT_OPACITY, sqrt(life.oldness) * (1.0 - life.thickness));
 }

@@ -7,8 +7,8 @@ import package::material::foam::{MIN_COVERAGE, living_foam};
 import package::material::foam_copies::{Motion, carried_at, flow_at};
 import package::material::foam_heap::{buried_normal, heap_share, may_heap, water_normal, with_heap};
 import package::material::foam_life::{Life, UNKNOWN, life_of};
+import package::material::foam_light::Foam;
 import package::material::gbuffer::load_point;
-import package::material::lace::Foam;
 import spume::host::has_scene;
 
 @if(support_foam)

@@ -1,7 +1,8 @@
 // Foam that neither moves nor shades itself, for the sand and for bakes. It is far less code than `foam.wgsl`'s.
 import package::material::foam_image::layered_foam;
 import package::material::foam_life::Life;
-import package::material::lace::{Foam, lace_at, lace_opacity};
+import package::material::foam_light::Foam;
+import package::material::lace::{lace_at, lace_opacity};
 
 @if(HAS_OWN_LACE)
 fn still_lace(p: Point, life: Life) -> Foam {

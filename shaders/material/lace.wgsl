@@ -37,8 +37,6 @@ const OLD_SPREAD = vec3f(1.5, 0.55, 0.08);
 const MAX_COVERAGE = 0.99;
 // How much of the water each hides. A layer of bubbles reflects about a tenth of what a heap does.
 const OPACITIES = vec3f(0.1, 0.22, 0.68);
-// Thin, old foam has drained to single layers of bubbles, and hides this share of that.
-const SPENT_OPACITY = 0.45;
 // The widths of their edges, in deviations of the pattern. The halo is the glow in the water round each strand.
 const SOFTNESS = vec3f(0.04, 0.15, 0.55);
 const HALO_SOFTNESS = 1.2;
@@ -50,22 +48,6 @@ const HOLE_SLOPE = 0.008;
 const DOME_SLOPE = 1.1;
 // The share of that which a dome loses where it is sunk in the core.
 const CORE_FLATTENING = 0.7;
-
-struct Foam {
-    // How much of the water it hides.
-    opacity: f32,
-    // 0 for a film, 1 for a heap.
-    thickness: f32,
-    // The slope of its relief, along X and Z.
-    relief: vec2f,
-    // How much air is in the water under it.
-    bubbles: f32,
-    // The shares of the sun and of the sky that its own lumps hide.
-    shadow: f32,
-    occlusion: f32,
-    // How much of the pixel is the clear dome of a bubble, which glints.
-    domes: f32,
-}
 
 struct Lace {
     // The share of the pixel that each covers.
@@ -139,9 +121,4 @@ fn lace_at(p: Point, life: Life, weight: f32, lean: vec2f) -> Lace {
 // How much of the water the strata hide together, where their bubbles have some `whiteness`.
 fn lace_opacity(strata: vec3f, whiteness: f32) -> f32 {
     return saturate(dot(OPACITIES * strata, mix(vec3f(1.0), vec3f(whiteness), BUBBLE_CONTRAST)));
-}
-
-// The share of that which is left at its age.
-fn undrained(life: Life) -> f32 {
-    return mix(1.0, SPENT_OPACITY, sqrt(life.oldness) * (1.0 - life.thickness));
 }

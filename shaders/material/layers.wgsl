@@ -1,7 +1,7 @@
 // The Material's layers for compositing. Only `spume render --layers` runs this pass.
 import package::drawing::layers::{middle_sample, seen_at, store_layers};
 import package::drawing::view_ray::view_ray;
-import package::material::foam::foam_alpha;
+import package::material::foam_light::foam_alpha;
 import package::material::foam_passes::load_foam;
 import package::material::gbuffer::load_point;
 

@@ -1,17 +1,14 @@
 // What the water reflects, other than the sun: the sky, or a body or the land where that is in the way.
 import package::drawing::view_ray::{ViewRay, picture_size, view_ray};
 import package::material::foam_passes::load_foam;
-import package::material::gbuffer::{face_forward, is_seen_from_below, load_water, slope_variance};
+import package::material::gbuffer::{is_seen_from_below, load_water};
 import package::material::mirrored::{Cone, mirrored_bodies, mirrored_land};
 import package::material::ripples::rippled;
-import package::material::specular::{Reflection, sky_reflection};
+import package::material::specular::{Reflection, sky_reflection, visible_normal};
+import package::material::water_point::slope_variance;
 
 // The most that is kept in a half float.
 const MAX_RADIANCE = 6e4;
-// The share of the resolved slope variance that hides the backs of ripples, and how many deviations that adds to the
-// grazing angle. More of the first darkens the middle distance.
-const MASKING_VARIANCE = 0.25;
-const MASKING_DEVIATIONS = 0.8;
 // How many deviations of the slopes the mirror ray is lifted by. More shortens the reflections of low things.
 const RAY_LIFT = 0.5;
 // Half the angle of the fan of mirror rays: in deviations of the slopes, and at the least, in radians. An even fan of
@@ -21,15 +18,6 @@ const LEAST_SPREAD = 0.02;
 // Tracing the land is costly, and a faint reflection would not show it. It fades in between these reflectances.
 const LAND_FADE_START = 0.03;
 const LAND_FADE_END = 0.05;
-
-// The mesh is smooth, so it shows as much of the backs of ripples as of their fronts. From low down, real ones hide
-// their backs. This leans a normal by the mean slope that is left.
-fn visible_normal(normal: vec3f, to_eye: vec3f, resolved_variance: f32) -> vec3f {
-    let variance = MASKING_VARIANCE * max(resolved_variance, 1e-6);
-    let front = face_forward(normal, to_eye);
-    let lean = variance / (dot(front, to_eye) + MASKING_DEVIATIONS * sqrt(variance));
-    return normalize(front + lean * vec3f(to_eye.x, 0.0, to_eye.z));
-}
 
 // A rough surface hides the lowest of what it reflects, so the ray is lifted. It is not a unit vector.
 fn mirror_ray(normal: vec3f, to_eye: vec3f, slope_variance: f32) -> vec3f {

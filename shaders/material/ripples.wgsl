@@ -2,9 +2,9 @@
 // to hold them, and without them swash is as flat as paint.
 //
 // They share `Foam.relief` with the foam's own slope: it is theirs where the water is bare.
+import package::material::foam_light::Foam;
 import package::material::foam_maps::{CLOUDS, tap};
-import package::material::gbuffer::Water;
-import package::material::lace::Foam;
+import package::material::water_point::Water;
 
 // How far they repeat, in `foam_scale`s, and what multiplies the map's slope.
 const RIPPLE_SCALE = 0.42;

@@ -1,6 +1,6 @@
 // Subsurface scattering: the light that comes back out of deep water, and through its crests. It is shaped by eye.
-import package::material::gbuffer::Water;
 import package::material::light::{Light, daylight};
+import package::material::water_point::Water;
 import spume::math::PI;
 
 // Faces that lean towards the sun take in more of it. Above 1 this is exaggerated, which gives the waves shape from above.

@@ -7,21 +7,19 @@ import package::drawing::trace::{is_in_hull, trace_primary};
 import package::drawing::view_ray::{FAR, picture_size, screen_of, view_ray};
 import package::material::bodies::{body_shadow, shade_body};
 import package::material::foam_passes::load_foam;
-import package::material::gbuffer::{face_forward, is_seen_from_below, load_water};
+import package::material::gbuffer::{is_seen_from_below, load_water};
 import package::material::land::soft_shadow;
 import package::material::liquid::trace_liquid;
 import package::material::reflection::load_reflection;
 import package::material::shallows::Below;
 import package::material::shore::{shade_shore, shore_under};
+import package::material::sky::shade_sky;
+import package::material::specular::face_forward;
 import package::material::water::shade_water;
 import package::spray::grid::spray_shadow;
 import package::underwater::lens::lens_depth;
 import spume::camera::camera;
 import spume::host::{NO_SCENE, scene_color};
-import spume::math::PI;
-
-// In radians. The real one is 0.0047.
-const SUN_RADIUS = 0.0075;
 
 fn apply_fog(color: vec3f, direction: vec3f, range: f32) -> vec3f {
     let fog = input::sky::fog(direction, range);
@@ -64,12 +62,6 @@ fn shade_surface(@builtin(global_invocation_id) id: vec3u) {
     store_pixel(id.xy, apply_fog(color, ray.direction, ray.range), ray.range, shore.water_share > 0.5);
 }
 
-fn shade_sky(direction: vec3f, pixel_angle: f32) -> vec3f {
-    let sun = read::light.sun;
-    let disc = saturate(0.5 + (SUN_RADIUS - distance(direction, sun.direction)) / pixel_angle);
-    return input::sky::radiance(direction, pixel_angle) + disc * sun.irradiance / (PI * SUN_RADIUS * SUN_RADIUS);
-}
-
 @compute @workgroup_size(8, 8)
 fn shade_others(@builtin(global_invocation_id) id: vec3u) {
     if any(id.xy >= picture_size()) || (input::show == input::show::shaded && lens_depth(screen_of(id.xy)) > 0.0) {
@@ -90,6 +82,6 @@ fn shade_others(@builtin(global_invocation_id) id: vec3u) {
         store_scene_pixel(id.xy, to_scene);
     } else if ray.is_sky || (ray.direction.y > 0.0 && is_in_hull(ray.hit)) {
         // From low in a hull, the sky is seen through the water's level.
-        store_pixel(id.xy, shade_sky(ray.direction, ray.pixel_angle), FAR, false);
+        store_pixel(id.xy, shade_sky(ray.direction, ray.pixel_angle, read::light.sun), FAR, false);
     }
 }

@@ -5,30 +5,23 @@ import package::drawing::host_scene::Submerged;
 import package::drawing::optics::{refract_into_water, sun_in_water};
 import package::material::bodies::trace_secondary;
 import package::material::caustics::{caustics_in_water, caustics_on_bed, entry_point};
-import package::material::gbuffer::Water;
 import package::material::land::{ground_color, ground_light};
 import package::material::light::Light;
+import package::material::seabed::{MAX_OPTICAL_DEPTH, SUN_PATH, bed_wetness, descent};
+import package::material::water_point::Water;
 import spume::host::NO_SCENE;
 
-// A refracted ray is taken to fall at least this steeply, which bounds how far aside it looks.
-const MIN_DESCENT = 0.3;
-// The metres that sunlight travels for each metre of depth.
-const SUN_PATH = 1.2;
 // What a metre of depth adds to the footprint on the bed, in metres. More blurs a deep bed.
 const BLUR_BY_DEPTH = 0.02;
 // The same for its caustics, which the waves would otherwise scramble into noise.
 const CAUSTIC_BLUR_BY_DEPTH = 0.028;
 // The optical depth of the bubbles under whole foam. More wipes the caustics from under thinner foam.
 const BUBBLE_DIFFUSION = 5.0;
-// The bed is not looked for below this optical depth, or this many metres.
-const MAX_OPTICAL_DEPTH = 4.0;
+// The bed is not looked for below this many metres.
 const MAX_DEPTH = 200.0;
 // The depth where a ray lands is kept within these multiples of that under the surface, or cliffs would smear.
 const MIN_DEPTH_RATIO = 0.3;
 const MAX_DEPTH_RATIO = 3.0;
-// The bed looks as wet as the shore at the waterline, and this wet from this depth down, in metres.
-const BED_WETNESS = 0.45;
-const BED_WETNESS_DEPTH = 0.8;
 // Bodies are looked for this far, in metres, and fade by this much more than the bed does, in 1/m.
 const BODY_RANGE = 12.0;
 const BODY_EXTINCTION = 0.3;
@@ -52,10 +45,6 @@ struct Medium {
     absorption: vec3f,
     // The share of the sunlight that its bubbles do not scatter. Only that makes caustics.
     clarity: f32,
-}
-
-fn descent(refracted: vec3f) -> f32 {
-    return max(-refracted.y, MIN_DESCENT);
 }
 
 // `bubbles` is as in a `Foam`.
@@ -103,7 +92,6 @@ fn over_bed(p: Point, refracted: vec3f, depth_here: f32, medium: Medium, light: 
     let caustics = caustics_on_bed(point_at(bed.rest, p.footprint + CAUSTIC_BLUR_BY_DEPTH * depth));
     focused.sun.irradiance *= mix(1.0, caustics, medium.clarity);
     let normal = ground_normal(bed.rest, bed.footprint, bed.world.y);
-    let wetness = mix(1.0, BED_WETNESS, smoothstep(0.0, BED_WETNESS_DEPTH, depth));
-    let color = ground_color(bed, normal, wetness) * ground_light(normal, focused);
+    let color = ground_color(bed, normal, bed_wetness(depth)) * ground_light(normal, focused);
     return mix(medium.deep, color, exp(-medium.absorption * depth * (SUN_PATH + length(vec3f(aside, 1.0)))));
 }

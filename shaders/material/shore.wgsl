@@ -1,17 +1,13 @@
 // Where the water ends, and the ground that it leaves bare.
 import package::drawing::ground::{bed_at, ground_normal};
-import package::material::foam::{MIN_COVERAGE, bubble_glints, foam_alpha, foam_radiance};
+import package::material::foam::MIN_COVERAGE;
 import package::material::foam_image::artists_pattern;
 import package::material::foam_life::{UNKNOWN, life_of};
+import package::material::foam_light::{bubble_glints, foam_alpha, foam_radiance};
 import package::material::foam_still::still_foam;
 import package::material::land::shade_land;
 import package::material::light::Light;
-
-// Water fades in over this depth, in metres.
-const FILM_DEPTH = 0.012;
-// With no `wetness` wired, the ground is this wet at the waterline, and dry this many metres above it.
-const DAMP_WETNESS = 0.6;
-const DAMP_HEIGHT = 0.06;
+import package::material::waterline::{FILM_DEPTH, damp_at};
 
 struct Shore {
     ground: Point,
@@ -54,7 +50,6 @@ fn with_stranded_foam(land: vec3f, shore: Shore, to_eye: vec3f, light: Light) ->
 
 fn shade_shore(shore: Shore, to_eye: vec3f, light: Light) -> vec3f {
     let p = shore.ground;
-    let damp = DAMP_WETNESS * saturate(1.0 + shore.depth / DAMP_HEIGHT) * f32(!wired::wetness);
-    let land = shade_land(p, shore.normal, to_eye, max(saturate(input::wetness(p)), damp), light);
+    let land = shade_land(p, shore.normal, to_eye, max(saturate(input::wetness(p)), damp_at(shore.depth)), light);
     return with_stranded_foam(land, shore, to_eye, light);
 }

@@ -17,6 +17,13 @@ const BLUR_BY_DEVIATION = 3.0;
 const MIN_BLUR = 0.06;
 // Keeps glints finite at the very edge of a wave.
 const MIN_VIEW_COSINE = 0.02;
+// The share of the resolved slope variance that hides the backs of ripples, and how many deviations that adds to the
+// grazing angle. More of the first darkens the middle distance.
+const MASKING_VARIANCE = 0.25;
+const MASKING_DEVIATIONS = 0.8;
+// A normal that faces the eye by less than this cosine is turned towards it, this many times as far as it falls short.
+const MIN_FACING = 0.02;
+const FACING_GAIN = 1.4;
 
 struct Reflection {
     // Already multiplied by the reflectance.
@@ -66,4 +73,18 @@ fn sun_glitter(normal: vec3f, to_eye: vec3f, slope_variance: f32, sun: Sun) -> v
     let alpha = sqrt(slope_variance);
     let masking = 1.0 / (1.0 + smith_lambda(n_dot_v, alpha) + smith_lambda(n_dot_l, alpha));
     return sun.irradiance * fresnel(dot(to_eye, halfway)) * distribution * masking / (4.0 * n_dot_v);
+}
+
+// The mesh is smooth, so it shows as much of the backs of ripples as of their fronts. From low down, real ones hide
+// their backs. This leans a normal by the mean slope that is left.
+fn visible_normal(normal: vec3f, to_eye: vec3f, resolved_variance: f32) -> vec3f {
+    let variance = MASKING_VARIANCE * max(resolved_variance, 1e-6);
+    let front = face_forward(normal, to_eye);
+    let lean = variance / (dot(front, to_eye) + MASKING_DEVIATIONS * sqrt(variance));
+    return normalize(front + lean * vec3f(to_eye.x, 0.0, to_eye.z));
+}
+
+// Fine detail can turn a point that is plainly in view away from the eye.
+fn face_forward(normal: vec3f, to_eye: vec3f) -> vec3f {
+    return normalize(normal + to_eye * FACING_GAIN * max(MIN_FACING - dot(normal, to_eye), 0.0));
 }

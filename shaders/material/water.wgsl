@@ -1,28 +1,12 @@
 // Puts a pixel of water together: what comes from under the surface, what is reflected in it, and the foam on top.
-import package::material::foam::{bubble_glints, foam_alpha, foam_radiance};
-import package::material::gbuffer::{Water, face_forward, slope_variance};
-import package::material::lace::Foam;
+import package::material::foam_light::{Foam, bubble_glints, foam_alpha, foam_radiance};
+import package::material::glitter::glitter_exposure;
 import package::material::light::{Light, daylight};
 import package::material::ripples::rippled;
 import package::material::scattering::deep_water;
 import package::material::shallows::{Below, through_water};
-import package::material::specular::{Reflection, sun_glitter};
-
-// Bubbles have their full effect in water this deep, in metres. There is no room for them under a film.
-const BUBBLE_DEPTH = 0.4;
-// Glitter is divided by this, and by this again for each time that its mean is as bright as foam. More dims the sun's path.
-const ADAPTATION = 1.5;
-// That mean is taken for a view at least this steep, and for slopes this much rougher, so that it stays smooth.
-const ADAPTATION_MIN_SINE = 0.08;
-const ADAPTATION_VARIANCE = 0.01;
-
-// The sun's true path is tens of times brighter than foam, and would be one sheet of white. An eye adapts to
-// its mean, that of level water with all the slopes, which leaves the waves within it their contrast.
-fn glitter_exposure(to_eye: vec3f, variance: f32, light: Light) -> f32 {
-    let raised = vec3f(to_eye.x, max(to_eye.y, ADAPTATION_MIN_SINE), to_eye.z);
-    let mean = sun_glitter(vec3f(0.0, 1.0, 0.0), raised, variance + ADAPTATION_VARIANCE, light.sun);
-    return 1.0 / (ADAPTATION + ADAPTATION * mean.g / max(daylight(light).g, 1e-6));
-}
+import package::material::specular::{Reflection, face_forward, sun_glitter};
+import package::material::water_point::{BUBBLE_DEPTH, Water, slope_variance};
 
 fn shade_water(water: Water, foam: Foam, reflection: Reflection, to_eye: vec3f, below: Below, light: Light) -> vec3f {
     let p = water.point;

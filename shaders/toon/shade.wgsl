@@ -6,30 +6,21 @@ import package::drawing::picture::{store_pixel, store_scene_pixel};
 import package::drawing::sun::key_light;
 import package::drawing::trace::{Hit, body_surface, is_in_hull, trace_primary};
 import package::drawing::view_ray::{FAR, ViewRay, picture_size, screen_of, view_ray};
-import package::toon::foam::{Layers, Shown, layers_at};
+import package::toon::foam::{Layers, layers_at};
 import package::toon::lighting::{level_lighting, lighting};
+import package::toon::shallows::{shore_foam, shown_at, under_light_foam};
+import package::toon::sky::shade_sky;
 import spume::camera::camera;
 import spume::host::{NO_SCENE, scene_color};
 import spume::math::ease;
 import spume::view::display;
 import spume::waves::{displaced, normal};
 
-// The sun's disc: its radius in radians, and what its light is multiplied by, which whitens it.
-const SUN_RADIUS = 0.03;
-const SUN_GAIN = 4.0;
-// The line of foam along a shore: its strength in `foam_threshold`s, and the share of `shallow_depth` at which it ends.
-const SHORE_FOAM = 2.0;
-const SHORE_FOAM_DEPTH = 0.16;
-// Foam in water shallower than the first, in metres, is surf, and never fades with distance. From the second, none is.
-const SURF_DEPTH_START = 4.0;
-const SURF_DEPTH_END = 8.0;
 // The host's scene is looked for this many times as far as its line is wide, since the outermost taps are sparse.
 // The line's edge is between these two values of `contact`.
 const CONTACT_RADIUS = 1.5;
 const CONTACT_EDGE_START = 0.3;
 const CONTACT_EDGE_END = 0.37;
-// How much the dark foam still shows in the shallows.
-const DARK_FOAM_IN_SHALLOWS = 0.25;
 // How much of the host's scene shows through the shallowest water. The rest is the shallow colour.
 const SCENE_CLARITY = 0.55;
 // A metre of water along the ray hides the scene as this much depth does.
@@ -39,21 +30,15 @@ const SHADED_TONE = 0.6;
 const SUNLIT_TONE = 1.15;
 const TERMINATOR = 0.05;
 
-// `depth` is down to the bed.
 fn foam_layers(ray: ViewRay, p: Point, depth: f32, in: Inputs) -> Layers {
-    let shore = SHORE_FOAM * in.foam_threshold * saturate(1.0 - depth / (SHORE_FOAM_DEPTH * max(in.shallow_depth, 1e-3)));
-    let fade = select(1.0, 1.0 - ease(in.fade_start, in.fade_end, camera_distance(p)), p.is_seen);
-    let inshore = 1.0 - ease(SURF_DEPTH_START, SURF_DEPTH_END, depth);
-    return layers_at(p, ray.direction, shore, Shown(fade, max(fade, inshore)), in);
+    return layers_at(p, ray.direction, shore_foam(depth, in), shown_at(p, depth, in), in);
 }
 
 fn water_color(pixel: vec2u, ray: ViewRay, p: Point, normal: vec3f, depth: f32, in: Inputs) -> vec3f {
-    let shallow = 1.0 - ease(0.0, in.shallow_depth, depth);
     var layers = foam_layers(ray, p, depth, in);
     let near_scene = contact(ray, CONTACT_RADIUS * input::contact_width(p));
     layers.light = max(layers.light, smoothstep(CONTACT_EDGE_START, CONTACT_EDGE_END, near_scene));
-    var color = mix(in.water_color.rgb, in.dark_foam_color.rgb, layers.dark * in.dark_foam_color.a);
-    color = mix(color, in.shallow_color.rgb, shallow * (1.0 - DARK_FOAM_IN_SHALLOWS * layers.dark));
+    var color = under_light_foam(layers, depth, in);
     let scene = submerged_scene(pixel, ray, normal, depth);
     if scene.path < NO_SCENE {
         let clarity = 1.0 - ease(0.0, in.shallow_depth, max(p.world.y - scene.position.y, DEPTH_BY_PATH * scene.path));
@@ -89,13 +74,6 @@ fn draw_surface(pixel: vec2u, ray: ViewRay, to_scene: f32) {
     store_pixel(pixel, mix(color, display(fog.rgb), fog.a), ray.range, false);
 }
 
-fn shade_sky(ray: ViewRay) -> vec3f {
-    let sun = key_light();
-    let disc = saturate(0.5 + (SUN_RADIUS - distance(ray.direction, sun.direction)) / ray.pixel_angle);
-    let sky = display(input::sky::radiance(ray.direction, ray.pixel_angle));
-    return mix(sky, display(SUN_GAIN * sun.irradiance), disc * saturate(sun.irradiance.r));
-}
-
 fn shade_body(ray: ViewRay, hit: Hit) -> vec3f {
     let surface = body_surface(hit, camera().eye + hit.range * ray.direction, -ray.direction, hit.range * ray.pixel_angle);
     let is_sunlit = dot(surface.normal, key_light().direction) > TERMINATOR;
@@ -116,7 +94,7 @@ fn shade(@builtin(global_invocation_id) id: vec3u) {
         store_scene_pixel(id.xy, to_scene);
     } else if ray.is_sky || (ray.direction.y > 0.0 && is_in_hull(ray.hit)) {
         // From low in a hull, the sky is seen through the water's level.
-        store_pixel(id.xy, shade_sky(ray), FAR, false);
+        store_pixel(id.xy, shade_sky(ray.direction, ray.pixel_angle), FAR, false);
     } else {
         draw_surface(id.xy, ray, to_scene);
     }

@@ -31,11 +31,11 @@ const CHURNING_LIVES = 0.4;
 const UPWELLING = 1.7;
 // It is torn from the start where foam decays between these times faster, and loses these shares of its cover and its thickness.
 const TEARING_DECAYS = vec2f(0.75, 1.7);
-const TORN_COVER = 0.62;
+const TORN_COVER = 0.5;
 const TORN_THICKNESS = 0.9;
 // Water leaves the transom clear, and is white this many beams astern, give or take this many.
-const SURFACING = 0.4;
-const SURFACING_RAGGEDNESS = 0.5;
+const SURFACING = 0.28;
+const SURFACING_RAGGEDNESS = 0.35;
 // The lace that outlasts it covers this much, and halves in this many half-lives.
 const LACE_COVER = 0.17;
 const LACE_LIVES = 12.0;

@@ -1,9 +1,12 @@
 //! Each target's axes, limits and files. The scripts read `bake.json`, so no name or value is written into code.
 
 use std::fmt::Write;
+use std::path::Path;
 
 use include_dir::Dir;
 
+use crate::compile::translate::{Language, plain_word};
+use crate::files::resolved;
 use crate::formats::bake_json::{Axes, BakeJson, ItemKind};
 use crate::library::ENGINE_FILES;
 
@@ -26,6 +29,10 @@ pub(crate) enum GameEngine {
 impl GameEngine {
     pub fn name(self) -> String {
         format!("{self:?}").to_lowercase()
+    }
+
+    pub(super) fn language(self) -> Language {
+        if self == Self::Godot { Language::Godot } else { Language::Hlsl }
     }
 
     pub(super) fn needs_grid(self) -> bool {
@@ -56,17 +63,10 @@ impl GameEngine {
     }
 
     /// Names and texts.
-    pub(super) fn files(self, json: &BakeJson) -> Vec<(String, String)> {
+    pub(super) fn files(self, json: &BakeJson, folder: &Path) -> Vec<(String, String)> {
         let shared = matches!(self, Self::Generic | Self::Unity | Self::Unreal).then_some("hlsl");
-        let folders = shared
-            .into_iter()
-            .map(String::from)
-            .chain([self.name()])
-            .filter_map(|name| ENGINE_FILES.get_dir(name));
-        let fixed = folders.flat_map(Dir::files).filter_map(|file| {
-            Some((file.path().file_name()?.to_str()?.to_owned(), file.contents_utf8()?.to_owned()))
-        });
-        let mut files: Vec<_> = fixed.collect();
+        let mut files =
+            copied(&Vec::from_iter(shared.map(String::from).into_iter().chain([self.name()])), folder);
         files.extend(
             json.items
                 .iter()
@@ -86,6 +86,22 @@ impl GameEngine {
         }
         files
     }
+}
+
+/// The names and texts of the files in some folders of `engines/`, for a bake into `folder`.
+///
+/// Two bakes in one project must not declare the same types or shaders, so those are named after that folder.
+pub(super) fn copied(sources: &[String], folder: &Path) -> Vec<(String, String)> {
+    let name = resolved(folder).file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let name = plain_word(&format!("Spume {name}"));
+    let files = sources.iter().filter_map(|source| ENGINE_FILES.get_dir(source)).flat_map(Dir::files);
+    let copy = |file: &include_dir::File| {
+        Some((
+            file.path().file_name()?.to_str()?.to_owned(),
+            file.contents_utf8()?.replace("SPUME_BAKE", &name),
+        ))
+    };
+    files.filter_map(copy).collect()
 }
 
 /// One tile, flat and centred on the origin.
@@ -108,7 +124,7 @@ fn grid_mesh([width, depth]: [f32; 2], axes: &Axes) -> String {
 }
 
 /// Mode 3 is uncompressed. The others clamp, or drop the sign or the alpha.
-fn godot_import(grid: Option<[u32; 2]>) -> String {
+pub(super) fn godot_import(grid: Option<[u32; 2]>) -> String {
     let (importer, class, options) = match grid {
         Some([columns, rows]) => (
             "2d_array_texture",

@@ -16,6 +16,7 @@ const USUAL_SIZE: f32 = 64.0;
 const USUAL_RATE: f64 = 30.0;
 /// The most layers that Godot cuts from one image, and that every GPU holds.
 const MOST_LAYERS: u32 = 256;
+const TEXEL_BYTES: u64 = 8;
 const LONGEST_NAME: usize = 100;
 
 pub(super) struct Job<'a> {
@@ -65,8 +66,8 @@ pub(super) fn plan_jobs<'a>(bake: &Bake, exporters: &'a [Exporter]) -> Result<Ve
     }
     if jobs.is_empty() {
         diagnostics.push(
-            Diagnostic::new("the graph has no bake node")
-                .help("add a Bake Waves, Bake Map or Bake Particles node"),
+            Diagnostic::new("the graph has no bake node, and no material of its own draws its picture")
+                .help("show a Material that is not inside a group, or add a Bake Waves, Bake Map or Bake Particles node"),
         );
     } else if let Some(range) =
         bake.range.as_ref().filter(|range| jobs.iter().all(|job| range.start >= job.item.frames as usize))
@@ -119,7 +120,9 @@ impl<'a> Job<'a> {
                 true => vec![format!("{stem}.{extension}")],
                 false => (0..frames).map(|frame| format!("{stem}_{frame:04}.{extension}")).collect(),
             };
-            Map { channels: channels_of(&meaning), meaning, format, files, ranges: Vec::new() }
+            let texels = u64::from(exporter.resolution()).pow(2) * u64::from(frames);
+            let gpu_bytes = if format == FileFormat::Ply { 0 } else { texels * TEXEL_BYTES * 4 / 3 };
+            Map { channels: channels_of(&meaning), meaning, format, files, ranges: Vec::new(), gpu_bytes }
         };
         let (kind, maps) = match &exporter.manifest.export {
             Some(Export::Flipbook { maps, height }) => {
@@ -223,7 +226,7 @@ impl<'a> Job<'a> {
 
     pub fn raw_bytes(&self, bake: &Bake) -> u64 {
         let frames = (0..self.item.frames as usize).filter(|&frame| bake.writes(frame)).count();
-        (frames * self.item.maps.len() * 8) as u64 * u64::from(self.item.resolution).pow(2)
+        (frames * self.item.maps.len()) as u64 * TEXEL_BYTES * u64::from(self.item.resolution).pow(2)
     }
 
     pub fn time_of(&self, frame: usize) -> f64 {

@@ -8,7 +8,7 @@ use half::f16;
 use super::{Bake, read};
 use crate::compile::plan::{ResourceId, Shape};
 use crate::compile::{Compiler, Exporter, Request, output_node};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::folder::Staging;
 use crate::formats::bake_json::Material;
 use crate::formats::images::write_exr_half;
@@ -39,19 +39,36 @@ pub(super) fn bake(
     else {
         return Ok(None);
     };
-    let Some(Export::Look { style, textures, figures: (buffer, figures), .. }) = &exporter.manifest.export
-    else {
-        return Ok(None);
-    };
+    let Some(Export::Look { textures, .. }) = &exporter.manifest.export else { return Ok(None) };
 
     ocean.replace(Source::graph(graph.clone(), library));
-    let names: Vec<_> = textures.iter().chain([buffer]).map(String::as_str).collect();
-    let mut contents = read(ocean, &exporter.name, &names, [0.0; 2], 0.0)?;
-    let mut values: BTreeMap<_, _> = figures
-        .iter()
-        .cloned()
-        .zip(contents.pop().unwrap_or_default().into_iter().map(|figure| vec![figure]))
-        .collect();
+    let names: Vec<_> = textures.iter().map(String::as_str).collect();
+    let contents = read(ocean, &exporter.name, &names, [0.0; 2], 0.0)?;
+    let mut material = values(exporter, ocean)?;
+
+    let id = |name: &str| ResourceId { node: exporter.name.clone(), name: name.into() };
+    let question = Question::at([0.0; 2], names.iter().map(|name| Request::Resource(id(name))));
+    let plan = ocean.run_to(&question, 0.0, &mut |_, _| {})?.plan();
+    for (name, floats) in textures.iter().zip(contents) {
+        let Shape::Texture(texture) = plan.resources[&id(name)].shape else { continue };
+        let mut pixels: Vec<_> =
+            floats.as_chunks().0.iter().map(|pixel: &[f32; 4]| pixel.map(f16::from_f32)).collect();
+        pixels.resize(texture.size[0] as usize * texture.size[1] as usize, [f16::ZERO; 4]);
+        let name = name.trim_start_matches("baked_");
+        staging.write(&format!("spume_{name}.exr"), |sink| write_exr_half(sink, texture.size, &pixels))?;
+        material.textures.insert(name.to_owned(), format!("spume_{name}.exr"));
+    }
+    Ok(Some(material))
+}
+
+/// A material's figures and values, with no textures. `ocean` runs its graph.
+pub(super) fn values(exporter: &Exporter, ocean: &mut Ocean) -> Result<Material> {
+    let Some(Export::Look { style, figures: (buffer, figures), .. }) = &exporter.manifest.export else {
+        return Err(Diagnostic::new("it is no material").about_node(&exporter.name).into());
+    };
+    let floats = read(ocean, &exporter.name, &[buffer], [0.0; 2], 0.0)?.concat();
+    let mut values: BTreeMap<_, _> =
+        figures.iter().cloned().zip(floats.into_iter().map(|figure| vec![figure])).collect();
     for input in &exporter.manifest.inputs {
         // A wire can't be kept as a value, so its input's default stands in.
         let numbers =
@@ -64,19 +81,26 @@ pub(super) fn bake(
             };
         values.entry(input.name.clone()).or_insert(numbers);
     }
+    Ok(Material { style: style.clone(), values, textures: BTreeMap::new() })
+}
 
-    let id = |name: &str| ResourceId { node: exporter.name.clone(), name: name.into() };
-    let question = Question::at([0.0; 2], names.iter().map(|name| Request::Resource(id(name))));
-    let plan = ocean.run_to(&question, 0.0, &mut |_, _| {})?.plan();
-    let mut files = BTreeMap::new();
-    for (name, floats) in textures.iter().zip(contents) {
-        let Shape::Texture(texture) = plan.resources[&id(name)].shape else { continue };
-        let mut pixels: Vec<_> =
-            floats.as_chunks().0.iter().map(|pixel: &[f32; 4]| pixel.map(f16::from_f32)).collect();
-        pixels.resize(texture.size[0] as usize * texture.size[1] as usize, [f16::ZERO; 4]);
-        let name = name.trim_start_matches("baked_");
-        staging.write(&format!("spume_{name}.exr"), |sink| write_exr_half(sink, texture.size, &pixels))?;
-        files.insert(name.to_owned(), format!("spume_{name}.exr"));
-    }
-    Ok(Some(Material { style: style.clone(), values, textures: files }))
+/// A warning for each wire into a material that a bake of bake nodes leaves out. Its waves, its sky and its patterns are kept.
+pub(super) fn losses(bake: &Bake, material: &Exporter, exporters: &[Exporter]) -> Vec<Diagnostic> {
+    let jobs = exporters.iter().filter(|it| it.is_job()).filter_map(|it| bake.graph.nodes.get(&*it.name));
+    let baked = Vec::from_iter(jobs.flat_map(|node| node.wires.values()));
+    let patterned = match &material.manifest.export {
+        Some(Export::Look { stand_in: Some(stand_in), .. }) => &stand_in.patterned[..],
+        _ => &[],
+    };
+    let is_lost = |(input, wire): &(&String, _)| {
+        let is_field = material.manifest.input_named(input).is_some_and(|it| it.port_type.is_numbers());
+        is_field && !baked.contains(wire) && !patterned.contains(input)
+    };
+    let warning = |(input, _): (&String, _)| {
+        let warning = Diagnostic::warning("no bake node takes its wire, so the engine's picture lacks it");
+        warning
+            .about_input(&material.name, input)
+            .help("give `--quality desktop`, to bake the picture with all that is wired into it")
+    };
+    bake.graph.nodes[&*material.name].wires.iter().filter(is_lost).map(warning).collect()
 }

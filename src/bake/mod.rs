@@ -1,12 +1,14 @@
-//! Writes what a graph's bake nodes ask for, in one engine's axes and with the files that it needs.
+//! Writes a graph's picture, or what its bake nodes ask for, with the files that one engine needs to play it.
 
 mod check;
 mod engines;
+mod functions;
 mod index;
 mod job;
 mod look;
 mod maps;
 mod particles;
+mod picture;
 mod seams;
 mod usd;
 
@@ -14,16 +16,17 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 pub(crate) use engines::GameEngine;
+pub(crate) use picture::{Area, Quality};
 
 use crate::compile::plan::ResourceId;
-use crate::compile::{Compiler, Request};
-use crate::diagnostic::Result;
+use crate::compile::{Compiler, Exporter, Request};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::folder::{Staging, Written};
-use crate::formats::bake_json::{BakeJson, Camera, Material, VERSION};
-use crate::graph::Graph;
+use crate::formats::bake_json::{BakeJson, Camera, ItemKind, Material, VERSION};
+use crate::graph::{Graph, PortRef};
 use crate::library::{Export, Library, scene_numbers};
 use crate::ocean::{Ocean, Question, Source};
 
@@ -32,6 +35,12 @@ pub(crate) struct Bake {
     pub library: Arc<Library>,
     pub engine: GameEngine,
     pub folder: PathBuf,
+    /// With one, the picture is baked even if the graph has bake nodes.
+    pub quality: Option<Quality>,
+    /// Where the picture's patch lies, in place of where the graph's own places do.
+    pub patch: Option<Area>,
+    /// With any, only these fields are written, as code.
+    pub functions: Vec<PortRef>,
     /// Only these frames are written, for a farm that splits the work.
     pub range: Option<Range<usize>>,
     /// Whether it may replace or remove files that no bake wrote, or that have been changed since.
@@ -49,6 +58,9 @@ impl Bake {
             library,
             engine,
             folder,
+            quality: None,
+            patch: None,
+            functions: Vec::new(),
             range: None,
             is_forced: false,
             snapshots: Vec::new(),
@@ -60,19 +72,44 @@ impl Bake {
     pub fn run(&self, progress: &mut dyn FnMut(f64)) -> Result<Written> {
         let mut compiler = Compiler::new(self.library.clone());
         let exporters = compiler.exporters(&self.graph)?;
-        if self.engine == GameEngine::Usd {
-            check::check_exports(&mut compiler, &self.graph, &exporters)?;
-            return usd::bake(self, &exporters, compiler.drawn(&self.graph)?, progress);
+        if !self.functions.is_empty() {
+            return functions::bake(self, &mut compiler);
         }
-        let mut jobs = job::plan_jobs(self, &exporters)?;
         check::check_exports(&mut compiler, &self.graph, &exporters)?;
+        let asks_for_picture = self.quality.is_some() || self.patch.is_some();
+        let has_nothing_else =
+            !exporters.iter().any(Exporter::is_job) && picture::material_of(self, &exporters).is_some();
+        match self.engine {
+            GameEngine::Usd if asks_for_picture => Err(Diagnostic::new(
+                "a USD stage has meshes and no maps, so it takes no --quality or --patch",
+            )
+            .into()),
+            GameEngine::Usd => usd::bake(self, &exporters, compiler.drawn(&self.graph)?, progress),
+            _ if asks_for_picture || has_nothing_else => Ok(self.run_picture(progress)?.0),
+            _ => self.run_nodes(&exporters, progress),
+        }
+    }
+
+    /// Bakes the picture, whatever bake nodes there are. Also gives a graph that shows it as an engine will.
+    pub fn run_picture(&self, progress: &mut dyn FnMut(f64)) -> Result<(Written, Graph)> {
+        let mut compiler = Compiler::new(self.library.clone());
+        let exporters = compiler.exporters(&self.graph)?;
+        let material = picture::material_of(self, &exporters).ok_or_else(|| {
+            Diagnostic::new("no material of the graph's own draws its picture, so there is none to bake")
+                .help("show a Material or a Toon Material that is not inside a group")
+        })?;
+        picture::bake(self, material, &mut compiler, progress)
+    }
+
+    fn run_nodes(&self, exporters: &[Exporter], progress: &mut dyn FnMut(f64)) -> Result<Written> {
+        let mut jobs = job::plan_jobs(self, exporters)?;
         let raw_bytes = jobs.iter().map(|job| job.raw_bytes(self)).sum();
         let staging = Staging::begin(&self.folder, &index::INDEX, raw_bytes, self.is_forced)?;
 
         // What is quick comes first, so that every file's name is known, and can be refused, before the long work.
         let mut ocean = self.ocean(self.graph.clone());
-        let mut json = self.description(&jobs, look::bake(self, &exporters, &mut ocean, &staging)?);
-        for (name, text) in self.engine.files(&json) {
+        let mut json = self.description(&jobs, look::bake(self, exporters, &mut ocean, &staging)?);
+        for (name, text) in self.engine.files(&json, &self.folder) {
             staging.write(&name, |sink| sink.write_all(text.as_bytes()))?;
             json.files.push(name);
         }
@@ -83,7 +120,11 @@ impl Bake {
         }
 
         self.reset(&mut ocean)?;
-        let (mut warnings, count) = (Vec::new(), jobs.len() as f64);
+        let has_waves = jobs.iter().any(|job| job.item.kind == ItemKind::Waves);
+        let material = picture::material_of(self, exporters).filter(|_| has_waves);
+        let mut warnings =
+            material.map(|material| look::losses(self, material, exporters)).unwrap_or_default();
+        let count = jobs.len() as f64;
         for (done, job) in jobs.iter_mut().enumerate() {
             let progress = &mut |share: f64| progress((done as f64 + share) / count);
             ocean.restart(0.0);
@@ -102,6 +143,10 @@ impl Bake {
         }
         // They now have their ranges and their channels.
         json.items = jobs.into_iter().map(|job| job.item).collect();
+        self.commit(staging, json, warnings)
+    }
+
+    fn commit(&self, staging: Staging, json: BakeJson, warnings: Vec<Diagnostic>) -> Result<Written> {
         let files = json.files.clone();
         let conflicts =
             staging.commit(&files, |hashes| Ok(index::sealed(BakeJson { hashes: Some(hashes), ..json })?))?;
@@ -129,6 +174,7 @@ impl Bake {
             items: jobs.iter().map(|job| job.item.clone()).collect(),
             files: maps.chain(material.iter().flat_map(|it| it.textures.values().cloned())).collect(),
             hashes: None,
+            picture: None,
             material,
             axes,
         }
@@ -148,6 +194,10 @@ impl Bake {
     fn reset(&self, ocean: &mut Ocean) -> Result<()> {
         ocean.replace(Source::graph(self.graph.clone(), self.library.clone()));
         ocean.use_snapshots(&self.snapshots)
+    }
+
+    fn require_wanted(&self) -> Result<(), Diagnostic> {
+        if self.is_cancelled.load(Ordering::Relaxed) { Err(Diagnostic::new("cancelled")) } else { Ok(()) }
     }
 
     fn writes(&self, frame: usize) -> bool {

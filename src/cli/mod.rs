@@ -51,7 +51,7 @@ enum Command {
     Render(render::Render),
     /// Write any output's values as CSV, EXR, PNG or PLY
     Sample(sample::Sample),
-    /// Write what a graph's bake nodes ask for, for a game engine, for Blender or as USD
+    /// Write a graph's picture, or what its bake nodes ask for, for a game engine, for Blender or as USD
     Bake(bake::Bake),
     /// Write a graph as a folder that a game plays live. Needs no GPU
     Export(export::Export),

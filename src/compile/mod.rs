@@ -42,6 +42,7 @@ pub(crate) mod shader;
 mod stage;
 mod steps;
 mod target;
+pub(crate) mod translate;
 mod validate;
 
 use std::collections::BTreeMap;
@@ -50,6 +51,7 @@ use std::time::Instant;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub(crate) use bake_targets::Site;
 pub(crate) use bypass::behind;
 pub(crate) use edits::Edit;
 pub(crate) use limits::LIMITS;

@@ -95,7 +95,7 @@ impl Shader {
         }
     }
 
-    fn diagnostic(
+    pub(super) fn diagnostic(
         &self,
         message: &str,
         notes: &str,
@@ -111,7 +111,7 @@ impl Shader {
         (diagnostic, span.map(|span| span.start))
     }
 
-    fn segment_at(&self, offset: usize) -> Option<&Segment> {
+    pub(super) fn segment_at(&self, offset: usize) -> Option<&Segment> {
         self.segments[..self.segments.partition_point(|segment| segment.start <= offset)].last()
     }
 

@@ -218,7 +218,7 @@ impl eframe::App for Editor {
         panels.ui(self, ui);
         self.settings.panels = panels;
         self.show_notices(context, self.picture_rect.unwrap_or(context.content_rect()));
-        self.renders.show(context, &self.session, &self.preview);
+        self.renders.show(context, &self.session, &mut self.preview);
         for diagnostic in self.exporter.show(context, &self.session, &mut self.settings) {
             self.tell(diagnostic, context);
         }

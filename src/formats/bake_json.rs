@@ -5,6 +5,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::baked_picture::BakedPicture;
 use crate::diagnostic::Diagnostic;
 use crate::files::read_source;
 
@@ -24,6 +25,8 @@ pub(crate) struct BakeJson {
     pub camera: Camera,
     pub items: Vec<Item>,
     pub material: Option<Material>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub picture: Option<BakedPicture>,
     /// Every file but this one.
     pub files: Vec<String>,
     /// The SHA-256 of each file as it was written, this one too. The first release wrote none.
@@ -102,6 +105,9 @@ pub(crate) struct Map {
     pub files: Vec<String>,
     /// The least and greatest of each channel. In a PNG they are black and white.
     pub ranges: Vec<[f32; 2]>,
+    /// What its frames take as half floats, with their mips. The first release did not say.
+    #[serde(default)]
+    pub gpu_bytes: u64,
 }
 
 #[derive(Serialize, Deserialize)]

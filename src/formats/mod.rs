@@ -1,6 +1,7 @@
 //! Pictures, meshes and particles, as other programs read and write them.
 
 pub(crate) mod bake_json;
+pub(crate) mod baked_picture;
 mod bgeo;
 mod cursor;
 pub(crate) mod distance_field;

@@ -20,7 +20,38 @@ pub(crate) enum Export {
         figures: (String, Vec<String>),
         /// The output, or else the input, that is all the foam which it draws.
         foam: Option<String>,
+        stand_in: Option<StandIn>,
     },
+}
+
+/// The node that shades in a material's place, once its picture is baked.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct StandIn {
+    /// It is fed the material's inputs of the same names.
+    pub kind: String,
+    /// The material's inputs that make up its `foam`.
+    pub foam_sources: Vec<String>,
+    pub patterns: Vec<Pattern>,
+    /// The material's inputs that those patterns hold.
+    pub patterned: Vec<String>,
+    /// Whether the engine is to tell it how deep its own scene lies.
+    #[serde(default)]
+    pub reads_scene_depth: bool,
+}
+
+/// A square `rgba32float` texture of the material, which repeats over the water.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Pattern {
+    /// The stand-in's input that takes it.
+    pub input: String,
+    pub texture: String,
+    /// The figure or the input that gives its width, in metres.
+    pub size: String,
+    /// Whether its repeats are shifted against each other, to hide them.
+    #[serde(default)]
+    pub drifts: bool,
 }
 
 #[derive(Clone, Debug, Deserialize, Serialize)]

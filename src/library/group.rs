@@ -131,6 +131,7 @@ impl Library {
             presets: Vec::new(),
             handles,
             keys: None,
+            is_place: false,
             export: None,
             legend: None,
             shader: String::new(),

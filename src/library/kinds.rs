@@ -29,6 +29,9 @@ enum Definition<'a> {
 /// The graphs that are being read, each inside the last: a library and a kind.
 pub(super) type Within<'a> = &'a [(RootId, &'a str)];
 
+/// The start of the kinds that a bake adds to a graph. No list of kinds shows them.
+const BAKES_OWN: &str = "baked/";
+
 impl KindFile {
     fn is_node(&self) -> bool {
         self.folder == "nodes"
@@ -68,6 +71,9 @@ impl Library {
         let key = (home, kind.to_owned());
         if let Some(Ok(known)) = lock(&self.manifests).get(&key) {
             return Ok(known.clone());
+        }
+        if kind.starts_with(BAKES_OWN) {
+            return self.load_manifest(kind, self.built_in_root(), &format!("{kind}.ron"));
         }
         let manifest = match self.definition(home, kind).ok_or_else(|| self.no_such_kind(kind))?? {
             Definition::Node(file) => self.load_manifest(kind, file.root, &file.name)?,

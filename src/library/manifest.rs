@@ -24,6 +24,8 @@ pub(crate) struct Manifest {
     pub presets: Vec<Preset>,
     pub handles: Vec<Handle>,
     pub keys: Option<Keys>,
+    /// What it does belongs to one place, so a bake puts it in a patch, and not in the open sea's tiles.
+    pub is_place: bool,
     pub export: Option<Export>,
     pub legend: Option<Legend>,
     #[serde(skip)]
@@ -93,6 +95,8 @@ struct ManifestFile {
     #[serde(default)]
     handles: Vec<Handle>,
     keys: Option<Keys>,
+    #[serde(default)]
+    is_place: bool,
     export: Option<Export>,
     legend: Option<Legend>,
     body: Body,
@@ -165,6 +169,7 @@ impl Manifest {
             presets: file.presets,
             handles: file.handles,
             keys: file.keys,
+            is_place: file.is_place,
             export: file.export,
             legend: file.legend,
             role,

@@ -30,7 +30,7 @@ use include_dir::{Dir, include_dir};
 use rustc_hash::FxHashMap;
 
 pub(crate) use disk::Asset;
-pub(crate) use export::Export;
+pub(crate) use export::{Export, StandIn};
 pub(crate) use formula::{Formula, Lookup};
 pub(crate) use group::Group;
 pub(crate) use handles::{Handle, Keys, Place};

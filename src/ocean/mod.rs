@@ -20,7 +20,7 @@ pub(crate) use run::Question;
 pub(crate) use snapshots::Snapshots;
 
 /// The type of output that points can ride on.
-const WAVES: &str = "Waves";
+pub(crate) const WAVES: &str = "Waves";
 
 /// A graph, running on the GPU.
 ///

@@ -199,8 +199,5 @@ pub(super) fn bake(
     let shapes = bodies::shapes(&mut ocean, &stages[0].1, &drawn, &contents, &mut notes)?;
     staging.write(STAGE_FILE, |sink| layer::write(sink, &contents, &stages, &shapes))?;
 
-    let json = BakeJson { files: files.clone(), ..bake.description(&[], None) };
-    let conflicts =
-        staging.commit(&files, |hashes| Ok(index::sealed(BakeJson { hashes: Some(hashes), ..json })?))?;
-    Ok(if conflicts.is_empty() { Written::Done(notes) } else { Written::Refused(conflicts) })
+    bake.commit(staging, BakeJson { files, ..bake.description(&[], None) }, notes)
 }

@@ -50,7 +50,7 @@ impl Preview {
         }
         // All the rest change the outermost graph, or the view that can be kept in it.
         let is_outermost = !session.is_inside();
-        if let Some(wipe) = self.wipe.as_ref().filter(|_| is_outermost)
+        if let Some(wipe) = self.wipe.as_ref().filter(|wipe| is_outermost && wipe.bake.is_none())
             && ui.button("Go back to before").clicked()
         {
             session.document_mut().graph = (*wipe.graph).clone();

@@ -9,7 +9,7 @@ mod outputs;
 mod overlays;
 mod shooting;
 mod timeline;
-mod wipe;
+pub(super) mod wipe;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::{Arc, MutexGuard};

@@ -1,4 +1,4 @@
-//! An earlier version of the graph, which runs beside the present one and is shown to the left of a line.
+//! An earlier version of the graph, or its bake, which runs beside the present one and is shown to the left of a line.
 
 use std::sync::Arc;
 
@@ -30,6 +30,8 @@ pub(in crate::editor) struct Wipe {
     pub image: Option<Arc<egui::ColorImage>>,
     /// How much of the picture's width it takes.
     pub share: f32,
+    /// For a bake: the folder that its maps are in.
+    pub bake: Option<tempfile::TempDir>,
 }
 
 impl Wipe {
@@ -43,7 +45,18 @@ impl Wipe {
             #[cfg(test)]
             image: None,
             share: 0.5,
+            bake: None,
         }
+    }
+
+    /// `graph` plays the bake in `folder`.
+    pub fn of_bake(
+        context: &egui::Context,
+        session: &Session,
+        graph: Graph,
+        folder: tempfile::TempDir,
+    ) -> Self {
+        Self { graph: Arc::new(graph), bake: Some(folder), ..Self::new(context, session) }
     }
 
     /// Has it show the tick that the present graph does, from the same view.
@@ -93,8 +106,10 @@ impl Wipe {
         let middle = pos2(x, picture.center().y);
         painter.vline(x, picture.y_range(), Stroke::new(1.5, Color32::WHITE));
         painter.circle(middle, KNOB_RADIUS, Color32::WHITE, Stroke::new(1.5, theme::CANVAS));
-        let before = if is_seeking || self.texture.is_none() { "Before (catching up)" } else { "Before" };
-        for (text, align, aside) in [(before, Align2::RIGHT_TOP, -8.0), ("Now", Align2::LEFT_TOP, 8.0)] {
+        let [before, now] = if self.bake.is_some() { ["The bake", "Live"] } else { ["Before", "Now"] };
+        let before =
+            &*format!("{before}{}", if is_seeking || self.texture.is_none() { " (catching up)" } else { "" });
+        for (text, align, aside) in [(before, Align2::RIGHT_TOP, -8.0), (now, Align2::LEFT_TOP, 8.0)] {
             let text = painter.layout_no_wrap(text.into(), FontId::proportional(12.0), theme::TEXT);
             let place = align.anchor_size(pos2(x + aside, picture.top() + 8.0), text.size());
             painter.rect_filled(place.expand(3.0), 3.0, theme::CANVAS.gamma_multiply(0.8));

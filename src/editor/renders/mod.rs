@@ -14,15 +14,18 @@ use egui::Ui;
 use self::settings::ShotSettings;
 use super::keys::Track;
 use super::preview::Preview;
+use super::preview::wipe::Wipe;
 use super::session::Session;
 use super::theme;
 use super::widgets::{self, Picking};
-use crate::bake::{Bake, GameEngine};
+use crate::bake::{Bake, GameEngine, Quality};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{absolute, folder_of};
 use crate::folder::Written;
+use crate::graph::Graph;
 use crate::ocean::Ocean;
 use crate::shot::Frame;
+use crate::text::megabytes;
 use crate::threads::lock;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -64,6 +67,8 @@ pub(super) struct Renders {
     shown: Option<Render>,
     path: String,
     engine: GameEngine,
+    /// With none, a graph's bake nodes say what is baked, if it has any.
+    quality: Option<Quality>,
     settings: ShotSettings,
     job: Option<Job>,
     /// What the last job had to say.
@@ -72,9 +77,15 @@ pub(super) struct Renders {
     refused: Option<(String, GameEngine)>,
 }
 
+enum Finished {
+    Written(Written),
+    /// A bake in a folder of its own, what it had to say, and the graph that plays it.
+    Previewed(tempfile::TempDir, Vec<Diagnostic>, Box<Graph>),
+}
+
 struct Job {
     render: Render,
-    thread: JoinHandle<Result<Written>>,
+    thread: JoinHandle<Result<Finished>>,
     started: Instant,
     done: Arc<Mutex<f64>>,
     is_cancelled: Arc<AtomicBool>,
@@ -108,13 +119,17 @@ impl Renders {
         self.job.is_some()
     }
 
-    pub fn show(&mut self, context: &egui::Context, session: &Session, preview: &Preview) {
+    pub fn show(&mut self, context: &egui::Context, session: &Session, preview: &mut Preview) {
         if let Some(job) = self.job.take_if(|job| job.thread.is_finished()) {
             self.said = match job.thread.join() {
-                Ok(Ok(Written::Done(warnings))) => {
+                Ok(Ok(Finished::Previewed(folder, notes, graph))) => {
+                    preview.wipe = Some(Wipe::of_bake(context, session, *graph, folder));
+                    notes
+                }
+                Ok(Ok(Finished::Written(Written::Done(warnings)))) => {
                     [vec![Diagnostic::note(format!("written to {}", self.path))], warnings].concat()
                 }
-                Ok(Ok(Written::Refused(conflicts))) => {
+                Ok(Ok(Finished::Written(Written::Refused(conflicts)))) => {
                     self.refused = Some((self.path.clone(), self.engine));
                     conflicts
                 }
@@ -160,6 +175,9 @@ impl Renders {
                     ui.selectable_value(&mut self.engine, engine, name);
                 }
             });
+            ui.add_enabled_ui(self.engine != GameEngine::Usd, |ui| {
+                ui.horizontal(|ui| self.picture_choices(ui, session))
+            });
         } else {
             self.settings.show(ui, still, &path);
         }
@@ -196,6 +214,46 @@ impl Renders {
             .show(ui, |ui| self.said.iter().for_each(|diagnostic| widgets::diagnostic(ui, diagnostic)));
     }
 
+    fn picture_choices(&mut self, ui: &mut Ui, session: &Session) {
+        ui.selectable_value(&mut self.quality, None, "Automatic").on_hover_text(
+            "What the graph's bake nodes ask for, or with none of those, its picture for a desktop",
+        );
+        for &quality in Quality::value_variants() {
+            let budget = format!("The picture, in at most {}", megabytes(quality.budget()));
+            ui.selectable_value(&mut self.quality, Some(quality), format!("{quality:?}"))
+                .on_hover_text(budget);
+        }
+        if ui
+            .button("Preview the bake")
+            .on_hover_text("Shows what the engine will, beside the live graph")
+            .clicked()
+        {
+            let (graph, library) = (session.documents[0].graph.clone(), session.library.clone());
+            let (engine, quality) = (self.engine, self.quality);
+            self.spawn(Render::Bake, move |is_cancelled, progress| {
+                let folder = tempfile::tempdir()
+                    .map_err(|cause| Diagnostic::new(format!("cannot make a temporary folder: {cause}")))?;
+                let bake =
+                    Bake { engine, quality, is_cancelled, ..Bake::new(graph, library, folder.path().into()) };
+                let (Written::Done(notes) | Written::Refused(notes), graph) = bake.run_picture(progress)?;
+                Ok(Finished::Previewed(folder, notes, Box::new(graph)))
+            });
+        }
+    }
+
+    /// `work` is given what cancels it, and what to tell the share that is done.
+    fn spawn(
+        &mut self,
+        render: Render,
+        work: impl FnOnce(Arc<AtomicBool>, &mut dyn FnMut(f64)) -> Result<Finished> + Send + 'static,
+    ) {
+        self.refused = None;
+        let (done, is_cancelled) = (Arc::new(Mutex::new(0.0)), Arc::<AtomicBool>::default());
+        let (share, stop) = (done.clone(), is_cancelled.clone());
+        let thread = std::thread::spawn(move || work(stop, &mut |part| *lock(&share) = part));
+        self.job = Some(Job { render, thread, started: Instant::now(), done, is_cancelled });
+    }
+
     fn start(
         &mut self,
         render: Render,
@@ -204,27 +262,24 @@ impl Renders {
         still: Option<f64>,
         is_forced: bool,
     ) {
-        self.refused = None;
         // A shot is seen through its camera node, wherever the view has been moved to.
         let own = &session.documents[0].graph;
         let is_framed = render == Render::Picture || (render == Render::Shot && own.camera().is_none());
         let graph = if is_framed { preview.framed_graph(session) } else { own.clone() };
         let (library, path, engine) = (session.library.clone(), widgets::typed_path(&self.path), self.engine);
         let shot = self.settings.shot(path.clone(), still);
-        let (done, is_cancelled) = (Arc::new(Mutex::new(0.0)), Arc::<AtomicBool>::default());
-        let (share, stop) = (done.clone(), is_cancelled.clone());
-        let thread = std::thread::spawn(move || {
+        let quality = self.quality.filter(|_| engine != GameEngine::Usd);
+        self.spawn(render, move |is_cancelled, progress| {
             if render == Render::Bake {
-                let bake = Bake { engine, is_forced, is_cancelled: stop, ..Bake::new(graph, library, path) };
-                return bake.run(&mut |part| *lock(&share) = part);
+                let bake =
+                    Bake { engine, quality, is_forced, is_cancelled, ..Bake::new(graph, library, path) };
+                return bake.run(progress).map(Finished::Written);
             }
             let mut ocean = Ocean::new(graph, library);
-            ocean.is_cancelled = stop;
-            let notes =
-                shot.write(&mut ocean, &mut |frames| *lock(&share) = frames / shot.frames.len() as f64)?;
-            Ok(Written::Done(notes))
+            ocean.is_cancelled = is_cancelled;
+            let notes = shot.write(&mut ocean, &mut |frames| progress(frames / shot.frames.len() as f64))?;
+            Ok(Finished::Written(Written::Done(notes)))
         });
-        self.job = Some(Job { render, thread, started: Instant::now(), done, is_cancelled });
     }
 }
 
