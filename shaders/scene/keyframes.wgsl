@@ -57,6 +57,7 @@ fn component_now(component: u32) -> f32 {
     return along_span(span, time.coarse, time.fine, input::interpolation == input::interpolation::smooth, eases_of(span));
 }
 
+// None of these passes its point on, or the compiler would take it to vary over the water.
 fn out_value(p: Point) -> f32 {
     return component_now(0u);
 }
@@ -66,9 +67,9 @@ fn out_xy(p: Point) -> vec2f {
 }
 
 fn out_xyz(p: Point) -> vec3f {
-    return vec3f(out_xy(p), component_now(2u));
+    return vec3f(component_now(0u), component_now(1u), component_now(2u));
 }
 
 fn out_color(p: Point) -> vec4f {
-    return vec4f(out_xyz(p), component_now(3u));
+    return vec4f(component_now(0u), component_now(1u), component_now(2u), component_now(3u));
 }

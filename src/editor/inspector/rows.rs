@@ -7,7 +7,7 @@ use egui::{Button, CollapsingHeader, RichText, Sense, TextStyle, Ui, WidgetInfo,
 use crate::editor::keys::{self, Inputs};
 use crate::editor::{theme, widgets};
 use crate::graph::{Graph, PortRef, Value};
-use crate::library::Input;
+use crate::library::{Input, PortType};
 use crate::text::in_words;
 
 /// A name takes between these. Where it cannot have the first, it has a line to itself.
@@ -45,7 +45,8 @@ impl Rows<'_> {
         let name_width = (width - marks - NUMBER_WIDTH - LEAST_SLIDER_WIDTH).min(NAME_WIDTHS.1);
         let is_stacked = name_width < NAME_WIDTHS.0;
         let mut row = |ui: &mut Ui, input: &Input| {
-            let (first, second) = if is_stacked {
+            let is_table = matches!(input.port_type, PortType::Points | PortType::Curve | PortType::Ramp);
+            let (first, second) = if is_stacked || is_table {
                 let first = ui.horizontal(|ui| self.heading(ui, input, width - marks)).inner;
                 (first, ui.horizontal_wrapped(|ui| self.editor(ui, input)).inner)
             } else {

@@ -16,6 +16,8 @@ const DIAL_MARGIN: f32 = 16.0;
 const BARB_HEADING: f32 = 150.0;
 /// The arrow stands this share of the way down the picture, where there is water under most cameras.
 const ARROW_LEVEL: f32 = 0.72;
+/// It takes at most this share of the room under that, so that its grip stays in a low picture.
+const ARROW_ROOM: f32 = 0.75;
 /// Any distance will do for the sun in the sky, in metres.
 const SUN_DISTANCE: f32 = 1000.0;
 const SUN_COLOR: Color32 = Color32::from_rgb(255, 226, 110);
@@ -26,10 +28,11 @@ impl Handles<'_> {
         let Some(heading) = self.inputs.numbers(input).map(|numbers| numbers[0]) else { return };
         let center = self.lens.on_water(picture.lerp_inside(vec2(0.5, ARROW_LEVEL))).unwrap_or(camera.target);
         let (metres_a_point, wrapped) = (self.lens.scale_at(center), self.wrapping(input));
-        let tip = center + ARROW * metres_a_point * heading_vector(heading);
+        let length = ARROW.min((1.0 - ARROW_LEVEL) * ARROW_ROOM * picture.height()) * metres_a_point;
+        let tip = center + length * heading_vector(heading);
         let [left, right] = [BARB_HEADING, -BARB_HEADING]
             .map(|it| tip + BARB * metres_a_point * heading_vector(heading + it));
-        self.draw_circle(center, ARROW * metres_a_point, theme::FAINT_TEXT);
+        self.draw_circle(center, length, theme::FAINT_TEXT);
         self.draw_line([center, tip], theme::KEY);
         self.draw_line([left, tip, right], theme::KEY);
         self.drag_input(("Turn", input), [center, tip], theme::KEY, |drag| {
