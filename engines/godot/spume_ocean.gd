@@ -2,6 +2,10 @@
 extends Node3D
 ## Plays the bake in this script's folder. The shader and [method height_at] share [member time].
 
+# An imported array of textures starts with this word and this many bytes, of which the third four count its layers.
+const LAYERS_MAGIC := "GSTL"
+const LAYERS_HEADER := 36
+
 ## Tiles along each side.
 @export_range(1, 31, 2) var tiles := 9
 ## Adds the graph's sky, sun and camera. Turn it off inside a scene that has its own.
@@ -13,8 +17,7 @@ var time := 0.0
 var _folder: String = get_script().resource_path.get_base_dir()
 var _material := ShaderMaterial.new()
 var _waves: Dictionary
-var _displacement: TextureLayered
-var _frames := {}
+var _frames: Array[Image] = []
 var _sea_level := 0.0
 
 
@@ -55,6 +58,8 @@ func height_at(point: Vector3) -> float:
 
 ## How far the water that rests at a place has moved.
 func displacement_at(place: Vector2) -> Vector3:
+	if _frames.is_empty():
+		_frames = _images(_waves["maps"][0]["files"])
 	var count := int(_waves["frames"])
 	var side := int(_waves["resolution"])
 	var between := fposmod(time / _waves["seconds"], 1.0) * count
@@ -67,8 +72,6 @@ func displacement_at(place: Vector2) -> Vector3:
 		var node := at.floor() + Vector3(corner & 1, (corner >> 1) & 1, corner >> 2)
 		var weights := Vector3.ONE - (at - node).abs()
 		var frame := int(node.z) % count
-		if not _frames.has(frame):
-			_frames[frame] = _displacement.get_layer_data(frame)
 		sum += (
 			_frames[frame].get_pixel(posmod(int(node.x), side), posmod(int(node.y), side))
 			* (weights.x * weights.y * weights.z)
@@ -103,18 +106,33 @@ func _vector(numbers: Array) -> Variant:
 func _layers(files: Array) -> TextureLayered:
 	if files.size() == 1:
 		return load(_folder.path_join(files[0]))
-	var images: Array[Image] = []
-	for file: String in files:
-		images.append(load(_folder.path_join(file)).get_layer_data(0))
 	var joined := Texture2DArray.new()
-	joined.create_from_images(images)
+	joined.create_from_images(_images(files))
 	return joined
 
 
+# The Compatibility renderer gives layers back as 8 bits from 0 to 1, so they are read from the files that Godot imported.
+func _images(files: Array) -> Array[Image]:
+	var images: Array[Image] = []
+	for file: String in files:
+		var stored := FileAccess.open(load(_folder.path_join(file)).load_path, FileAccess.READ)
+		var header := stored.get_buffer(LAYERS_HEADER)
+		assert(header.slice(0, 4).get_string_from_ascii() == LAYERS_MAGIC)
+		var count := header.decode_u32(8)
+		var each := int((stored.get_length() - LAYERS_HEADER) / float(count))
+		for _layer in count:
+			# Its encoding, width, height, count of mips and format, and then its pixels, which the bake has left uncompressed.
+			var layer := stored.get_buffer(each)
+			var size := Vector2i(layer.decode_u16(4), layer.decode_u16(6))
+			var has_mips := layer.decode_u32(8) > 0
+			var format := layer.decode_u32(12) as Image.Format
+			images.append(Image.create_from_data(size.x, size.y, has_mips, format, layer.slice(16)))
+	return images
+
+
 func _set_waves() -> void:
-	_displacement = _layers(_waves["maps"][0]["files"])
 	var parameters := {
-		"displacement": _displacement,
+		"displacement": _layers(_waves["maps"][0]["files"]),
 		"displacement_low": _end(0, 0),
 		"displacement_high": _end(0, 1),
 		"surface": _layers(_waves["maps"][1]["files"]),

@@ -11,6 +11,12 @@ const MIN_COVERAGE = 2e-3;
 const FULL_FLOW = 0.15;
 // Its copies lie this many `foam_scale`s apart.
 const SEPARATION = 0.37;
+// Where a pixel is narrower than this share of `foam_scale`, the pattern's texels would show as a blur. So its soft edges are
+// broken by a copy that is this many times smaller, by this much, and steepened by up to this factor.
+const BLURRED_SHARE = 0.008;
+const DETAIL = 6.3;
+const DETAIL_GAIN = 1.5;
+const STEEPENING = 1.6;
 
 // The foam that was baked, joined by that of the sources which are code. Their age is guessed.
 fn life_at(p: Point, in: Inputs) -> Life {
@@ -34,6 +40,23 @@ fn layers_at(p: Point, thickness: f32) -> vec4f {
 
 fn opacity_of(layers: vec4f, life: Life) -> f32 {
     return saturate(dot(saturate(1.0 - abs(3.0 * life.coverage - vec3f(3.0, 2.0, 1.0))), layers.rgb)) * undrained(life);
+}
+
+@if(wired::foam_pattern)
+fn with_detail(p: Point, layers: vec4f) -> vec4f {
+    return layers;
+}
+
+// It leaves clear water clear and solid foam solid.
+@if(!wired::foam_pattern)
+fn with_detail(p: Point, layers: vec4f) -> vec4f {
+    let nearness = saturate(1.0 - p.footprint / (BLURRED_SHARE * input::foam_scale()));
+    if nearness == 0.0 {
+        return layers;
+    }
+    let detail = input::thin_foam(point_at(DETAIL * p.rest, DETAIL * p.footprint)).g - input::thin_foam(point_at(p.rest, input::foam_scale())).g;
+    let softness = 2.0 * layers.rgb * (1.0 - layers.rgb);
+    return vec4f(saturate(layers.rgb + nearness * softness * (DETAIL_GAIN * detail + STEEPENING * (layers.rgb - 0.5))), layers.a);
 }
 
 @if(!given::flow)
@@ -67,7 +90,7 @@ fn foam_at(p: Point, in: Inputs) -> Foam {
     if life.coverage < MIN_COVERAGE {
         return foam;
     }
-    let layers = carried_layers(p, life.thickness, in.flow);
+    let layers = with_detail(p, carried_layers(p, life.thickness, in.flow));
     let lumps = input::foam_lumps(p) * life.thickness;
     foam.opacity = opacity_of(layers, life);
     foam.thickness = life.thickness;

@@ -5,6 +5,8 @@ import spume::sky::Sun;
 // The fog has the colour of the sky at this sine of elevation, blurred by this many radians.
 const FOG_ELEVATION = 0.006;
 const FOG_BLUR = 0.01;
+// A reflection's blur softens the clouds. More radians than this would also smear the bright horizon up the sky.
+const MAX_BLUR = 0.1;
 // The panorama holds light / (1 + light). This is the most that is read from it.
 const MAX_STORED = 0.998;
 
@@ -14,7 +16,7 @@ fn out_sky_sun() -> Sun {
 
 fn radiance(direction: vec3f, blur: f32) -> vec3f {
     let angles = vec2f(atan2(direction.z, direction.x + 1e-9), sqrt(PI / 8.0 * asin(saturate(abs(direction.y)))));
-    let stored = min(input::sky_filtered(point_at(angles, blur)).rgb, vec3f(MAX_STORED));
+    let stored = min(input::sky_filtered(point_at(angles, min(blur, MAX_BLUR))).rgb, vec3f(MAX_STORED));
     return stored / (1.0 - stored);
 }
 

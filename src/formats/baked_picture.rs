@@ -10,6 +10,8 @@ pub(crate) struct BakedPicture {
     pub has_moving_patch: bool,
     /// In m/s, along X and Z.
     pub wind: [f32; 2],
+    /// Of the open sea, along X and Z together.
+    pub slope_variance: f32,
     /// That of all its maps.
     pub gpu_bytes: u64,
     pub maps: Vec<Sheet>,

@@ -156,10 +156,12 @@ const names = process.argv.slice(2);
 const chosen = names.length === 0 ? CHECKERS : names.map(checkerNamed);
 /** @type {Record<string, Job[]>} */
 const index = JSON.parse(readFileSync(join(CORPUS, "index.json"), "utf8"));
+/** @type {Record<string, Job[] | undefined>} The shaders that bakes give to Unity and Unreal. */
+const baked = JSON.parse(readFileSync(join(CORPUS, "baked.json"), "utf8"));
 mkdirSync(VERDICTS, { recursive: true });
 let refusals = 0;
 for (const checker of chosen) {
-  refusals += await check(checker, index[checker.name]);
+  refusals += await check(checker, [...index[checker.name], ...(baked[checker.name] ?? [])]);
 }
 // Dawn would keep the process alive.
 process.exit(refusals === 0 ? 0 : 1);

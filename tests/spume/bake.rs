@@ -228,7 +228,7 @@ fn a_refused_or_failed_bake_leaves_the_last_one_whole() {
     let broken = formula("bad", "nothing()") + r#""z": (kind: "bake_map", wires: {"value": "bad.value"}),"#;
     let huge = r#""frames": 100000, "layout": "frames""#;
     for (nodes, flags, phrase) in [
-        (TOON.to_owned(), "", "no bake node"),
+        (formula("alone", "1.0"), "", "no bake node"),
         (lopsided("") + twin, "", "clashes"),
         (lopsided(r#""name": "../up""#), "", "will not do as a name"),
         (lopsided(r#""name": "a\"); quit(""#), "", "will not do as a name"),

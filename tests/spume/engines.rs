@@ -167,7 +167,7 @@ fn the_unity_shader_compiles() {
         "float4x4 unity_ObjectToWorld, UNITY_MATRIX_VP; float4 _Time; float3 _WorldSpaceCameraPos;\n",
     );
     let shader = baked_text(&folder, "spume.shader");
-    let program = shader.split_once("HLSLPROGRAM").unwrap().1.split_once("ENDHLSL").unwrap().0;
+    let program = shader.split_once("HLSLINCLUDE").unwrap().1.split_once("ENDHLSL").unwrap().0;
     compile_hlsl(&folder, program, "vert", "Vertex");
     compile_hlsl(&folder, program, "frag", "Fragment");
 }
@@ -185,7 +185,7 @@ for result, width, inputs in NODES.values():
     functions = struct.removeprefix("struct Spume\n{").removesuffix("};\n")
     types = dict(rest="float3", moved="float3", camera="float3", time="float", state="float4", shade="float4")
     pins = "".join(f"{types[name]} {name};" if name in types else f"Texture2D {name}; SamplerState {name}Sampler;" for name in inputs)
-    print(functions, pins, f"float{width} Main() : SV_Target {{", body.replace("spume.", ""), "}", end="\0")
+    print('#define Texture2DSample(map, filter, uv) map.Sample(filter, uv)\n', functions, pins, f"float{width} Main() : SV_Target {{", body.replace("spume.", ""), "}", end="\0")
 "#;
     for look in [TOON, ""] {
         let folder = Folder::new();

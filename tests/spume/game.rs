@@ -26,6 +26,10 @@ impl Folder {
 
 impl Gpu {
     pub fn new() -> Self {
+        Self::with(wgpu::Features::empty())
+    }
+
+    pub fn with(required_features: wgpu::Features) -> Self {
         // A driver is unloaded with its last instance, which not every driver survives many times.
         static INSTANCE: std::sync::LazyLock<wgpu::Instance> = std::sync::LazyLock::new(|| {
             let descriptor = wgpu::InstanceDescriptor {
@@ -40,7 +44,8 @@ impl Gpu {
             ..Default::default()
         };
         let adapter = pollster::block_on(INSTANCE.request_adapter(&options)).unwrap();
-        let (device, queue) = pollster::block_on(adapter.request_device(&Default::default())).unwrap();
+        let wanted = wgpu::DeviceDescriptor { required_features, ..Default::default() };
+        let (device, queue) = pollster::block_on(adapter.request_device(&wanted)).unwrap();
         Self { device, queue }
     }
 

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod bake;
+mod baked;
 mod bodies;
 mod breaker;
 mod caches;

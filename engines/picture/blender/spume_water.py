@@ -9,6 +9,8 @@ SUN_AND_EYE_PATH = 2.6
 SPENT_OPACITY = 0.45
 BED_DARKENING = 0.72
 SHORE_FOAM_DEPTH = 0.16
+# The share of a grazing reflection that does not meet the next wave.
+UNMASKED = 0.8
 # Foam gathers more light than a matt surface does.
 FOAM_GAIN = 1.25
 
@@ -19,6 +21,7 @@ class Surface:
     def __init__(self, tree: Any, sheets: dict[str, Any], bake: dict[str, Any]) -> None:
         self.tree, self.sheets, self.values = tree, sheets, bake["material"]["values"]
         self.sea_level = bake["sea_level"]
+        self.slope_deviation = (bake["picture"]["slope_variance"] / 2) ** 0.5
         self.position = tree.node("NewGeometry").outputs["Position"]
 
     def texture(self, name: str, uv: Any) -> tuple[Any, Any]:
@@ -94,8 +97,9 @@ class Surface:
         body = tree.out("BsdfDiffuse", tree.vector("MULTIPLY_ADD", bubbles, self.input("foam_scattering_color"), body), None, normal)
         mirror = tree.node("BsdfGlossy", (1, 1, 1, 1), 0.16)
         tree.tree.links.new(normal, mirror.inputs["Normal"])
-        # The ripples that the maps lack keep a grazing view from being a full mirror.
-        water = tree.out("MixShader", tree.math("MINIMUM", tree.out("Fresnel", 1.333, normal), 0.45), body, mirror.outputs[0])
+        # The ripples that the maps lack keep a grazing view from being a full mirror (Bruneton, Neyret and Holzschuch 2010).
+        most = UNMASKED / (1 + 22.7 * self.slope_deviation**1.5)
+        water = tree.out("MixShader", tree.math("MINIMUM", tree.out("Fresnel", 1.333, normal), most), body, mirror.outputs[0])
         white = tree.out("BsdfDiffuse", tree.vector("SCALE", self.input("foam_color"), FOAM_GAIN))
         return tree.out("MixShader", opacity, water, tree.out("AddShader", white, tree.out("Emission", self.input("foam_emissive"), 1)))
 

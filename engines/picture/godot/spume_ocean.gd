@@ -9,8 +9,8 @@ const SPRAY_COUNT := 3000
 const SPRAY_SECONDS := 1.4
 # The frames along each side of the spray's flipbook.
 const SPRAY_GRID := 4
-# A place takes every particle that tries it from this share of the emission map's range on.
-const BUSIEST_SHARE := 0.5
+# A place takes every particle that tries it from this many times the emission map's mean on.
+const BUSIEST_IN_MEANS := 12.0
 
 ## Adds the graph's sky, sun and camera, and shows its tone curve. Turn it off inside a scene that has its own.
 @export var with_surroundings := true
@@ -169,8 +169,8 @@ func _add_spray() -> void:
 	var busiest := 1e-3
 	for map: Dictionary in [_map("swell_emission"), _map("patch_emission")]:
 		if map:
-			busiest = maxf(busiest, map["high"][0])
-	births.set_shader_parameter("busiest", BUSIEST_SHARE * busiest)
+			busiest = maxf(busiest, map["mean"][0])
+	births.set_shader_parameter("busiest", BUSIEST_IN_MEANS * busiest)
 	births.set_shader_parameter("wind", Vector2(_picture["wind"][0], _picture["wind"][1]))
 	var spray := GPUParticles3D.new()
 	spray.amount = SPRAY_COUNT

@@ -134,13 +134,14 @@ pub(super) fn bake(
         let graph = without_camera(&played.graph(None)?);
         let shader =
             compiler.translate(&graph, &hidden(STAND_IN), bake.engine.language(), &PlayedNames(layout))?;
-        let picture = description(layout, &shader, quality, survey.wind, followed.is_some());
+        let picture = description(layout, &shader, quality, &survey, followed.is_some());
         let texts = files::engine_files(bake, &picture, &shader, routes.declared.reads_scene_depth);
         Ok((picture, texts, played.graph(Some(&absolute(&bake.folder)))?))
     };
     let (picture, texts, preview) = describe(&layout)?;
-    let files =
-        Vec::from_iter(picture.maps.into_iter().map(|it| it.file).chain(texts.iter().map(|it| it.0.clone())));
+    let mut files = Vec::from_iter(picture.maps.iter().map(|sheet| sheet.file.clone()));
+    files.extend(picture.maps.iter().filter_map(|sheet| files::heights_file(bake.engine, sheet)));
+    files.extend(texts.iter().map(|(name, _)| name.clone()));
     let write = |texts: &[(String, String)]| {
         texts.iter().try_for_each(|(name, text)| staging.write(name, |sink| sink.write_all(text.as_bytes())))
     };
@@ -215,7 +216,7 @@ fn description(
     layout: &Layout,
     shader: &Translation,
     quality: Quality,
-    wind: Vec2,
+    survey: &Survey,
     has_moving_patch: bool,
 ) -> BakedPicture {
     let sheet = |Planned { sheet, .. }: &Planned| {
@@ -244,7 +245,8 @@ fn description(
                 .max(reach("ground", 0)),
         },
         has_moving_patch,
-        wind: wind.into(),
+        wind: survey.wind.into(),
+        slope_variance: survey.slopes.last().map_or(0.0, |&[_, _, unseen]| unseen),
         gpu_bytes: layout.memory(),
         maps: layout.maps.iter().map(sheet).collect(),
         uniforms: shader.uniforms.iter().map(uniform).collect(),

@@ -83,6 +83,7 @@ impl Played<'_> {
         self.add_reader(&mut graph, "sea", kinds::SEA)?.values.extend([
             ("tiles".into(), numbers(&[size_of("swell_motion"), size_of("chop_motion")])),
             ("finest".into(), numbers(&[finest.map_or(1.0, Sheet::footprint)])),
+            ("has_ripples".into(), Value::Bool(self.layout.sheet("ripple_surface").is_some())),
             ("deviation".into(), numbers(&[survey.deviation])),
             ("unseen_slopes".into(), Value::List(unseen.collect())),
         ]);
@@ -162,7 +163,8 @@ fn add_sheet(graph: &mut Graph, sheet: &Sheet, folder: Option<&Path>, is_shifted
         ("repeats", Value::Bool(sheet.repeats)),
         ("drifts", Value::Bool(sheet.drifts)),
         ("is_fixed", Value::Bool(sheet.is_fixed)),
-        ("is_bottom_up", Value::Bool(sheet.is_bottom_up)),
+        // The engine that it is for turns it the right way up as it imports it.
+        ("is_bottom_up", Value::Bool(sheet.is_bottom_up && folder.is_some())),
         ("low", numbers(&sheet.low)),
         ("high", numbers(&sheet.high)),
         ("mean", numbers(&sheet.mean)),

@@ -182,6 +182,27 @@ fn a_picture_and_a_bake_are_the_files_that_the_commands_write() {
 }
 
 #[test]
+fn a_bake_is_previewed_beside_the_live_graph_and_leaves_no_files() {
+    let folder = Folder::new();
+    let nodes = r##""grain": (kind: "noise"), "sea": (kind: "sine_waves"),
+        "tint": (kind: "color_ramp", wires: {"x": "grain.value"}, values: {"stops": [(0.0, "#ff0000"), (1.0, "#a00000")]}),
+        "water": (kind: "toon_material", wires: {"waves": "sea.waves", "water_color": "tint.color"})"##;
+    let mut artist = Artist::opens(&folder, &graph_showing(&folder, "water", nodes));
+    artist.presses(Modifiers::COMMAND, Key::B);
+    for label in ["Phone", "Preview the bake"] {
+        artist.clicks(label);
+    }
+    artist.waits_to_see("of a budget of 16");
+    artist.waits_until("the bake is shown in its wired colour", |it| {
+        let image = it.editor().preview.wipe.as_ref().and_then(|wipe| wipe.image.clone());
+        image.is_some_and(|it| {
+            it.pixels.iter().filter(|pixel| pixel.r() / 2 > pixel.b()).count() > it.pixels.len() / 5
+        })
+    });
+    assert!(!folder.path("graph_bake").exists());
+}
+
+#[test]
 fn the_gallery_opens_a_shipped_graph() {
     let folder = Folder::new();
     let mut artist = Artist::with(&folder, "");

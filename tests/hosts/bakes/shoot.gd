@@ -40,10 +40,11 @@ func _vector(numbers: Array) -> Vector3:
 
 func _shoot(view: SubViewport, job: Dictionary) -> Dictionary:
 	var ocean = load("res://%s/spume_ocean.tscn" % job["bake"]).instantiate()
-	ocean.is_playing = false
+	var has_spray: bool = job.get("spray", false)
 	ocean.time = job["time"]
-	ocean.with_spray = job.get("spray", false)
+	ocean.set("with_spray", has_spray)
 	view.add_child(ocean)
+	ocean.set_process(false)
 	var camera := view.get_camera_3d()
 	if job.has("eye"):
 		camera.look_at_from_position(_vector(job["eye"]), _vector(job["target"]))
@@ -51,7 +52,7 @@ func _shoot(view: SubViewport, job: Dictionary) -> Dictionary:
 		ocean.material.set_shader_parameter(key, job["parameters"][key])
 	if job.has("post"):
 		_add_box(view, _vector(job["post"]), Vector3(6, 4, 6)).rotation.z = PI / 4.0
-	var picture := await _picture(view, 40 if ocean.with_spray else 2)
+	var picture := await _picture(view, 40 if has_spray else 2)
 	picture.save_png("res://%s.png" % job["name"])
 	var result := {}
 	if job.has("heights_round"):
