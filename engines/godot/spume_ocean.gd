@@ -2,7 +2,8 @@
 extends Node3D
 ## Plays the bake in this script's folder. The shader and [method height_at] share [member time].
 
-# An imported array of textures starts with this word and this many bytes, of which the third four count its layers.
+# An imported array of textures starts with this word and this many bytes, of which the third four
+# count its layers.
 const LAYERS_MAGIC := "GSTL"
 const LAYERS_HEADER := 36
 
@@ -111,7 +112,8 @@ func _layers(files: Array) -> TextureLayered:
 	return joined
 
 
-# The Compatibility renderer gives layers back as 8 bits from 0 to 1, so they are read from the files that Godot imported.
+# The Compatibility renderer gives layers back as 8 bits from 0 to 1, so they are read from the
+# files that Godot imported.
 func _images(files: Array) -> Array[Image]:
 	var images: Array[Image] = []
 	for file: String in files:
@@ -121,7 +123,8 @@ func _images(files: Array) -> Array[Image]:
 		var count := header.decode_u32(8)
 		var each := int((stored.get_length() - LAYERS_HEADER) / float(count))
 		for _layer in count:
-			# Its encoding, width, height, count of mips and format, and then its pixels, which the bake has left uncompressed.
+			# Its encoding, width, height, count of mips and format, and then its pixels, which
+			# the bake has left uncompressed.
 			var layer := stored.get_buffer(each)
 			var size := Vector2i(layer.decode_u16(4), layer.decode_u16(6))
 			var has_mips := layer.decode_u32(8) > 0

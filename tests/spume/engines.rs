@@ -178,7 +178,7 @@ fn the_code_of_each_unreal_node_compiles() {
     let script = r#"
 import json, sys
 sys.path.insert(0, "out")
-from spume_import import NODES, custom_code
+from spume_code import NODES, custom_code
 bake = json.load(open("out/bake.json"))
 for result, width, inputs in NODES.values():
     struct, body = custom_code(bake, bake["items"][0], result).split("Spume spume;")

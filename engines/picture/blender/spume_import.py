@@ -39,7 +39,11 @@ def rings(eye: Any) -> tuple[Any, Any, Any]:
         first = np.flatnonzero((grid.max(axis=1) < half) & ((ring == 0) | (abs(grid + 0.5).max(axis=1) > half / 2)))
         quads.append(ring * side * side + first[:, None] + [0, side, side + 1, 1])
     used, corners = np.unique(np.concatenate(quads), return_inverse=True)
-    return eye + np.concatenate(places)[used], np.concatenate([it * (1 + morph[:, 0]) for it in spacings])[used], corners.reshape(-1, 4)
+    return (
+        eye + np.concatenate(places)[used],
+        np.concatenate([it * (1 + morph[:, 0]) for it in spacings])[used],
+        corners.reshape(-1, 4),
+    )
 
 
 def in_blender(places: Any, heights: Any) -> Any:

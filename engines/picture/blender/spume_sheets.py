@@ -51,7 +51,9 @@ class Sheet:
         """Its present frame without the gutter, which `uv` reads."""
         if not self.shown:
             height, width, _ = self.content().shape
-            self.shown = bpy.data.images.new("Spume " + self.entry["name"], width, height, alpha=True, float_buffer=True, is_data=True)
+            self.shown = bpy.data.images.new(
+                "Spume " + self.entry["name"], width, height, alpha=True, float_buffer=True, is_data=True
+            )
             self.shown.alpha_mode = "CHANNEL_PACKED"
             self.show()
         return self.shown

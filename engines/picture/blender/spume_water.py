@@ -32,7 +32,9 @@ class Surface:
     def laid(self, name: str, position: Any) -> tuple[Any, Any]:
         """For a map that does not drift. Blender's Y is Spume's Z reversed."""
         (x, z), (width, depth) = self.sheets[name].entry["center"], self.sheets[name].entry["size"]
-        return self.texture(name, self.tree.vector("MULTIPLY_ADD", position, (1 / width, -1 / depth, 0), (0.5 - x / width, 0.5 - z / depth, 0)))
+        return self.texture(
+            name, self.tree.vector("MULTIPLY_ADD", position, (1 / width, -1 / depth, 0), (0.5 - x / width, 0.5 - z / depth, 0))
+        )
 
     def riding(self, name: str) -> tuple[Any, Any]:
         return self.texture(name, self.tree.attribute("uv " + name))
@@ -63,7 +65,9 @@ class Surface:
         if "ground" not in self.sheets:
             return tree.math("ADD", NO_BED, 0)
         below = tree.vector("DOT_PRODUCT", self.laid("ground", self.position)[0], (1, 1, 0))
-        return tree.math("MAXIMUM", tree.math("ADD", below, tree.math("SUBTRACT", self.part(self.position, 2), self.sea_level)), 0)
+        return tree.math(
+            "MAXIMUM", tree.math("ADD", below, tree.math("SUBTRACT", self.part(self.position, 2), self.sea_level)), 0
+        )
 
     def normal(self, surface: Any) -> Any:
         tree = self.tree
@@ -89,27 +93,40 @@ class Surface:
         opacity = tree.math("MULTIPLY", self.foam(coverage, thickness), tree.math("MULTIPLY_ADD", drained, SPENT_OPACITY - 1, 1))
 
         deep = self.mix(self.input("water_color"), self.input("shallow_color"), self.input("optical_mask"))
-        glow = tree.vector("MULTIPLY", self.input("glow_color"), tree.vector("MULTIPLY", self.input("glow"), tree.attribute("glow")))
-        through = tree.node("SeparateXYZ", tree.vector("MULTIPLY", self.input("absorption"), tree.math("MULTIPLY", self.depth(), -SUN_AND_EYE_PATH)))
+        glow = tree.vector(
+            "MULTIPLY", self.input("glow_color"), tree.vector("MULTIPLY", self.input("glow"), tree.attribute("glow"))
+        )
+        through = tree.node(
+            "SeparateXYZ",
+            tree.vector("MULTIPLY", self.input("absorption"), tree.math("MULTIPLY", self.depth(), -SUN_AND_EYE_PATH)),
+        )
         clear = tree.out("CombineXYZ", *(tree.math("EXPONENT", part) for part in through.outputs))
         body = self.mix(tree.vector("ADD", deep, glow), tree.vector("SCALE", self.input("land_color"), BED_DARKENING), clear)
         bubbles = tree.vector("MULTIPLY", self.input("foam_scattering"), tree.math("MULTIPLY", coverage, 1.5, clamp=True))
-        body = tree.out("BsdfDiffuse", tree.vector("MULTIPLY_ADD", bubbles, self.input("foam_scattering_color"), body), None, normal)
+        body = tree.out(
+            "BsdfDiffuse", tree.vector("MULTIPLY_ADD", bubbles, self.input("foam_scattering_color"), body), None, normal
+        )
         mirror = tree.node("BsdfGlossy", (1, 1, 1, 1), 0.16)
         tree.tree.links.new(normal, mirror.inputs["Normal"])
         # The ripples that the maps lack keep a grazing view from being a full mirror (Bruneton, Neyret and Holzschuch 2010).
         most = UNMASKED / (1 + 22.7 * self.slope_deviation**1.5)
         water = tree.out("MixShader", tree.math("MINIMUM", tree.out("Fresnel", 1.333, normal), most), body, mirror.outputs[0])
         white = tree.out("BsdfDiffuse", tree.vector("SCALE", self.input("foam_color"), FOAM_GAIN))
-        return tree.out("MixShader", opacity, water, tree.out("AddShader", white, tree.out("Emission", self.input("foam_emissive"), 1)))
+        return tree.out(
+            "MixShader", opacity, water, tree.out("AddShader", white, tree.out("Emission", self.input("foam_emissive"), 1))
+        )
 
     def sand(self) -> Any:
         tree, color = self.tree, self.input("land_color")
         if "patch_flow" in self.sheets:
             flow, stranded = self.laid("patch_flow", self.position)
             wet = tree.math("MULTIPLY", tree.math("MULTIPLY", self.part(flow, 2), tree.attribute("patch")), 2, clamp=True)
-            color = self.mix(color, tree.vector("MULTIPLY", color, tree.vector("MULTIPLY_ADD", color, (0.5,) * 3, (0.3,) * 3)), wet)
-            color = self.mix(color, self.input("foam_color"), self.foam(tree.math("MULTIPLY", stranded, tree.attribute("patch")), (0, 0, 0)))
+            color = self.mix(
+                color, tree.vector("MULTIPLY", color, tree.vector("MULTIPLY_ADD", color, (0.5,) * 3, (0.3,) * 3)), wet
+            )
+            color = self.mix(
+                color, self.input("foam_color"), self.foam(tree.math("MULTIPLY", stranded, tree.attribute("patch")), (0, 0, 0))
+            )
         return tree.out("BsdfDiffuse", color)
 
     def flat(self, color: Any, normal: Any) -> Any:
@@ -142,5 +159,7 @@ class Surface:
 
         color = self.mix(self.input("water_color"), self.input("dark_foam_color"), cover("dark", 0.6))
         shallow = tree.out("MapRange", depth, 0, shallow_depth, 1, 0, interpolation_type="SMOOTHSTEP")
-        color = self.mix(self.mix(color, self.input("shallow_color"), shallow), self.input("light_foam_color"), cover("light", 1.0))
+        color = self.mix(
+            self.mix(color, self.input("shallow_color"), shallow), self.input("light_foam_color"), cover("light", 1.0)
+        )
         return self.flat(color, self.normal(surface))

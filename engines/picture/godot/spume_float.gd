@@ -16,10 +16,14 @@ func _physics_process(_delta: float) -> void:
 	var body := get_parent() as RigidBody3D
 	if body == null or ocean == null:
 		return
-	var sunk := clampf((ocean.height_at(global_position) - global_position.y) / draft, 0.0, MOST_LIFT)
+	var sunk := clampf(
+		(ocean.height_at(global_position) - global_position.y) / draft, 0.0, MOST_LIFT
+	)
 	var is_float := func(node: Node) -> bool: return node.get_script() == get_script()
 	var mass := body.mass / body.get_children().filter(is_float).size()
 	var arm := global_position - body.global_position
 	var velocity := body.linear_velocity + body.angular_velocity.cross(arm)
 	body.sleeping = false
-	body.apply_force(-mass * (sunk * body.get_gravity() + minf(sunk, 1.0) * damping * velocity), arm)
+	body.apply_force(
+		-mass * (sunk * body.get_gravity() + minf(sunk, 1.0) * damping * velocity), arm
+	)

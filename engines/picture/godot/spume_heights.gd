@@ -1,12 +1,14 @@
 extends RefCounted
-## The surface of a baked picture, read as its vertex shader reads it. All is in the water's own space.
+## The surface of a baked picture, read as its vertex shader reads it. All is in the water's own
+## space.
 
 # As in the shader.
 const DRIFT := 0.06
 const DRIFT_ALONG_X := Vector4(1.3, -0.53, 0.61, 1.57)
 const DRIFT_ALONG_Z := Vector4(0.71, 1.87, -1.39, 0.83)
 const BLEND_SHARE := 0.15
-# The search for the water that has come to a point ends after so many steps, or this near in metres.
+# The search for the water that has come to a point ends after so many steps, or this near in
+# metres.
 const MOST_STEPS := 24
 const NEAR_ENOUGH := 0.002
 
@@ -71,18 +73,23 @@ func displacement_at(place: Vector2, time: float, shift: Vector2) -> Vector3:
 		var at := (place - tile.center) / tile.size
 		var angles := DRIFT_ALONG_X * at.x + DRIFT_ALONG_Z * at.y
 		var cosines := Vector2(cos(angles.x) + cos(angles.y), cos(angles.z) + cos(angles.w))
-		sum += tile.read((at + DRIFT * (Vector2(2, 2) - cosines) + Vector2(0.5, 0.5)).posmod(1.0), time)
+		sum += tile.read(
+			(at + DRIFT * (Vector2(2, 2) - cosines) + Vector2(0.5, 0.5)).posmod(1.0), time
+		)
 	if _patch == null:
 		return sum
 	var offset := place - shift - _patch.center
-	var inside := (_patch.size / 2.0 - offset.abs()) / (BLEND_SHARE * minf(_patch.size.x, _patch.size.y))
+	var inside := (
+		(_patch.size / 2.0 - offset.abs()) / (BLEND_SHARE * minf(_patch.size.x, _patch.size.y))
+	)
 	var weight := smoothstep(0.0, 1.0, inside.x) * smoothstep(0.0, 1.0, inside.y)
 	if weight == 0.0:
 		return sum
 	return sum.lerp(_patch.read(offset / _patch.size + Vector2(0.5, 0.5), time), weight)
 
 
-## Above the sea level. Waves move water sideways, so this looks for the water that has come to a place.
+## Above the sea level. Waves move water sideways, so this looks for the water that has come to a
+## place.
 func height_at(place: Vector2, time: float, shift: Vector2) -> float:
 	var rest := place
 	var moved := Vector3.ZERO

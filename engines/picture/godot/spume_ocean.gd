@@ -1,9 +1,11 @@
 @tool
 extends Node3D
-## Plays the baked picture in this script's folder. The shader and [method height_at] share [member time].
+## Plays the baked picture in this script's folder. The shader and [method height_at] share [member
+## time].
 
 const Heights := preload("spume_heights.gd")
-# The mesh follows the camera in its shader, so its bounds reach this far, in metres. A bed that is code may be this high.
+# The mesh follows the camera in its shader, so its bounds reach this far, in metres. A bed that
+# is code may be this high.
 const BOUNDS := Vector2(1e6, 1000.0)
 const SPRAY_COUNT := 3000
 const SPRAY_SECONDS := 1.4
@@ -12,7 +14,8 @@ const SPRAY_GRID := 4
 # A place takes every particle that tries it from this many times the emission map's mean on.
 const BUSIEST_IN_MEANS := 12.0
 
-## Adds the graph's sky, sun and camera, and shows its tone curve. Turn it off inside a scene that has its own.
+## Adds the graph's sky, sun and camera, and shows its tone curve. Turn it off inside a scene that
+## has its own.
 @export var with_surroundings := true
 ## Draws the graph's land. Turn it off if the scene has its own terrain.
 @export var with_land := true

@@ -52,7 +52,9 @@ class Nodes:
     def __init__(self, material: unreal.Material) -> None:
         self.material, self.count = material, 0
 
-    def add(self, kind: Any, pins: dict[str, unreal.MaterialExpression] | None = None, **properties: Any) -> unreal.MaterialExpression:
+    def add(
+        self, kind: Any, pins: dict[str, unreal.MaterialExpression] | None = None, **properties: Any
+    ) -> unreal.MaterialExpression:
         column, row = divmod(self.count, 12)
         self.count += 1
         node = Editing.create_material_expression(self.material, kind, 320 * column - 2000, 240 * row)
@@ -65,7 +67,8 @@ class Nodes:
     def parameter(self, name: str, value: list[float]) -> unreal.MaterialExpression:
         if len(value) == 1:
             return self.add(unreal.MaterialExpressionScalarParameter, parameter_name=name, default_value=value[0])
-        color = unreal.LinearColor(*(value + [0.0])[:3], 1.0)
+        red, green, blue = (value + [0.0])[:3]
+        color = unreal.LinearColor(red, green, blue, 1.0)
         return self.add(unreal.MaterialExpressionVectorParameter, parameter_name=name, default_value=color)
 
     def custom(self, description: str, code: str, pins: dict[str, unreal.MaterialExpression]) -> unreal.MaterialExpression:
@@ -73,7 +76,9 @@ class Nodes:
         for pin, name in zip(inputs, pins):
             pin.set_editor_property("input_name", name)
         output = unreal.CustomMaterialOutputType.CMOT_FLOAT3
-        return self.add(unreal.MaterialExpressionCustom, pins, description=description, code=code, output_type=output, inputs=inputs)
+        return self.add(
+            unreal.MaterialExpressionCustom, pins, description=description, code=code, output_type=output, inputs=inputs
+        )
 
 
 def build_material(bake: dict[str, Any], maps: dict[str, unreal.Texture2D]) -> unreal.Material:
@@ -100,7 +105,9 @@ def build_material(bake: dict[str, Any], maps: dict[str, unreal.Texture2D]) -> u
     vertex = nodes.add(unreal.MaterialExpressionPreSkinnedPosition)
     rest = call("rest", vertex)
     position = call("position", rest)
-    moved = nodes.custom("World Position Offset", "return 100.0 * position.xzy - vertex;", {"position": position, "vertex": vertex})
+    moved = nodes.custom(
+        "World Position Offset", "return 100.0 * position.xzy - vertex;", {"position": position, "vertex": vertex}
+    )
     # An opaque material cannot read the scene's depth, so a cartoon sea finds its shores in the distance field.
     if bake["material"]["style"] == "toon":
         scene_depth = nodes.add(unreal.MaterialExpressionDistanceToNearestSurface)
@@ -108,11 +115,15 @@ def build_material(bake: dict[str, Any], maps: dict[str, unreal.Texture2D]) -> u
         scene_depth = nodes.add(unreal.MaterialExpressionConstant, r=1e9)
     carried = [nodes.add(unreal.MaterialExpressionVertexInterpolator, {"": source}) for source in (rest, position)]
     exposed = {"A": call("color", *carried, scene_depth), "B": nodes.parameter("brightness", [bake["camera"]["exposure"]])}
-    Editing.connect_material_property(nodes.add(unreal.MaterialExpressionMultiply, exposed), "", unreal.MaterialProperty.MP_EMISSIVE_COLOR)
+    Editing.connect_material_property(
+        nodes.add(unreal.MaterialExpressionMultiply, exposed), "", unreal.MaterialProperty.MP_EMISSIVE_COLOR
+    )
     if hasattr(unreal.MaterialProperty, "MP_WORLD_POSITION_OFFSET"):
         Editing.connect_material_property(moved, "", unreal.MaterialProperty.MP_WORLD_POSITION_OFFSET)
     else:
-        unreal.log_warning("This Unreal hides World Position Offset from Python. In M_Spume, wire the node of that name to that pin.")
+        unreal.log_warning(
+            "This Unreal hides World Position Offset from Python. In M_Spume, wire the node of that name to that pin."
+        )
     Editing.recompile_material(material)
     return material
 
@@ -136,13 +147,13 @@ def build_rings(rings: dict[str, Any], material: unreal.Material) -> unreal.Stat
             for column in range(-half, half):
                 if ring == 0 or max(abs(column + 0.5), abs(row + 0.5)) > rings["hole"]:
                     a, b, c, d = (corner(column + x, ring, row + z) for x, z in [(0, 0), (1, 0), (1, 1), (0, 1)])
-                    description.create_triangle(group, cast(Any, [a, b, c]))
-                    description.create_triangle(group, cast(Any, [a, c, d]))
+                    description.create_triangle(group, [a, b, c])
+                    description.create_triangle(group, [a, c, d])
     mesh.set_editor_property("static_materials", [unreal.StaticMaterial(material, unreal.Name("Water"))])
     reach = unreal.Vector(BOUNDS_WIDTH, BOUNDS_WIDTH, max(BOUNDS_HEIGHT, 100 * rings["reach"]))
     mesh.set_editor_property("positive_bounds_extension", reach)
     mesh.set_editor_property("negative_bounds_extension", reach)
-    mesh.build_from_static_mesh_descriptions(cast(Any, [description]), build_simple_collision=False, fast_build=False)
+    mesh.build_from_static_mesh_descriptions([description], build_simple_collision=False, fast_build=False)
     return mesh
 
 

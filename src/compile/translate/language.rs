@@ -14,6 +14,11 @@ pub(crate) enum Language {
 
 /// A negative number is in brackets, so that it can follow any operator.
 pub(super) fn float(number: f32) -> String {
+    // Godot passes a literal on with 14 decimals, which would make 0 of a guard against dividing by 0.
+    const SMALLEST_LITERAL: f32 = 1e-10;
+    if number != 0.0 && number.abs() < SMALLEST_LITERAL {
+        return format!("({} / 1e20)", float(number * 1e20));
+    }
     if number.is_sign_negative() { format!("({number:?})") } else { format!("{number:?}") }
 }
 

@@ -1,5 +1,6 @@
 extends SceneTree
-## Takes the pictures that job.json lists, each of one bake, and writes what it finds to result.json.
+## Takes the pictures that job.json lists, each of one bake, and writes what it finds to
+## result.json.
 
 const MARKER_COLOR := Color(1, 0, 1)
 # Markers stand this far above and below the height that is asked for, in metres.
@@ -81,7 +82,8 @@ func _add_box(parent: Node, at: Vector3, size: Vector3) -> MeshInstance3D:
 	return box
 
 
-# Lays 25 flat markers a little off the heights that the script gives, and counts those that the drawn water leaves in sight.
+# Lays 25 flat markers a little off the heights that the script gives, and counts those that the
+# drawn water leaves in sight.
 func _count_markers(view: SubViewport, ocean: Node3D, middle: Vector3, offset: float) -> int:
 	var camera := view.get_camera_3d()
 	var level := Vector3(middle.x, ocean.height_at(middle), middle.z)

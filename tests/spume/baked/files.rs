@@ -63,7 +63,7 @@ fn a_picture_that_cannot_be_baked_is_refused_before_any_work() {
 
 #[test]
 fn a_graph_of_version_1_bakes_the_maps_that_it_did() {
-    let nodes = r#""wave": (kind: "expression", values: {"code": "0.5 * cos(TAU * (p.rest.x / 32.0 - seconds() / 4.0))"}),
+    let nodes = r#""wave": (kind: "expression", values: {"code": "0.5 * cos(6.2831853 * (p.rest.x / 32.0 - seconds() / 4.0))"}),
         "waves": (kind: "height_waves", wires: {"height": "wave.value"}),
         "sea": (kind: "bake_waves", wires: {"waves": "waves.waves"}, values: {"frames": 4, "resolution": 16}),
         "water": (kind: "material", wires: {"waves": "waves.waves"}),"#;

@@ -116,8 +116,13 @@ fn compile(folder: &Folder, arguments: &str) -> Run {
         .chain((!is_standard).then(|| sdk.join("Newtonsoft.Json.dll")));
     let mut command = Command::new(dotnet.join("dotnet"));
     command.current_dir(folder.path("")).arg(sdk.join("Roslyn/bincore/csc.dll"));
-    command.args("-nologo -langversion:9 -warnaserror -nowarn:1701 -recurse:*.cs -out:program.dll".split(' '));
-    Run::of(command.args(arguments.split(' ')).args(libraries.map(|path| format!("-reference:{}", path.display()))))
+    command
+        .args("-nologo -langversion:9 -warnaserror -nowarn:1701 -recurse:*.cs -out:program.dll".split(' '));
+    Run::of(
+        command
+            .args(arguments.split(' '))
+            .args(libraries.map(|path| format!("-reference:{}", path.display()))),
+    )
 }
 
 #[test]
