@@ -61,6 +61,9 @@ pub(crate) struct Input {
     /// The nodes chained into it are the hulls whose shapes a host may use, and its node hands on the host's bodies.
     #[serde(default)]
     pub names_hulls: bool,
+    /// A length, which a bake multiplies by as much as it widens the window that this other input sizes.
+    #[serde(default)]
+    pub grows_with: Option<String>,
     /// A scene setting that moves when the preview is orbited.
     #[serde(default)]
     pub is_camera: bool,

@@ -94,15 +94,31 @@ impl<'a> Capture<'a> {
         }
     }
 
+    /// A tile takes the place of each window. Particles would otherwise grow in number with its area, and overflow their pool.
+    fn coarsen_for_tile(&self, graph: &mut Graph, tile: f32) {
+        for (name, node) in self.whole.nodes.iter().filter(|_| self.bake.scene("tile_size")[0] == 0.0) {
+            let Some(manifest) = self.bake.library.manifest_of(&self.whole, name) else { continue };
+            for input in &manifest.inputs {
+                let Some(window) = input.grows_with.as_ref().and_then(|it| manifest.input_named(it)) else {
+                    continue;
+                };
+                let [own, window] = [input, window].map(|it| it.setting_in(&node.values).numbers()[0]);
+                graph.set_value(name, &input.name, numbers(&[own * (tile / window).max(1.0)]));
+            }
+        }
+    }
+
     fn graph_for(&self, layout: &Layout, run: Run, maps: &[&Planned]) -> Graph {
         let first = &maps[0].sheet;
         let mut graph =
             if matches!(run, Run::Patch | Run::Still) { self.whole.clone() } else { self.open_sea.clone() };
-        if run != Run::Still {
+        // A loop would have a vessel run its whole course in that time. Its patch is only cross-faded.
+        if run != Run::Still && !(run == Run::Patch && self.followed.is_some()) {
             graph.set_scene("loop_seconds", numbers(&[first.seconds]));
         }
         if !matches!(run, Run::Patch | Run::Still) {
             graph.set_scene("tile_size", numbers(&first.size[..1]));
+            self.coarsen_for_tile(&mut graph, first.size[0]);
         }
         graph.set_value(&hidden(CHANNELS), "coarser", numbers(&[layout.coarser_than(run).unwrap_or(0.0)]));
         for planned in maps {

@@ -160,6 +160,9 @@ pub(super) fn bake(
             done += 1.0;
             progress((done / (1.3 * f64::from(total))).min(1.0));
         })?);
+        if run == Run::Swell || (run == Run::Patch && patch.is_some()) {
+            notes.extend(Vec::from_iter(ocean.warnings()?.into_iter().filter(|it| !notes.contains(it))));
+        }
     }
     let is_levelled = sites.iter().any(|site| site.shapes_waves);
     finish::write_maps(bake, &mut layout, spools, &survey, is_levelled, &staging)?;

@@ -43,6 +43,48 @@ fn all_that_is_wired_into_the_material_is_carried_or_named() {
     assert!(total <= 16e6, "{total}");
 }
 
+/// The mean of one channel of a map's frames, over each cell of a grid, as a share of the map's range.
+fn means_of(folder: &Folder, name: &str, channel: usize, cells: u32) -> Vec<f64> {
+    let maps = described(folder)["picture"]["maps"].as_array().unwrap().clone();
+    let map = maps.iter().find(|map| map["name"] == name).unwrap();
+    let cell = Vec::from_iter(numbers_in(&map["cell"]).into_iter().map(|side| side as u32));
+    let image = image::open(folder.path("out").join(map["file"].as_str().unwrap())).unwrap().into_rgba8();
+    let mut means = vec![0.0; (cells * cells) as usize];
+    for (x, y, texel) in image.enumerate_pixels() {
+        let at = y % cell[1] * cells / cell[1] * cells + x % cell[0] * cells / cell[0];
+        means[at as usize] +=
+            f64::from(texel[channel]) / 255.0 * f64::from(cells * cells) / image.pixels().len() as f64;
+    }
+    means
+}
+
+#[test]
+fn a_wake_bakes_as_a_patch_that_goes_along_with_its_vessel() {
+    let nodes = r#""course": (kind: "path", values: {"points": [(0, 0), (900, 0), (900, 900), (0, 900)], "speed": 6}),
+        "boat": (kind: "boat", wires: {"position": "course.position", "rotation": "course.rotation"}),
+        "wake": (kind: "wake", wires: {"bodies": "boat.bodies"}, values: {"lead_in": 60}),
+        "water": (kind: "material", wires: {"waves": "wake.waves", "interaction_foam": "wake.foam"}),"#;
+    let folder = Folder::new();
+    bake(&folder, r#""camera_follow": "boat""#, nodes, "--quality phone --patch -40,-40,40,40").succeeds();
+    assert_eq!(described(&folder)["picture"]["has_moving_patch"], true);
+    let foam = means_of(&folder, "patch_surface", 2, 3);
+    let (astern, ahead) = (foam[0] + foam[3] + foam[6], foam[2] + foam[5] + foam[8]);
+    assert!(astern > 0.01 && ahead == 0.0, "{foam:?}");
+}
+
+#[test]
+fn spray_is_born_all_over_a_tile_that_is_wider_than_its_window() {
+    let nodes = r#""sea": (kind: "gerstner", values: {"count": 1, "wavelength": 14, "amplitude": 1.5, "choppiness": 1.3}),
+        "spray": (kind: "whitewater", wires: {"waves": "sea.waves"},
+            values: {"size": 12, "resolution": 64, "max_particles": 30000, "foam_lifetime": 0.2, "amount": 0.03}),
+        "water": (kind: "material", wires: {"waves": "sea.waves", "particles": "spray.particles"}),"#;
+    let folder = Folder::new();
+    let run = bake(&folder, r#""loop_seconds": 3"#, nodes, "--quality phone");
+    assert!(run.status == Some(0) && !run.errors.contains("was full"), "{}", run.errors);
+    let births = means_of(&folder, "swell_emission", 0, 2);
+    assert!(births.iter().all(|&quarter| quarter > 0.5 * greatest(&births)), "{births:?}");
+}
+
 #[test]
 fn a_picture_that_cannot_be_baked_is_refused_before_any_work() {
     let folder = Folder::new();
