@@ -100,7 +100,12 @@ fn draw_rings(@builtin(vertex_index) vertex: u32, @builtin(instance_index) strip
     return Vertex(vec4f(clip.xy, LENS_DISTANCE, clip.z), morphed(ring, grid).rest - camera().eye.xz);
 }
 
+struct Drawn {
+    @location(0) rest: vec2f,
+    @location(1) depth: f32,
+}
+
 @fragment
-fn store_rest(vertex: Vertex) -> @location(0) vec2f {
-    return vertex.rest;
+fn store_rest(vertex: Vertex) -> Drawn {
+    return Drawn(vertex.rest, vertex.clip.z);
 }

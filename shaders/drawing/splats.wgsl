@@ -66,7 +66,7 @@ struct Band {
 }
 
 fn current_band() -> Band {
-    let rows = arrayLength(&write::splats) / (SUMS * engine::viewport().x);
+    let rows = clamp(node::MAX_BAND_PIXELS / engine::viewport().x, 1u, engine::viewport().y);
     let first_row = rows * engine::step_index();
     return Band(first_row, min(first_row + rows, engine::viewport().y) - 1u);
 }
@@ -284,7 +284,7 @@ fn splat(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
-// Three sums in a row. They are left empty for the next band or picture.
+// Three sums in a row. They are left empty for the next band.
 fn take_three(first: u32) -> vec3u {
     let sums = vec3u(atomicLoad(&write::splats[first]), atomicLoad(&write::splats[first + 1u]), atomicLoad(&write::splats[first + 2u]));
     for (var index = 0u; index < 3u && any(sums != vec3u()); index++) {

@@ -1,6 +1,6 @@
 // What the Material hands on. Its picture is deferred shading, in the passes that its manifest lists:
 //
-//   drawing/rings.wgsl                      rasterises the surface into depth and rest position
+//   drawing/rings.wgsl, raster.wgsl         rasterise the surface into depth and rest position
 //   foam_lift.wgsl                          raises its mesh under near churn, before that
 //   gbuffer.wgsl                            reads the waves at each pixel
 //   foam_passes.wgsl                        finds the foam's coverage and life, and then its pattern

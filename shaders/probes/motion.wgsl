@@ -2,6 +2,7 @@
 //
 // It is taken back along its own velocity, and projected with the last picture's camera. So it follows the water itself
 // and not the mesh, whose rings snap.
+import package::probes::encoding::drawn_pixel;
 import spume::camera::{Camera, NEAR, camera, ray_through, to_screen};
 import spume::host::NO_SCENE;
 
@@ -62,4 +63,13 @@ fn store_motion(@builtin(global_invocation_id) id: vec3u) {
     }
     let freshness = select(1.0, saturate(movement.freshness), frames.follows_on == 1u);
     textureStore(write::motion, id.xy, vec4f(moved, freshness, log2(max(ahead, NEAR))));
+}
+
+@compute @workgroup_size(16, 8)
+fn enlarge_motion(@builtin(global_invocation_id) id: vec3u) {
+    if all(id.xy < engine::step_size().xy) {
+        let motion = textureLoad(read::motion, drawn_pixel(id.xy), 0);
+        let moved = motion.xy * vec2f(engine::step_size().xy) / vec2f(engine::viewport());
+        textureStore(write::enlarged_motion, id.xy, vec4f(clamp(moved, vec2f(-FAR_OFF), vec2f(FAR_OFF)), motion.zw));
+    }
 }

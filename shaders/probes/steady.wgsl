@@ -1,10 +1,8 @@
 // Temporal anti-aliasing, after Karis 2014. The camera is jittered by under a pixel in each frame, and each picture is
 // blended with the last result, read where its motion vector says that it was.
-import package::probes::encoding::{finite_color, for_screen};
+import package::probes::encoding::{MAX_LIGHT, finite_color, for_screen};
 import spume::math::finite_or_zero;
 
-// About the most that a half float holds.
-const MAX_LIGHT = 65000.0;
 // The history is clipped to this many deviations from the mean of the 3 × 3 pixels round it. More is steadier, and ghosts.
 const CLIP_DEVIATIONS = 1.25;
 // A pixel is on an outline if the logarithm of the distance bends by this much across it. A plane's hardly bends.
@@ -107,16 +105,26 @@ fn blend_history(@builtin(global_invocation_id) id: vec3u) {
     textureStore(write::history, id.xy, finite_or_zero(vec4f(light, 1.0)));
 }
 
+@if(is_enlarged)
+fn filtered_at(at: vec2u) -> vec4f {
+    return history_at((vec2f(at) + 0.5) * vec2f(engine::viewport()) / vec2f(engine::step_size().xy));
+}
+
+@if(!is_enlarged)
+fn filtered_at(at: vec2u) -> vec4f {
+    return textureLoad(read::history, at, 0);
+}
+
 @compute @workgroup_size(16, 8)
 fn display(@builtin(global_invocation_id) id: vec3u) {
-    if all(id.xy < engine::viewport()) {
-        textureStore(write::display, id.xy, for_screen(textureLoad(read::history, id.xy, 0).rgb, id.xy));
+    if all(id.xy < engine::step_size().xy) {
+        textureStore(write::display, id.xy, for_screen(filtered_at(id.xy).rgb, id.xy));
     }
 }
 
 @compute @workgroup_size(16, 8)
 fn linear(@builtin(global_invocation_id) id: vec3u) {
-    if all(id.xy < engine::viewport()) {
-        textureStore(write::linear, id.xy, textureLoad(read::history, id.xy, 0));
+    if all(id.xy < engine::step_size().xy) {
+        textureStore(write::linear, id.xy, filtered_at(id.xy));
     }
 }

@@ -142,7 +142,7 @@ fn trace_photons(@builtin(global_invocation_id) id: vec3u) {
 }
 
 fn take_sum(id: vec3u, channel: u32) -> i32 {
-    return atomicExchange(&write::photons[sum_index(id.xy, id.z, channel)], 0);
+    return atomicLoad(&write::photons[sum_index(id.xy, id.z, channel)]);
 }
 
 // Leaves the sums empty for the next picture.

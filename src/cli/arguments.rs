@@ -9,6 +9,7 @@ use spume_runtime::tool::INDEX_FILE;
 use crate::compile::LIMITS;
 use crate::diagnostic::{Diagnostic, Error};
 use crate::files::folder_of;
+use crate::graph::Tier;
 use crate::library::Library;
 use crate::ocean::Source;
 use crate::project::Project;
@@ -21,11 +22,14 @@ pub(super) struct Sources {
     /// Set an input (sea.wind_speed=15) or a scene setting (sea_level=2) (repeatable)
     #[arg(long = "set", value_name = "NAME=VALUE", value_parser = setting)]
     pub settings: Vec<(String, String)>,
+    /// Apply the graph's own values for a slower machine
+    #[arg(long, value_enum, default_value_t)]
+    pub tier: Tier,
 }
 
 impl Sources {
     pub fn project(&self, graph: &Path) -> Project {
-        Project::new(graph, self.libraries.clone(), self.settings.clone())
+        Project::new(graph, self.libraries.clone(), self.settings.clone()).at_tier(self.tier)
     }
 }
 
@@ -61,6 +65,11 @@ impl GraphOrExport {
         let Some(folder) = self.export_folder(library) else {
             return Ok(Source::graph(self.sources.project(&self.graph).read(library)?, library.clone()));
         };
+        if self.sources.tier != Tier::High {
+            return Err(Diagnostic::new("an export has one tier")
+                .help("give `--tier` to `spume export`")
+                .into());
+        }
         drop(library.read_file(&folder.join(INDEX_FILE)));
         let export = Export::open(folder).map_err(|error| Diagnostic::from(error).about(folder.display()))?;
         Ok(Source::Export { export, settings: self.sources.settings.clone() })

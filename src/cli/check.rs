@@ -49,6 +49,17 @@ fn check_all(project: &Project) -> Result<()> {
             fill.check_every_frame().map_err(|diagnostic| diagnostic.about_node(&pass.node))?;
         }
     }
+    for &tier in bake.graph.tiers.keys() {
+        let mut graph = bake.graph.clone();
+        graph.apply_tier(tier)?;
+        compiler.compile(&graph, &Target::picture(Target::FULL_HD)).map_err(|error| Error {
+            diagnostics: error
+                .diagnostics
+                .into_iter()
+                .map(|it| it.about(format_args!("tier `{}`", tier.name())))
+                .collect(),
+        })?;
+    }
     bake.check(&mut compiler)?.iter().for_each(say);
     Ok(())
 }

@@ -10,7 +10,7 @@ use crate::compile::{Compiler, Target};
 use crate::diagnostic::Diagnostic;
 use crate::files::{folder_of, require_replaceable, resolved, write_atomically};
 use crate::formats::job_template::{self, DataFlow, Step, Template};
-use crate::graph::Value;
+use crate::graph::{Tier, Value};
 use crate::project::{path_from, type_of_input};
 use crate::shot::{Format, Shot};
 use crate::text::as_file_name;
@@ -136,6 +136,8 @@ impl Farm {
             .extend(Compiler::new(library.clone()).compile(&graph, &Target::picture(shot.size))?.warnings);
 
         let mut arguments = vec![format!("--start={}", self.frames.start)];
+        let tier = self.graph.sources.tier;
+        arguments.extend(Tier::LOWER.contains(&tier).then(|| format!("--tier={}", tier.name())));
         for (folder, number) in self.graph.sources.libraries.iter().zip(1..) {
             arguments.push(format!(
                 "--library={}",

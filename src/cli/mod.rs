@@ -4,6 +4,7 @@ mod arguments;
 mod bake;
 mod bench;
 mod check;
+mod doctor;
 mod export;
 mod farm;
 mod frames;
@@ -66,6 +67,8 @@ enum Command {
     /// Make a graph or a node to start from
     #[command(subcommand)]
     New(new::New),
+    /// Describe the GPU and ffmpeg, and run a short self-test
+    Doctor(doctor::Doctor),
 }
 
 enum Failure {
@@ -119,6 +122,7 @@ pub(crate) fn run(arguments: impl Iterator<Item = std::ffi::OsString>) -> ExitCo
         Some(Command::Bench(bench)) => bench.run(),
         Some(Command::Nodes(nodes)) => nodes.run(),
         Some(Command::New(new)) => new.run(),
+        Some(Command::Doctor(doctor)) => doctor.run(),
     };
     match outcome {
         Ok(()) | Err(Failure::ClosedPipe) => ExitCode::SUCCESS,

@@ -7,8 +7,7 @@ use spume_runtime::plan::{Count, Operator, Storage, Variable};
 use super::LIMITS;
 use super::fills::fill;
 use super::link::{Key, Linker, Step};
-use super::plan::{Resource, ResourceId, Shape};
-use super::schedule::Schedule;
+use super::plan::{Pass, Resource, ResourceId, Shape};
 use super::shader::Shader;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::library::{Formula, PortType};
@@ -16,9 +15,9 @@ use crate::library::{Formula, PortType};
 /// Bounds the recursion of constants that name those of the node before.
 const MAX_WIRES_FOLLOWED: usize = 100;
 
-pub(super) fn allocate(linker: &mut Linker, schedule: &Schedule) -> Result<BTreeMap<ResourceId, Resource>> {
+pub(super) fn allocate(linker: &mut Linker, passes: &[Pass]) -> Result<BTreeMap<ResourceId, Resource>> {
     let mut resources = BTreeMap::new();
-    for id in schedule.passes.iter().flat_map(|pass| pass.command.resources()) {
+    for id in passes.iter().flat_map(|pass| pass.command.resources()) {
         if let (false, Some(node)) = (resources.contains_key(id), linker.checked.index_of(&id.node)) {
             resources.insert(id.clone(), resource(linker, node, &id.name)?);
         }
@@ -46,8 +45,14 @@ fn count_through(
 ) -> Result<Count, Diagnostic> {
     let instance = linker.node(node);
     let measured = |name: &str| match name.split_once("::").unwrap_or((name, "")) {
-        ("viewport_width", "") => Ok(Count::Variable(Variable::ViewportWidth)),
-        ("viewport_height", "") => Ok(Count::Variable(Variable::ViewportHeight)),
+        ("viewport_width", "") => Ok(linker.viewport_side(Variable::ViewportWidth)),
+        ("viewport_height", "") => Ok(linker.viewport_side(Variable::ViewportHeight)),
+        ("output_width", "") if instance.probe_shader.is_some() => {
+            Ok(Count::Variable(Variable::ViewportWidth))
+        }
+        ("output_height", "") if instance.probe_shader.is_some() => {
+            Ok(Count::Variable(Variable::ViewportHeight))
+        }
         ("has_scene", "") if instance.manifest.input(name).is_none() => {
             Ok(Count::Variable(Variable::HasScene))
         }
@@ -124,7 +129,13 @@ pub(super) fn resource(linker: &mut Linker, node: usize, name: &str) -> Result<R
         );
         return Err(instance.locate(name, Diagnostic::new(message)).into());
     }
-    Ok(Resource { storage, shape, paired: buffer.paired })
+    Ok(Resource {
+        storage,
+        shape,
+        paired: buffer.paired,
+        is_transient: buffer.transient && buffer.file.is_none(),
+        also_holds: Vec::new(),
+    })
 }
 
 /// `None` if the name is a buffer's.
@@ -147,7 +158,7 @@ pub(super) fn texture(linker: &Linker, node: usize, name: &str) -> Result<Option
         (_, false) => 1.into(),
     };
     let layers = declared.layers.as_ref().map(count).transpose()?;
-    let storage = Storage::Texture { format: declared.format, size, layers, max_levels };
+    let storage = Storage::Texture { format: instance.format_of(declared), size, layers, max_levels };
     let shape = storage.shape(linker.screen);
     if let Shape::Texture(texture) = shape {
         let [width, height] = texture.size;
@@ -161,7 +172,13 @@ pub(super) fn texture(linker: &Linker, node: usize, name: &str) -> Result<Option
             return refuse(format!("is over the limit of {} layers", LIMITS.texture_layers));
         }
     }
-    Ok(Some(Resource { storage, shape, paired: declared.paired }))
+    Ok(Some(Resource {
+        storage,
+        shape,
+        paired: declared.paired,
+        is_transient: declared.transient && declared.image.is_none(),
+        also_holds: Vec::new(),
+    }))
 }
 
 /// Has naga lay out an array of the element, so that any WGSL type will do.

@@ -10,6 +10,7 @@ use super::plan::ResetKey;
 use crate::diagnostic::Diagnostic;
 use crate::graph::decimal;
 use crate::hash::hash_of;
+use crate::library::passes::{Format, Texture};
 use crate::library::{Formula, Input, Library, Lookup, Manifest, PortType, Setting, Varies};
 
 /// Also ends constants that chase each other in a circle.
@@ -61,6 +62,14 @@ pub(super) struct Wire {
 }
 
 impl Instance {
+    pub fn format_of(&self, texture: &Texture) -> Format {
+        match (texture.fits_any, texture.format, self.any.width()) {
+            (true, Format::Rgba32Float, Some(1)) => Format::R32Float,
+            (true, Format::Rgba32Float, Some(2)) => Format::Rg32Float,
+            _ => texture.format,
+        }
+    }
+
     /// Such a node has no code: wires pass straight through it.
     pub fn relays_interface(&self) -> bool {
         self.manifest.is_relay() && matches!(self.inputs[0].port_type, PortType::Interface(_))

@@ -39,6 +39,7 @@ mod portability;
 pub(crate) mod print;
 mod schedule;
 pub(crate) mod shader;
+mod sharing;
 mod stage;
 mod steps;
 mod target;
@@ -174,8 +175,10 @@ impl Compiler {
         let (flat, mut checked, mut diagnostics) = self.wired(graph);
         let (library, validated) = (&*self.library, &mut self.validated);
         let outputs = Error::unless_empty(diagnostics.clone()).and_then(|()| {
-            let attach =
-                |request| target::attach_probe(&mut checked, graph, &flat, library, request).transpose();
+            let is_enlarged = target.picture_scale(&checked) < 1.0;
+            let attach = |request| {
+                target::attach_probe(&mut checked, graph, &flat, library, request, is_enlarged).transpose()
+            };
             target.requests.iter().filter_map(attach).collect::<Result<Vec<_>>>()
         });
         let plan = rayon::in_place_scope(|scope| {
@@ -205,7 +208,7 @@ fn plan_for(mut linker: Linker, flat: &Flat, target: &Target, mut outputs: Vec<O
     let schedule = schedule::schedule(&mut linker, &mut outputs, &kept)?;
     let nodes = linker.checked.nodes.iter();
     let plan = Plan {
-        resources: allocate::allocate(&mut linker, &schedule)?,
+        resources: schedule.resources,
         passes: schedule.passes,
         culled: schedule.culled,
         reports: schedule.reports,

@@ -12,7 +12,7 @@ use super::images;
 use super::link::Linker;
 use crate::graph::ron_text::Pair;
 use crate::graph::{Item, Value, decimal};
-use crate::library::{Input, PortType, SCENE_SETTINGS, Setting, Varies};
+use crate::library::{Input, PICTURE_SCALE, PortType, SCENE_SETTINGS, Setting, Varies};
 
 /// A parameter, and how a graph gives it its value.
 #[derive(Clone)]
@@ -30,7 +30,8 @@ impl Checked {
 
 /// Declares the parameters, and tells each input which one it reads.
 pub(super) fn bind(checked: &mut Checked, flat: &Flat) {
-    for port in SCENE_SETTINGS.iter().filter(|port| port.port_type.is_numbers()) {
+    for port in SCENE_SETTINGS.iter().filter(|port| port.port_type.is_numbers() && port.name != PICTURE_SCALE)
+    {
         let parameter = describe(port.name.clone(), port, &checked.scene[port.name.as_str()], None);
         checked.parameters.push(Declared {
             parameter,

@@ -85,6 +85,9 @@ pub(crate) struct Resource {
     /// What that comes to at the plan's viewport.
     pub shape: Shape,
     pub paired: bool,
+    pub is_transient: bool,
+    /// The transient resources that take its memory after it.
+    pub also_holds: Vec<ResourceId>,
 }
 
 /// Which of its manifest's lists a pass came from.

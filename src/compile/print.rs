@@ -153,5 +153,6 @@ fn shape_of(resource: &Resource) -> String {
             format!("{} {} x {}{layers}{mips}", texture.format.name(), texture.size[0], texture.size[1])
         }
     };
-    if resource.paired { shape + ", paired" } else { shape }
+    let others = String::from_iter(resource.also_holds.iter().map(|id| format!(", then {}", id.name)));
+    shape + if resource.paired { ", paired" } else { "" } + &others
 }

@@ -7,14 +7,17 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{Dfs, Walker};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::allocate::allocate;
 use super::link::Linker;
-use super::plan::{Command, Output, Pass, Rate, Report, ResourceId, Stage};
+use super::plan::{Command, Output, Pass, Rate, Report, Resource, ResourceId, Stage};
+use super::sharing::share;
 use super::steps::{self, UnscheduledPass};
 use crate::diagnostic::Result;
 
 #[derive(Default)]
 pub(super) struct Schedule {
     pub passes: Vec<Pass>,
+    pub resources: BTreeMap<ResourceId, Resource>,
     pub culled: Vec<String>,
     pub reports: Vec<Report>,
 }
@@ -22,7 +25,13 @@ pub(super) struct Schedule {
 /// Also gives each output its prerequisites. `kept` is further resources that must go on being written.
 pub(super) fn schedule(linker: &mut Linker, outputs: &mut [Output], kept: &[ResourceId]) -> Result<Schedule> {
     let results: Vec<_> = outputs.iter().map(|output| &output.result).chain(kept).cloned().collect();
-    let Schedule { mut passes, culled, mut reports } = cull(linker, &results)?;
+    let Schedule { mut passes, culled, mut reports, .. } = cull(linker, &results)?;
+    let mut resources = allocate(linker, &passes)?;
+    let is_asked_for = |id: &ResourceId| results.contains(id) || reports.iter().any(|it| it.buffer == *id);
+    let transients = resources.iter().filter(|(id, it)| it.is_transient && !it.paired && !is_asked_for(id));
+    let (transients, unshared) = (transients.map(|(id, _)| id.clone()).collect(), Sources::new(&passes));
+    share(&mut passes, &mut resources, transients, |id| unshared.behind([id]));
+
     let sources = Sources::new(&passes);
     reports.iter_mut().for_each(|report| report.prerequisites = sources.behind([&report.buffer]));
     outputs.iter_mut().for_each(|output| output.prerequisites = sources.behind([&output.result]));
@@ -45,7 +54,7 @@ pub(super) fn schedule(linker: &mut Linker, outputs: &mut [Output], kept: &[Reso
         pass.moves = moves;
         pass.rate = rate;
     }
-    Ok(Schedule { passes, culled, reports })
+    Ok(Schedule { passes, resources, culled, reports })
 }
 
 /// Every resource that holds some node's state.
@@ -109,7 +118,7 @@ fn cull(linker: &mut Linker, results: &[ResourceId]) -> Result<Schedule> {
             }
         }
     }
-    Ok(Schedule { passes, culled: culled.into_iter().collect(), reports })
+    Ok(Schedule { passes, culled: culled.into_iter().collect(), reports, ..Schedule::default() })
 }
 
 /// A node that is in use reports what it can from the passes that run anyway. It wakes nothing else.

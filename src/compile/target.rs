@@ -12,7 +12,7 @@ use super::plan::{self, ResourceId};
 use super::stage::drawn_bodies;
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::graph::{Graph, Item, Node, PortRef, Value};
-use crate::library::{Library, Manifest, Output, PortType, Role};
+use crate::library::{Library, Manifest, Output, PICTURE_SCALE, PortType, Role, Setting};
 
 /// The name that the first probe's passes are listed under.
 const PROBE_NAME: &str = "(output)";
@@ -123,6 +123,13 @@ impl Target {
         Self { requests: picture.into_iter().chain([Request::Values(of)]).collect(), viewport }
     }
 
+    /// Layers and values are read pixel by pixel, so with those the picture has its full size.
+    pub(super) fn picture_scale(&self, checked: &Checked) -> f64 {
+        let is_exact =
+            self.requests.iter().any(|request| matches!(request, Request::Layer(_) | Request::Values(_)));
+        checked.scene.get(PICTURE_SCALE).and_then(Setting::scalar).filter(|_| !is_exact).unwrap_or(1.0)
+    }
+
     /// Whether its windows may centre on the camera.
     pub(super) fn has_camera(&self) -> bool {
         self.requests.iter().any(|request| {
@@ -213,6 +220,7 @@ pub(super) fn attach_probe(
     flat: &Flat,
     library: &Library,
     request: &Request,
+    is_enlarged: bool,
 ) -> Result<Option<plan::Output>> {
     let mut output = plan::Output {
         request: request.clone(),
@@ -275,6 +283,7 @@ pub(super) fn attach_probe(
         Request::Layer(_) => ("layer", "layer".into()),
         Request::SteadyDisplay => ("steady", "display".into()),
         Request::SteadyLinear => ("steady", "linear".into()),
+        Request::Motion if is_enlarged => ("steady", "enlarged_motion".into()),
         Request::Motion => ("steady", "motion".into()),
         Request::Map(_) if is_list => return Ok(None),
         Request::Samples(_) if is_list => {
@@ -305,6 +314,7 @@ pub(super) fn attach_probe(
         ("columns", output.columns.len() as f64),
     ];
     numbers.push(("has_depth", f64::from(*request == Request::Depth)));
+    numbers.push(("is_enlarged", f64::from(is_enlarged)));
     if let Request::Layer(layer) = request {
         node.values.insert("layer".into(), Value::Text(format!("{layer:?}")));
     }

@@ -145,6 +145,7 @@ impl Editor {
                 &file,
                 self.canvas.place_for_new(context),
             )?]),
+            Tutorial => self.tutorial.is_open = true,
             Gallery => self.dialog = Some(Dialog::gallery(context, &self.session.files)),
             Save => self.save(None, context)?,
             SaveAs => self.dialog = Some(Dialog::save_as(&self.session, None)),

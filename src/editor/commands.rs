@@ -7,6 +7,7 @@ use egui::{Button, Event, Key, KeyboardShortcut, Modifiers, Ui};
 use super::Editor;
 use super::canvas::Scrolling;
 use super::panels::Pane;
+use crate::graph::Tier;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Command {
@@ -16,6 +17,7 @@ pub(super) enum Command {
     /// Gives a file to a node, or else makes a node of it.
     Use(PathBuf, Option<String>),
     Gallery,
+    Tutorial,
     Save,
     SaveAs,
     SavePicture,
@@ -78,6 +80,7 @@ impl Command {
             New => ("New", command(Key::N)),
             AskToOpen => ("Open…", command(Key::O)),
             Gallery => ("Gallery…", shifted(Key::O)),
+            Tutorial => ("Tutorial: your first foam", None),
             Save => ("Save", command(Key::S)),
             SaveAs => ("Save as…", shifted(Key::S)),
             SavePicture => ("Save a picture…", command(Key::P)),
@@ -181,7 +184,9 @@ pub(super) fn node_menu(ui: &mut Ui, commands: &mut Vec<Command>) {
 
 impl Editor {
     pub(super) fn menus(&mut self, ui: &mut Ui) {
-        for (title, parts) in [("File", FILE), ("Edit", EDIT), ("Node", NODE), ("View", VIEW)] {
+        for (title, parts) in
+            [("File", FILE), ("Edit", EDIT), ("Node", NODE), ("View", VIEW), ("Help", &[&[Tutorial]])]
+        {
             ui.menu_button(title, |ui| {
                 for (index, part) in parts.iter().enumerate() {
                     if index > 0 {
@@ -216,6 +221,12 @@ impl Editor {
 
     fn view_settings(&mut self, ui: &mut Ui) {
         ui.checkbox(&mut self.settings.has_thumbnails, "Thumbnails");
+        ui.menu_button("Quality of the preview", |ui| {
+            ui.radio_value(&mut self.settings.tier, None, "Low if the GPU is slow");
+            for tier in [Tier::Low, Tier::Medium, Tier::High] {
+                ui.radio_value(&mut self.settings.tier, Some(tier), format!("{tier:?}"));
+            }
+        });
         ui.menu_button("Scrolling on the canvas", |ui| {
             ui.radio_value(&mut self.settings.scrolling, Scrolling::Auto, "A wheel zooms, a trackpad pans");
             ui.radio_value(&mut self.settings.scrolling, Scrolling::Zooms, "Always zooms");

@@ -109,9 +109,7 @@ impl Dialog {
             .frame(egui::Frame::popup(&context.global_style()).inner_margin(16))
             .show(context, |ui| match self {
                 Self::Text(dialog) => dialog.show(ui),
-                Self::Gallery(gallery) => {
-                    gallery.show(ui).map(|name| Answer::Request(Command::Open(name.into())))
-                }
+                Self::Gallery(gallery) => gallery.show(ui),
                 Self::Unsaved(then) => {
                     ui.heading("There are unsaved edits");
                     choose(

@@ -2,6 +2,8 @@
 
 use egui::{Button, ColorImage, RichText, TextureHandle, Ui, vec2};
 
+use super::commands::Command;
+use super::dialogs::Answer;
 use super::theme;
 use crate::graph::{About, Graph};
 use crate::library::{Library, graph_picture};
@@ -30,10 +32,19 @@ impl Gallery {
         Self(library.graph_names().into_iter().filter_map(card).collect())
     }
 
-    pub fn show(&self, ui: &mut Ui) -> Option<&str> {
-        ui.heading("Gallery");
-        let room = ui.ctx().content_rect().size() - vec2(80.0, 120.0);
+    pub fn show(&self, ui: &mut Ui) -> Option<Answer> {
         let mut chosen = None;
+        ui.heading("Gallery");
+        ui.horizontal(|ui| {
+            ui.label("Choose a graph to start from. If you are new to Spume:");
+            if ui.button("Follow the first tutorial").clicked() {
+                chosen = Some(Answer::Request(Command::Tutorial));
+            }
+            if ui.button("Close").clicked() {
+                chosen = Some(Answer::Cancel);
+            }
+        });
+        let room = ui.ctx().content_rect().size() - vec2(80.0, 150.0);
         egui::ScrollArea::vertical().max_height(room.y).min_scrolled_height(room.y).show(ui, |ui| {
             for row in self.0.chunks(((room.x / (CARD.x + 8.0)) as usize).clamp(1, 5)) {
                 ui.horizontal_top(|ui| {
@@ -52,7 +63,7 @@ impl Gallery {
                             if ui.add(Button::new(RichText::new(title).strong()).frame(false)).clicked()
                                 || is_clicked
                             {
-                                chosen = Some(name.as_str());
+                                chosen = Some(Answer::Request(Command::Open(name.into())));
                             }
                             ui.label(RichText::new(&about.doc).small().color(theme::FAINT_TEXT));
                             ui.add_space(8.0);

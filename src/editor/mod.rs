@@ -20,6 +20,7 @@ mod session;
 mod settings;
 mod text_editor;
 mod theme;
+mod tutorial;
 mod widgets;
 
 use egui::{Align, Layout, Panel, Rect, Ui, ViewportCommand};
@@ -40,11 +41,16 @@ pub(crate) fn run(project: Project) -> Result<()> {
         user_folder().ok_or_else(|| Diagnostic::new("there is no home folder to keep unsaved work in"))?;
     let session = Session::open(project, home)?;
     let viewport = egui::ViewportBuilder::default().with_inner_size([1500.0, 950.0]).with_app_id("spume");
+    let icon = eframe::icon_data::from_png_bytes(include_bytes!("../../packaging/icon.png"));
+    let viewport = viewport.with_icon(icon.unwrap_or_default());
     let options = eframe::NativeOptions { viewport, ..Default::default() };
     let create = Box::new(|creation: &eframe::CreationContext| {
         #[cfg(windows)]
         platform::close_own_console();
         let mut editor = Editor::new(&creation.egui_ctx, creation.storage, session);
+        if creation.storage.is_some_and(|kept| kept.get_string(eframe::APP_KEY).is_none()) {
+            editor.welcome(&creation.egui_ctx);
+        }
         editor.system = Some(platform::Requests::listen(&creation.egui_ctx));
         Ok(Box::new(editor) as _)
     });
@@ -80,6 +86,7 @@ struct Editor {
     /// Each with the time at which it goes.
     notices: Vec<(Diagnostic, f64)>,
     text_editor: text_editor::TextEditor,
+    tutorial: tutorial::Tutorial,
     title: String,
     system: Option<&'static platform::Requests>,
     may_close: bool,
@@ -111,9 +118,17 @@ impl Editor {
             diagnostics: Vec::new(),
             notices: Vec::new(),
             text_editor: Default::default(),
+            tutorial: Default::default(),
             title: String::new(),
             system: None,
             may_close: false,
+        }
+    }
+
+    /// For the first start on a machine, unless a graph has been asked for.
+    fn welcome(&mut self, context: &egui::Context) {
+        if self.dialog.is_none() && self.session.project.is_usual() {
+            self.dialog = Some(Dialog::gallery(context, &self.session.files));
         }
     }
 
@@ -144,6 +159,12 @@ impl Editor {
                 theme::FAINT_TEXT,
                 format!("{}   {}", size.unwrap_or_default(), self.preview.status().adapter),
             );
+            if let Some(tier) = self.preview.status().tier {
+                let cause = if self.settings.tier.is_none() { ", since this GPU is slow" } else { "" };
+                ui.colored_label(theme::WARNING, format!("Previewing the {} tier{cause}", tier.name())).on_hover_text(
+                    "The graph's tier overrides some inputs here, but not in renders, bakes or exports. See View > Quality of the preview",
+                );
+            }
         });
     }
 
@@ -209,10 +230,12 @@ impl eframe::App for Editor {
         self.preview.receive(context);
         self.gather_faults();
         self.preview.settings.is_timing = false;
+        self.preview.settings.tier = self.settings.tier;
         self.picture_rect = None;
         self.preview.is_hovered = false;
 
         Panel::top("menus").show(ui, |ui| egui::MenuBar::new().ui(ui, |ui| self.menu_bar(ui)));
+        self.tutorial.show(ui);
         let mut panels = std::mem::replace(&mut self.settings.panels, egui_tiles::Tree::empty("panels"));
         ui.painter().rect_filled(ui.available_rect_before_wrap(), 0.0, theme::CANVAS);
         panels.ui(self, ui);

@@ -9,6 +9,7 @@ use super::canvas::Scrolling;
 use super::exporter::Destination;
 use super::panels::{self, Pane};
 use crate::files::absolute;
+use crate::graph::Tier;
 
 const MOST_RECENT: usize = 10;
 
@@ -19,6 +20,8 @@ pub(super) struct Settings {
     /// The newest first.
     pub recent: Vec<PathBuf>,
     pub has_thumbnails: bool,
+    /// The preview's. With none, it follows the GPU's speed.
+    pub tier: Option<Tier>,
     pub scrolling: Scrolling,
     /// A program. Blank is whatever the desktop opens such files with.
     pub text_editor: String,
@@ -32,6 +35,7 @@ impl Default for Settings {
             panels: panels::usual(),
             recent: Vec::new(),
             has_thumbnails: true,
+            tier: None,
             scrolling: Scrolling::default(),
             text_editor: String::new(),
             exports: BTreeMap::new(),

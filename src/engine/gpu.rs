@@ -8,6 +8,15 @@ use crate::compile::LIMITS;
 use crate::diagnostic::Diagnostic;
 use crate::threads::lock;
 
+const DRIVER_ADVICE: &str = if cfg!(windows) {
+    "install your card's driver from NVIDIA, AMD or Intel; DirectX 12 needs Windows 10 or later"
+} else if cfg!(target_os = "macos") {
+    "update macOS, which brings Metal with it; a virtual machine may have none"
+} else {
+    "install your card's driver, or a software one: `sudo apt-get install mesa-vulkan-drivers libvulkan1` on Debian \
+     and Ubuntu, or `sudo dnf install mesa-vulkan-drivers vulkan-loader` on Rocky and Fedora"
+};
+
 pub(crate) struct Gpu {
     pub(super) device: wgpu::Device,
     pub(super) queue: wgpu::Queue,
@@ -51,10 +60,7 @@ fn find_adapter(backends: wgpu::Backends, flags: wgpu::InstanceFlags) -> Result<
         ..Default::default()
     };
     pollster::block_on(instance.request_adapter(&options)).map_err(|_| {
-        Diagnostic::new("no GPU was found: Spume needs Vulkan, Metal or DirectX 12").help(
-            "install your card's driver, or a software one: on Debian or Ubuntu, \
-             `sudo apt-get install mesa-vulkan-drivers libvulkan1`",
-        )
+        Diagnostic::new("no GPU was found: Spume needs Vulkan, Metal or DirectX 12").help(DRIVER_ADVICE)
     })
 }
 
@@ -111,6 +117,33 @@ impl Gpu {
             is_lost,
             staging: Mutex::default(),
         }
+    }
+
+    /// Labels, each with what a bug report should say.
+    #[cfg(feature = "cli")]
+    pub fn describe(&self) -> Vec<(&'static str, String)> {
+        let (info, limits) = (self.device.adapter_info(), self.device.limits());
+        let compiler = match (info.backend, &self.warning) {
+            (wgpu::Backend::Dx12, None) => "DXC",
+            (wgpu::Backend::Dx12, Some(_)) => "FXC, which is slow: put dxcompiler.dll beside spume.exe",
+            (wgpu::Backend::Metal, _) => "Apple's",
+            _ => "the driver's own, from SPIR-V",
+        };
+        let bindings = format!(
+            "{} sampled textures, {} storage textures and {} storage buffers",
+            limits.max_sampled_textures_per_shader_stage,
+            limits.max_storage_textures_per_shader_stage,
+            limits.max_storage_buffers_per_shader_stage
+        );
+        vec![
+            ("Adapter", format!("{} ({:?})", info.name, info.device_type)),
+            ("API", format!("{:?}", info.backend)),
+            ("Driver", format!("{} {}", info.driver, info.driver_info)),
+            ("Shader compiler", compiler.into()),
+            ("Largest texture", format!("{} a side", limits.max_texture_dimension_2d)),
+            ("Largest buffer", format!("{} MiB", limits.max_storage_buffer_binding_size >> 20)),
+            ("A pass may bind", bindings),
+        ]
     }
 
     pub fn is_lost(&self) -> bool {

@@ -68,6 +68,7 @@ impl Graph {
         }
         let node = self.nodes.remove(old).ok_or_else(|| self.no_such_node(old))?;
         self.nodes.insert(new.to_owned(), node);
+        self.move_overrides(old, Some(new));
         self.redirect(|node, output| (node == old).then(|| PortRef::new(new, output)));
         if self.output.as_deref() == Some(old) {
             self.output = Some(new.to_owned());
@@ -114,6 +115,7 @@ impl Graph {
 
     pub fn remove_node(&mut self, name: &str) {
         self.nodes.remove(name);
+        self.move_overrides(name, None);
         for node in self.nodes.values_mut() {
             node.wires.retain(|_, source| source.node() != Some(name));
             node.via.retain(|input, _| node.wires.contains_key(input));

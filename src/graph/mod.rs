@@ -7,6 +7,7 @@ pub(crate) mod painting;
 mod port_ref;
 mod read;
 pub(crate) mod ron_text;
+mod tiers;
 mod value;
 mod write;
 
@@ -20,6 +21,7 @@ pub(crate) use edit::{CAMERA, CAMERA_FOLLOW, free_name};
 pub(crate) use layout::Footprint;
 pub(crate) use painting::Painting;
 pub(crate) use port_ref::PortRef;
+pub(crate) use tiers::{Overrides, Tier};
 pub(crate) use value::{Value, decimal};
 
 use crate::diagnostic::Location;
@@ -35,6 +37,7 @@ pub(crate) struct Graph {
     pub home: Option<usize>,
     pub output: Option<String>,
     pub scene: BTreeMap<String, Value>,
+    pub tiers: BTreeMap<Tier, Overrides>,
     pub nodes: BTreeMap<String, Node>,
     pub frames: Vec<Frame>,
     locations: Arc<FxHashMap<Item, Location>>,
@@ -117,15 +120,16 @@ impl Graph {
         fn meaning<'a>((name, node): (&'a String, &'a Node)) -> impl PartialEq + 'a {
             (name, &node.kind, &node.values, &node.wires, node.is_bypassed)
         }
-        (&self.folder, &self.output, &self.scene) == (&other.folder, &other.output, &other.scene)
+        (&self.folder, &self.output, &self.scene, &self.tiers)
+            == (&other.folder, &other.output, &other.scene, &other.tiers)
             && self.nodes.iter().map(meaning).eq(other.nodes.iter().map(meaning))
     }
 }
 
 impl PartialEq for Graph {
     fn eq(&self, other: &Self) -> bool {
-        (&self.about, &self.output, &self.scene, &self.nodes, &self.frames)
-            == (&other.about, &other.output, &other.scene, &other.nodes, &other.frames)
+        (&self.about, &self.output, &self.scene, &self.tiers, &self.nodes, &self.frames)
+            == (&other.about, &other.output, &other.scene, &other.tiers, &other.nodes, &other.frames)
     }
 }
 

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 use super::ron_text::{self, Pair, Table};
-use super::{About, Frame, Graph, Item, Node, Value};
+use super::{About, Frame, Graph, Item, Node, Tier, Value};
 use crate::diagnostic::{Diagnostic, Location, Source};
 
 /// The file's shape. It is read twice: for its contents, and with raw leaves for their places.
@@ -27,6 +27,8 @@ struct GraphFile<Text, Leaf> {
     output: Option<Text>,
     #[serde(default = "Table::default")]
     scene: Table<Leaf>,
+    #[serde(default = "Table::default")]
+    tiers: Table<Table<Value>>,
     nodes: Table<NodeEntry<Text, Leaf>>,
     #[serde(default)]
     frames: Vec<FrameEntry>,
@@ -84,6 +86,14 @@ impl Graph {
                 },
             )
         });
+        let tier = |(name, overrides): (String, Table<Value>)| {
+            let tier = Tier::LOWER.into_iter().find(|tier| tier.name() == name).ok_or_else(|| {
+                let fault =
+                    Diagnostic::new(format!("`{name}` is no tier that a graph can have")).about(&source.name);
+                fault.help("they are `low` and `medium`, and `high` is the graph itself")
+            })?;
+            Ok((tier, overrides.0))
+        };
         let about =
             About { title: file.title, category: file.category, doc: file.doc, keywords: file.keywords };
         Ok(Self {
@@ -92,6 +102,7 @@ impl Graph {
             home: None,
             output: file.output,
             scene: file.scene.0,
+            tiers: file.tiers.0.into_iter().map(tier).collect::<Result<_, Diagnostic>>()?,
             nodes: nodes.collect(),
             frames: file.frames.into_iter().map(frame).collect(),
             locations: Arc::new(locations(source)?),

@@ -8,6 +8,17 @@ fn parse(text: &str) -> Graph {
 }
 
 #[test]
+fn a_tiers_overrides_follow_their_node() {
+    let text = r#"(version: 1, tiers: {"low": {"a.size": 1, "b.size": 2, "warm_up": 0}}, nodes: {"a": (kind: "k"), "b": (kind: "k")})"#;
+    let parse = |text: &str| Graph::parse(&crate::diagnostic::Source::new("graph.ron", text)).unwrap();
+    let mut graph = parse(text);
+    graph.rename_node("a", "c.d").unwrap();
+    graph.remove_node("b");
+    assert_eq!(Vec::from_iter(graph.tiers[&Tier::Low].keys()), ["c.d.size", "warm_up"]);
+    assert_eq!(parse(&graph.to_string()), graph);
+}
+
+#[test]
 fn a_graph_survives_saving_whatever_its_names_and_kinds() {
     let graph = parse(
         r#"(version: 1, title: "T", doc: "One.\nTwo.", output: "v1.2 \"é\" l'eau", scene: {"warm_up": 3}, nodes: {

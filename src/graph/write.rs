@@ -26,6 +26,15 @@ impl Display for Graph {
             writeln!(f, "    output: {},", quote(output))?;
         }
         write_table(f, 4, "scene", &self.scene, Value::to_string)?;
+        if !self.tiers.is_empty() {
+            writeln!(f, "    tiers: {{")?;
+            for (tier, overrides) in &self.tiers {
+                let entries =
+                    overrides.iter().map(|(name, value)| format!("            {}: {value},\n", quote(name)));
+                writeln!(f, "        {}: {{\n{}        }},", quote(tier.name()), String::from_iter(entries))?;
+            }
+            writeln!(f, "    }},")?;
+        }
         writeln!(f, "    nodes: {{")?;
         for (name, node) in &self.nodes {
             writeln!(f, "        {}: (\n            kind: {},", quote(name), quote(&node.kind))?;

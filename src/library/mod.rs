@@ -66,6 +66,9 @@ pub(crate) const USUAL_GRAPH: &str = "open_ocean";
 /// Names a folder to read in place of the built-in copy, so that a checkout's shaders reload live.
 const BUILT_IN_VARIABLE: &str = "SPUME_BUILT_IN";
 
+/// The scene setting that sizes resources, and so is no parameter.
+pub(crate) const PICTURE_SCALE: &str = "picture_scale";
+
 pub(crate) static SCENE_SETTINGS: LazyLock<Vec<Input>> = LazyLock::new(|| {
     ron_text::parse(&Source::new("scene.ron", include_str!("scene.ron"))).expect("scene.ron is valid")
 });

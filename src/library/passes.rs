@@ -25,6 +25,12 @@ pub(crate) struct Texture {
     /// Two copies: `read::` is one and `write::` the other, until a `Swap`.
     #[serde(default)]
     pub paired: bool,
+    /// Each picture writes it before reading it, so it may share its memory.
+    #[serde(default)]
+    pub transient: bool,
+    /// An `rgba32float` texture has only the channels that the node's `Any` needs.
+    #[serde(default)]
+    pub fits_any: bool,
 }
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -143,6 +149,9 @@ pub(crate) struct Buffer {
     pub file: Option<FileSource>,
     #[serde(default)]
     pub paired: bool,
+    /// Each picture writes it before reading it, so it may share its memory.
+    #[serde(default)]
+    pub transient: bool,
 }
 
 #[derive(Clone, Debug, Deserialize, Serialize)]

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Error, Result, Source};
 use crate::files::{absolute, folder_of, read_source, refuse_to_replace, resolved, write_atomically};
-use crate::graph::{Graph, PortRef, Value};
+use crate::graph::{Graph, PortRef, Tier, Value};
 use crate::library::{
     Input, Library, Manifest, PortType, Role, SCENE_SETTINGS, Setting, file_from, is_built_in,
 };
@@ -20,6 +20,9 @@ pub(crate) struct Project {
     libraries: Vec<PathBuf>,
     /// `--set NAME=VALUE`, applied each time the graph is read.
     settings: Vec<(String, String)>,
+    /// It is applied before those.
+    #[serde(default)]
+    tier: Tier,
 }
 
 #[derive(Clone, Debug, serde::Deserialize, serde::Serialize)]
@@ -39,7 +42,11 @@ impl Project {
         } else {
             Origin::File(graph.to_owned())
         };
-        Self { origin, libraries, settings }
+        Self { origin, libraries, settings, tier: Tier::High }
+    }
+
+    pub fn at_tier(self, tier: Tier) -> Self {
+        Self { tier, ..self }
     }
 
     /// Another graph with the same `--library` folders.
@@ -48,7 +55,12 @@ impl Project {
     }
 
     pub fn blank(&self) -> Self {
-        Self { origin: Origin::Blank, libraries: self.libraries.clone(), settings: Vec::new() }
+        Self {
+            origin: Origin::Blank,
+            libraries: self.libraries.clone(),
+            settings: Vec::new(),
+            tier: Tier::High,
+        }
     }
 
     /// The same, from any current folder.
@@ -62,7 +74,13 @@ impl Project {
             origin,
             libraries: self.libraries.iter().map(|folder| absolute(folder)).collect(),
             settings: Vec::new(),
+            tier: Tier::High,
         }
+    }
+
+    /// Whether it is the graph that stands in where none is named.
+    pub fn is_usual(&self) -> bool {
+        matches!(&self.origin, Origin::Shipped(name) if name == crate::library::USUAL_GRAPH)
     }
 
     pub fn title(&self) -> String {
@@ -100,6 +118,7 @@ impl Project {
 
     pub fn read(&self, library: &Library) -> Result<Graph> {
         let mut graph = Graph::parse(&self.source(library)?)?;
+        graph.apply_tier(self.tier)?;
         let diagnostics = self
             .settings
             .iter()

@@ -5,6 +5,8 @@
 mod exposure;
 mod layers;
 mod video;
+
+pub(crate) use video::describe_ffmpeg;
 mod writers;
 
 use std::io;

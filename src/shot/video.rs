@@ -92,6 +92,17 @@ fn require_encoder(codec: Codec) -> Result<(), Diagnostic> {
     ))
 }
 
+/// Its version and which videos it can write, or why it can't.
+pub(crate) fn describe_ffmpeg() -> String {
+    let printed =
+        ffmpeg().arg("-version").stdin(Stdio::null()).output().map(|it| it.stdout).unwrap_or_default();
+    let version = String::from_utf8_lossy(&printed).split(' ').nth(2).unwrap_or_default().to_owned();
+    match [Codec::H264, Codec::Vp9].into_iter().try_for_each(require_encoder) {
+        Ok(()) => format!("{version}, which writes MP4 and WebM"),
+        Err(fault) => format!("{}: {}", fault.message, fault.help.unwrap_or_default()),
+    }
+}
+
 /// Ends its process when dropped.
 struct Running(Child);
 

@@ -205,3 +205,22 @@ fn a_frame_number_fills_all_of_its_marks() {
     assert!(folder.path("take#1_00001.csv").exists());
     folder.run("sample graph.ron a.value --frames 2 -o one.png").fails(2, &["Usage: spume sample"]);
 }
+
+#[test]
+fn the_doctor_describes_the_machine_and_says_what_is_missing() {
+    let folder = Folder::new();
+    let report = folder.run("doctor").succeeds();
+    for phrase in [
+        "Adapter",
+        "Shader compiler",
+        "Largest texture",
+        "writes MP4",
+        "an FFT is right",
+        "a picture is right",
+    ] {
+        assert!(report.contains(phrase), "{report}");
+    }
+    let bare = Run::of(folder.command("doctor").env("PATH", "").env("WGPU_BACKEND", "noop"));
+    bare.fails(1, &["no GPU was found", "help"]);
+    assert!(bare.out.contains("none on the PATH"), "{}", bare.out);
+}

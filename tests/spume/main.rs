@@ -60,6 +60,7 @@ mod surf;
 mod surveys;
 mod swashes;
 mod terrain;
+mod tiers;
 mod tiled_scene;
 mod time;
 mod toolbox;

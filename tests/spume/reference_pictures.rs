@@ -52,6 +52,10 @@ fn shipped_graphs() -> BTreeMap<String, GraphFile> {
     graphs.filter(|(_, graph)| graph.nodes.values().all(|node| node.kind != "graph_output")).collect()
 }
 
+pub fn shipped_names() -> Vec<String> {
+    shipped_graphs().into_keys().collect()
+}
+
 /// The values to set.
 fn cuts(graph: &GraphFile) -> Vec<(String, f64)> {
     let manifests = manifests(&Folder::new());

@@ -283,7 +283,7 @@ impl Linker<'_> {
             return Ok(format!("var<storage, {access}> {this}: {contents};"));
         };
         let shape = if texture.layers.is_some() { "2d_array" } else { "2d" };
-        Ok(match (texture.format, is_written) {
+        Ok(match (self.node(node).format_of(texture), is_written) {
             (Format::Depth32Float, true) => {
                 let diagnostic =
                     Diagnostic::new(format!("only a Draw step can write the depth texture `{name}`"));

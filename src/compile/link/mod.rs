@@ -18,7 +18,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use spume_runtime::plan::{Assumption, Screen};
+use spume_runtime::plan::{Assumption, Count, Operator, Screen, Variable};
 
 pub(super) use emit::{STEP_SIZE, Step};
 pub(super) use symbol::{Key, SymbolId};
@@ -38,6 +38,8 @@ pub(super) struct Linker<'a> {
     pub screen: Screen,
     /// Whether windows may centre on the camera.
     pub has_camera: bool,
+    /// The viewport that nodes see, as a share of the one that outputs have.
+    picture_scale: f64,
     /// What the steps so far have taken for granted of the screen.
     pub assumptions: Vec<Assumption>,
     /// Treats every input as unwired, to check a node by itself.
@@ -61,6 +63,7 @@ impl<'a> Linker<'a> {
             library,
             screen: Screen { size: Target::FULL_HD, has_scene: false },
             has_camera: true,
+            picture_scale: 1.0,
             assumptions: Vec::new(),
             is_isolated: false,
             symbols: Vec::new(),
@@ -78,8 +81,22 @@ impl<'a> Linker<'a> {
         Self {
             screen: Screen { size: target.viewport, has_scene: false },
             has_camera: target.has_camera(),
+            picture_scale: target.picture_scale(self.checked),
             ..self
         }
+    }
+
+    /// A side of the viewport, as nodes see it. A host's scene passes through the picture, so that is never shrunk.
+    pub fn viewport_side(&self, side: Variable) -> Count {
+        let full = Count::Variable(side);
+        if self.picture_scale == 1.0 {
+            return full;
+        }
+        let scaled = Count::apply(Operator::Multiply, vec![full.clone(), Count::Number(self.picture_scale)]);
+        Count::apply(
+            Operator::Select,
+            vec![Count::apply(Operator::Ceil, vec![scaled]), full, Count::Variable(Variable::HasScene)],
+        )
     }
 
     pub fn isolated(self) -> Self {

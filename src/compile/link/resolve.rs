@@ -269,7 +269,11 @@ impl Linker<'_> {
         let counts = |x, y| Slot::Counts([Count::Variable(x), Count::Variable(y), 0.into()]);
         let key = match name {
             "clock" => Key::Clock,
-            "viewport" => view("vec2u", counts(Variable::ViewportWidth, Variable::ViewportHeight)),
+            "viewport" => {
+                let [width, height] =
+                    [Variable::ViewportWidth, Variable::ViewportHeight].map(|it| self.viewport_side(it));
+                view("vec2u", Slot::Counts([width, height, 0.into()]))
+            }
             "focus" if self.has_camera => {
                 let focus = self.symbol(view("vec2f", Slot::Focus));
                 let own = self.camera_output("target", focus, Slot::IsFocusAbsolute, "vec2f", ".xz");

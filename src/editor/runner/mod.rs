@@ -14,7 +14,7 @@ pub(super) use colors::{Field, Meaning};
 use crate::compile::{Plan, Values};
 use crate::diagnostic::Diagnostic;
 use crate::engine::{Plot, Stage, Timings};
-use crate::graph::{Graph, PortRef};
+use crate::graph::{Graph, PortRef, Tier};
 use crate::library::Library;
 use crate::threads::{Worker, lock};
 
@@ -45,6 +45,8 @@ pub(super) struct PreviewSettings {
     /// The outputs to read at one point with each picture.
     pub figures: Vec<PortRef>,
     pub is_timing: bool,
+    /// With none, a slow GPU gets the low one.
+    pub tier: Option<Tier>,
 }
 
 pub(super) struct Picture {
@@ -77,6 +79,8 @@ pub(super) struct Status {
     pub is_seeking: bool,
     pub is_behind: bool,
     pub adapter: String,
+    /// The tier that the preview has, if that is not the graph as it stands.
+    pub tier: Option<Tier>,
     /// Why the thread has ended.
     pub stopped: Option<Diagnostic>,
     #[cfg(test)]

@@ -13,8 +13,8 @@ use super::{Field, Picture, PreviewSettings, Reporter, Request};
 use crate::compile::{self, Compiler, Laid, Target};
 use crate::diagnostic::Diagnostic;
 use crate::engine::{Engine, History, Spans, seconds_at, tick_at};
-use crate::graph::PortRef;
-use crate::library::scene_numbers;
+use crate::graph::{Graph, PortRef, Tier};
+use crate::library::{PICTURE_SCALE, scene_numbers};
 
 /// The preview's resolution drops until a picture takes no longer than this.
 const PICTURE_BUDGET: Duration = Duration::from_millis(40);
@@ -26,6 +26,9 @@ const FEWEST_ROWS: f64 = 150.0;
 const REFINE_AFTER: Duration = Duration::from_millis(400);
 /// Simulated time that falls further behind the clock than this is given up.
 const MOST_LAG_SECONDS: f64 = 0.25;
+/// A GPU is slow once it has spent this long simulating, at over this much a tick.
+const TRIAL: Duration = Duration::from_secs(2);
+const SLOW_TICK: Duration = Duration::from_millis(25);
 /// How often reports are read and a frame is timed, and how often a seek shows where it has got to.
 const REPORT_EVERY: Duration = Duration::from_millis(500);
 
@@ -33,6 +36,9 @@ struct Simulation<'a> {
     engine: Engine,
     reporter: &'a Reporter,
     request: Request,
+    is_slow: bool,
+    /// The time spent simulating since that was last judged, and the ticks that it gave.
+    trial: (Duration, u32),
     running: Option<Running>,
     /// What is wrong with the graph as it was asked for.
     errors: Vec<Diagnostic>,
@@ -73,6 +79,8 @@ pub(super) fn run(reporter: &Reporter, requests: &Receiver<Request>) -> Result<(
     let PreviewSettings { sought_tick, is_playing, .. } = request.settings;
     let mut simulation = Simulation {
         coarseness: if engine.gpu.is_software { 4 } else { 0 },
+        is_slow: engine.gpu.is_software,
+        trial: Default::default(),
         history: History::new(&engine),
         engine,
         reporter,
@@ -155,6 +163,7 @@ impl Simulation<'_> {
         }
         self.is_edited |= !Arc::ptr_eq(&last.graph, &self.request.graph) || old.pointer != new.pointer;
         self.must_compile |= !Arc::ptr_eq(&last.library, &self.request.library) || self.running.is_none();
+        self.must_compile |= old.tier != new.tier;
         if old.viewed != new.viewed {
             let state = self.engine.plan().stateful_passes().flat_map(|pass| pass.command.writes());
             self.kept_state =
@@ -178,6 +187,31 @@ impl Simulation<'_> {
             self.set_pace();
         }
         is_affected
+    }
+
+    fn tier(&self) -> Option<Tier> {
+        let wanted = self.request.settings.tier.or(self.is_slow.then_some(Tier::Low));
+        wanted.filter(|tier| self.request.graph.tiers.contains_key(tier))
+    }
+
+    /// The request's, at its tier. The preview chooses its own resolution.
+    fn graph(&self) -> Graph {
+        let mut graph = (*self.request.graph).clone();
+        if let Some(tier) = self.tier() {
+            graph.tiers.entry(tier).or_default().remove(PICTURE_SCALE);
+            // `spume check` reports a node that is gone.
+            graph.apply_tier(tier).unwrap_or_default();
+        }
+        graph
+    }
+
+    fn judge_speed(&mut self, spent: Duration, ticks: i64) {
+        self.trial = (self.trial.0 + spent, self.trial.1 + ticks.max(0) as u32);
+        if self.trial.0 > TRIAL {
+            let ((spent, ticks), before) = (std::mem::take(&mut self.trial), self.tier());
+            self.is_slow |= spent > SLOW_TICK * ticks;
+            self.must_compile |= self.tier() != before;
+        }
     }
 
     fn wanted_size(&self, coarseness: i32) -> [u32; 2] {
@@ -218,6 +252,7 @@ impl Simulation<'_> {
         let plan = self.engine.plan().clone();
         self.reporter.report(|status| {
             status.plan = plan;
+            status.tier = self.tier();
             status.running = Some((self.request.graph.clone(), self.request.library.clone()));
             if self.running.is_none() {
                 status.diagnostics.clone_from(&self.errors);
@@ -231,18 +266,19 @@ impl Simulation<'_> {
         if !self.errors.is_empty() {
             return false;
         }
+        let graph = self.graph();
         let Some(running) = &mut self.running else { return false };
         if self.engine.player().set_viewport(width, height).is_err()
-            || !self.engine.edit(&running.graph, &self.request.graph)
+            || !self.engine.edit(&running.graph, &graph)
         {
             return false;
         }
-        running.graph.clone_from(&self.request.graph);
+        running.graph = graph;
         true
     }
 
     fn compile(&mut self, size: [u32; 2]) {
-        let Request { graph, library, settings } = &self.request;
+        let (graph, Request { library, settings, .. }) = (self.graph(), &self.request);
         let mut target = settings.viewed.clone().map_or(Target::picture(size), |of| Target::values(size, of));
         // A software driver's frames are too far apart to be blended.
         if settings.viewed.is_none() && !self.engine.gpu.is_software {
@@ -257,8 +293,8 @@ impl Simulation<'_> {
         );
         // The new plan may have no filter.
         self.engine.player().set_antialiasing(false);
-        let (running, errors) = Running { compiler, graph: (**graph).clone(), target: target.clone() }
-            .load(&mut self.engine, last);
+        let (running, errors) =
+            Running { compiler, graph: graph.clone(), target: target.clone() }.load(&mut self.engine, last);
         // Beyond mending, the last graph that ran plays on, through the newest camera if that is sound.
         let mut again = |scene| {
             let mut same = Running { target: target.clone(), ..last?.clone() };
@@ -290,7 +326,9 @@ impl Simulation<'_> {
         if let (true, Some(goal)) = (std::mem::take(&mut self.must_seek), self.goal) {
             self.history.seek(&mut self.engine, goal)?;
         }
+        let (started, first) = (Instant::now(), self.engine.tick());
         let is_behind = self.advance()?;
+        self.judge_speed(started.elapsed(), self.engine.tick() - first);
         self.history.record(&mut self.engine);
         let is_early = self.goal.is_some() && self.shown.is_some_and(|shown| shown.elapsed() < REPORT_EVERY);
         if self.shown.is_none() || (self.engine.tick() != before && !is_early) {

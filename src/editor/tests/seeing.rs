@@ -235,3 +235,27 @@ fn a_thumbnail_fits_its_nodes_region_and_range() {
     let deep = image("deep");
     assert!(is_white(deep[(159, 0)]) && deep[(0, 0)].b() < 40);
 }
+
+#[test]
+fn the_preview_can_take_a_tier_without_changing_the_graph() {
+    let folder = Folder::new();
+    let graph = r#"(version: 1, output: "n", tiers: {"low": {"n.value": 0}}, nodes: {"n": (kind: "constant", values: {"value": 1})})"#;
+    let mut artist = Artist::opens(&folder, &folder.write("graph.ron", graph));
+    for (tier, level) in [(crate::graph::Tier::High, 255), (crate::graph::Tier::Low, 0)] {
+        artist.0.state_mut().settings.tier = Some(tier);
+        artist.waits_for([level; 3]);
+    }
+    artist.waits_to_see("Previewing the low tier");
+    assert!(!artist.editor().session.is_modified());
+}
+
+#[test]
+fn the_first_start_offers_the_gallery_and_the_tutorial() {
+    let folder = Folder::new();
+    let mut artist = Artist::opens(&folder, std::path::Path::new(crate::library::USUAL_GRAPH));
+    let context = artist.0.ctx.clone();
+    artist.0.state_mut().welcome(&context);
+    artist.waits_to_see("Toon Ocean");
+    artist.clicks("Follow the first tutorial");
+    artist.waits_to_see("Your first foam");
+}

@@ -93,7 +93,11 @@ impl Operator {
 
 impl Count {
     /// It is worked out at once if all its arguments are numbers.
-    pub fn apply(operator: Operator, arguments: Vec<Self>) -> Self {
+    pub fn apply(operator: Operator, mut arguments: Vec<Self>) -> Self {
+        // So that two sizes which are always equal also look it.
+        if operator == Operator::Multiply && arguments.get(1).and_then(Self::fixed) == Some(1.0) {
+            return arguments.swap_remove(0);
+        }
         let is_fixed = arguments.iter().all(|argument| argument.fixed().is_some());
         let count = Self::Apply(operator, arguments);
         if is_fixed { Self::Number(count.evaluate(Screen { size: [0; 2], has_scene: false })) } else { count }
