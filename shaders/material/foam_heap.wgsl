@@ -11,6 +11,7 @@ import package::material::lace::{lace_opacity, strata_shares};
 import spume::math::{heading, normal_tail};
 
 // The heap takes over from the flat pattern between these thicknesses, and then has this share of the foam.
+// On a front it has it all, since that is where the flat pattern would be smeared.
 const HEAP_START = 0.25;
 const HEAP_FULL = 0.6;
 const MAX_HEAP_SHARE = 0.85;
@@ -48,6 +49,8 @@ const MAX_OCCLUSION = 0.56;
 const OCCLUSION_BY_DEPTH = vec4f(0.07, 0.065, 0.038, 0.05);
 // And for each unit that the Y of its normal falls. It is what gives lumps their shape under cloud.
 const OCCLUSION_BY_LEAN = 0.3;
+// Water drains into the creases, so this much of it shows through the deepest. Without that, a heap looks like snow.
+const CREASE_CLARITY = 0.5;
 // The weights of the sizes in the heap's outline, whose squares sum to 1. The last two are turned inside out, so that it
 // thins into froth with round holes. As balls they look like curds.
 const OUTLINE_WEIGHTS = vec4f(0.5, 0.66, -0.36, -0.43);
@@ -81,9 +84,9 @@ fn may_heap(life: Life, spacing: f32) -> bool {
 
 // The share of the foam that is drawn as a heap, where it `may_heap`. An artist's pattern has none.
 fn heap_share(p: Point, life: Life, spacing: f32, normal: vec3f) -> f32 {
-    let piled = max(smoothstep(DENSE_START, DENSE_FULL, life.coverage), 1.0 - smoothstep(FRONT_FULL, FRONT_START, normal.y));
+    let piled = max(MAX_HEAP_SHARE * smoothstep(DENSE_START, DENSE_FULL, life.coverage), 1.0 - smoothstep(FRONT_FULL, FRONT_START, normal.y));
     let own = 1.0 - input::regions::pattern(p, p).a;
-    return MAX_HEAP_SHARE * own * piled * smoothstep(HEAP_START, HEAP_FULL, life.thickness) * shown_sizes(spacing).x;
+    return own * piled * smoothstep(HEAP_START, HEAP_FULL, life.thickness) * shown_sizes(spacing).x;
 }
 
 struct Billows {
@@ -218,6 +221,7 @@ fn with_heap(flat: Foam, share: f32, p: Point, life: Life, normal: vec3f, pixel:
     // The lumps shade the flat foam between them too.
     foam.shadow = mix(flat.shadow, shadow, max(opacity, share));
     foam.occlusion = mix(flat.occlusion, occlusion, max(opacity, share));
+    foam.opacity *= 1.0 - CREASE_CLARITY * share * smoothstep(MEAN_OCCLUSION, MAX_OCCLUSION, occlusion);
     foam.domes *= 1.0 - opacity;
     return foam;
 }

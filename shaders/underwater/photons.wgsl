@@ -5,7 +5,6 @@ import package::drawing::ground::bed_at;
 import package::drawing::optics::{refract_into_water, sun_in_water};
 import package::drawing::trace::is_blocked;
 import package::material::caustics::{CAUSTIC_LEVELS, MAX_BED_DEPTH, PLANE_DEPTHS, caustic_window, entry_point};
-import package::waves::above::water_above;
 import spume::camera::camera;
 import spume::math::finite_or_zero;
 import spume::waves::normal;
@@ -27,6 +26,9 @@ const EXTRA_DEPTH_ONSET = 1.5;
 const FAR_START = 10.0;
 const FAR_END = 30.0;
 const FAR_BENDING = 0.25;
+// Between these it falls to nothing, and rays are then only traced for shadows.
+const GONE_START = 35.0;
+const GONE_END = 50.0;
 // A ray is taken to fall at least this steeply.
 const MIN_DESCENT = 0.3;
 // Bodies cast shadows from this far above the water, in metres along the ray.
@@ -71,7 +73,7 @@ fn deflection(rest: vec2f, depth: f32, texel: f32, bending: f32) -> Deflection {
     let footprint = max(FOOTPRINT_BY_DEPTH * depth, texel);
     let in_air = read::photon_work.to_sun;
     let flat = sun_in_water(in_air);
-    let lever = bending * input::caustics() * (depth + EXTRA_DEPTH * smoothstep(0.0, EXTRA_DEPTH_ONSET, depth));
+    let lever = bending * (depth + EXTRA_DEPTH * smoothstep(0.0, EXTRA_DEPTH_ONSET, depth));
     var fit = Deflection();
     // A test of `lever` in this loop's condition makes Mesa's newer software driver crash.
     for (var tap = 0u; tap < 4u; tap++) {
@@ -113,8 +115,8 @@ fn trace_photons(@builtin(global_invocation_id) id: vec3u) {
     let channel = id.z / CAUSTIC_LEVELS;
     let window = caustic_window(texel.z, texels());
     let p = point_at(window.corner + (vec2f(id.xy) + 0.5) * window.texel, window.texel);
-    // Only the bed's channel needs this. But Mesa's newer software driver crashes if the waves are first read in a loop.
-    let level = p.world.y + input::waves::surface(p).displacement.y;
+    let moved = input::waves::surface(p).displacement;
+    let level = p.world.y + moved.y;
     var depth = 0.0;
     var entry_depth = 0.0;
     if channel == 0u {
@@ -130,14 +132,20 @@ fn trace_photons(@builtin(global_invocation_id) id: vec3u) {
         depth = PLANE_DEPTHS[channel - 1u];
     }
     let entry = entry_point(p.world, entry_depth, sun_in_water(read::photon_work.to_sun));
-    let found = water_above(point_at(entry, p.footprint));
-    atomicSub(&write::photons[sum_index(id.xy, texel.z, channel)], i32(FIXED_ONE));
+    let away = distance(p.world, camera().eye);
+    let on_bed = mix(1.0, FAR_BENDING, smoothstep(FAR_START, FAR_END, away)) * (1.0 - smoothstep(GONE_START, GONE_END, away));
+    let bending = input::caustics() * select(1.0, on_bed, channel == 0u);
     // The three planes share the shadow of the first.
     let shadow_depth = select(PLANE_DEPTHS.x, depth, channel == 0u);
-    if !is_shadowed(vec3f(entry.x, p.world.y + found.water.displacement.y, entry.y), shadow_depth) {
-        let far = smoothstep(FAR_START, FAR_END, distance(p.world, camera().eye));
-        let bending = select(1.0, mix(1.0, FAR_BENDING, far), channel == 0u);
-        deposit(texel, channel, deflection(found.at_rest.rest, depth, window.texel, bending), window.texel);
+    let is_lit = !is_shadowed(vec3f(entry.x, level, entry.y), shadow_depth);
+    if is_lit && bending == 0.0 {
+        return;
+    }
+    atomicSub(&write::photons[sum_index(id.xy, texel.z, channel)], i32(FIXED_ONE));
+    if is_lit {
+        // The pass lasts as long as its slowest ray, so the water at the entry is found in two steps, and not searched for.
+        let rest = entry - input::waves::surface(point_at(entry - moved.xz, p.footprint)).displacement.xz;
+        deposit(texel, channel, deflection(rest, depth, window.texel, bending), window.texel);
     }
 }
 
@@ -145,7 +153,6 @@ fn take_sum(id: vec3u, channel: u32) -> i32 {
     return atomicLoad(&write::photons[sum_index(id.xy, id.z, channel)]);
 }
 
-// Leaves the sums empty for the next picture.
 @compute @workgroup_size(8, 8)
 fn resolve_photons(@builtin(global_invocation_id) id: vec3u) {
     if id.z >= CAUSTIC_LEVELS {

@@ -150,7 +150,7 @@ fn open_editor(graph: &Path, sources: &Sources) -> Outcome {
             Err(Failure::Usage(format!("`{word}` is no command or graph; did you mean `{command}`?")))
         }
         #[cfg(feature = "editor")]
-        None => Ok(crate::editor::run(sources.project(graph))?),
+        None => Ok(crate::editor::run(sources.project(graph), sources.tier)?),
         #[cfg(not(feature = "editor"))]
         None => Err(Failure::Usage(format!(
             "this build has no editor to open {}",

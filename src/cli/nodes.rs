@@ -124,7 +124,7 @@ fn markdown_table<const N: usize>(rows: &[[String; N]]) -> String {
 fn reference(mut manifests: Vec<Arc<Manifest>>) -> String {
     manifests.sort_by_key(|manifest| manifest.category.clone());
     let mut contents = String::from(
-        "# Node reference\n\nWritten by `spume nodes --format markdown`, from the manifests.\n\n",
+        "# Node reference\n\nWritten by `spume nodes --format markdown`, from the manifests. A grey picture is a map of an example's values, from black at 0 to white at 1.\n\n",
     );
     let mut body = String::new();
     for category in manifests.chunk_by(|a, b| a.category == b.category) {
@@ -133,6 +133,7 @@ fn reference(mut manifests: Vec<Arc<Manifest>>) -> String {
         body += &format!("## {}\n\n", category[0].category);
         for manifest in category {
             body += &format!("### {}\n\n**{}.** {}\n\n", manifest.kind, manifest.title, manifest.doc);
+            body += &format!("![An example of {}](images/nodes/{}.jpg)\n\n", manifest.title, manifest.kind);
             body += &(markdown_table(&input_rows(manifest)) + &markdown_table(&output_rows(manifest)));
             if !manifest.presets.is_empty() {
                 body += &(presets(manifest) + "\n");

@@ -27,6 +27,7 @@ use egui::{Align, Layout, Panel, Rect, Ui, ViewportCommand};
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::Gpu;
+use crate::graph::Tier;
 use crate::library::user_folder;
 use crate::project::Project;
 use canvas::Canvas;
@@ -36,10 +37,11 @@ use preview::Preview;
 use session::{Abandoned, Autosave, Reloader, Session};
 use settings::Settings;
 
-pub(crate) fn run(project: Project) -> Result<()> {
+/// `tier` is only previewed, so that saving keeps the graph's own values.
+pub(crate) fn run(project: Project, tier: Tier) -> Result<()> {
     let home =
         user_folder().ok_or_else(|| Diagnostic::new("there is no home folder to keep unsaved work in"))?;
-    let session = Session::open(project, home)?;
+    let session = Session::open(project.at_tier(Tier::High), home)?;
     let viewport = egui::ViewportBuilder::default().with_inner_size([1500.0, 950.0]).with_app_id("spume");
     let icon = eframe::icon_data::from_png_bytes(include_bytes!("../../packaging/icon.png"));
     let viewport = viewport.with_icon(icon.unwrap_or_default());
@@ -50,6 +52,9 @@ pub(crate) fn run(project: Project) -> Result<()> {
         let mut editor = Editor::new(&creation.egui_ctx, creation.storage, session);
         if creation.storage.is_some_and(|kept| kept.get_string(eframe::APP_KEY).is_none()) {
             editor.welcome(&creation.egui_ctx);
+        }
+        if tier != Tier::High {
+            editor.settings.tier = Some(tier);
         }
         editor.system = Some(platform::Requests::listen(&creation.egui_ctx));
         Ok(Box::new(editor) as _)

@@ -65,6 +65,7 @@ mod tiled_scene;
 mod time;
 mod toolbox;
 mod toon;
+mod tutorials;
 mod underwater;
 mod usd;
 mod version_1;
