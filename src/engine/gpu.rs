@@ -9,7 +9,8 @@ use crate::diagnostic::Diagnostic;
 use crate::threads::lock;
 
 const DRIVER_ADVICE: &str = if cfg!(windows) {
-    "install your card's driver from NVIDIA, AMD or Intel; DirectX 12 needs Windows 10 or later"
+    "install your card's driver from NVIDIA, AMD or Intel; DirectX 12 needs Windows 10 or later, \
+     and a card with no shader model 6 needs dxcompiler.dll taken away"
 } else if cfg!(target_os = "macos") {
     "update macOS, which brings Metal with it; a virtual machine may have none"
 } else {
