@@ -55,7 +55,7 @@ NEAR = {"camera_position": [5, 3, 6]}
 
 @dataclass
 class Example:
-    """The node is called `it`. With `water`, a Material is shown, and otherwise a map of `shown`, which is code that reads `a`."""
+    """The node is called `it`. `water` shows a Material; otherwise a map shows `shown`, which is code that reads `a`."""
 
     inputs: dict[str, Any] = field(default_factory=dict)
     output: str = ""

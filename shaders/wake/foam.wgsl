@@ -36,6 +36,8 @@ const TORN_THICKNESS = 0.9;
 // Water leaves the transom clear, and is white this many beams astern, give or take this many.
 const SURFACING = 0.28;
 const SURFACING_RAGGEDNESS = 0.35;
+// A hull does either only between these speeds and above, in m/s. A slower one leaves its wash in one piece.
+const TEARING_SPEEDS = vec2f(1.0, 4.0);
 // The lace that outlasts it covers this much, and halves in this many half-lives.
 const LACE_COVER = 0.17;
 const LACE_LIVES = 12.0;
@@ -103,7 +105,8 @@ fn wash_foam(passage: Passage, aside: f32, grain: Grain, footprint: f32) -> Frot
     let across = band(aside, half_width * (1.0 + WASH_RAGGEDNESS * grain.raggedness), WASH_SOFTNESS * half_width, footprint);
     let spent = lives * lives / (lives + CHURNING_LIVES);
     let astern = (passage.aft - hull.length) / hull.beam + SURFACING_RAGGEDNESS * grain.raggedness;
-    let torn = max(ease(TEARING_DECAYS.x, TEARING_DECAYS.y, grain.decay), ease(SURFACING, 0.0, astern));
+    let torn = max(ease(TEARING_DECAYS.x, TEARING_DECAYS.y, grain.decay), ease(SURFACING, 0.0, astern))
+        * ease(TEARING_SPEEDS.x, TEARING_SPEEDS.y, length(hull.velocity));
     let fresh = across * (1.0 - TORN_COVER * torn) * exp2(-spent * grain.decay * mix(sqrt(UPWELLING), inverseSqrt(UPWELLING), ease(0.2, 0.8, aside / half_width)));
 
     let pale = bubble_half_width(hull, passage.stern_age);

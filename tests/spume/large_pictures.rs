@@ -36,11 +36,14 @@ fn particles_look_the_same_when_summed_in_bands() {
     let folder = Folder::new();
     folder.run("new node banded --from toon_material").succeeds();
     let manifest = std::fs::read_to_string(folder.path("nodes/banded.ron")).unwrap();
-    // Four bands of ten rows, and one of three.
-    let lowered = r#""MAX_BAND_PIXELS": "viewport_width * viewport_height / 4.2""#;
+    // Four bands of ten rows, and one of three. The mesh is rasterised in bands too, of other rows.
+    let lowered = r#""MAX_BAND_PIXELS": 670, "RASTER_PIXELS": 900"#;
     let banded = manifest.replace(r#""MAX_BAND_PIXELS": 11184000"#, lowered);
     assert_ne!(banded, manifest);
-    folder.write("nodes/banded.ron", banded);
+    // A node is also checked at a larger size, where so many bands would be refused.
+    folder.write("nodes/banded.ron", banded.replace(r#""ceil(viewport_height / BAND_ROWS)""#, "5"));
+    let raster = std::fs::read_to_string(folder.path("nodes/parts/banded_raster.ron")).unwrap();
+    folder.write("nodes/parts/banded_raster.ron", raster.replace(r#""2 * ceil(HEIGHT / RASTER_ROWS)""#, "8"));
 
     let picture = |kind: &str, flags: &str| {
         folder.graph(r#""camera_position": (0, 14, 6)"#, &sprayed(kind));

@@ -233,10 +233,10 @@ fn lit_spray_looks_the_same_when_summed_in_bands_and_in_another_order() {
     let manifest = std::fs::read_to_string(folder.path("nodes/banded.ron")).unwrap();
     let banded = manifest.replace(
         r#""MAX_BAND_PIXELS": 5592000"#,
-        r#""MAX_BAND_PIXELS": "viewport_width * viewport_height / 4.2""#,
+        &format!(r#""MAX_BAND_PIXELS": {}"#, SIZE[0] * SIZE[1] * 10 / 42),
     );
     assert_ne!(banded, manifest);
-    folder.write("nodes/banded.ron", banded);
+    folder.write("nodes/banded.ron", banded.replace(r#""ceil(viewport_height / BAND_ROWS)""#, "5"));
     ball_graph(&folder, "banded");
     assert!(Picture::of(&folder, SIZE, "ball.reversed=true").light == whole.light);
 }

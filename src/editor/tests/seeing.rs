@@ -255,7 +255,8 @@ fn the_first_start_offers_the_gallery_and_the_tutorial() {
     let mut artist = Artist::opens(&folder, std::path::Path::new(crate::library::USUAL_GRAPH));
     let context = artist.0.ctx.clone();
     artist.0.state_mut().welcome(&context);
-    artist.waits_to_see("Toon Ocean");
+    artist.0.run_steps(4);
+    artist.finds("Toon Ocean");
     artist.clicks("Follow the first tutorial");
     artist.waits_to_see("Your first foam");
 }
