@@ -2,23 +2,20 @@
 //
 //   spray/grid.wgsl     gathers their density, for shadows
 //   spray/puffs.wgsl    splats sheets and mist, at the resolutions of spray/pyramid.wgsl
+//   spray/tear.wgsl     tears those into veils, and stores them for each pixel
 //   splat_lit           splats drops, strands, foam and bubbles, with drawing/splats.wgsl
-//   resolve_lit         tears the puffs with spray/veils.wgsl, and turns all those sums into one colour and opacity a pixel
+//   resolve_lit         turns all those sums into one colour and opacity a pixel
 import package::drawing::splats::{WORKGROUP, band_pixel, draw_splat, is_in_band, splat_of, store_opacities, take_sums};
 import package::spray::droplets::{DROPLETS, droplet_of, is_parcel_in_view, parting};
 import package::spray::kinds::capsule_of;
 import package::spray::lighting::{clear_share, lighting_of};
-import package::spray::pyramid::puffs_at;
-import package::spray::veils::veil_gain;
 import package::underwater::particles::share_through_fog;
-import spume::math::{ease, finite_or_zero};
+import spume::math::finite_or_zero;
 import spume::particles::{BUBBLE, FOAM, SPRAY};
 
 // Bubbles are seen through water, which tints them and leaves them this opaque at the most.
 const BUBBLE_TINT = vec3f(0.6, 0.88, 0.92);
 const BUBBLE_OPACITY = 0.8;
-// The gaps in dense puffs see less of the sky than their strands do, by up to this share. Shadowed spray would be flat without it.
-const GAP_OCCLUSION = 0.4;
 // About the most that a half float holds.
 const MAX_LIGHT = 6e4;
 
@@ -53,19 +50,13 @@ fn resolve_lit(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let sums = take_sums(pixel);
-    let puffs = puffs_at(pixel);
-    var torn = 0.0;
-    if puffs.depth > 0.0 {
-        torn = veil_gain(pixel, puffs.depth, puffs.octaves / puffs.depth);
-    }
-    let depths = sums.depths + vec3f(torn * puffs.depth, 0.0, 0.0);
+    let puffs = textureLoad(read::torn_puffs, pixel, 0);
+    let depths = sums.depths + vec3f(puffs.w, 0.0, 0.0);
     store_opacities(pixel, depths);
 
     let light = read::light;
-    let puff_opacity = 1.0 - exp(-torn * puffs.depth);
-    let occlusion = GAP_OCCLUSION * ease(1.3, 0.6, torn) * puff_opacity;
     // Puffs weigh no more than what they hide, so that drops still show against dense ones.
-    let weighted = sums.light + puffs.light * vec3f(1.0, 1.0, 1.0 - occlusion) * puff_opacity / max(puffs.depth, 1e-6);
+    let weighted = sums.light + puffs.xyz * (1.0 - exp(-puffs.w));
     let white = input::spray_color().rgb * (weighted.y * light.sun.irradiance + weighted.z * light.ambient) / max(weighted.x, 1e-9);
     let white_opacity = 1.0 - exp(-depths[SPRAY] - depths[FOAM]);
     let bubble_opacity = BUBBLE_OPACITY * (1.0 - exp(-depths[BUBBLE])) * (1.0 - white_opacity);

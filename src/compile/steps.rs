@@ -227,7 +227,8 @@ impl Expansion<'_, '_> {
                 let storage = storage
                     .filter(holds_floats)
                     .ok_or_else(|| self.locate(name, format!("`{name}` is not a texture of floats")))?;
-                for (command, condition) in mips::dispatches(&id, &storage) {
+                let written = mips::written_levels(self.linker, self.node, name)?;
+                for (command, condition) in mips::dispatches(&id, &storage, written) {
                     self.under(condition, |expansion| {
                         expansion.push(format!("mips of {name}"), command, Vec::new());
                         Ok(())

@@ -5,7 +5,7 @@ use std::fs;
 use crate::support::*;
 
 const NODES: &str = r#""sea {{1}}": (kind: "spectrum", values: {"resolution": 64, "cascades": 1}),
-    "caps": (kind: "jacobian_foam", wires: {"waves": "sea {{1}}.waves"}, values: {"mode": "threshold", "resolution": 64}),
+    "caps": (kind: "jacobian_foam", wires: {"waves": "sea {{1}}.waves"}, values: {"mode": "threshold", "bias": 1.1, "resolution": 64}),
     "tint": (kind: "image"),
     "shown": (kind: "multiply", wires: {"a": "caps.foam", "b": "tint.color"})"#;
 const GRAPH: &str = "-it's {{Param.Spume}} $HOME.ron";

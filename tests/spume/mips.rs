@@ -73,3 +73,74 @@ fn every_level_is_the_box_filter_of_the_last_at_odd_and_oblong_sizes() {
         }
     }
 }
+
+/// The point is a level, and a texel's number within the top left 16 × 16 texels of the first level or the bottom right ones.
+const CORNERS_SHADER: &str = "
+fn out_value(p: Point) -> f32 {
+    let level = u32(p.rest.x);
+    let side = 16u >> level;
+    let number = u32(p.rest.y);
+    let corner = number / (side * side) * (textureDimensions(read::surface, level) - side);
+    return textureLoad(read::surface, corner + vec2u(number, number / side) % side, 1, level).w;
+}";
+
+#[test]
+fn the_mips_that_spectrum_writes_itself_are_box_filters_too() {
+    let folder = Folder::new();
+    folder.run("new node own --from spectrum").succeeds();
+    let spectrum = std::fs::read_to_string(folder.path("nodes/own.ron")).unwrap();
+    let outputs = spectrum.find("outputs: [").unwrap()..spectrum.find("handles: [").unwrap();
+    let manifest = spectrum.replace(&spectrum[outputs], r#"outputs: [(name: "value", type: "Float")],"#);
+    folder.write("nodes/own.ron", manifest);
+    folder.write("shaders/own/spectrum/outputs.wgsl", CORNERS_SHADER);
+    // A workgroup takes 16, 4, 2 and 1 rows at a time.
+    for resolution in [64, 256, 512, 1024] {
+        let mut sea = folder.open(
+            "",
+            &format!(r#""n": (kind: "own", values: {{"cascades": 1, "resolution": {resolution}}})"#),
+        );
+        let mut texels = |level: u32| {
+            let count = 2 * (16 >> level) * (16 >> level);
+            sea.values(
+                "n.value",
+                0.0,
+                &Vec::from_iter((0..count).map(|number| [level as f32, number as f32])),
+            )
+        };
+        let first = texels(0);
+        // A half float has 11 bits, and each level is rounded at most twice more than the twin.
+        let tolerance = first.iter().fold(0.0, |most, it| it.abs().max(most)) / 512.0;
+        assert!(deviation(&first) > 50.0 * tolerance);
+        let mut rows = Vec::from_iter(first.chunks(16).map(<[f64]>::to_vec));
+        for level in 1..=4 {
+            rows = halve(&rows);
+            assert_all_near(
+                &texels(level),
+                &rows.concat(),
+                tolerance,
+                &format!("level {level} at {resolution}"),
+            );
+        }
+    }
+}
+
+#[test]
+fn a_level_that_cannot_be_written_is_refused() {
+    for (fields, level, cause) in [
+        ("size: 8, layers: 1", "level_1", "only the first level of `map`"),
+        ("size: 8, written_levels: 2", "level_1", "only the first level of `map`"),
+        (r#"size: "viewport_width", layers: 1, written_levels: 2"#, "level_1", "of a fixed size"),
+        ("size: 8, layers: 1, written_levels: 2", "level_4", "it has 4 levels"),
+        ("size: 8, layers: 1, written_levels: 2", "second", "has no `second`"),
+    ] {
+        let folder = Folder::new();
+        let body = format!(
+            r#"body: Passes(shader: "own.wgsl", textures: {{"map": (format: r32float, mips: true, {fields})}},
+                derive: [Dispatch(entry: "fill", threads: 1), Mips("map")])"#
+        );
+        let store = format!("textureStore(write::map::{level}, vec2u(), 0, vec4f());");
+        folder.node("own", &body, &format!("@compute @workgroup_size(1) fn fill() {{ {store} }}"));
+        folder.graph("", r#""n": (kind: "own")"#);
+        folder.run("check graph.ron").fails(1, &["own.wgsl", cause]);
+    }
+}
