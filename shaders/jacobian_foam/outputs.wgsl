@@ -45,7 +45,8 @@ fn filtered_foam(p: Point) -> FilteredFoam {
     }
     if remaining > 0.0 {
         // The last mip of the widest level is its mean. Matching that leaves no edge, whatever the decay.
-        let means = textureLoad(read::filtered, vec2i(), input::levels - 1, firstLeadingBit(SIZE));
+        // It is sampled, since a `textureLoad` of it can crash Mesa's software driver under Godot.
+        let means = textureSampleLevel(read::filtered, engine::clamp_sampler, vec2f(0.5), input::levels - 1, f32(firstLeadingBit(SIZE)));
         let mean_foam = means.x;
         let mean_age = means.y / max(mean_foam, MIN_MEAN);
         let mean_fresh = means.z;

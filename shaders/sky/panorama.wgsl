@@ -37,7 +37,7 @@ fn source_at(texel: vec2u) -> vec3f {
 }
 
 fn without_sun(light: vec3f) -> vec3f {
-    let mean = textureLoad(read::panorama, vec2u(), textureNumLevels(read::panorama) - 1u).rgb;
+    let mean = textureSampleLevel(read::panorama, engine::clamp_sampler, vec2f(0.5), f32(textureNumLevels(read::panorama))).rgb;
     return light * min(BRIGHTEST_SKY * (mean.r + mean.g + mean.b) / max(light.r + light.g + light.b, 1e-9), 1.0);
 }
 

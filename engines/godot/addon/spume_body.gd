@@ -1,6 +1,6 @@
 @tool
 class_name SpumeBody
-extends "water_user.gd"
+extends "res://addons/spume/water_user.gd"
 ## Makes whatever it is a child of leave a wake.
 ##
 ## The graph's Host Bodies node is given its shape, its pose and its velocity in each frame. Hidden,

@@ -1,6 +1,6 @@
 @tool
 class_name SpumeFloat
-extends "water_user.gd"
+extends "res://addons/spume/water_user.gd"
 ## Makes the [RigidBody3D] that it is a child of float.
 ##
 ## The body's collision shapes are cut into cells. Each is lifted by the weight of the water that it

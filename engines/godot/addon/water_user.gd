@@ -1,6 +1,8 @@
 @tool
 extends Node3D
 ## What [SpumeBody] and [SpumeFloat] share: finding their water.
+##
+## They extend it by its whole path. With a relative one, Godot's Add Node dialog leaves them out.
 
 const Water := preload("spume_water.gd")
 

@@ -140,7 +140,7 @@ impl Editor {
         }
         ui.separator();
         let help = "Graph: Tab or right-click adds a node. Scroll to zoom; drag with the right button or with Alt to pan. \
-                    Double-click a node to see it in the preview.\n\n\
+                    Double-click a node to see it in the preview, or a group to enter it.\n\n\
                     Preview: drag to orbit, Shift-drag to slide and scroll to zoom. With an Interaction node, drag to stir and right-drag to orbit. \
                     With the pointer over it, W, A, S, D, Q and E fly, and F frames the selection.";
         ui.colored_label(theme::FAINT_TEXT, help);

@@ -294,6 +294,7 @@ test("it shows in Godot's editor, with its parameters in the inspector", () => {
   assert(found.tooltip.includes('How [b]high[/b] | "it" is.'), `its tooltip is: ${found.tooltip}`);
   assert.equal(found.hint, "0.0,2.0,0.001,or_greater,suffix:m or_less");
   assert.equal(found.revert, 0);
+  assert.deepEqual(["SpumeWater", "SpumeFloat", "SpumeBody"].map((name) => found.bases[name]), ["Node3D", "Node3D", "Node3D"]);
   const saved = readFileSync(inProject("scenarios/editor.tscn"), "utf8");
   assert.match(saved, /^parameters\/swell = 0.25$/m);
   assert.doesNotMatch(saved, /compositor|sub_resource|tint|^time/im);

@@ -25,6 +25,10 @@ func _ready() -> void:
 	for row: EditorProperty in inspector.find_children("*", "EditorProperty", true, false):
 		rows[row.get_edited_property()] = row
 	var found := {"time": water.time, "rows": rows.keys(), "groups": []}
+	# The Add Node dialog lists a class only under its base.
+	found.bases = {}
+	for registered in ProjectSettings.get_global_class_list():
+		found.bases[registered["class"]] = registered.base
 	for property in water.get_property_list():
 		if property.name == "parameters/swell":
 			found.hint = property.hint_string
