@@ -65,9 +65,32 @@ fn layer_scale(layer: u32) -> vec4f {
     return select(even_layer, odd_layer, layer % 2u == 1u);
 }
 
-// Transforms and stores the rows of one of a workgroup's batches, and returns this invocation's texels.
-fn transform_rows(batch: u32, invocation: u32, layer: u32) -> mat4x4f {
-    let z = line_index(batch, invocation);
+// Of the shared texels from `corner` on.
+fn mean_of_four(corner: vec2u) -> vec4f {
+    return 0.25 * (shared_point(corner) + shared_point(corner + vec2u(1u, 0u))
+        + shared_point(corner + vec2u(0u, 1u)) + shared_point(corner + 1u));
+}
+
+// Makes the first mips of a workgroup's rows while those are at hand. That saves reading them back, and at 256² a whole dispatch.
+fn store_mips(texels: mat4x4f, group: vec3u, invocation: u32) {
+    share_points(texels, invocation);
+    let first_row = vec2u(0u, group.x * LINES_PER_WORKGROUP);
+    let halved = vec2u(invocation % (SIZE / 2u), invocation / (SIZE / 2u));
+    textureStore(write::surface::level_1, first_row / 2u + halved, group.y, mean_of_four(2u * halved));
+
+    let quartered = vec2u(invocation % (SIZE / 4u), invocation / (SIZE / 4u));
+    if quartered.y < LINES_PER_WORKGROUP / 4u {
+        let corner = 4u * quartered;
+        let sum = mean_of_four(corner) + mean_of_four(corner + vec2u(2u, 0u))
+            + mean_of_four(corner + vec2u(0u, 2u)) + mean_of_four(corner + 2u);
+        textureStore(write::surface::level_2, first_row / 4u + quartered, group.y, 0.25 * sum);
+    }
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn surface_rows(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) invocation: u32) {
+    let layer = group.y;
+    let z = line_index(group.x, invocation);
     let x = point_indices(invocation);
     let scale = layer_scale(layer);
     let points = mat4x4f(load(x[0], z, layer), load(x[1], z, layer), load(x[2], z, layer), load(x[3], z, layer));
@@ -77,39 +100,7 @@ fn transform_rows(batch: u32, invocation: u32, layer: u32) -> mat4x4f {
     textureStore(write::surface, vec2u(x[1], z), layer, texels[1]);
     textureStore(write::surface, vec2u(x[2], z), layer, texels[2]);
     textureStore(write::surface, vec2u(x[3], z), layer, texels[3]);
-    return texels;
-}
-
-// Of the shared texels from `corner` on.
-fn mean_of_four(corner: vec2u) -> vec4f {
-    return 0.25 * (shared_point(corner) + shared_point(corner + vec2u(1u, 0u))
-        + shared_point(corner + vec2u(0u, 1u)) + shared_point(corner + 1u));
-}
-
-// It makes the first mips too, while their texels are at hand. That saves reading them back, and at 256² a whole dispatch.
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn surface_rows(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) invocation: u32) {
-    let layer = group.y;
-    if LINES_PER_WORKGROUP == 1u {
-        // Two rows don't fit the workgroup's memory, but their sum does.
-        let upper = transform_rows(2u * group.x, invocation, layer);
-        share_points(upper + transform_rows(2u * group.x + 1u, invocation, layer), invocation);
-        for (var x = invocation; x < SIZE / 2u; x += WORKGROUP_SIZE) {
-            let mean = 0.25 * (shared_point(vec2u(2u * x, 0u)) + shared_point(vec2u(2u * x + 1u, 0u)));
-            textureStore(write::surface::level_1, vec2u(x, group.x), layer, mean);
-        }
-        return;
-    }
-    share_points(transform_rows(group.x, invocation, layer), invocation);
-    let first_row = vec2u(0u, group.x * LINES_PER_WORKGROUP);
-    let halved = vec2u(invocation % (SIZE / 2u), invocation / (SIZE / 2u));
-    textureStore(write::surface::level_1, first_row / 2u + halved, layer, mean_of_four(2u * halved));
-
-    let quartered = vec2u(invocation % (SIZE / 4u), invocation / (SIZE / 4u));
-    if quartered.y < LINES_PER_WORKGROUP / 4u {
-        let corner = 4u * quartered;
-        let sum = mean_of_four(corner) + mean_of_four(corner + vec2u(2u, 0u))
-            + mean_of_four(corner + vec2u(0u, 2u)) + mean_of_four(corner + 2u);
-        textureStore(write::surface::level_2, first_row / 4u + quartered, layer, 0.25 * sum);
+    if LINES_PER_WORKGROUP > 1u {
+        store_mips(texels, group, invocation);
     }
 }

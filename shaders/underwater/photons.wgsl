@@ -33,11 +33,17 @@ const GONE_END = 50.0;
 const MIN_DESCENT = 0.3;
 // Bodies cast shadows from this far above the water, in metres along the ray.
 const SHADOW_RANGE = 100.0;
+// The water through which a ray's light is seen lies within this many depths of its place on the bed, and this many metres more.
+// A line of sight is at most 49° from the vertical under level water, and the rest allows for slopes and the ray's own shift.
+const SIGHT_DEPTHS = 1.5;
+const SIGHT_METRES = 1.0;
 
 // What `survey.wgsl` asks for. The sun is copied in, since a pass that reads waves and bodies has few bindings to spare.
 struct PhotonWork {
     groups: vec3u,
     to_sun: vec3f,
+    // 1 if all of the bed that shows is seen down through the surface.
+    is_lens_dry: u32,
 }
 
 fn texels() -> u32 {
@@ -55,6 +61,14 @@ fn is_shadowed(entry: vec3f, depth: f32) -> bool {
     let in_water = sun_in_water(in_air);
     return is_blocked(entry + SHADOW_RANGE * in_air, -in_air, SHADOW_RANGE)
         || is_blocked(entry, -in_water, depth / in_water.y);
+}
+
+// Whether a ball reaches into the camera's view.
+fn may_be_seen(center: vec3f, radius: f32) -> bool {
+    let view = camera();
+    let offset = center - view.eye;
+    let aside = abs(vec2f(dot(offset, view.right), dot(offset, view.up)));
+    return all(aside - view.reach * dot(offset, view.forward) < radius * sqrt(1.0 + view.reach * view.reach));
 }
 
 // How far from its place under flat water a ray lands, and the derivatives of that by where it enters.
@@ -122,7 +136,8 @@ fn trace_photons(@builtin(global_invocation_id) id: vec3u) {
     if channel == 0u {
         depth = level - bed_at(p.rest, p.footprint);
         entry_depth = depth;
-        if !(depth > 0.0 && depth < MAX_BED_DEPTH) {
+        let may_show = read::photon_work.is_lens_dry == 0u || may_be_seen(vec3f(p.world.x, level, p.world.z), SIGHT_DEPTHS * depth + SIGHT_METRES);
+        if !(depth > 0.0 && depth < MAX_BED_DEPTH && may_show) {
             return;
         }
     } else if texel.z == CAUSTIC_LEVELS - 1u {

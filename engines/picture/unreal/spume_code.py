@@ -1,5 +1,6 @@
 """The HLSL of the material's Custom nodes. None of it needs Unreal."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,6 +8,8 @@ from typing import Any
 CLOCK, EYE = "spume_time", "spume_eye"
 # In metres. Unreal's far plane is at infinity.
 FAR = 1e6
+# A struct's definition, as `spume bake` writes it.
+STRUCT = re.compile(r"^struct \w+ \{$.*?^\};$", re.MULTILINE | re.DOTALL)
 
 
 @dataclass
@@ -51,4 +54,6 @@ def custom_code(picture: dict[str, Any], functions: str, node: CustomNode) -> st
         lines.append(f"spume.{name} = {f'{name}.xzy / 100.0' if name == EYE else value};")
     lines += [f"spume.{name} = {name};" for name in textures(picture)]
     lines.append(f"spume.sampler_trilinear_repeat = {next(iter(textures(picture)))}Sampler;")
-    return "\n".join(["struct Spume", "{", functions, "};", "Spume spume;", *lines, node.body])
+    # FXC allows no struct to be defined inside that one.
+    holder = ["struct Spume", "{", STRUCT.sub("", functions), "};", "Spume spume;"]
+    return "\n".join([*STRUCT.findall(functions), *holder, *lines, node.body])

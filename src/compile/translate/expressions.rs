@@ -55,7 +55,7 @@ impl<'a> Translator<'a> {
     }
 
     /// What is indexed, whether it is held or pointed to.
-    fn indexed(&self, scope: &Scope<'a>, base: Handle<Expression>) -> &'a TypeInner {
+    pub(super) fn indexed(&self, scope: &Scope<'a>, base: Handle<Expression>) -> &'a TypeInner {
         match self.inner(scope, base) {
             &TypeInner::Pointer { base, .. } => &self.module.types[base].inner,
             inner => inner,
@@ -210,11 +210,21 @@ impl<'a> Translator<'a> {
         let [left, right] = operands.map(|it| self.inner(scope, it));
         let (kind, symbol) = (left.scalar_kind(), symbol(operator, left.scalar_kind()));
         // GLSL leaves a negative remainder undefined, and has none for floats. Neither language compares vectors as WGSL does.
+        // WGSL divides a whole number by 1 in place of 0, which FXC refuses even in a branch that is not taken.
+        let divisor =
+            if kind == Some(ScalarKind::Uint) { "({1} == 0u ? 1u : {1})" } else { "({1} == 0 ? 1 : {1})" };
         let formula = match (operator, kind, shape_of(self.inner(scope, handle))) {
             (BinaryOperator::Modulo, Some(ScalarKind::Float), _) => {
                 Some("{0} - {1} * trunc({0} / {1})".to_owned())
             }
-            (BinaryOperator::Modulo, Some(ScalarKind::Sint), _) => Some("{0} - {1} * ({0} / {1})".to_owned()),
+            (BinaryOperator::Modulo, Some(ScalarKind::Sint), _) => {
+                Some(format!("{{0}} - {divisor} * ({{0}} / {divisor})"))
+            }
+            (
+                BinaryOperator::Divide | BinaryOperator::Modulo,
+                Some(ScalarKind::Sint | ScalarKind::Uint),
+                _,
+            ) => Some(format!("{{0}} {symbol} {divisor}")),
             (_, _, Some((ScalarKind::Bool, 2..))) => Some(format!("{{0}} {symbol} {{1}}")),
             _ => None,
         };

@@ -1,8 +1,8 @@
 //! Turns linked WGSL into functions that an engine's own shader can call, in HLSL or in Godot's shading language.
 //!
 //! naga's backends write whole shaders, with bindings and an entry point, and none writes Godot's language. This writes only
-//! uniforms, structures and functions. So the text can be included anywhere, and even pasted inside a structure, which is how an
-//! Unreal material has to take it.
+//! uniforms, structures and functions. So the text can be included anywhere, and its uniforms and functions can even be pasted
+//! inside a structure, which is how an Unreal material has to take them.
 
 mod expressions;
 mod language;

@@ -3,10 +3,13 @@
 use std::fmt::Write;
 
 use naga::proc::TypeResolution;
-use naga::{Block, Expression, Function, Handle, ScalarKind, Statement, SwitchCase, SwitchValue, TypeInner};
+use naga::{
+    ArraySize, Block, Expression, Function, Handle, ScalarKind, Statement, SwitchCase, SwitchValue, TypeInner,
+};
 use rustc_hash::FxHashMap;
 
 use super::expressions::Scope;
+use super::types::ITEMS;
 use super::values::word;
 use super::{Translator, Written, numbered};
 
@@ -22,6 +25,18 @@ fn jumps(block: &Block, is_jump: fn(&Statement) -> bool) -> bool {
         Statement::Switch { cases, .. } => cases.iter().any(|case| jumps(&case.body, is_jump)),
         other => is_jump(other),
     })
+}
+
+/// On the way from a variable to a pointer: the first step by a variable index that has no name yet, its base and that index.
+fn first_variable_access(scope: &Scope, pointer: Handle<Expression>) -> Option<[Handle<Expression>; 3]> {
+    match scope.expressions[pointer] {
+        _ if scope.names.contains_key(&pointer) => None,
+        Expression::Access { base, index } => {
+            first_variable_access(scope, base).or(Some([pointer, base, index]))
+        }
+        Expression::AccessIndex { base, .. } => first_variable_access(scope, base),
+        _ => None,
+    }
 }
 
 /// A function as it is being written.
@@ -146,9 +161,8 @@ impl<'a> Translator<'a> {
                 body.line(&format!("return {};", self.listed(&body.scope, value.as_slice())?))
             }
             Statement::Store { pointer, value } => {
-                let (place, value) =
-                    (self.expression(&body.scope, *pointer)?, self.expression(&body.scope, *value)?);
-                body.line(&format!("{place} = {value};"));
+                let value = self.expression(&body.scope, *value)?;
+                self.store(body, *pointer, &value)?;
             }
             Statement::Call { function, arguments, result } => {
                 let listed = self.listed(&body.scope, arguments)?;
@@ -160,6 +174,32 @@ impl<'a> Translator<'a> {
             }
             _ => return Err("it has a statement that only a pass may".into()),
         }
+        Ok(())
+    }
+
+    /// FXC can't assign to a part of a vector or of a structure's array by a variable index, so each part gets a branch.
+    fn store(&mut self, body: &mut Body<'a>, pointer: Handle<Expression>, value: &str) -> Written<()> {
+        let Some([access, base, index]) = first_variable_access(&body.scope, pointer) else {
+            body.line(&format!("{} = {value};", self.expression(&body.scope, pointer)?));
+            return Ok(());
+        };
+        let (whole, index) = (self.expression(&body.scope, base)?, self.expression(&body.scope, index)?);
+        let (parts, count) = match *self.indexed(&body.scope, base) {
+            TypeInner::Array { size: ArraySize::Constant(count), .. } => {
+                (format!("{whole}.{ITEMS}"), count.get())
+            }
+            TypeInner::Vector { size, .. }
+            | TypeInner::ValuePointer { size: Some(size), .. }
+            | TypeInner::Matrix { columns: size, .. } => (whole, size as u32),
+            _ => return Err("it writes to an array that only a pass may".into()),
+        };
+        for part in 0..count {
+            body.line(&format!("if (int({index}) == {part}) {{"));
+            body.scope.names.insert(access, format!("{parts}[{part}]"));
+            self.store(body, pointer, value)?;
+            body.line("}");
+        }
+        body.scope.names.remove(&access);
         Ok(())
     }
 

@@ -14,18 +14,22 @@ const POINTS: [[f32; 2]; 4] = [[0.3, 0.2], [-4.6, 2.9], [5.2, -3.7], [-1.4, -6.1
 /// Of the value, or of 1.
 const TOLERANCE: f64 = 1e-3;
 
-/// It has a loop, a structure, a matrix, an array, bits and names that other languages keep for themselves.
+/// It has a loop, a structure, a matrix, an array, bits, a store by variable indices, a division by 0, and names that other
+/// languages keep for themselves.
 const OWN_SHADER: &str = "
 struct Ring { radius: f32, input: vec2f }
 const STEPS = array(0.5, 0.25, -0.125);
 fn out_value(p: Point) -> vec3f {
     var half = Ring(input::radius(), mat2x2f(0.8, 0.6, -0.6, 0.8) * p.rest);
-    var float3 = 0.0;
+    var float3 = f32(7 / i32(p.rest.x));
+    var bins = array<vec3f, 3>();
     for (var step = 0u; step < 3u; step++) {
         if step == 1u && p.rest.x > 0.0 { continue; }
         float3 += STEPS[step] * cos(length(half.input) / half.radius);
+        bins[step][2u - step] = half.radius;
         half.radius *= 0.5;
     }
+    float3 += dot(bins[0] + 2.0 * bins[1] + 3.0 * bins[2], vec3f(1.0, 5.0, 7.0));
     return vec3f(float3, p.rest.x % 1.5, f32((u32(abs(p.rest.y) * 9.0) ^ 5u) >> 1u) + f32(i32(p.rest.x) % 3));
 }";
 
