@@ -5,9 +5,9 @@
 //   the odd layer:  (∂Dx/∂x, ∂Dz/∂z, ∂Dx/∂z, ∂h/∂z)
 // All of these are real, so two share each complex transform, as its real and its imaginary part.
 
-import package::spectrum::cascades::{SIZE, is_in_band};
+import package::spectrum::cascades::is_in_band;
 import package::spectrum::evolve::{deviations, intermediate_index, pack_halves, unpack_halves, wave_at};
-import spume::fft::{LINES_PER_WORKGROUP, WORKGROUP_SIZE, complex_multiply, inverse_fft, line_index, point_indices, share_points, shared_point};
+import spume::fft::{LINES_PER_WORKGROUP, WORKGROUP_SIZE, complex_multiply, inverse_fft, line_index, point_indices};
 
 // The spectra of a layer's four fields (a, b, c, d), as a + ib and c + id.
 fn surface_spectra(texel: vec2u, layer: u32) -> vec4f {
@@ -65,28 +65,6 @@ fn layer_scale(layer: u32) -> vec4f {
     return select(even_layer, odd_layer, layer % 2u == 1u);
 }
 
-// Of the shared texels from `corner` on.
-fn mean_of_four(corner: vec2u) -> vec4f {
-    return 0.25 * (shared_point(corner) + shared_point(corner + vec2u(1u, 0u))
-        + shared_point(corner + vec2u(0u, 1u)) + shared_point(corner + 1u));
-}
-
-// Makes the first mips of a workgroup's rows while those are at hand. That saves reading them back, and at 256² a whole dispatch.
-fn store_mips(texels: mat4x4f, group: vec3u, invocation: u32) {
-    share_points(texels, invocation);
-    let first_row = vec2u(0u, group.x * LINES_PER_WORKGROUP);
-    let halved = vec2u(invocation % (SIZE / 2u), invocation / (SIZE / 2u));
-    textureStore(write::surface::level_1, first_row / 2u + halved, group.y, mean_of_four(2u * halved));
-
-    let quartered = vec2u(invocation % (SIZE / 4u), invocation / (SIZE / 4u));
-    if quartered.y < LINES_PER_WORKGROUP / 4u {
-        let corner = 4u * quartered;
-        let sum = mean_of_four(corner) + mean_of_four(corner + vec2u(2u, 0u))
-            + mean_of_four(corner + vec2u(0u, 2u)) + mean_of_four(corner + 2u);
-        textureStore(write::surface::level_2, first_row / 4u + quartered, group.y, 0.25 * sum);
-    }
-}
-
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn surface_rows(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) invocation: u32) {
     let layer = group.y;
@@ -95,12 +73,8 @@ fn surface_rows(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_i
     let scale = layer_scale(layer);
     let points = mat4x4f(load(x[0], z, layer), load(x[1], z, layer), load(x[2], z, layer), load(x[3], z, layer));
     let row = inverse_fft(points, invocation);
-    let texels = mat4x4f(row[0] * scale, row[1] * scale, row[2] * scale, row[3] * scale);
-    textureStore(write::surface, vec2u(x[0], z), layer, texels[0]);
-    textureStore(write::surface, vec2u(x[1], z), layer, texels[1]);
-    textureStore(write::surface, vec2u(x[2], z), layer, texels[2]);
-    textureStore(write::surface, vec2u(x[3], z), layer, texels[3]);
-    if LINES_PER_WORKGROUP > 1u {
-        store_mips(texels, group, invocation);
-    }
+    textureStore(write::surface, vec2u(x[0], z), layer, row[0] * scale);
+    textureStore(write::surface, vec2u(x[1], z), layer, row[1] * scale);
+    textureStore(write::surface, vec2u(x[2], z), layer, row[2] * scale);
+    textureStore(write::surface, vec2u(x[3], z), layer, row[3] * scale);
 }

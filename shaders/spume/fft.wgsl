@@ -101,33 +101,19 @@ fn swizzle(index: vec4u) -> vec4u {
     return index ^ ((index >> vec4u(3u)) & vec4u(3u)) ^ ((index >> vec4u(2u)) & vec4u(4u));
 }
 
-fn scatter(points: mat4x4f, indices: vec4u) {
-    let destination = swizzle(indices);
+// Hands the results of the stage that joined transforms of length `span` to the invocations that need them next.
+fn shuffle(points: mat4x4f, invocation: u32, span: u32) -> mat4x4f {
+    let lane = invocation % LANES;
+    let line_start = invocation / LANES * SIZE;
+    let destination = swizzle(line_start + lane / span * span * 4u + lane % span + vec4u(0u, 1u, 2u, 3u) * span);
     workgroupBarrier();
     exchange[destination.x] = points[0];
     exchange[destination.y] = points[1];
     exchange[destination.z] = points[2];
     exchange[destination.w] = points[3];
     workgroupBarrier();
-}
-
-// Hands the results of the stage that joined transforms of length `span` to the invocations that need them next.
-fn shuffle(points: mat4x4f, invocation: u32, span: u32) -> mat4x4f {
-    let lane = invocation % LANES;
-    let line_start = invocation / LANES * SIZE;
-    scatter(points, line_start + lane / span * span * 4u + lane % span + vec4u(0u, 1u, 2u, 3u) * span);
     let source = swizzle(line_start + point_indices(invocation));
     return mat4x4f(exchange[source.x], exchange[source.y], exchange[source.z], exchange[source.w]);
-}
-
-// Lets the whole workgroup read an invocation's points, until its next transform. Every invocation must call it together.
-fn share_points(points: mat4x4f, invocation: u32) {
-    scatter(points, invocation / LANES * SIZE + point_indices(invocation));
-}
-
-// `at` is the point's index along its line, and that line's place in the workgroup.
-fn shared_point(at: vec2u) -> vec4f {
-    return exchange[swizzle(vec4u(at.y * SIZE + at.x)).x];
 }
 
 // Joins transforms of length `span` in fours, or in twos where that completes the line.

@@ -101,9 +101,7 @@ pub(super) fn check_bindings<'a>(
         match binding {
             Binding::Read(id) | Binding::Write(id) if is_buffer(id) => buffers.push(&*id.node),
             Binding::Read(id) => sampled.push(&*id.node),
-            Binding::Write(id) | Binding::Level { texture: id, is_written: true, .. } => {
-                stored.push(&*id.node)
-            }
+            Binding::Write(id) => stored.push(&*id.node),
             Binding::SceneColor | Binding::SceneDepth => scene_textures += 1,
             _ => {}
         }

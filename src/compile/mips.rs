@@ -1,14 +1,12 @@
-//! The dispatches behind a `Mips` step, and the levels that a node writes itself.
+//! The dispatches behind a `Mips` step.
 
 use std::sync::Arc;
 
 use spume_runtime::plan::{Count, Format, Operator, Storage};
 
-use super::link::Linker;
-use super::plan::{Binding, Command, Program, ResourceId, Shape};
+use super::LIMITS;
+use super::plan::{Binding, Command, Program, ResourceId};
 use super::shader::Shader;
-use super::{LIMITS, allocate};
-use crate::diagnostic::Diagnostic;
 
 /// WebGPU lets a pass write four textures.
 const LEVELS_A_DISPATCH: u32 = 4;
@@ -21,50 +19,8 @@ struct Run {
     may_be_odd: bool,
 }
 
-/// How many of a texture's levels its node's own passes write, the first included.
-pub(super) fn written_levels(linker: &Linker, node: usize, texture: &str) -> Result<u32, Diagnostic> {
-    let instance = linker.node(node);
-    let Some(formula) = &instance.manifest.passes.textures.0[texture].written_levels else { return Ok(1) };
-    let written = allocate::count(linker, node, formula, 1)?.fixed().ok_or_else(|| {
-        instance.locate(
-            texture,
-            Diagnostic::new(format!("the `written_levels` of `{texture}` follow the screen")),
-        )
-    })?;
-    Ok(written as u32)
-}
-
-/// The N of `write::TEXTURE::level_N`.
-pub(super) fn level_to_write(
-    linker: &Linker,
-    node: usize,
-    texture: &str,
-    word: &str,
-) -> Result<u32, Diagnostic> {
-    let declared = linker.node(node).manifest.passes.textures.0.get(texture);
-    let can_be_written =
-        declared.is_some_and(|it| it.written_levels.is_some() && it.layers.is_some() && !it.paired);
-    let resource = allocate::texture(linker, node, texture)?.filter(|_| can_be_written);
-    let levels = resource.and_then(|resource| match (&resource.storage, resource.shape) {
-        (Storage::Texture { size, max_levels, .. }, Shape::Texture(shape)) => {
-            size.iter().chain([max_levels]).all(|count| count.fixed().is_some()).then_some(shape.levels)
-        }
-        _ => None,
-    });
-    let Some(levels) = levels else {
-        return Err(Diagnostic::new(format!("only the first level of `{texture}` can be written"))
-            .help("the others need a texture of a fixed size, with `layers` and `written_levels`, that is not `paired`"));
-    };
-    let level = word.strip_prefix("level_").and_then(|number| number.parse().ok());
-    level.filter(|level| (1..levels).contains(level)).ok_or_else(|| {
-        Diagnostic::new(format!("`{texture}` has no `{word}`"))
-            .help(format!("it has {levels} levels: the first is `write::{texture}`, and the next `write::{texture}::level_1`"))
-    })
-}
-
-/// They make the levels after the first `written`. Each comes with the condition under which its level exists, if that
-/// follows the screen.
-pub(super) fn dispatches(id: &ResourceId, storage: &Storage, written: u32) -> Vec<(Command, Option<Count>)> {
+/// Each comes with the condition under which its level exists, if that follows the screen.
+pub(super) fn dispatches(id: &ResourceId, storage: &Storage) -> Vec<(Command, Option<Count>)> {
     let Storage::Texture { format, size, layers, max_levels } = storage else { return Vec::new() };
     let fixed_side = |side: &Count| side.fixed().map(|side| side as u32);
     let longest = size.iter().map(|side| fixed_side(side).unwrap_or(LIMITS.texture_side)).fold(1, u32::max);
@@ -82,7 +38,7 @@ pub(super) fn dispatches(id: &ResourceId, storage: &Storage, written: u32) -> Ve
     };
 
     let mut runs: Vec<Run> = Vec::new();
-    for source in written - 1..levels - 1 {
+    for source in 0..levels - 1 {
         match runs.last_mut() {
             Some(run)
                 if run.count < LEVELS_A_DISPATCH && !may_be_odd(source) && always_exists(source + 1) =>

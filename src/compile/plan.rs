@@ -261,7 +261,7 @@ impl Command {
     }
 
     pub fn makes_mips(&self) -> bool {
-        matches!(self.bindings().first(), Some(Binding::Level { is_written: false, .. }))
+        matches!(self.bindings().first(), Some(Binding::Level { .. }))
     }
 
     pub fn reads(&self) -> impl Iterator<Item = &ResourceId> {

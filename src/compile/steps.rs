@@ -227,8 +227,7 @@ impl Expansion<'_, '_> {
                 let storage = storage
                     .filter(holds_floats)
                     .ok_or_else(|| self.locate(name, format!("`{name}` is not a texture of floats")))?;
-                let written = mips::written_levels(self.linker, self.node, name)?;
-                for (command, condition) in mips::dispatches(&id, &storage, written) {
+                for (command, condition) in mips::dispatches(&id, &storage) {
                     self.under(condition, |expansion| {
                         expansion.push(format!("mips of {name}"), command, Vec::new());
                         Ok(())

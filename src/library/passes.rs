@@ -22,8 +22,6 @@ pub(crate) struct Texture {
     pub mips: bool,
     /// With `mips`: no more levels than this, the first included.
     pub levels: Option<Formula>,
-    /// With `mips`: the node's own passes write this many levels, and a `Mips` step makes only the rest.
-    pub written_levels: Option<Formula>,
     /// Two copies: `read::` is one and `write::` the other, until a `Swap`.
     #[serde(default)]
     pub paired: bool,

@@ -62,11 +62,6 @@ impl Linker<'_> {
                 let text = self.resource(this, node, &name, is_written)?;
                 bound(&name, text, if is_written { Binding::Write(id) } else { Binding::Read(id) })
             }
-            Key::Level { node, texture, level } => {
-                let text = self.resource(this, node, &texture, true)?;
-                let id = self.resource_id(node, &texture)?;
-                bound(&texture, text, Binding::Level { texture: id, level, is_written: true })
-            }
             Key::Model(node, output) => {
                 let point = self.prelude("Point")?;
                 let (more, result) = match output {

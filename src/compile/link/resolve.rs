@@ -134,11 +134,6 @@ impl Linker<'_> {
                     is_written: *access == "write",
                 }))
             }
-            (["write", texture, level], Some(node)) => {
-                self.resource_id(node, texture)?;
-                let level = crate::compile::mips::level_to_write(self, node, texture, level)?;
-                Ok(self.symbol(Key::Level { node, texture: texture.to_string(), level }))
-            }
             (["file", texture, part @ ("scale" | "offset")], Some(node)) => {
                 let texel = crate::compile::images::texel_scale(self, node, texture)?;
                 let number = if *part == "scale" { texel.scale } else { texel.offset };

@@ -62,12 +62,6 @@ pub(in crate::compile) enum Key {
         name: String,
         is_written: bool,
     },
-    /// `write::NAME::level_N`.
-    Level {
-        node: usize,
-        texture: String,
-        level: u32,
-    },
     /// A function of a point with the signature that an output, or else `evaluate`, must have.
     Model(usize, Option<usize>),
     /// A constant whose meaning is all in its text: a name and a value.
@@ -115,7 +109,6 @@ impl Key {
             | Self::OutputsType(node)
             | Self::Element(node, _)
             | Self::Resource { node, .. }
-            | Self::Level { node, .. }
             | Self::List { node, .. }
             | Self::Guard { node, .. }
             | Self::Model(node, _) => Some(node),
