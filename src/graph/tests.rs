@@ -10,7 +10,6 @@ fn parse(text: &str) -> Graph {
 #[test]
 fn a_tiers_overrides_follow_their_node() {
     let text = r#"(version: 1, tiers: {"low": {"a.size": 1, "b.size": 2, "warm_up": 0}}, nodes: {"a": (kind: "k"), "b": (kind: "k")})"#;
-    let parse = |text: &str| Graph::parse(&crate::diagnostic::Source::new("graph.ron", text)).unwrap();
     let mut graph = parse(text);
     graph.rename_node("a", "c.d").unwrap();
     graph.remove_node("b");

@@ -28,6 +28,7 @@ impl Display for Graph {
         write_table(f, 4, "scene", &self.scene, Value::to_string)?;
         if !self.tiers.is_empty() {
             writeln!(f, "    tiers: {{")?;
+            // Not `write_table`, which would drop a tier whose last override has gone with its node.
             for (tier, overrides) in &self.tiers {
                 let entries =
                     overrides.iter().map(|(name, value)| format!("            {}: {value},\n", quote(name)));

@@ -5,8 +5,6 @@
 mod exposure;
 mod layers;
 mod video;
-
-pub(crate) use video::describe_ffmpeg;
 mod writers;
 
 use std::io;
@@ -19,7 +17,7 @@ use crate::files::{Sink, extension_of, write_atomically};
 use crate::formats::images::{split_channels, write_exr, write_jpeg, write_png_rgba8};
 use crate::formats::sequence::numbered;
 use crate::ocean::{Ocean, Progress};
-pub(crate) use video::Codec;
+pub(crate) use video::{Codec, describe_ffmpeg};
 pub(crate) use writers::write_all;
 
 pub(crate) const FRAME_NUMBER: &str = "####";
