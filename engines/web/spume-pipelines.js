@@ -34,7 +34,8 @@ function bindingType(plan, binding, valueBytes) {
   const { storage } = plan.resources[access.resource];
   if ("buffer" in storage) return { buffer: { type: access.isWritten ? "storage" : "read-only-storage" } };
   const [format, dimension] = [storage.texture.format, viewDimension(binding, storage)];
-  if (access.isWritten) return { storageTexture: { access: "write-only", format, viewDimension: dimension } };
+  const writing = format === "r32uint" ? "read-write" : "write-only";
+  if (access.isWritten) return { storageTexture: { access: writing, format, viewDimension: dimension } };
   const floatType = format === "rgba8unorm" || format === "rgba16float" ? "float" : "unfilterable-float";
   return { texture: { sampleType: format === "r32uint" ? "uint" : floatType, viewDimension: dimension } };
 }

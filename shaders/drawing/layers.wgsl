@@ -1,7 +1,7 @@
 // What each pixel shows, for compositing. A material's own pass adds its foam, and stores it all.
 import package::bodies::shapes::NO_HIT;
 import package::drawing::ground::{bed_at, ground_normal};
-import package::drawing::picture::shows_surface;
+import package::drawing::picture::{load_texel, shows_surface};
 import package::drawing::splats::whitewater_at;
 import package::drawing::trace::{body_surface, trace};
 import package::drawing::view_ray::ViewRay;
@@ -51,7 +51,7 @@ struct Seen {
 }
 
 fn seen_at(pixel: vec2u, ray: ViewRay) -> Seen {
-    let stored = textureLoad(read::picture, pixel, 0);
+    let stored = load_texel(pixel);
     if !shows_surface(stored, ray) {
         return Seen(layers_in_front(ray, abs(stored.a), stored.a > 0.0), false);
     }

@@ -1,8 +1,9 @@
 // How fast the water, a body or the land in each pixel is moving, for motion vectors.
 import package::bodies::shapes::{NO_HIT, velocity_at};
-import package::drawing::picture::{is_scene_pixel, shows_surface};
+import package::drawing::picture::{is_scene_pixel, load_texel, shows_surface};
 import package::drawing::trace::trace;
 import package::drawing::view_ray::{screen_of, view_ray};
+import package::packing::HALF_MAX;
 import package::underwater::lens::lens_depth;
 import spume::camera::camera;
 import spume::math::finite_or_zero;
@@ -17,8 +18,6 @@ const NEAR_FOOTPRINT = 0.05;
 const FAR_FOOTPRINT = 0.6;
 // A point is on a body within this share of its range, which the picture holds as a half float.
 const BODY_TOLERANCE = 0.01;
-// The most that is kept in a half float.
-const MAX_SPEED = 6e4;
 
 // That of the body which a ray meets at about this range, or 0 if it meets none there.
 fn body_velocity(direction: vec3f, range: f32) -> vec3f {
@@ -28,7 +27,7 @@ fn body_velocity(direction: vec3f, range: f32) -> vec3f {
 }
 
 fn find_movement(pixel: vec2u) -> Movement {
-    let stored = textureLoad(read::picture, pixel, 0);
+    let stored = load_texel(pixel);
     // Only the host knows how its own scene moves.
     if is_scene_pixel(stored) {
         return Movement(vec3f(), 1.0);
@@ -55,7 +54,7 @@ fn store_movement(@builtin(global_invocation_id) id: vec3u) {
     if all(id.xy < engine::viewport()) {
         let movement = find_movement(id.xy * input::supersampling + input::supersampling / 2u);
         let packed = finite_or_zero(vec4f(movement.velocity, movement.freshness));
-        textureStore(write::movement, id.xy, clamp(packed, vec4f(-MAX_SPEED), vec4f(MAX_SPEED)));
+        textureStore(write::movement, id.xy, clamp(packed, vec4f(-HALF_MAX), vec4f(HALF_MAX)));
     }
 }
 

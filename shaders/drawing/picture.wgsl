@@ -1,25 +1,46 @@
 // The texture `picture`, which a material shades into, and how its samples are resolved into the viewport's pixels.
-// A texel is linear light, and in alpha the range from the eye. That is negative where what it shows is opaque.
+// A texel is four half floats, in two layers of words: linear light, and the range from the eye. That is negative where
+// what it shows is opaque. The Material's passes also keep their unfinished work on a pixel there, and change it in place.
 import package::drawing::view_ray::{ViewRay, screen_of, view_ray};
+import package::packing::{HALF_MAX, pack_halves, unpack_halves};
 import spume::camera::camera;
 import spume::host::{NO_SCENE, has_scene, scene_color, scene_distance};
 import spume::math::finite_or_zero;
 
-// About the most that a half float holds, and the most by which one is off, as a share of its value.
-const HALF_MAX = 65000.0;
+// The most by which a half float is off, as a share of its value.
 const HALF_ROUNDING = 1e-3;
 // A sample this bright counts half as much as a black one, so that one glint does not whiten a whole pixel.
 const FIREFLY_LEVEL = 2.0;
 
+fn store_texel(pixel: vec2u, texel: vec4f) {
+    let words = pack_halves(texel);
+    textureStore(write::picture, pixel, 0, vec4u(words.x));
+    textureStore(write::picture, pixel, 1, vec4u(words.y));
+}
+
+fn load_texel(pixel: vec2u) -> vec4f {
+    return unpack_halves(textureLoad(read::picture, pixel, 0, 0).x, textureLoad(read::picture, pixel, 1, 0).x);
+}
+
+// For a pass that goes on to store the same pixel.
+fn load_unfinished(pixel: vec2u) -> vec4f {
+    return unpack_halves(textureLoad(write::picture, pixel, 0).x, textureLoad(write::picture, pixel, 1).x);
+}
+
+// With its sign, so it is positive only for water.
+fn load_range(pixel: vec2u) -> f32 {
+    return unpack2x16float(textureLoad(read::picture, pixel, 1, 0).x).y;
+}
+
 // Particles under the surface show through a pixel that `is_water`.
 fn store_pixel(pixel: vec2u, color: vec3f, range: f32, is_water: bool) {
-    let light = clamp(finite_or_zero(vec4f(color, range)), vec4f(0.0), vec4f(HALF_MAX));
-    textureStore(write::picture, pixel, vec4f(light.rgb, select(-light.a, light.a, is_water)));
+    let light = max(finite_or_zero(vec4f(color, range)), vec4f());
+    store_texel(pixel, vec4f(light.rgb, select(-light.a, light.a, is_water)));
 }
 
 // A pixel of the host's scene is only marked, by a colour below zero, so that the host gets its own back unrounded.
 fn store_scene_pixel(pixel: vec2u, range: f32) {
-    textureStore(write::picture, pixel, vec4f(-1.0, -1.0, -1.0, -min(range, HALF_MAX)));
+    store_texel(pixel, vec4f(-1.0, -1.0, -1.0, -range));
 }
 
 fn is_scene_pixel(stored: vec4f) -> bool {
@@ -39,7 +60,7 @@ fn resolve(at: vec2u) -> Resolved {
     var scene_samples = 0.0;
     for (var index = 0u; index < input::supersampling * input::supersampling; index++) {
         let within = vec2u(index % input::supersampling, index / input::supersampling);
-        let color = textureLoad(read::picture, at * input::supersampling + within, 0);
+        let color = load_texel(at * input::supersampling + within);
         if is_scene_pixel(color) {
             scene_samples += 1.0;
         } else {
@@ -66,7 +87,7 @@ fn shows_surface(stored: vec4f, ray: ViewRay) -> bool {
 // Along the camera's axis, to what a pixel of the viewport shows.
 fn distance_shown(at: vec2u) -> f32 {
     let pixel = at * input::supersampling + input::supersampling / 2u;
-    let texel = textureLoad(read::picture, pixel, 0);
+    let texel = load_texel(pixel);
     if is_scene_pixel(texel) {
         return scene_distance(screen_of(pixel));
     }

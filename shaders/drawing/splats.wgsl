@@ -5,6 +5,7 @@
 // The entry points here draw plain, unlit discs, as the Toon Material wants them. The Material has its own, in
 // `material/whitewater.wgsl`, which also sum the particles' light.
 import package::drawing::optics::internal_reflectance;
+import package::drawing::picture::load_range;
 import spume::camera::{NEAR, camera, to_screen};
 import spume::math::{TICK_SECONDS, finite_or_zero, hash_cell, unit_float};
 import spume::particles::{BUBBLE, FOAM, Particle, SPRAY};
@@ -201,7 +202,7 @@ struct DepthTest {
 }
 
 fn depth_test(particle: Particle, range: f32, pixel: vec2i) -> DepthTest {
-    let stored_range = textureLoad(read::picture, pixel * input::supersampling, 0).a;
+    let stored_range = load_range(vec2u(pixel) * input::supersampling);
     let is_water = stored_range > 0.0;
     let bias = select(0.0, FOAM_DEPTH_BIAS * range, particle.tier == FOAM && is_water);
     let behind = range - abs(stored_range) - 2.0 * particle.size - bias;
@@ -320,7 +321,7 @@ fn is_in_band(pixel: vec2u) -> bool {
 }
 
 fn store_opacities(pixel: vec2u, depths: vec3f) {
-    textureStore(write::whitewater, pixel, vec4f(1.0 - exp(-depths), 0.0));
+    textureStore(write::whitewater, pixel, vec4u(pack4x8unorm(vec4f(1.0 - exp(-depths), 0.0))));
 }
 
 @compute @workgroup_size(16, 8)
@@ -340,7 +341,7 @@ struct Opacities {
 
 @if(wired::particles)
 fn whitewater_at(pixel: vec2u) -> Opacities {
-    let stored = textureLoad(read::whitewater, min(pixel, engine::viewport() - 1u), 0);
+    let stored = unpack4x8unorm(textureLoad(read::whitewater, min(pixel, engine::viewport() - 1u), 0).x);
     return Opacities(stored.r, stored.g, stored.b);
 }
 

@@ -19,6 +19,8 @@ struct Placement {
     slide: vec2f,
     // Add this to a texel to find where its water was kept last tick.
     shift: vec2i,
+    // The sum of all the shifts, modulo the size.
+    wrap: vec2i,
 }
 
 // With the scene's tile set, every level is that tile, and starts at the origin.
@@ -41,7 +43,7 @@ fn texel_size(level: u32) -> f32 {
 
 @compute @workgroup_size(1)
 fn init_windows(@builtin(global_invocation_id) id: vec3u) {
-    write::placements[id.x] = Placement(level_around(engine::focus(), id.x).corner, vec2f(), vec2i());
+    write::placements[id.x] = Placement(level_around(engine::focus(), id.x).corner, vec2f(), vec2i(), vec2i());
 }
 
 @compute @workgroup_size(1)
@@ -50,7 +52,8 @@ fn move_windows(@builtin(global_invocation_id) id: vec3u) {
     let step = input::drift() * input::waves::wind() * TICK_SECONDS / texel_size(id.x);
     let slide = previous.slide + vec2f(finite_or(step.x, 0.0), finite_or(step.y, 0.0));
     let corner = level_around(engine::focus(), id.x).corner;
-    write::placements[id.x] = Placement(corner, fract(slide), vec2i(corner - previous.corner) - vec2i(floor(slide)));
+    let shift = vec2i(corner - previous.corner) - vec2i(floor(slide));
+    write::placements[id.x] = Placement(corner, fract(slide), shift, (previous.wrap + shift) & vec2i(SIZE - 1));
 }
 
 // The point at a texel's centre.

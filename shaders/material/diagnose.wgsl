@@ -2,7 +2,7 @@
 import package::drawing::picture::store_pixel;
 import package::drawing::view_ray::{picture_size, view_ray};
 import package::material::coverage::strongest_source_color;
-import package::material::foam_passes::load_coverage;
+import package::material::foam_passes::load_life;
 import package::material::gbuffer::load_water;
 import package::material::shore::shore_under;
 
@@ -18,7 +18,7 @@ fn diagnose(@builtin(global_invocation_id) id: vec3u) {
     }
     let water = load_water(id.xy, ray);
     let shore = shore_under(water.point);
-    let coverage = load_coverage(id.xy);
+    let coverage = load_life(id.xy).coverage;
     var color = vec3f(coverage * shore.water_share);
     if input::show == input::show::foam_sources {
         color = mix(LAND_GREY, mix(WATER_GREY, strongest_source_color(inputs(water.point)), coverage), shore.water_share);

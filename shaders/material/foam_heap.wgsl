@@ -7,6 +7,7 @@ import package::material::foam_life::Life;
 import package::material::foam_light::{FLATTENING, Foam};
 import package::material::foam_maps::{Blurred, cut};
 import package::material::foam_solid::{SOLID_CELLS, solid_at};
+import package::material::gbuffer::load_slope;
 import package::material::lace::{lace_opacity, strata_shares};
 import spume::math::{heading, normal_tail};
 
@@ -161,7 +162,7 @@ fn heap_lift(p: Point, life: Life) -> f32 {
 }
 
 fn water_normal(pixel: vec2i) -> vec3f {
-    let slope = textureLoad(read::shape, clamp(pixel, vec2i(), vec2i(picture_size()) - 1), 0).xy;
+    let slope = load_slope(vec2u(clamp(pixel, vec2i(), vec2i(picture_size()) - 1)));
     return normalize(vec3f(slope.x, 1.0, slope.y));
 }
 

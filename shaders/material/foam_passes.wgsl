@@ -8,7 +8,9 @@ import package::material::foam_copies::{Motion, carried_at, flow_at};
 import package::material::foam_heap::{buried_normal, heap_share, may_heap, water_normal, with_heap};
 import package::material::foam_life::{Life, UNKNOWN, life_of};
 import package::material::foam_light::Foam;
+import package::material::foam_texture::store_foam;
 import package::material::gbuffer::load_point;
+import package::packing::{pack_halves, unpack_halves};
 import spume::host::has_scene;
 
 @if(support_foam)
@@ -29,11 +31,14 @@ fn gather_foam(@builtin(global_invocation_id) id: vec3u) {
     }
     let p = load_point(id.xy, ray);
     let life = life_at(p, inputs(p));
-    textureStore(write::coverage, id.xy, vec4f(life.coverage, life.thickness, life.oldness, 0.0));
+    let words = pack_halves(vec4f(life.coverage, life.thickness, life.oldness, 0.0));
+    textureStore(write::life, id.xy, 0, vec4u(words.x));
+    textureStore(write::life, id.xy, 1, vec4u(words.y));
 }
 
-fn load_coverage(pixel: vec2u) -> f32 {
-    return textureLoad(read::coverage, pixel, 0).x;
+fn load_life(pixel: vec2u) -> Life {
+    let stored = unpack_halves(textureLoad(read::life, pixel, 0, 0).x, textureLoad(read::life, pixel, 1, 0).x);
+    return Life(stored.x, stored.y, stored.z);
 }
 
 // Adds the line where the host's scene meets the water. It is not done in `gather_foam`, whose bindings are all wanted
@@ -56,8 +61,7 @@ fn pattern_foam(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let p = load_point(id.xy, ray);
-    let stored = textureLoad(read::coverage, id.xy, 0);
-    let life = with_contact_foam(Life(stored.x, stored.y, stored.z), p, ray);
+    let life = with_contact_foam(load_life(id.xy), p, ray);
     var foam = Foam();
     if life.coverage >= MIN_COVERAGE {
         var heaped = 0.0;
@@ -71,18 +75,5 @@ fn pattern_foam(@builtin(global_invocation_id) id: vec3u) {
             foam = with_heap(foam, heaped, p, life, buried, id.xy, ray);
         }
     }
-    textureStore(write::foam, id.xy, vec4f(foam.opacity, foam.bubbles, foam.relief));
-    textureStore(write::foam_shading, id.xy, vec4f(foam.thickness, foam.shadow, foam.occlusion, foam.domes));
-}
-
-@if(support_foam)
-fn load_foam(pixel: vec2u) -> Foam {
-    let stored = textureLoad(read::foam, pixel, 0);
-    let shading = textureLoad(read::foam_shading, pixel, 0);
-    return Foam(stored.x, shading.x, stored.zw, stored.y, shading.y, shading.z, shading.w);
-}
-
-@if(!support_foam)
-fn load_foam(pixel: vec2u) -> Foam {
-    return Foam();
+    store_foam(id.xy, foam);
 }

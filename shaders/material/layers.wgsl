@@ -2,7 +2,7 @@
 import package::drawing::layers::{middle_sample, seen_at, store_layers};
 import package::drawing::view_ray::view_ray;
 import package::material::foam_light::foam_alpha;
-import package::material::foam_passes::load_foam;
+import package::material::foam_texture::load_foam;
 import package::material::gbuffer::load_point;
 
 @compute @workgroup_size(8, 8)

@@ -14,7 +14,7 @@ import package::drawing::picture::{distance_shown, resolve, with_scene};
 import package::drawing::splats::whitewater_at;
 import package::drawing::view_ray::water_under;
 import package::material::coverage::foam_coverage;
-import package::material::foam_passes::load_foam;
+import package::material::foam_texture::load_foam;
 import package::material::glare::glare_at;
 import package::material::whitewater::with_whitewater;
 import package::underwater::lens::{is_under_water, meniscus};

@@ -1,14 +1,15 @@
 // What the water reflects, other than the sun: the sky, or a body or the land where that is in the way.
+// It is left in the picture, where `shade_surface` finds it.
+import package::drawing::picture::{load_unfinished, store_texel};
 import package::drawing::view_ray::{ViewRay, picture_size, view_ray};
-import package::material::foam_passes::load_foam;
+import package::material::foam_texture::load_foam;
 import package::material::gbuffer::{is_seen_from_below, load_water};
 import package::material::mirrored::{Cone, mirrored_bodies, mirrored_land};
 import package::material::ripples::rippled;
 import package::material::specular::{Reflection, sky_reflection, visible_normal};
 import package::material::water_point::slope_variance;
+import package::packing::HALF_MAX;
 
-// The most that is kept in a half float.
-const MAX_RADIANCE = 6e4;
 // How many deviations of the slopes the mirror ray is lifted by. More shortens the reflections of low things.
 const RAY_LIFT = 0.5;
 // Half the angle of the fan of mirror rays: in deviations of the slopes, and at the least, in radians. An even fan of
@@ -52,7 +53,7 @@ fn reflect_bodies(@builtin(global_invocation_id) id: vec3u) {
     if !ray.is_sky && !is_seen_from_below(pixel) {
         seen = mirrored_bodies(mirror_at(pixel, ray).cone, read::light);
     }
-    textureStore(write::mirrored, id.xy, min(seen, vec4f(MAX_RADIANCE)));
+    textureStore(write::mirrored, id.xy, min(seen, vec4f(HALF_MAX)));
 }
 
 @if(wired::bodies)
@@ -76,11 +77,11 @@ fn reflection_in(mirror: Mirror, pixel: vec2u, to_eye: vec3f) -> Reflection {
 }
 
 fn store_reflection(pixel: vec2u, reflection: Reflection) {
-    textureStore(write::reflected, pixel, min(vec4f(reflection.radiance, reflection.reflectance), vec4f(MAX_RADIANCE)));
+    store_texel(pixel, vec4f(reflection.radiance, reflection.reflectance));
 }
 
 fn load_reflection(pixel: vec2u) -> Reflection {
-    let stored = textureLoad(read::reflected, pixel, 0);
+    let stored = load_unfinished(pixel);
     return Reflection(stored.rgb, stored.a);
 }
 

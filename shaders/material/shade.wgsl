@@ -6,7 +6,7 @@ import package::drawing::picture::{store_pixel, store_scene_pixel};
 import package::drawing::trace::{is_in_hull, trace_primary};
 import package::drawing::view_ray::{FAR, picture_size, screen_of, view_ray};
 import package::material::bodies::{body_shadow, shade_body};
-import package::material::foam_passes::load_foam;
+import package::material::foam_texture::load_foam;
 import package::material::gbuffer::{is_seen_from_below, load_water};
 import package::material::land::soft_shadow;
 import package::material::liquid::trace_liquid;

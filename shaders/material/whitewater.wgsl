@@ -6,9 +6,11 @@
 //   splat_lit           splats drops, strands, foam and bubbles, with drawing/splats.wgsl
 //   resolve_lit         turns all those sums into one colour and opacity a pixel
 import package::drawing::splats::{WORKGROUP, band_pixel, draw_splat, is_in_band, splat_of, store_opacities, take_sums};
+import package::packing::unpack_halves;
 import package::spray::droplets::{DROPLETS, droplet_of, is_parcel_in_view, parting};
 import package::spray::kinds::capsule_of;
 import package::spray::lighting::{clear_share, lighting_of};
+import package::spray::tear::store_spray_layer;
 import package::underwater::particles::share_through_fog;
 import spume::math::finite_or_zero;
 import spume::particles::{BUBBLE, FOAM, SPRAY};
@@ -16,8 +18,6 @@ import spume::particles::{BUBBLE, FOAM, SPRAY};
 // Bubbles are seen through water, which tints them and leaves them this opaque at the most.
 const BUBBLE_TINT = vec3f(0.6, 0.88, 0.92);
 const BUBBLE_OPACITY = 0.8;
-// About the most that a half float holds.
-const MAX_LIGHT = 6e4;
 
 @compute @workgroup_size(WORKGROUP)
 fn splat_lit(@builtin(global_invocation_id) id: vec3u) {
@@ -50,7 +50,7 @@ fn resolve_lit(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let sums = take_sums(pixel);
-    let puffs = textureLoad(read::torn_puffs, pixel, 0);
+    let puffs = unpack_halves(textureLoad(write::spray_layer, pixel, 0).x, textureLoad(write::spray_layer, pixel, 1).x);
     let depths = sums.depths + vec3f(puffs.w, 0.0, 0.0);
     store_opacities(pixel, depths);
 
@@ -61,12 +61,13 @@ fn resolve_lit(@builtin(global_invocation_id) id: vec3u) {
     let white_opacity = 1.0 - exp(-depths[SPRAY] - depths[FOAM]);
     let bubble_opacity = BUBBLE_OPACITY * (1.0 - exp(-depths[BUBBLE])) * (1.0 - white_opacity);
     let layer = white_opacity * vec4f(white, 1.0) + bubble_opacity * vec4f(BUBBLE_TINT * white, 1.0);
-    textureStore(write::lit_whitewater, pixel, clamp(finite_or_zero(layer), vec4f(), vec4f(MAX_LIGHT)));
+    store_spray_layer(pixel, max(finite_or_zero(layer), vec4f()));
 }
 
 @if(wired::particles && show == show::shaded)
 fn with_whitewater(behind: vec3f, pixel: vec2u) -> vec3f {
-    let layer = textureLoad(read::lit_whitewater, min(pixel, engine::viewport() - 1u), 0);
+    let at = min(pixel, engine::viewport() - 1u);
+    let layer = unpack_halves(textureLoad(read::spray_layer, at, 0, 0).x, textureLoad(read::spray_layer, at, 1, 0).x);
     return behind * (1.0 - layer.a) + layer.rgb;
 }
 

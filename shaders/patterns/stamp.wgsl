@@ -1,11 +1,10 @@
 // Scatter's stamp. It is drawn once into a texture, so that a copy costs one tap and has mip levels to filter it.
 
 import package::maths::widths::{narrow, widen};
+import package::packing::HALF_MAX;
 import spume::math::finite_or_zero;
 
 const SIZE: f32 = node::STAMP_SIZE;
-// The greatest half float.
-const HALF_MAX = 65504.0;
 
 @compute @workgroup_size(8, 8)
 fn draw_stamp(@builtin(global_invocation_id) id: vec3u) {

@@ -3,8 +3,6 @@ import spume::math::{finite_or_zero, hash_cell, unit_float};
 
 // Under one step of noise breaks up the bands in the sky.
 const DITHER = 0.98 / 255.0;
-// About the most that a half float holds.
-const MAX_LIGHT = 65000.0;
 
 // The pixel of the viewport under one of a step's, which has the size of an output.
 fn drawn_pixel(at: vec2u) -> vec2u {

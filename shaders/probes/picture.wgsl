@@ -1,12 +1,13 @@
 // Writes the picture of whatever is wired in, for a screen or as linear light.
 
-import package::probes::encoding::{MAX_LIGHT, drawn_pixel, finite_color, for_screen};
+import package::packing::HALF_MAX;
+import package::probes::encoding::{drawn_pixel, finite_color, for_screen};
 import spume::host::depth_at;
 
 @compute @workgroup_size(16, 8)
 fn store_drawn(@builtin(global_invocation_id) id: vec3u) {
     if all(id.xy < engine::viewport()) {
-        textureStore(write::drawn, id.xy, min(finite_color(id.xy), vec4f(MAX_LIGHT)));
+        textureStore(write::drawn, id.xy, min(finite_color(id.xy), vec4f(HALF_MAX)));
     }
 }
 

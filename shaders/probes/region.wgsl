@@ -1,7 +1,6 @@
 // Writes an output's columns over a region, four to a layer.
 
-// The greatest half float.
-const HALF_MAX = 65504.0;
+import package::packing::HALF_MAX;
 
 struct Region {
     center: vec2f,

@@ -1,6 +1,7 @@
 // Temporal anti-aliasing, after Karis 2014. The camera is jittered by under a pixel in each frame, and each picture is
 // blended with the last result, read where its motion vector says that it was.
-import package::probes::encoding::{MAX_LIGHT, finite_color, for_screen};
+import package::packing::HALF_MAX;
+import package::probes::encoding::{finite_color, for_screen};
 import spume::math::finite_or_zero;
 
 // The history is clipped to this many deviations from the mean of the 3 × 3 pixels round it. More is steadier, and ghosts.
@@ -15,7 +16,7 @@ const UNFILTERED = 0.5;
 @compute @workgroup_size(16, 8)
 fn store_current(@builtin(global_invocation_id) id: vec3u) {
     if all(id.xy < engine::viewport()) {
-        textureStore(write::current, id.xy, clamp(finite_color(id.xy), vec4f(0.0), vec4f(MAX_LIGHT)));
+        textureStore(write::current, id.xy, clamp(finite_color(id.xy), vec4f(0.0), vec4f(HALF_MAX)));
     }
 }
 
@@ -29,7 +30,7 @@ fn compress(light: vec3f) -> vec3f {
 }
 
 fn expand(color: vec3f) -> vec3f {
-    return color / max(1.0 - scene::exposure() * max(color.r, max(color.g, color.b)), 1.0 / MAX_LIGHT);
+    return color / max(1.0 - scene::exposure() * max(color.r, max(color.g, color.b)), 1.0 / HALF_MAX);
 }
 
 struct Motion {

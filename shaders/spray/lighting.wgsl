@@ -1,5 +1,6 @@
 // The light on one particle: the sun, less the shadows of bodies, the land, the waves and other spray, and the sky,
 // less what the spray above hides.
+import package::drawing::picture::load_range;
 import package::drawing::splats::Lighting;
 import package::material::bodies::body_shadow;
 import package::material::land::soft_shadow;
@@ -72,7 +73,7 @@ fn wave_shadow(position: vec3f, to_sun: vec3f) -> f32 {
         let offset = position + reach * to_sun - view.eye;
         if dot(offset, view.forward) > NEAR {
             let pixel = vec2u(clamp(to_screen(view, offset) * size, vec2f(), size - 1.0));
-            let water_range = textureLoad(read::picture, pixel, 0).a;
+            let water_range = load_range(pixel);
             let behind = select(0.0, (length(offset) - water_range) / reach, water_range > 0.0);
             blocked = max(blocked, ease(0.0, WAVE_THICKNESS.x, behind) * ease(WAVE_THICKNESS.y, 0.5 * WAVE_THICKNESS.y, behind));
         }

@@ -4,7 +4,9 @@
 // All but the finest level are merged into the textures `puffs` and `puff_octaves`. Each pixel then reads those and the finest.
 // Every such step favours the texels whose scene lies as far off as its own (joint bilateral upsampling), so that
 // mist ends at an outline.
+import package::drawing::picture::load_range;
 import package::drawing::splats::{FIXED_ONE, Lighting, fixed_light, float_light};
+import package::packing::HALF_MAX;
 
 const LEVELS: u32 = node::PUFF_LEVELS;
 // The level that the coarser ones are merged on.
@@ -56,7 +58,7 @@ fn sum_index(level: Level, texel: vec2u) -> u32 {
 // The range of the scene at the middle of a texel. It is negative unless that is water.
 fn scene_behind(texel: vec2u, scale: u32) -> f32 {
     let pixel = min(texel * scale + scale / 2u, engine::viewport() - 1u);
-    return textureLoad(read::picture, pixel * input::supersampling, 0).a;
+    return load_range(pixel * input::supersampling);
 }
 
 // `octave` is the log2 of the range in metres, and at least 0.
@@ -137,7 +139,7 @@ fn merge_puffs(@builtin(global_invocation_id) id: vec3u) {
     for (var coarser = MERGED_LEVEL + 1u; coarser < LEVELS; coarser++) {
         merged = add_puffs(merged, upsample_sums(pyramid_level(coarser), middle, range), 1.0);
     }
-    textureStore(write::puffs, id.xy, min(vec4f(merged.light, merged.depth), vec4f(6e4)));
+    textureStore(write::puffs, id.xy, min(vec4f(merged.light, merged.depth), vec4f(HALF_MAX)));
     textureStore(write::puff_octaves, id.xy, vec4f(merged.octaves));
 }
 

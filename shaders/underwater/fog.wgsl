@@ -1,6 +1,5 @@
 // Puts the water in front of what `shade.wgsl` has lit: its fog and light shafts, its clouds of bubbles and its specks.
-// This draws over whatever the passes for dry pixels left in the picture.
-import package::drawing::picture::store_pixel;
+import package::drawing::picture::{load_unfinished, store_pixel};
 import package::drawing::view_ray::{picture_size, screen_of};
 import package::material::light::daylight;
 import package::underwater::lens::lens_depth;
@@ -27,7 +26,7 @@ fn fog_submerged(@builtin(global_invocation_id) id: vec3u) {
     let medium = read::survey.medium;
     let view = camera();
     let direction = normalize(ray_through(view, screen_of(id.xy)));
-    let seen = textureLoad(read::reflected, id.xy, 0);
+    let seen = abs(load_unfinished(id.xy));
     let marched = load_marched(id.xy, seen.a);
 
     var fog = fog_along(medium, view.eye, direction, seen.a);

@@ -1,5 +1,6 @@
 // Marches through the water at half the resolution, for light shafts and for the clouds of bubbles under foam.
 // Each texel in a block of 4 by 4 starts at a different offset, so the mean over any such block is free of noise.
+import package::drawing::picture::load_range;
 import package::drawing::view_ray::{picture_size, screen_of};
 import package::material::caustics::{caustics_in_water, entry_point};
 import package::underwater::ceiling::foam_transmittance;
@@ -52,7 +53,7 @@ fn march_water(@builtin(global_invocation_id) id: vec3u) {
     }
     let medium = read::survey.medium;
     let direction = normalize(ray_through(camera(), screen_of(pixel)));
-    var sum = Marched(0.0, 0.0, 0.0, min(textureLoad(read::reflected, pixel, 0).a, REACH));
+    var sum = Marched(0.0, 0.0, 0.0, min(abs(load_range(pixel)), REACH));
     var weights = 0.0;
     for (var step = 0; step < STEPS; step++) {
         let along = (f32(step) + start_offset(id.xy)) / f32(STEPS);

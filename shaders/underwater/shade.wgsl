@@ -1,6 +1,6 @@
-// Lights what each wet pixel ends on, and stores that with its range. `fog.wgsl` then puts the water in front of it.
-// It borrows the texture `reflected`, which the passes for dry pixels have finished with.
+// Lights what each wet pixel ends on, and stores that in the picture. `fog.wgsl` then puts the water in front of it.
 import package::drawing::ground::{bed_at, ground_normal};
+import package::drawing::picture::store_pixel;
 import package::drawing::view_ray::{ViewRay, picture_size, pixel_footprint, screen_of, view_ray};
 import package::material::bodies::shade_body;
 import package::material::caustics::{caustics_in_water, caustics_on_bed, entry_point};
@@ -17,8 +17,6 @@ import spume::camera::camera;
 import spume::host::scene_color;
 import spume::math::PI;
 
-// The most that is kept in a half float.
-const MAX_RADIANCE = 6e4;
 // The share of the sun's beam that is scattered for each metre of depth, and lights shadows in its place.
 const DIFFUSION = 0.035;
 // The fog lights things from all round, by this many times what it sends upwards.
@@ -72,7 +70,5 @@ fn shade_submerged(@builtin(global_invocation_id) id: vec3u) {
         }
         color *= daylight_share(medium, position);
     }
-    // `min` might turn a NaN into a glint. This leaves it for the picture's guard.
-    color = select(color, vec3f(MAX_RADIANCE), color > vec3f(MAX_RADIANCE));
-    textureStore(write::reflected, id.xy, vec4f(color, sight.range));
+    store_pixel(id.xy, color, sight.range, false);
 }

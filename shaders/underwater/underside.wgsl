@@ -6,7 +6,7 @@ import package::drawing::optics::{WATER_IOR, internal_reflectance};
 import package::drawing::view_ray::ViewRay;
 import package::material::bodies::trace_secondary;
 import package::material::foam_light::foam_alpha;
-import package::material::foam_passes::load_foam;
+import package::material::foam_texture::load_foam;
 import package::material::gbuffer::load_water;
 import package::material::light::daylight;
 import package::material::specular::{beckmann, face_forward};

@@ -2,9 +2,10 @@
 
 import package::bodies::collide::collide;
 import package::whitewater::air::air_velocity;
-import package::whitewater::neighbours::{liquid_floor, neighbourhood_at, tier_for};
+import package::whitewater::neighbours::{neighbourhood_at, tier_for};
 import package::whitewater::particle::{age_fraction, radius_of};
 import package::whitewater::pool::{AGE_BITS, DEAD, MAX_AGE_TICKS, PackedParticle, WORKGROUP_SIZE, age_seconds, age_ticks, id_of, make_tag, tier_of};
+import package::whitewater::sorting::liquid_floor;
 import package::whitewater::surface::{water_at, window_fade};
 import spume::math::{GRAVITY, TICK_SECONDS, finite_or_zero};
 import spume::particles::{BUBBLE, FOAM, MIST, MIST_SECONDS, SPRAY, spray_kind};

@@ -5,8 +5,8 @@
 
 import package::bodies::follow::followed;
 import package::whitewater::foam_life::{LAYERS_PER_RAFT, foam_life_at};
-import package::whitewater::neighbours::liquid_count;
 import package::whitewater::particle::unpack_particle;
+import package::whitewater::sorting::liquid_count;
 import package::whitewater::surface::{is_tiled, picture_fade, unplaced_window, window_fade, window_size, window_uv};
 import spume::domain::mip_level;
 import spume::particles::{Look, Particle};

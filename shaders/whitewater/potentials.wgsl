@@ -3,10 +3,11 @@
 // With W = 1 - |x| / h for a neighbour at x and the support radius h, and v the relative velocity, they are
 //   trapped air:  Σ |v| (1 - v̂·x̂) W, in m/s
 //   wave crest:   Σ (1 - n·n') W, over the surface particles behind this one's normal n
-// The second needs the neighbours' normals, so there are two passes.
+// The second needs the neighbours' normals, so there are two passes. They take the particles in sorted order.
 
-import package::whitewater::neighbours::{FIXED_POINT, MAX_PER_CELL, SPRAY_NEIGHBOURS, liquid_count, neighbour_list, support_radius};
+import package::whitewater::neighbours::{FIXED_POINT, ROWS, SPRAY_NEIGHBOURS, place_in, run_near};
 import package::whitewater::rates::{rates_at, trapped_air_ramp};
+import package::whitewater::sorting::{index_in_liquid, liquid_count, sorted_position, sorted_velocity, support_radius};
 import spume::math::ramp;
 import spume::potentials::Potential;
 
@@ -32,26 +33,26 @@ fn estimate_normals(@builtin(global_invocation_id) id: vec3u) {
     if id.x >= liquid_count() {
         return;
     }
-    let own = read::links[id.x];
+    let position = sorted_position(id.x);
+    let velocity = sorted_velocity(id.x);
     var outward_sum = vec3i();
     var weight_sum = 0;
     var trapped_air = 0;
     var count = 0.0;
-    for (var which = 0; which < 27; which++) {
-        var next = neighbour_list(own.position, which);
-        for (var visited = 0; next != 0u && visited < MAX_PER_CELL; visited++) {
-            let other = read::links[next - 1u];
-            let separation = distance(own.position, other.position);
-            if next != id.x + 1u && separation < support_radius() {
+    for (var row = 0; row < ROWS; row++) {
+        let run = run_near(position, row);
+        for (var step = 0u; step < run.count; step++) {
+            let other = place_in(run, step);
+            let separation = distance(position, sorted_position(other));
+            if other != id.x && separation < support_radius() {
                 let weight = FIXED_POINT * (1.0 - separation / support_radius());
-                let away = (own.position - other.position) / max(separation, 1e-9);
-                let relative = own.velocity - other.velocity;
+                let away = (position - sorted_position(other)) / max(separation, 1e-9);
+                let relative = velocity - sorted_velocity(other);
                 outward_sum += vec3i(round(weight * away));
                 weight_sum += i32(round(weight));
                 trapped_air += i32(round(weight * (length(relative) - dot(relative, away))));
                 count += 1.0;
             }
-            next = other.next;
         }
     }
     let outward = vec3f(outward_sum);
@@ -60,23 +61,20 @@ fn estimate_normals(@builtin(global_invocation_id) id: vec3u) {
 }
 
 // How sharply the surface falls away round a particle that is moving out through it.
-fn wave_crest_potential(index: u32) -> f32 {
-    let own = read::links[index];
-    let normal = read::estimates[index].normal;
-    if dot(own.velocity, normal) <= MIN_OUTWARD_COSINE * length(own.velocity) {
+fn wave_crest_potential(position: vec3f, velocity: vec3f, normal: vec3f) -> f32 {
+    if dot(velocity, normal) <= MIN_OUTWARD_COSINE * length(velocity) {
         return 0.0;
     }
     var sum = 0;
-    for (var which = 0; which < 27; which++) {
-        var next = neighbour_list(own.position, which);
-        for (var visited = 0; next != 0u && visited < MAX_PER_CELL; visited++) {
-            let other = read::links[next - 1u];
-            let weight = 1.0 - distance(own.position, other.position) / support_radius();
-            let other_normal = read::estimates[next - 1u].normal;
-            if weight > 0.0 && any(other_normal != vec3f()) && dot(own.position - other.position, normal) > 0.0 {
+    for (var row = 0; row < ROWS; row++) {
+        let run = run_near(position, row);
+        for (var step = 0u; step < run.count; step++) {
+            let other = place_in(run, step);
+            let weight = 1.0 - distance(position, sorted_position(other)) / support_radius();
+            let other_normal = read::estimates[other].normal;
+            if weight > 0.0 && any(other_normal != vec3f()) && dot(position - sorted_position(other), normal) > 0.0 {
                 sum += i32(round(FIXED_POINT * weight * (1.0 - dot(normal, other_normal))));
             }
-            next = other.next;
         }
     }
     return f32(sum) / FIXED_POINT;
@@ -87,13 +85,14 @@ fn compute_potentials(@builtin(global_invocation_id) id: vec3u) {
     if id.x >= liquid_count() {
         return;
     }
-    let own = read::links[id.x];
+    let position = sorted_position(id.x);
+    let velocity = sorted_velocity(id.x);
     let estimate = read::estimates[id.x];
-    let crest = wave_crest_potential(id.x);
-    let full = rates_at(own.position, length(own.velocity));
+    let crest = wave_crest_potential(position, velocity, estimate.normal);
+    let full = rates_at(position, length(velocity));
     let from_air = full.trapped_air * trapped_air_ramp(estimate.trapped_air);
     let from_crest = full.wave_crest * ramp(MIN_CREST, FULL_CREST, crest);
     // A particle that is spray itself makes none.
     let rates = vec2f(from_air, from_crest) * f32(estimate.neighbours >= SPRAY_NEIGHBOURS);
-    write::potentials[id.x] = Potential(own.position, estimate.neighbours, estimate.trapped_air, crest, rates);
+    write::potentials[index_in_liquid(id.x)] = Potential(position, estimate.neighbours, estimate.trapped_air, crest, rates);
 }

@@ -2,7 +2,8 @@
 // and then the particles of a liquid. What is not wired is left out, so that its buffers are never bound.
 
 import package::whitewater::emitters::{Emitter, emitter_at};
-import package::whitewater::neighbours::{liquid_count, tier_for};
+import package::whitewater::neighbours::tier_for;
+import package::whitewater::sorting::liquid_count;
 import package::whitewater::surface::{SIZE, texel_size, water_at};
 import spume::math::{TAU, TICK_SECONDS, pcg, unit_float};
 import spume::particles::{BUBBLE, SPRAY};
@@ -54,7 +55,7 @@ fn liquid_spawn(index: u32, bits: u32) -> Spawn {
 // In a cylinder round the particle's path through the tick (Ihmsen et al. 2012).
 @if(wired::liquid)
 fn liquid_spawn(index: u32, bits: u32) -> Spawn {
-    let source = read::links[index];
+    let source = read::drops[index];
     let random = random_vec3(bits);
     let radius = input::liquid::radius() * sqrt(random.x);
     let angle = TAU * random.y;

@@ -289,6 +289,7 @@ impl Linker<'_> {
                     Diagnostic::new(format!("only a Draw step can write the depth texture `{name}`"));
                 return Err(self.node(node).locate(name, diagnostic));
             }
+            (Format::R32Uint, true) => format!("var {this}: texture_storage_{shape}<r32uint, read_write>;"),
             (format, true) => format!("var {this}: texture_storage_{shape}<{}, write>;", format.name()),
             (Format::R32Uint, false) => format!("var {this}: texture_{shape}<u32>;"),
             (_, false) => format!("var {this}: texture_{shape}<f32>;"),

@@ -154,7 +154,10 @@ fn binding_type(plan: &Plan, program: &Program, binding: &Binding) -> wgpu::Bind
     match storage.format() {
         None => buffer(Storage { read_only: !is_written }, false),
         Some(format) if is_written => wgpu::BindingType::StorageTexture {
-            access: wgpu::StorageTextureAccess::WriteOnly,
+            access: match format {
+                Format::R32Uint => wgpu::StorageTextureAccess::ReadWrite,
+                _ => wgpu::StorageTextureAccess::WriteOnly,
+            },
             format: format.into(),
             view_dimension,
         },
