@@ -219,12 +219,19 @@ impl Editor {
         ui.add_enabled_ui(!self.settings.recent.is_empty(), |ui| ui.menu_button("Recent", list));
     }
 
+    /// With none, the preview follows the GPU's speed.
+    pub(super) fn chosen_tier(&self) -> Option<Tier> {
+        self.tier_of_command.or(self.settings.tier)
+    }
+
     fn view_settings(&mut self, ui: &mut Ui) {
         ui.checkbox(&mut self.settings.has_thumbnails, "Thumbnails");
         ui.menu_button("Quality of the preview", |ui| {
-            ui.radio_value(&mut self.settings.tier, None, "Low if the GPU is slow");
-            for tier in [Tier::Low, Tier::Medium, Tier::High] {
-                ui.radio_value(&mut self.settings.tier, Some(tier), format!("{tier:?}"));
+            for tier in [None, Some(Tier::Low), Some(Tier::Medium), Some(Tier::High)] {
+                let label = tier.map_or("Low if the GPU is slow".into(), |tier| format!("{tier:?}"));
+                if ui.radio(self.chosen_tier() == tier, label).clicked() {
+                    (self.settings.tier, self.tier_of_command) = (tier, None);
+                }
             }
         });
         ui.menu_button("Scrolling on the canvas", |ui| {

@@ -53,9 +53,7 @@ pub(crate) fn run(project: Project, tier: Tier) -> Result<()> {
         if creation.storage.is_some_and(|kept| kept.get_string(eframe::APP_KEY).is_none()) {
             editor.welcome(&creation.egui_ctx);
         }
-        if tier != Tier::High {
-            editor.settings.tier = Some(tier);
-        }
+        editor.tier_of_command = Some(tier).filter(|&tier| tier != Tier::High);
         editor.system = Some(platform::Requests::listen(&creation.egui_ctx));
         Ok(Box::new(editor) as _)
     });
@@ -75,6 +73,8 @@ struct Editor {
     session: Session,
     reloader: Reloader,
     settings: Settings,
+    /// What `--tier` asked for. It takes the place of the setting until the menu is used, and is not remembered.
+    tier_of_command: Option<Tier>,
     canvas: Canvas,
     /// Those of the graphs round the one that has been entered.
     outer_canvases: Vec<Canvas>,
@@ -111,6 +111,7 @@ impl Editor {
             dialog: Abandoned::find(&session.home).map(Dialog::Recover),
             session,
             settings,
+            tier_of_command: None,
             canvas: Canvas::default(),
             outer_canvases: Vec::new(),
             inspector: Default::default(),
@@ -165,7 +166,7 @@ impl Editor {
                 format!("{}   {}", size.unwrap_or_default(), self.preview.status().adapter),
             );
             if let Some(tier) = self.preview.status().tier {
-                let cause = if self.settings.tier.is_none() { ", since this GPU is slow" } else { "" };
+                let cause = if self.chosen_tier().is_none() { ", since this GPU is slow" } else { "" };
                 ui.colored_label(theme::WARNING, format!("Previewing the {} tier{cause}", tier.name())).on_hover_text(
                     "The graph's tier overrides some inputs here, but not in renders, bakes or exports. See View > Quality of the preview",
                 );
@@ -235,7 +236,7 @@ impl eframe::App for Editor {
         self.preview.receive(context);
         self.gather_faults();
         self.preview.settings.is_timing = false;
-        self.preview.settings.tier = self.settings.tier;
+        self.preview.settings.tier = self.chosen_tier();
         self.picture_rect = None;
         self.preview.is_hovered = false;
 

@@ -2,6 +2,8 @@
 
 mod run;
 mod snapshots;
+#[cfg(test)]
+mod soak;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -145,7 +145,7 @@ fn from_an_edit_to_its_picture() {
 
 #[test]
 #[ignore = "it measures, and needs a fast GPU"]
-fn memory_over_a_thousand_reloads_and_an_hour() {
+fn memory_over_a_thousand_edits_and_reloads_and_an_hour() {
     let folder = Folder::new();
     let nodes = r#""sea": (kind: "spectrum"), "caps": (kind: "jacobian_foam", wires: {"waves": "sea.waves"}),
         "n": (kind: "counter", wires: {"blue": "caps.foam"})"#;
@@ -162,11 +162,15 @@ fn memory_over_a_thousand_reloads_and_an_hour() {
         );
     };
     for reload in 1..=1000 {
+        // One edit is made in place, and the other needs new textures.
+        let graph = &mut editor.session.document_mut().graph;
+        graph.set_value("sea", "wind_speed", Value::Number(5.0 + f64::from(reload) / 100.0));
+        graph.set_value("caps", "levels", Value::Number(f64::from(2 + reload % 2)));
         write_counter(&folder, &format!("0.{reload}7"));
         editor.session.reload(std::sync::Arc::new(editor.session.files.fresh()));
         until_shown(&mut editor, &context, Instant::now(), |plan| has_code(plan, &format!("0.{reload}7")));
         if reload % 250 == 0 {
-            report(&editor, format!("{reload} reloads"));
+            report(&editor, format!("{reload} edits and reloads"));
         }
     }
     for minutes in [15, 30, 45, 60] {
