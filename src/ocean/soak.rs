@@ -48,7 +48,8 @@ fn run(name: &str, ocean: &mut Ocean, start: f64, allowed: Duration) -> f64 {
         let engine = ocean.engine.as_mut().unwrap();
         let target = engine.stage(seconds).unwrap().camera.target;
         let along = |index: i16| SPACING * f32::from(index - GRID / 2);
-        let points = (0..GRID * GRID).map(|at| [target.x + along(at % GRID), target.z + along(at / GRID), 0.0, 0.0, 0.0]);
+        let points = (0..GRID * GRID)
+            .map(|at| [target.x + along(at % GRID), target.z + along(at / GRID), 0.0, 0.0, 0.0]);
         let mut values = 0;
         for request in &sampled {
             let row = engine.sample(request, seconds, points.clone()).unwrap();
@@ -59,7 +60,8 @@ fn run(name: &str, ocean: &mut Ocean, start: f64, allowed: Duration) -> f64 {
         let warnings = Vec::from_iter(engine.warnings().unwrap().iter().map(ToString::to_string));
         assert!(warnings.iter().all(|it| !it.contains("not finite")), "{name} at {seconds} s: {warnings:?}");
 
-        let on_gpu = engine.gpu.device.generate_allocator_report().map(|it| it.total_allocated_bytes).unwrap();
+        let on_gpu =
+            engine.gpu.handle().generate_allocator_report().map(|it| it.total_allocated_bytes).unwrap();
         let (first_resident, first_on_gpu) = *first_memory.get_or_insert((resident_bytes(), on_gpu));
         let memory = [first_resident, resident_bytes(), first_on_gpu, on_gpu].map(megabytes);
         let [resident, gpu] = [0, 2].map(|at| format!("{} to {}", memory[at], memory[at + 1]));
@@ -76,7 +78,8 @@ fn run(name: &str, ocean: &mut Ocean, start: f64, allowed: Duration) -> f64 {
 /// If `SPUME_SOAK_SECONDS` of real time do not take it through a day, a tenth as much again is spent at the day's end,
 /// where times are least exact.
 fn soak(name: &str) {
-    let allowed = std::env::var("SPUME_SOAK_SECONDS").map_or(Duration::MAX, |it| Duration::from_secs(it.parse().unwrap()));
+    let allowed = std::env::var("SPUME_SOAK_SECONDS")
+        .map_or(Duration::MAX, |it| Duration::from_secs(it.parse().unwrap()));
     let mut ocean = Ocean::open(name, &[]).unwrap();
     if run(name, &mut ocean, 0.0, allowed) < DAY {
         run(name, &mut ocean, DAY, allowed / 10);

@@ -7,6 +7,7 @@ use spume_runtime::plan::{Count, Motion, Slot};
 
 use super::portability::{spelled_out, zero_argument};
 use super::symbol::{Piece, Role, ValueSource};
+use super::twins::Twins;
 use super::{Key, Linker, SymbolId};
 use crate::compile::plan::{Binding, MAX_UNIFORM_ROWS, Program};
 use crate::compile::shader::{NAME_SEPARATOR, Segment, Shader};
@@ -131,18 +132,19 @@ impl Linker<'_> {
         roots: &[SymbolId],
         step: Step,
     ) -> (Vec<(SymbolId, String)>, FxHashMap<SymbolId, String>) {
-        let mut declared = Vec::new();
+        let (mut declared, mut twins) = (Vec::new(), Twins::default());
         let mut names: FxHashMap<_, String> = FxHashMap::default();
         for id in self.reachable_in(roots, step) {
             let symbol = &self.symbols[id.0];
+            let name = format!("{}{NAME_SEPARATOR}{}", symbol.name, declared.len());
             let stand_in = match &symbol.role {
                 Role::Alias(aliased) => spelled_out(&symbol.pieces[aliased.clone()], &names),
                 Role::Guard(None) if symbol.node != step.node => Some(String::new()),
                 Role::Guard(Some(other)) if symbol.node != step.node => names.get(other).cloned(),
                 Role::StandsFor(other) => names.get(other).cloned(),
-                _ => None,
+                _ if roots.contains(&id) => None,
+                _ => twins.find((id, symbol), &name, &names),
             };
-            let name = format!("{}{NAME_SEPARATOR}{}", symbol.name, declared.len());
             // An alias that is a root is there to be checked.
             if stand_in.is_none() || roots.contains(&id) {
                 declared.push((id, name.clone()));

@@ -12,6 +12,7 @@ mod modules;
 mod portability;
 mod resolve;
 mod symbol;
+mod twins;
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
