@@ -30,5 +30,7 @@ fn sample_capture(map: texture_2d<f32>, offset: vec2f) -> vec4f {
 
 // Still water's depth; below 0 on land.
 fn depth_at(p: Point) -> f32 {
-    return finite_or(scene::sea_level() - input::bed(point_at(p.world.xz, p.footprint)), OPEN_SEA_DEPTH);
+    var ground = point_at(p.world.xz, p.footprint);
+    ground.is_shaded = p.is_shaded;
+    return finite_or(scene::sea_level() - input::bed(ground), OPEN_SEA_DEPTH);
 }

@@ -131,20 +131,14 @@ fn out_band(p: Point) -> f32 {
     return mix(1.0 - smoothstep(0.0, width, distance), window, ease(width / BAND_WIDENING, BAND_WIDENING * width, least));
 }
 
-fn out_foam(p: Point) -> f32 {
+// Gives `foam`, `age` and `thickness` from one reading of the wave.
+fn evaluate(p: Point, in: Inputs) -> Outputs {
     let wave = breaker_at(undisplaced(p));
-    return saturate(breaker_foam(wave, p) * f32(out_shore_distance(p) > 0.0) + out_band(p));
-}
-
-fn out_age(p: Point) -> f32 {
-    let wave = breaker_at(undisplaced(p));
-    return f32(wave.weight > 0.0) * max(fract(wave.phase - TOE_PHASE) - (CREST_PHASE - TOE_PHASE), 0.0) * period();
-}
-
-// The profile's sparse foam is thin, even on a front.
-fn out_thickness(p: Point) -> f32 {
-    let wave = breaker_at(undisplaced(p));
-    return saturate(breaker_foam(wave, p)) * exp(-out_age(p) / DRAIN_SECONDS);
+    let on_wave = breaker_foam(wave, p);
+    let foam = saturate(on_wave * f32(out_shore_distance(p) > 0.0) + out_band(p));
+    let age = f32(wave.weight > 0.0) * max(fract(wave.phase - TOE_PHASE) - (CREST_PHASE - TOE_PHASE), 0.0) * period();
+    // The profile's sparse foam is thin, even on a front.
+    return Outputs(foam, age, saturate(on_wave) * exp(-age / DRAIN_SECONDS));
 }
 
 fn out_splash(p: Point) -> f32 {

@@ -7,7 +7,9 @@ const NO_BED = -1000.0;
 const MIN_NORMAL_STEP = 0.03;
 
 fn bed_at(position: vec2f, footprint: f32) -> f32 {
-    return finite_or(input::bed(point_at(position, footprint)), NO_BED);
+    var p = point_at(position, footprint);
+    p.is_shaded = true;
+    return finite_or(input::bed(p), NO_BED);
 }
 
 // By forward differences from `height`, which is the bed's at `position`.

@@ -48,6 +48,7 @@ fn pixel_footprint(rest: vec2f, direction: vec3f, width: f32, grazing: f32) -> P
     let elongation = inverseSqrt(min(grazing + least, 1.0));
     var p = point_at(rest, width * elongation);
     p.stretch = direction.xz / max(length(direction.xz), 1e-6) * (elongation - 1.0);
+    p.is_shaded = true;
     return p;
 }
 
@@ -92,7 +93,8 @@ fn view_ray(pixel: vec2u) -> ViewRay {
 
 // The water that a pixel of the viewport shows.
 fn water_under(at: vec2u) -> Point {
-    let ray = view_ray(at * input::supersampling);
+    var ray = view_ray(at * input::supersampling);
+    ray.at_rest.is_shaded = false;
     var p = displaced(ray.at_rest, input::waves::surface(ray.at_rest));
     p.is_seen = !ray.is_sky;
     return p;

@@ -12,7 +12,7 @@ fn evaluate(p: Point, in: Inputs) -> Outputs {
     let domain = domain_now();
     let uv = to_uv(domain, position_of(p));
     let footprint_texels = p.footprint / max(domain.texel_size.x, domain.texel_size.y);
-    let stored = trilinear(read::distances, uv, footprint_texels, domain.repeats != 0u);
+    let stored = trilinear(read::distances, uv, footprint_texels, domain.repeats != 0u, p.is_shaded);
     let weight = stored_weight(domain, uv);
     var metres = stored.x;
     if weight < 1.0 {

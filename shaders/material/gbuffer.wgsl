@@ -19,7 +19,7 @@ const STATISTICS_BITS = vec4u(11u, 10u, 10u, 1u);
 const LEAST_OCTAVES = vec3f(-20.0, -18.0, -7.0);
 const OCTAVES = vec3f(22.0, 20.0, 14.0);
 
-@compute @workgroup_size(8, 8)
+@compute @workgroup_size(16, 16)
 fn gbuffer_shape(@builtin(global_invocation_id) id: vec3u) {
     let ray = view_ray(id.xy);
     if any(id.xy >= picture_size()) || ray.is_sky {

@@ -30,9 +30,13 @@ const CHOP_FOOTPRINT = 0.3;
 // Chop dies in water that is shallower than this many driving footprints.
 const CHOP_DEPTH = 1.5;
 
-fn sample_grid(map: texture_2d<f32>, position: vec2f, footprint: f32) -> vec4f {
+// `p` says how to filter. Beyond the grid nothing is read, since the solver has no weight there.
+fn sample_grid(map: texture_2d<f32>, position: vec2f, p: Point) -> vec4f {
+    if distance_to_edges(position, vec4(true)) < 0.0 {
+        return vec4f();
+    }
     let cells = (position - read::grid.corner) / read::grid.cell_size;
-    return trilinear(map, cells / f32(SIZE), footprint / read::grid.cell_size, false);
+    return trilinear(map, cells / f32(SIZE), p.footprint / read::grid.cell_size, false, p.is_shaded);
 }
 
 struct Solved {
@@ -41,8 +45,8 @@ struct Solved {
     depth: f32,
 }
 
-fn solved_at(position: vec2f, footprint: f32) -> Solved {
-    let texel = sample_grid(read::surface, position, footprint);
+fn solved_at(position: vec2f, p: Point) -> Solved {
+    let texel = sample_grid(read::surface, position, p);
     return Solved(texel.x, texel.yz, texel.w);
 }
 
@@ -93,7 +97,7 @@ fn out_waves_surface(p: Point) -> Surface {
     if weight == 0.0 {
         return incoming;
     }
-    let solved = solved_at(p.rest, p.footprint);
+    let solved = solved_at(p.rest, p);
     var water = Surface(vec3f(0.0, solved.level, 0.0), vec3f(0.0, solved.slope.x, 0.0), vec3f(0.0, solved.slope.y, 0.0));
     if solved.depth <= 0.5 * WET_DEPTH {
         // The ground may dip between the cells.
@@ -112,7 +116,7 @@ fn out_waves_surface(p: Point) -> Surface {
 }
 
 fn out_waves_velocity(p: Point) -> vec3f {
-    let solved = sample_grid(read::motion, p.rest, p.footprint).xyz;
+    let solved = sample_grid(read::motion, p.rest, p).xyz;
     let weight = solver_weight(p.rest);
     if weight == 1.0 {
         return solved;
@@ -122,7 +126,7 @@ fn out_waves_velocity(p: Point) -> vec3f {
 
 fn out_waves_statistics(p: Point) -> Statistics {
     let incoming = input::waves::statistics(p);
-    let scale = mix(1.0, ripple_scale(solved_at(p.rest, p.footprint).depth), solver_weight(p.rest));
+    let scale = mix(1.0, ripple_scale(solved_at(p.rest, p).depth), solver_weight(p.rest));
     var statistics = scale_statistics(incoming, scale);
     statistics.kept.height = incoming.kept.height;
     return statistics;
@@ -135,12 +139,12 @@ fn out_waves_wind() -> vec2f {
 // The surface is shown as running on through bodies, so its depth counts them as water.
 @if(wired::bodies)
 fn solved_depth(p: Point) -> f32 {
-    return sample_grid(read::true_depth, p.world.xz, p.footprint).x;
+    return sample_grid(read::true_depth, p.world.xz, p).x;
 }
 
 @if(!wired::bodies)
 fn solved_depth(p: Point) -> f32 {
-    return solved_at(p.world.xz, p.footprint).depth;
+    return solved_at(p.world.xz, p).depth;
 }
 
 fn out_depth(p: Point) -> f32 {
@@ -158,8 +162,8 @@ fn out_depth(p: Point) -> f32 {
 fn out_breaking(p: Point) -> f32 {
     var breaking = surf_at(p.world.xz).breaking;
     if !input::dispersion {
-        let depth = solved_at(p.world.xz, p.footprint).depth;
-        let rise = relative_rise(sample_grid(read::motion, p.world.xz, p.footprint).y, depth);
+        let depth = solved_at(p.world.xz, p).depth;
+        let rise = relative_rise(sample_grid(read::motion, p.world.xz, p).y, depth);
         breaking = smoothstep(LASTING_RISE, ONSET_RISE, rise) * f32(depth > WET_DEPTH);
     }
     return solver_weight(p.world.xz) * breaking;
@@ -170,11 +174,11 @@ fn out_splash(p: Point) -> f32 {
 }
 
 fn out_velocity(p: Point) -> vec2f {
-    return solver_weight(p.world.xz) * sample_grid(read::motion, p.world.xz, p.footprint).xz;
+    return solver_weight(p.world.xz) * sample_grid(read::motion, p.world.xz, p).xz;
 }
 
 fn out_foam(p: Point) -> f32 {
-    return solver_weight(p.world.xz) * max(sample_grid(read::motion, p.world.xz, p.footprint).w, lip_foam(p));
+    return solver_weight(p.world.xz) * max(sample_grid(read::motion, p.world.xz, p).w, lip_foam(p));
 }
 
 fn maturity_at(p: Point) -> Maturity {
@@ -192,7 +196,11 @@ fn out_thickness(p: Point) -> f32 {
 }
 
 fn out_carried(p: Point) -> vec4f {
-    return solver_weight(p.world.xz) * between_cells(read::offsets, (p.world.xz - read::grid.corner) / read::grid.cell_size - 0.5);
+    let weight = solver_weight(p.world.xz);
+    if weight == 0.0 {
+        return vec4f();
+    }
+    return weight * between_cells(read::offsets, (p.world.xz - read::grid.corner) / read::grid.cell_size - 0.5);
 }
 
 // Where nothing is solved, the ground is taken to be the wetter the lower it is.
@@ -206,7 +214,7 @@ fn unsolved_wetness(p: Point) -> f32 {
 
 fn out_wetness(p: Point) -> f32 {
     let weight = solver_weight(p.world.xz);
-    let solved = sample_grid(read::shore, p.world.xz, p.footprint).x;
+    let solved = sample_grid(read::shore, p.world.xz, p).x;
     if weight == 1.0 {
         return solved;
     }
@@ -214,7 +222,7 @@ fn out_wetness(p: Point) -> f32 {
 }
 
 fn out_stranded_foam(p: Point) -> f32 {
-    return solver_weight(p.world.xz) * sample_grid(read::shore, p.world.xz, p.footprint).y;
+    return solver_weight(p.world.xz) * sample_grid(read::shore, p.world.xz, p).y;
 }
 
 fn out_extent(p: Point) -> f32 {

@@ -6,7 +6,7 @@
 
 import package::spectrum::cascades::{SIZE, mode_index, signed_index};
 import package::spectrum::sea_state::angular_frequency;
-import spume::fft::{complex_multiply, phasor};
+import spume::fft::{LINES_PER_WORKGROUP, WORKGROUP_SIZE, complex_multiply, phasor};
 import spume::math::TAU;
 
 // A wave and its mirror image, now.
@@ -54,6 +54,15 @@ const STRIP_ROWS = 4u;
 
 fn intermediate_index(x: u32, z: u32, layer: u32) -> u32 {
     return (layer * SIZE + z / STRIP_ROWS * STRIP_ROWS) * SIZE + x * STRIP_ROWS + z % STRIP_ROWS;
+}
+
+// Renumbers a workgroup's invocations so that a warp spans a strip's rows, in runs of a few texels. It then reads whole
+// cache lines, and writes a compact block of the texture.
+fn across_lines(invocation: u32) -> u32 {
+    const LANES = WORKGROUP_SIZE / LINES_PER_WORKGROUP;
+    const RUN = min(8u, LANES);
+    let run = invocation / RUN;
+    return run % LINES_PER_WORKGROUP * LANES + run / LINES_PER_WORKGROUP * RUN + invocation % RUN;
 }
 
 fn pack_halves(pair: vec4f) -> vec2u {

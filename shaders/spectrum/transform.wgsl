@@ -6,7 +6,7 @@
 // All of these are real, so two share each complex transform, as its real and its imaginary part.
 
 import package::spectrum::cascades::is_in_band;
-import package::spectrum::evolve::{deviations, intermediate_index, pack_halves, unpack_halves, wave_at};
+import package::spectrum::evolve::{across_lines, deviations, intermediate_index, pack_halves, unpack_halves, wave_at};
 import spume::fft::{LINES_PER_WORKGROUP, WORKGROUP_SIZE, complex_multiply, inverse_fft, line_index, point_indices};
 
 // The spectra of a layer's four fields (a, b, c, d), as a + ib and c + id.
@@ -66,7 +66,8 @@ fn layer_scale(layer: u32) -> vec4f {
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
-fn surface_rows(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) invocation: u32) {
+fn surface_rows(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) own: u32) {
+    let invocation = across_lines(own);
     let layer = group.y;
     let z = line_index(group.x, invocation);
     let x = point_indices(invocation);

@@ -2,7 +2,7 @@
 // holds (vx, vy, vz, 0) in m/s. These passes are culled unless something reads the water's velocity.
 
 import package::spectrum::cascades::is_in_band;
-import package::spectrum::evolve::{deviations, intermediate_index, pack_halves, unpack_halves, wave_at};
+import package::spectrum::evolve::{across_lines, deviations, intermediate_index, pack_halves, unpack_halves, wave_at};
 import spume::fft::{LINES_PER_WORKGROUP, WORKGROUP_SIZE, complex_multiply, inverse_fft, line_index, point_indices};
 
 // The spectra of vx + i vy and of vz, where the horizontal velocity is i k̂ ∂h/∂t.
@@ -42,7 +42,8 @@ fn load(x: u32, z: u32, cascade: u32) -> vec4f {
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
-fn velocity_rows(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) invocation: u32) {
+fn velocity_rows(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) own: u32) {
+    let invocation = across_lines(own);
     let cascade = group.y;
     let z = line_index(group.x, invocation);
     let x = point_indices(invocation);

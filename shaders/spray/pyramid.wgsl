@@ -87,9 +87,13 @@ fn add_puffs(sum: Puffs, term: Puffs, weight: f32) -> Puffs {
     return Puffs(sum.light + weight * term.light, sum.depth + weight * term.depth, sum.octaves + weight * term.octaves);
 }
 
+fn depth_sum(level: Level, texel: vec2u) -> u32 {
+    return atomicLoad(&write::puff_sums[sum_index(level, texel)]);
+}
+
 fn load_sums(level: Level, texel: vec2u) -> Puffs {
     let index = sum_index(level, texel);
-    let depth = atomicLoad(&write::puff_sums[index]);
+    let depth = depth_sum(level, texel);
     if depth == 0u {
         return Puffs();
     }
@@ -108,9 +112,14 @@ struct Tap {
     weight: f32,
 }
 
-// `middle` is in pixels, and `range` is that of the scene there.
+// `middle` is in pixels.
+fn place_on(level: Level, middle: vec2f) -> vec2f {
+    return clamp(middle / f32(level.scale) - 0.5, vec2f(), vec2f(level.size - 1u));
+}
+
+// `range` is that of the scene there.
 fn upsampling_tap(level: Level, middle: vec2f, range: f32, corner: u32) -> Tap {
-    let at = clamp(middle / f32(level.scale) - 0.5, vec2f(), vec2f(level.size - 1u));
+    let at = place_on(level, middle);
     let side = vec2u(corner & 1u, corner >> 1u);
     let texel = min(vec2u(at) + side, level.size - 1u);
     let shares = mix(1.0 - fract(at), fract(at), vec2f(side));
@@ -120,6 +129,13 @@ fn upsampling_tap(level: Level, middle: vec2f, range: f32, corner: u32) -> Tap {
 
 // A level's sums at a place, as for `upsampling_tap`.
 fn upsample_sums(level: Level, middle: vec2f, range: f32) -> Puffs {
+    let first = vec2u(place_on(level, middle));
+    let last = min(first + 1u, level.size - 1u);
+    let upper = depth_sum(level, first) | depth_sum(level, vec2u(last.x, first.y));
+    let lower = depth_sum(level, vec2u(first.x, last.y)) | depth_sum(level, last);
+    if (upper | lower) == 0u {
+        return Puffs();
+    }
     var sum = Puffs();
     var weights = 0.0;
     for (var corner = 0u; corner < 4u; corner++) {

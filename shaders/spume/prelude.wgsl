@@ -14,11 +14,13 @@ struct Point {
     frame: mat2x2f,
     // False where no camera is looking: in samples, in bakes and under floating bodies.
     is_seen: bool,
+    // True where the answer only shades a pixel, so that it may be filtered less exactly.
+    is_shaded: bool,
 }
 
 fn point_at(rest: vec2f, footprint: f32) -> Point {
     let world = vec3f(rest.x, scene::sea_level(), rest.y);
-    return Point(rest, world, footprint, vec2f(), mat2x2f(1.0, 0.0, 0.0, 1.0), engine::has_camera());
+    return Point(rest, world, footprint, vec2f(), mat2x2f(1.0, 0.0, 0.0, 1.0), engine::has_camera(), false);
 }
 
 // The point some metres away along X and Z.

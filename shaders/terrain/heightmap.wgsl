@@ -65,7 +65,8 @@ fn out_height(p: Point) -> f32 {
     var local = turning(-input::rotation()) * (p.world.xz - input::center()) / input::size();
     local.y = select(local.y, -local.y, input::flip_z());
     let texels_per_metre = vec2f(textureDimensions(read::heights)) / input::size();
-    let height = trilinear(read::heights, local + 0.5, p.footprint * max(texels_per_metre.x, texels_per_metre.y), false).x;
+    let footprint_texels = p.footprint * max(texels_per_metre.x, texels_per_metre.y);
+    let height = trilinear(read::heights, local + 0.5, footprint_texels, false, p.is_shaded).x;
     let beyond = max(abs(local.x), abs(local.y)) - 0.5;
     return select(mix(height, input::outside(), ease(0.0, input::edge_fade(), beyond)), height, beyond <= 0.0);
 }

@@ -37,10 +37,14 @@ const SHADOW_RANGE = 100.0;
 // A line of sight is at most 49° from the vertical under level water, and the rest allows for slopes and the ray's own shift.
 const SIGHT_DEPTHS = 1.5;
 const SIGHT_METRES = 1.0;
+// The surface is taken to lie within this many metres of its level under the eye, or of a bed that is higher.
+const LEVEL_DOUBT = 2.0;
 
 // What `survey.wgsl` asks for. The sun is copied in, since a pass that reads waves and bodies has few bindings to spare.
 struct PhotonWork {
     groups: vec3u,
+    // World Y of the water under the eye.
+    level: f32,
     to_sun: vec3f,
     // 1 if all of the bed that shows is seen down through the surface.
     is_lens_dry: u32,
@@ -69,6 +73,11 @@ fn may_be_seen(center: vec3f, radius: f32) -> bool {
     let offset = center - view.eye;
     let aside = abs(vec2f(dot(offset, view.right), dot(offset, view.up)));
     return all(aside - view.reach * dot(offset, view.forward) < radius * sqrt(1.0 + view.reach * view.reach));
+}
+
+// Whether the bed may show, where the surface is known to within `doubt` metres of height.
+fn may_show_under(surface: vec3f, depth: f32, doubt: f32) -> bool {
+    return read::photon_work.is_lens_dry == 0u || may_be_seen(surface, SIGHT_DEPTHS * (depth + doubt) + doubt + SIGHT_METRES);
 }
 
 // How far from its place under flat water a ray lands, and the derivatives of that by where it enters.
@@ -129,20 +138,22 @@ fn trace_photons(@builtin(global_invocation_id) id: vec3u) {
     let channel = id.z / CAUSTIC_LEVELS;
     let window = caustic_window(texel.z, texels());
     let p = point_at(window.corner + (vec2f(id.xy) + 0.5) * window.texel, window.texel);
+    let bed = bed_at(p.rest, p.footprint);
+    // The waves are costly, so most of what is out of view is left before they are read. The coarsest window is only for the bed.
+    let guessed = vec3f(p.world.x, max(read::photon_work.level, bed), p.world.z);
+    if select(texel.z == CAUSTIC_LEVELS - 1u, !may_show_under(guessed, guessed.y - bed, LEVEL_DOUBT), channel == 0u) {
+        return;
+    }
     let moved = input::waves::surface(p).displacement;
     let level = p.world.y + moved.y;
     var depth = 0.0;
     var entry_depth = 0.0;
     if channel == 0u {
-        depth = level - bed_at(p.rest, p.footprint);
+        depth = level - bed;
         entry_depth = depth;
-        let may_show = read::photon_work.is_lens_dry == 0u || may_be_seen(vec3f(p.world.x, level, p.world.z), SIGHT_DEPTHS * depth + SIGHT_METRES);
-        if !(depth > 0.0 && depth < MAX_BED_DEPTH && may_show) {
+        if !(depth > 0.0 && depth < MAX_BED_DEPTH && may_show_under(vec3f(p.world.x, level, p.world.z), depth, 0.0)) {
             return;
         }
-    } else if texel.z == CAUSTIC_LEVELS - 1u {
-        // The coarsest window is only for the bed.
-        return;
     } else {
         depth = PLANE_DEPTHS[channel - 1u];
     }

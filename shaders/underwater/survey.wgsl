@@ -28,7 +28,7 @@ fn survey_lens() {
     // From above, only a host's scene is lit by the planes, and the deepest would hardly show.
     let planes = select(2u * u32(has_scene()), 3u, may_be_wet);
     let groups = vec3u(textureDimensions(write::caustics) / 8u, CAUSTIC_LEVELS * (1u + planes)) * u32(planes > 0u || may_show_bed(p));
-    write::photon_work = PhotonWork(groups, raised_sun(read::light.sun.direction), u32(!may_be_wet));
+    write::photon_work = PhotonWork(groups, p.world.y, raised_sun(read::light.sun.direction), u32(!may_be_wet));
 }
 
 @if(wired::bed)

@@ -72,6 +72,20 @@ struct Front {
     seconds: f32,
 }
 
+// What the Kelvin waves of a point are like. It is worked out once, since every pixel needs it of many points.
+struct Pattern {
+    course: vec2f,
+    // In m/s: the hull's, and the greatest group speed.
+    speed: f32,
+    max_group_speed: f32,
+    // In rad/m.
+    shortest_wavenumber: f32,
+    // The waves' slope beside the hull, how many times steeper the feathers are, and the strength of the stern's waves.
+    steepness: f32,
+    feather_gain: f32,
+    stern_strength: f32,
+}
+
 struct TrackPoint {
     hull: Hull,
     // In seconds: its own, and those of its neighbours.
@@ -81,6 +95,7 @@ struct TrackPoint {
     // How far the trail reaches from the leg to the older one, in metres.
     reach: f32,
     front: Front,
+    pattern: Pattern,
 }
 
 struct Track {

@@ -7,7 +7,7 @@
 // Each point of a track solves that for its own course and speed, and keeps the waves that left between its neighbours. So
 // the waves bunch inside a turn, and run on after a vessel has stopped. Their heights are shaped by eye.
 import package::wake::bow::froude_number;
-import package::wake::chart::{Front, Hull, KELVIN_TREE, TrackPoint, next_point, point_of, starboard};
+import package::wake::chart::{Front, Hull, KELVIN_TREE, Pattern, TrackPoint, next_point, point_of, starboard};
 import spume::math::{GRAVITY, PI, ease, ramp};
 
 // The slope of the waves beside the hull, before the cusp adds to it.
@@ -92,6 +92,22 @@ fn front_of(point: TrackPoint, seconds: f32) -> Front {
     );
 }
 
+fn pattern_of(point: TrackPoint, seconds: f32) -> Pattern {
+    let hull = point.hull;
+    let speed = max(length(hull.velocity), 1e-3);
+    let froude = froude_number(hull);
+    var pattern: Pattern;
+    pattern.course = hull.velocity / speed;
+    pattern.speed = speed;
+    pattern.max_group_speed = max_group_speed(hull);
+    pattern.shortest_wavenumber = max(SHORTEST / hull.beam, SHORTEST_AT_LOW_SPEED * GRAVITY / (speed * speed));
+    pattern.steepness = STEEPNESS * hull.way * ease(FROUDE_NUMBERS.x, FROUDE_NUMBERS.y, froude);
+    // All of a fast wake runs nearly abeam.
+    pattern.feather_gain = mix(1.0, FEATHER_GAIN, ease(1.2, 0.4, froude));
+    pattern.stern_strength = STERN_STRENGTH * ease(STERN_LIFE, 0.5 * STERN_LIFE, point.age / seconds);
+    return pattern;
+}
+
 fn kelvin_box(point: TrackPoint) -> vec4f {
     let front = point.front;
     let position = point.hull.position;
@@ -101,6 +117,12 @@ fn kelvin_box(point: TrackPoint) -> vec4f {
 fn is_in_front(point: TrackPoint, position: vec2f) -> bool {
     let radius = distance(position, point.front.center);
     return radius > point.front.inner && radius < point.front.outer && distance(position, point.hull.position) < point.front.range;
+}
+
+// Whether either train of a source left between a point's neighbours. Most points in a front have none.
+fn has_train(point: TrackPoint, astern: f32, root: f32) -> bool {
+    let back = 0.5 * (3.0 * astern + vec2f(root, -root));
+    return any((back > vec2f(point.pattern.speed * point.younger)) & (back < vec2f(point.pattern.speed * point.older)));
 }
 
 // A hat function, so that neighbours' shares sum to 1.
@@ -117,7 +139,6 @@ fn footprint_along(p: Point, direction: vec2f) -> f32 {
 
 // A place, as seen from where a bow or a stern would be by now had it kept its course.
 struct Source {
-    course: vec2f,
     // x and y, in metres.
     astern: f32,
     aside: f32,
@@ -125,10 +146,6 @@ struct Source {
     inside: f32,
     root: f32,
     strength: f32,
-}
-
-fn shortest_wavenumber(hull: Hull) -> f32 {
-    return max(SHORTEST / hull.beam, SHORTEST_AT_LOW_SPEED * GRAVITY / dot(hull.velocity, hull.velocity));
 }
 
 // The waves that left a source `age` seconds ago, and have come `travel`.
@@ -140,46 +157,43 @@ struct Ray {
     cusp_width: f32,
 }
 
-fn steepness_of(point: TrackPoint, ray: Ray, wavenumber: f32, course: vec2f) -> f32 {
+fn steepness_of(point: TrackPoint, ray: Ray, wavenumber: f32) -> f32 {
     let hull = point.hull;
+    let pattern = point.pattern;
     let range = length(ray.travel);
-    let froude = froude_number(hull);
-    // All of a fast wake runs nearly abeam.
-    let slowness = ease(1.2, 0.4, froude);
     let long = wavenumber * hull.length / LONGEST;
-    let short = wavenumber / shortest_wavenumber(hull);
-    let spectrum = long * long / (1.0 + long * long) * ease(1.0, 0.7, range / (ray.age * max_group_speed(hull)));
-    let sine = abs(dot(ray.travel, starboard(course))) / range;
-    let obliquity = mix(TRANSVERSE_SHARE, 1.0, ease(0.0, CUSP_SINE, sine)) * mix(1.0, FEATHER_GAIN, ease(CUSP_SINE, 0.9, sine) * slowness);
+    let short = wavenumber / pattern.shortest_wavenumber;
+    let spectrum = long * long / (1.0 + long * long) * ease(1.0, 0.7, range / (ray.age * pattern.max_group_speed));
+    let sine = abs(dot(ray.travel, starboard(pattern.course))) / range;
+    let obliquity = mix(TRANSVERSE_SHARE, 1.0, ease(0.0, CUSP_SINE, sine)) * mix(1.0, pattern.feather_gain, ease(CUSP_SINE, 0.9, sine));
     // Stationary phase makes the height infinite on the cusp. The Airy function that holds there is about this high and wide.
     let cusp = inverseSqrt(sqrt(max(ray.inside, 0.0) + ray.cusp_width)) * ease(-CUSP_REACH * ray.cusp_width, 0.0, ray.inside);
     let spent = ray.age / point.front.seconds;
     let decay = inverseSqrt(1.0 + range / (SPREADING * hull.length)) * exp(-DAMPING * spent - short * short) * ease(1.0, 0.5, spent);
-    let drive = ease(FROUDE_NUMBERS.x, FROUDE_NUMBERS.y, froude);
-    return STEEPNESS * hull.way * drive * spectrum * obliquity * cusp * decay;
+    return pattern.steepness * spectrum * obliquity * cusp * decay;
 }
 
 // Adds one train of waves. `branch` is 1 for the transverse and -1 for the diverging.
 fn with_train(sum: KelvinWaves, point: TrackPoint, p: Point, source: Source, branch: f32) -> KelvinWaves {
-    let hull = point.hull;
-    let speed = length(hull.velocity);
+    let speed = point.pattern.speed;
+    let course = point.pattern.course;
     let back = 0.5 * (3.0 * source.astern + branch * source.root);
     if back <= speed * point.younger || back >= speed * point.older {
         return sum;
     }
     let age = back / speed;
-    let travel = (back - source.astern) * source.course + source.aside * starboard(source.course) + 1e-4;
+    let travel = (back - source.astern) * course + source.aside * starboard(course) + 1e-4;
     let range = length(travel);
     let direction = travel / range;
     let frequency = 0.5 * GRAVITY * age / range;
     let wavenumber = frequency * frequency / GRAVITY;
     let shown = ease(FILTER_PHASES.y, FILTER_PHASES.x, wavenumber * footprint_along(p, direction));
-    if shown <= 0.0 || wavenumber > CUT_OFF * shortest_wavenumber(hull) {
+    if shown <= 0.0 || wavenumber > CUT_OFF * point.pattern.shortest_wavenumber {
         return sum;
     }
     let cusp_width = min(pow(GRAVITY * source.astern / (speed * speed), -2.0 / 3.0), MAX_CUSP_WIDTH);
     let ray = Ray(age, travel, source.inside, cusp_width);
-    let steepness = steepness_of(point, ray, wavenumber, source.course) * share_of(point, age) * shown * source.strength;
+    let steepness = steepness_of(point, ray, wavenumber) * share_of(point, age) * shown * source.strength;
     let phase = wavenumber * range + 0.25 * PI * (branch - 1.0);
     let wave = steepness * vec2f(cos(phase), sin(phase));
     return KelvinWaves(
@@ -194,19 +208,20 @@ fn with_train(sum: KelvinWaves, point: TrackPoint, p: Point, source: Source, bra
 fn with_waves_of(sum: KelvinWaves, point: TrackPoint, p: Point, position: vec2f) -> KelvinWaves {
     var waves = sum;
     let hull = point.hull;
-    let speed = max(length(hull.velocity), 1e-3);
-    let course = hull.velocity / speed;
+    let speed = point.pattern.speed;
+    let course = point.pattern.course;
     let offset = position - hull.position;
     let aside = dot(offset, starboard(course));
-    let of_stern = STERN_STRENGTH * ease(STERN_LIFE, 0.5 * STERN_LIFE, point.age / point.front.seconds);
+    let of_stern = point.pattern.stern_strength;
     for (var end = 0u; end < select(2u, 1u, of_stern == 0.0); end++) {
         let astern = speed * point.age + select(-SOURCE_OFFSET, SOURCE_OFFSET, end == 0u) * hull.length - dot(offset, course);
         let inside = 1.0 - 8.0 * aside * aside / max(astern * astern, 1e-12);
-        if astern <= ONSET.x * hull.length || inside <= -CUSP_REACH * MAX_CUSP_WIDTH {
+        let root = astern * sqrt(max(inside, 0.0));
+        if astern <= ONSET.x * hull.length || inside <= -CUSP_REACH * MAX_CUSP_WIDTH || !has_train(point, astern, root) {
             continue;
         }
         let strength = select(of_stern, 1.0, end == 0u) * ease(ONSET.x, ONSET.y, astern / hull.length);
-        let source = Source(course, astern, aside, inside, astern * sqrt(max(inside, 0.0)), strength);
+        let source = Source(astern, aside, inside, root, strength);
         for (var train = 0u; train < 2u; train++) {
             waves = with_train(waves, point, p, source, select(-1.0, 1.0, train == 0u));
         }

@@ -5,7 +5,7 @@ import package::wake::chart::{
     TrackPoint, VESSELS, box_index,
 };
 import package::wake::fleet::{EMPTY, seconds_after};
-import package::wake::kelvin::{front_of, kelvin_box, kelvin_seconds};
+import package::wake::kelvin::{front_of, kelvin_box, kelvin_seconds, pattern_of};
 import package::wake::track::{MOST_ENTRIES, entry_index, trail_run};
 import package::wake::trail::trail_reach;
 import spume::math::{TICK_SECONDS, ease};
@@ -78,6 +78,7 @@ fn publish_leaf(slot: u32, leaf: u32) {
         let life = kelvin_seconds(point.hull, f32(atomicLoad(&under_way)) / WAY_STEPS);
         if index > AHEAD && point.hull.way > 0.0 && point.younger < life {
             point.front = front_of(point, life);
+            point.pattern = pattern_of(point, life);
             kelvin = joined(kelvin, kelvin_box(point));
             atomicMax(&kelvin_points, index + 1u);
         }

@@ -2,6 +2,7 @@
 
 import package::bodies::collide::collide;
 import package::whitewater::air::air_velocity;
+import package::whitewater::binning::binned_index;
 import package::whitewater::neighbours::{neighbourhood_at, tier_for};
 import package::whitewater::particle::{age_fraction, radius_of};
 import package::whitewater::pool::{AGE_BITS, DEAD, MAX_AGE_TICKS, PackedParticle, WORKGROUP_SIZE, age_seconds, age_ticks, id_of, make_tag, tier_of};
@@ -175,9 +176,10 @@ fn advance_particles(@builtin(global_invocation_id) id: vec3u) {
     if id.x >= read::population.living {
         return;
     }
-    let particle = advance_particle(write::pool[id.x]);
-    write::pool[id.x] = particle;
+    let index = binned_index(id.x);
+    let particle = advance_particle(write::pool[index]);
+    write::pool[index] = particle;
     if tier_of(particle) == DEAD {
-        write::holes[atomicAdd(&write::counters.dead, 1u)] = id.x;
+        write::holes[atomicAdd(&write::counters.dead, 1u)] = index;
     }
 }

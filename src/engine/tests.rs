@@ -95,7 +95,7 @@ fn scrubbing_back_goes_on_from_a_checkpoint_and_gives_what_was_played() {
     play(&mut rig, &mut history, 200);
     let played = foam_at(&mut rig, 200);
     play(&mut rig, &mut history, 400);
-    assert!(history.bytes() > 0 && history.bytes() <= budget + budget / 4, "rows are padded, but no more");
+    assert!(history.bytes() > 0 && history.bytes() <= budget);
 
     // An edit downstream of the state leaves the checkpoints good.
     rig.set("gain.b", 2.0);

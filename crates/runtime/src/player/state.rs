@@ -162,6 +162,13 @@ impl Player {
         self.plan.state().into_iter().map(describe).collect()
     }
 
+    /// What a checkpoint takes.
+    #[doc(hidden)]
+    pub fn state_bytes(&self) -> u64 {
+        let state = self.state().unwrap_or_default();
+        state.iter().flat_map(|(_, saved)| parts_of(saved)).map(|part| part.bytes()).sum()
+    }
+
     /// Copies the state into buffers that `make` gives, by their sizes.
     fn save(
         &mut self,

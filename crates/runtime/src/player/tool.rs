@@ -162,13 +162,6 @@ impl Player {
         bytes
     }
 
-    /// About what a checkpoint takes.
-    pub fn state_bytes(&self) -> u64 {
-        let bytes =
-            |index: usize| self.resources[index].shape.bytes() * self.plan.resources[index].copies() as u64;
-        self.plan.state().into_iter().map(bytes).sum()
-    }
-
     pub fn passes_run(&self) -> u64 {
         self.passes_run
     }
