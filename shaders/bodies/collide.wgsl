@@ -37,15 +37,34 @@ fn rebound(relative: vec3f, normal: vec3f, body: Body, stickiness: f32) -> vec3f
     return sliding * saturate(1.0 - grip / max(length(sliding), 1e-9)) + (max(dot(relative, normal), 0.0) + bounce) * normal;
 }
 
-// `ago` holds how long before now the step starts and ends.
-fn collide(start: vec3f, end: vec3f, velocity: vec3f, ago: vec2f, radius: f32, stickiness: f32) -> Moved {
-    var moved = Moved(end, velocity, false);
+// Whether a body has stayed over `metres` from a position for the last `seconds`.
+fn is_clear_of(body: Body, position: vec3f, metres: f32, seconds: f32) -> bool {
+    let is_still_plane = body.shape == PLANE && all(body.spin == vec3f());
+    let to_bounds = distance(position, body.position) - reach_of(body);
+    return select(to_bounds, dot(position - body.position, body.turn[1]), is_still_plane) > metres + length(body.velocity) * seconds;
+}
+
+// A broad phase for several steps at once: the first of the bodies that are not clear, and the one after the last.
+fn bodies_near(position: vec3f, metres: f32, seconds: f32) -> vec2u {
+    var near = vec2u(input::bodies::count(), 0u);
     for (var index = 0u; index < input::bodies::count(); index++) {
+        if !is_clear_of(input::bodies::body(index), position, metres, seconds) {
+            near = vec2u(min(near.x, index), index + 1u);
+        }
+    }
+    return near;
+}
+
+fn all_bodies() -> vec2u {
+    return vec2u(0u, input::bodies::count());
+}
+
+// `ago` holds how long before now the step starts and ends. Only the bodies `near` are tried, until one is touched.
+fn collide(start: vec3f, end: vec3f, velocity: vec3f, ago: vec2f, radius: f32, stickiness: f32, near: vec2u) -> Moved {
+    var moved = Moved(end, velocity, false);
+    for (var index = near.x; index < select(near.y, input::bodies::count(), moved.has_touched); index++) {
         let body = input::bodies::body(index);
-        let slack = radius + distance(start, moved.position) + length(body.velocity) * ago.x;
-        let is_still_plane = body.shape == PLANE && all(body.spin == vec3f());
-        let to_bounds = distance(start, body.position) - reach_of(body);
-        if select(to_bounds, dot(start - body.position, body.turn[1]), is_still_plane) > slack {
+        if is_clear_of(body, start, radius + distance(start, moved.position), ago.x) {
             continue;
         }
         let after = earlier(body, ago.y);

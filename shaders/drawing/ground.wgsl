@@ -6,10 +6,14 @@ const NO_BED = -1000.0;
 // A normal's taps are at least this far apart, in metres, or rounding would roughen it.
 const MIN_NORMAL_STEP = 0.03;
 
-fn bed_at(position: vec2f, footprint: f32) -> f32 {
-    var p = point_at(position, footprint);
+fn shaded_point(rest: vec2f, footprint: f32) -> Point {
+    var p = point_at(rest, footprint);
     p.is_shaded = true;
-    return finite_or(input::bed(p), NO_BED);
+    return p;
+}
+
+fn bed_at(position: vec2f, footprint: f32) -> f32 {
+    return finite_or(input::bed(shaded_point(position, footprint)), NO_BED);
 }
 
 // By forward differences from `height`, which is the bed's at `position`.

@@ -3,7 +3,7 @@
 // A substep is `particles_to_grid`, `update_grid` and `grid_to_particles`. The last also scatters the masses for the next
 // substep, whose pressure needs the density before any momentum is scattered.
 
-import package::bodies::collide::collide;
+import package::bodies::collide::{all_bodies, collide};
 import package::liquid::tank::{CELL_SIZE, STENCIL_NODES, clamp_to_tank, node_count, stencil_node, tank_corner};
 import spume::liquid::Drop;
 import spume::math::{GRAVITY, TICK_SECONDS, finite_or_zero};
@@ -138,7 +138,7 @@ fn grid_to_particles(@builtin(global_invocation_id) id: vec3u) {
     // How long before the tick's end this substep starts, and ends.
     let seconds_ago = TICK_SECONDS * (1.0 - (f32(engine::step_index()) + vec2f(0.0, 1.0)) / f32(SUBSTEPS));
     let start = tank_corner() + position;
-    let moved = collide(start, start + velocity * STEP_SECONDS, velocity, seconds_ago, 0.5 * input::particle_radius, 0.0);
+    let moved = collide(start, start + velocity * STEP_SECONDS, velocity, seconds_ago, 0.5 * input::particle_radius, 0.0, all_bodies());
     // A particle that touched nothing stays in the tank's own coordinates, which have more bits.
     let collided = finite_or_zero(moved.position.xyzz).xyz - tank_corner();
     let next = clamp_to_tank(select(position + velocity * STEP_SECONDS, collided, moved.has_touched));

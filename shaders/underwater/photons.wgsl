@@ -1,7 +1,7 @@
 // Traces the caustics that `material/caustics.wgsl` reads. One ray of the sun for each texel is refracted by the waves,
 // and its light is moved from where flat water would have sent it to where it lands. So none is made or lost, and the
 // mean is 1 outside shadows. The sums are in fixed point, which makes them the same in any order.
-import package::drawing::ground::bed_at;
+import package::drawing::ground::{bed_at, shaded_point};
 import package::drawing::optics::{refract_into_water, sun_in_water};
 import package::drawing::trace::is_blocked;
 import package::material::caustics::{CAUSTIC_LEVELS, MAX_BED_DEPTH, PLANE_DEPTHS, caustic_window, entry_point};
@@ -102,7 +102,7 @@ fn deflection(rest: vec2f, depth: f32, texel: f32, bending: f32) -> Deflection {
     for (var tap = 0u; tap < 4u; tap++) {
         let corner = vec2f(corner_of(tap)) - 0.5;
         let aside = TAP_SPREAD * footprint * (corner + 0.5 * vec2f(-corner.y, corner.x));
-        let bent = refract_into_water(-in_air, normal(input::waves::surface(point_at(rest + aside, footprint))));
+        let bent = refract_into_water(-in_air, normal(input::waves::surface(shaded_point(rest + aside, footprint))));
         let shift = lever * (bent.xz / max(-bent.y, MIN_DESCENT) + flat.xz / flat.y);
         fit.shift += 0.25 * shift;
         fit.gradient += mat2x2f(shift * aside.x, shift * aside.y) * (0.5 / dot(aside, aside));
@@ -137,7 +137,7 @@ fn trace_photons(@builtin(global_invocation_id) id: vec3u) {
     let texel = vec3u(id.xy, id.z % CAUSTIC_LEVELS);
     let channel = id.z / CAUSTIC_LEVELS;
     let window = caustic_window(texel.z, texels());
-    let p = point_at(window.corner + (vec2f(id.xy) + 0.5) * window.texel, window.texel);
+    let p = shaded_point(window.corner + (vec2f(id.xy) + 0.5) * window.texel, window.texel);
     let bed = bed_at(p.rest, p.footprint);
     // The waves are costly, so most of what is out of view is left before they are read. The coarsest window is only for the bed.
     let guessed = vec3f(p.world.x, max(read::photon_work.level, bed), p.world.z);
@@ -170,7 +170,7 @@ fn trace_photons(@builtin(global_invocation_id) id: vec3u) {
     atomicSub(&write::photons[sum_index(id.xy, texel.z, channel)], i32(FIXED_ONE));
     if is_lit {
         // The pass lasts as long as its slowest ray, so the water at the entry is found in two steps, and not searched for.
-        let rest = entry - input::waves::surface(point_at(entry - moved.xz, p.footprint)).displacement.xz;
+        let rest = entry - input::waves::surface(shaded_point(entry - moved.xz, p.footprint)).displacement.xz;
         deposit(texel, channel, deflection(rest, depth, window.texel, bending), window.texel);
     }
 }

@@ -1,6 +1,6 @@
 // One tick of each particle's life: its tier, its substeps and its death.
 
-import package::bodies::collide::collide;
+import package::bodies::collide::{all_bodies, bodies_near, collide};
 import package::whitewater::air::air_velocity;
 import package::whitewater::binning::binned_index;
 import package::whitewater::neighbours::{neighbourhood_at, tier_for};
@@ -20,6 +20,8 @@ const MAX_BUBBLE_DRAG = 0.9999;
 // Mist takes up the wind at this rate, in 1/s, and settles at this speed, in m/s: that of drops 0.05 mm in radius.
 const MIST_DRAG = 2.0;
 const MIST_SETTLING = 0.25;
+// Allows for rounding in how far a particle may go, in metres.
+const REACH_MARGIN = 1e-3;
 
 // What a particle finds round it.
 struct Medium {
@@ -139,6 +141,9 @@ fn advance_particle(before: PackedParticle) -> PackedParticle {
     let forces = forces_in(medium, p, is_mist);
     let seconds = TICK_SECONDS / f32(input::substeps());
     let radius = radius_of(particle);
+    // Until it touches a body, it goes no faster than this, in m/s.
+    let top_speed = max(length(particle.velocity), length(forces.flow)) + abs(forces.lift) * TICK_SECONDS;
+    var near = bodies_near(particle.position, radius + top_speed * TICK_SECONDS + REACH_MARGIN, TICK_SECONDS);
     var has_touched = false;
     for (var steps_left = input::substeps(); steps_left > 0; steps_left--) {
         let velocity = integrate_velocity(particle.velocity, forces, seconds);
@@ -146,10 +151,11 @@ fn advance_particle(before: PackedParticle) -> PackedParticle {
         if input::collide() {
             // How long before the tick's end this substep starts, and ends.
             let seconds_ago = seconds * vec2f(f32(steps_left), f32(steps_left - 1));
-            let moved = collide(particle.position, end, velocity, seconds_ago, radius, input::stickiness());
+            let moved = collide(particle.position, end, velocity, seconds_ago, radius, input::stickiness(), near);
             particle.position = moved.position;
             particle.velocity = moved.velocity;
             has_touched |= moved.has_touched;
+            near = select(near, all_bodies(), has_touched);
         } else {
             particle.position = end;
             particle.velocity = velocity;

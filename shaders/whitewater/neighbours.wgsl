@@ -41,9 +41,25 @@ fn run_near(position: vec3f, row: i32) -> Run {
     return Run(first, select(0u, min(count, MAX_PER_ROW), squared > 0.0), liquid_count());
 }
 
+// Past the run's end it gives the last.
 fn place_in(run: Run, step: u32) -> u32 {
-    let place = run.first + step;
+    let place = run.first + min(step, run.count - 1u);
     return select(place, place - run.total, place >= run.total);
+}
+
+struct Sums {
+    // Velocity and 1, each times the weights.
+    weighted: vec4i,
+    count: f32,
+}
+
+// It has no branch, so that the reads of several calls wait together.
+fn add_neighbour(sums: ptr<function, Sums>, position: vec3f, run: Run, step: u32) {
+    let place = place_in(run, step);
+    let weight = 1.0 - distance(sorted_position(place), position) / support_radius();
+    let is_near = step < run.count && weight > 0.0;
+    sums.weighted += select(vec4i(), vec4i(round(FIXED_POINT * weight * vec4f(sorted_velocity(place), 1.0))), is_near);
+    sums.count += f32(is_near);
 }
 
 struct Neighbourhood {
@@ -53,19 +69,14 @@ struct Neighbourhood {
 }
 
 fn neighbourhood_at(position: vec3f) -> Neighbourhood {
-    // Velocity and 1, each times the weights.
-    var weighted = vec4i();
-    var count = 0.0;
+    var sums = Sums();
     for (var row = 0; row < ROWS; row++) {
         let run = run_near(position, row);
-        for (var step = 0u; step < run.count; step++) {
-            let place = place_in(run, step);
-            let weight = 1.0 - distance(sorted_position(place), position) / support_radius();
-            if weight > 0.0 {
-                weighted += vec4i(round(FIXED_POINT * weight * vec4f(sorted_velocity(place), 1.0)));
-                count += 1.0;
-            }
+        for (var step = 0u; step < run.count; step += 3u) {
+            add_neighbour(&sums, position, run, step);
+            add_neighbour(&sums, position, run, step + 1u);
+            add_neighbour(&sums, position, run, step + 2u);
         }
     }
-    return Neighbourhood(vec3f(weighted.xyz) / max(f32(weighted.w), 1.0), count);
+    return Neighbourhood(vec3f(sums.weighted.xyz) / max(f32(sums.weighted.w), 1.0), sums.count);
 }

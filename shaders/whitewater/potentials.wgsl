@@ -28,67 +28,103 @@ struct Estimate {
     trapped_air: f32,
 }
 
-@compute @workgroup_size(64)
-fn estimate_normals(@builtin(global_invocation_id) id: vec3u) {
-    if id.x >= liquid_count() {
-        return;
-    }
-    let position = sorted_position(id.x);
-    let velocity = sorted_velocity(id.x);
-    var outward_sum = vec3i();
-    var weight_sum = 0;
-    var trapped_air = 0;
-    var count = 0.0;
-    for (var row = 0; row < ROWS; row++) {
-        let run = run_near(position, row);
-        for (var step = 0u; step < run.count; step++) {
-            let other = place_in(run, step);
-            let separation = distance(position, sorted_position(other));
-            if other != id.x && separation < support_radius() {
-                let weight = FIXED_POINT * (1.0 - separation / support_radius());
-                let away = (position - sorted_position(other)) / max(separation, 1e-9);
-                let relative = velocity - sorted_velocity(other);
-                outward_sum += vec3i(round(weight * away));
-                weight_sum += i32(round(weight));
-                trapped_air += i32(round(weight * (length(relative) - dot(relative, away))));
-                count += 1.0;
-            }
-        }
-    }
-    let outward = vec3f(outward_sum);
-    let is_on_surface = length(outward) > SURFACE_ASYMMETRY * f32(weight_sum);
-    write::estimates[id.x] = Estimate(select(vec3f(), normalize(outward), is_on_surface), count, f32(trapped_air) / FIXED_POINT);
+// There are too few particles to fill a GPU, so each shares its rows among several invocations.
+const DROPS_A_GROUP = 64u;
+const LANES = 3;
+
+// What some neighbours add up to, in fixed point.
+struct Sums {
+    outward: vec3i,
+    weight: i32,
+    trapped_air: i32,
+    count: i32,
 }
 
-// How sharply the surface falls away round a particle that is moving out through it.
-fn wave_crest_potential(position: vec3f, velocity: vec3f, normal: vec3f) -> f32 {
-    if dot(velocity, normal) <= MIN_OUTWARD_COSINE * length(velocity) {
-        return 0.0;
+var<workgroup> lane_sums: array<array<Sums, DROPS_A_GROUP>, LANES>;
+var<workgroup> lane_crests: array<array<i32, DROPS_A_GROUP>, LANES>;
+
+fn with_row(before: Sums, place: u32, row: i32) -> Sums {
+    let position = sorted_position(place);
+    let velocity = sorted_velocity(place);
+    let run = run_near(position, row);
+    var sums = before;
+    for (var step = 0u; step < run.count; step++) {
+        let other = place_in(run, step);
+        let separation = distance(position, sorted_position(other));
+        if other != place && separation < support_radius() {
+            let weight = FIXED_POINT * (1.0 - separation / support_radius());
+            let away = (position - sorted_position(other)) / max(separation, 1e-9);
+            let relative = velocity - sorted_velocity(other);
+            sums.outward += vec3i(round(weight * away));
+            sums.weight += i32(round(weight));
+            sums.trapped_air += i32(round(weight * (length(relative) - dot(relative, away))));
+            sums.count++;
+        }
     }
+    return sums;
+}
+
+@compute @workgroup_size(DROPS_A_GROUP, LANES)
+fn estimate_normals(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_id) local: vec3u) {
+    let is_drop = id.x < liquid_count();
+    var sums = Sums();
+    for (var row = i32(local.y); row < ROWS && is_drop; row += LANES) {
+        sums = with_row(sums, id.x, row);
+    }
+    lane_sums[local.y][local.x] = sums;
+    workgroupBarrier();
+    if !is_drop || local.y > 0u {
+        return;
+    }
+    for (var lane = 1; lane < LANES; lane++) {
+        let more = lane_sums[lane][local.x];
+        sums = Sums(sums.outward + more.outward, sums.weight + more.weight, sums.trapped_air + more.trapped_air, sums.count + more.count);
+    }
+    let outward = vec3f(sums.outward);
+    let is_on_surface = length(outward) > SURFACE_ASYMMETRY * f32(sums.weight);
+    let normal = select(vec3f(), normalize(outward), is_on_surface);
+    write::estimates[id.x] = Estimate(normal, f32(sums.count), f32(sums.trapped_air) / FIXED_POINT);
+}
+
+// How sharply the surface falls away in one row round a particle that is moving out through it, in fixed point.
+fn crest_in_row(place: u32, row: i32) -> i32 {
+    let position = sorted_position(place);
+    let normal = read::estimates[place].normal;
+    if dot(sorted_velocity(place), normal) <= MIN_OUTWARD_COSINE * length(sorted_velocity(place)) {
+        return 0;
+    }
+    let run = run_near(position, row);
     var sum = 0;
-    for (var row = 0; row < ROWS; row++) {
-        let run = run_near(position, row);
-        for (var step = 0u; step < run.count; step++) {
-            let other = place_in(run, step);
-            let weight = 1.0 - distance(position, sorted_position(other)) / support_radius();
-            let other_normal = read::estimates[other].normal;
-            if weight > 0.0 && any(other_normal != vec3f()) && dot(position - sorted_position(other), normal) > 0.0 {
-                sum += i32(round(FIXED_POINT * weight * (1.0 - dot(normal, other_normal))));
-            }
+    for (var step = 0u; step < run.count; step++) {
+        let other = place_in(run, step);
+        let weight = 1.0 - distance(position, sorted_position(other)) / support_radius();
+        let other_normal = read::estimates[other].normal;
+        if weight > 0.0 && any(other_normal != vec3f()) && dot(position - sorted_position(other), normal) > 0.0 {
+            sum += i32(round(FIXED_POINT * weight * (1.0 - dot(normal, other_normal))));
         }
     }
-    return f32(sum) / FIXED_POINT;
+    return sum;
 }
 
-@compute @workgroup_size(64)
-fn compute_potentials(@builtin(global_invocation_id) id: vec3u) {
-    if id.x >= liquid_count() {
+@compute @workgroup_size(DROPS_A_GROUP, LANES)
+fn compute_potentials(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_id) local: vec3u) {
+    let is_drop = id.x < liquid_count();
+    var crest_sum = 0;
+    for (var row = i32(local.y); row < ROWS && is_drop; row += LANES) {
+        crest_sum += crest_in_row(id.x, row);
+    }
+    lane_crests[local.y][local.x] = crest_sum;
+    workgroupBarrier();
+    if !is_drop || local.y > 0u {
         return;
+    }
+    for (var lane = 1; lane < LANES; lane++) {
+        crest_sum += lane_crests[lane][local.x];
     }
     let position = sorted_position(id.x);
     let velocity = sorted_velocity(id.x);
     let estimate = read::estimates[id.x];
-    let crest = wave_crest_potential(position, velocity, estimate.normal);
+    let crest = f32(crest_sum) / FIXED_POINT;
     let full = rates_at(position, length(velocity));
     let from_air = full.trapped_air * trapped_air_ramp(estimate.trapped_air);
     let from_crest = full.wave_crest * ramp(MIN_CREST, FULL_CREST, crest);

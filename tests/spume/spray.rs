@@ -232,7 +232,7 @@ fn lit_spray_looks_the_same_when_summed_in_bands_and_in_another_order() {
     folder.run("new node banded --from material").succeeds();
     let manifest = std::fs::read_to_string(folder.path("nodes/banded.ron")).unwrap();
     let banded = manifest.replace(
-        r#""MAX_BAND_PIXELS": 5592000"#,
+        r#""MAX_BAND_PIXELS": 2300000"#,
         &format!(r#""MAX_BAND_PIXELS": {}"#, SIZE[0] * SIZE[1] * 10 / 42),
     );
     assert_ne!(banded, manifest);
