@@ -13,7 +13,7 @@ import spume::camera::camera;
 const TILES_A_GROUP = 16u;
 const LANES = 16u;
 // A tile is at least this many pixels wide, and the picture at most this many tiles. That bounds every loop here.
-const LEAST_TILE = 32u;
+const LEAST_TILE = 16u;
 const TILES_ACROSS = 64u;
 const TILE_BITS = 12u;
 // A pixel is inside an edge if it is outside by less than this share of the terms, so that rounding opens no cracks.

@@ -23,7 +23,7 @@ fn life_at(p: Point, in: Inputs) -> Life {
     return Life();
 }
 
-@compute @workgroup_size(16, 16)
+@compute @workgroup_size(16, 8)
 fn gather_foam(@builtin(global_invocation_id) id: vec3u) {
     let ray = view_ray(id.xy);
     if any(id.xy >= picture_size()) || ray.is_sky {
@@ -54,7 +54,7 @@ fn with_contact_foam(life: Life, p: Point, ray: ViewRay) -> Life {
     return Life(coverage, mix(life.thickness, own.thickness, share), mix(life.oldness, own.oldness, share));
 }
 
-@compute @workgroup_size(8, 8)
+@compute @workgroup_size(16, 8)
 fn pattern_foam(@builtin(global_invocation_id) id: vec3u) {
     let ray = view_ray(id.xy);
     if any(id.xy >= picture_size()) || ray.is_sky {

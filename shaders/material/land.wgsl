@@ -51,6 +51,10 @@ const SHADOW_HARDNESS = 9.0;
 const SHADOW_BIAS = 0.02;
 // The bed is read with this share of the distance as its footprint.
 const SHADOW_FOOTPRINT = 0.2;
+// Over deep water the first steps are skipped, as far as a bed of this slope could not reach. A wall is steeper, so
+// that is for at most this many metres.
+const STEEPEST_BED = 1.5;
+const MOST_SKIPPED = 1.0;
 
 // Patches, blotches and grain, about a mean of 0.
 fn mottling(p: Point) -> f32 {
@@ -74,21 +78,25 @@ fn ground_color(p: Point, normal: vec3f, wetness: f32) -> vec3f {
 }
 
 // From 0 where the land blocks a ray to 1 where it stays well clear, by the narrowest angle at which it passes.
+// `clearance` is the origin's height over the bed.
 @if(wired::bed)
-fn soft_shadow(origin: vec3f, direction: vec3f, footprint: f32) -> f32 {
+fn soft_shadow(origin: vec3f, direction: vec3f, footprint: f32, clearance: f32) -> f32 {
     var visibility = 1.0;
     var t = SHADOW_FIRST_STEP + footprint;
+    let skipped = min(clearance / STEEPEST_BED, MOST_SKIPPED);
     for (var step = 0; step < SHADOW_STEPS && visibility > 0.0; step++) {
-        let at = origin + t * direction;
-        let height = at.y + SHADOW_BIAS - bed_at(at.xz, SHADOW_FOOTPRINT * t);
-        visibility = min(visibility, saturate(0.5 + SHADOW_HARDNESS * height / t));
+        if t > skipped {
+            let at = origin + t * direction;
+            let height = at.y + SHADOW_BIAS - bed_at(at.xz, SHADOW_FOOTPRINT * t);
+            visibility = min(visibility, saturate(0.5 + SHADOW_HARDNESS * height / t));
+        }
         t *= SHADOW_GROWTH;
     }
     return visibility;
 }
 
 @if(!wired::bed)
-fn soft_shadow(origin: vec3f, direction: vec3f, footprint: f32) -> f32 {
+fn soft_shadow(origin: vec3f, direction: vec3f, footprint: f32, clearance: f32) -> f32 {
     return 1.0;
 }
 

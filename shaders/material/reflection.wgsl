@@ -85,7 +85,7 @@ fn load_reflection(pixel: vec2u) -> Reflection {
     return Reflection(stored.rgb, stored.a);
 }
 
-@compute @workgroup_size(8, 8)
+@compute @workgroup_size(16, 8)
 fn reflect_sky(@builtin(global_invocation_id) id: vec3u) {
     let ray = view_ray(id.xy);
     if any(id.xy >= picture_size()) || ray.is_sky || is_seen_from_below(id.xy) {

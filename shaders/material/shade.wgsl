@@ -26,7 +26,7 @@ fn apply_fog(color: vec3f, direction: vec3f, range: f32) -> vec3f {
     return mix(color, fog.rgb, fog.a);
 }
 
-@compute @workgroup_size(8, 8)
+@compute @workgroup_size(16, 8)
 fn shade_surface(@builtin(global_invocation_id) id: vec3u) {
     let ray = view_ray(id.xy);
     if any(id.xy >= picture_size()) || ray.is_sky || is_seen_from_below(id.xy) {
@@ -43,7 +43,7 @@ fn shade_surface(@builtin(global_invocation_id) id: vec3u) {
     // On the water, or on the land where that is higher.
     let top = water.point.world + vec3f(0.0, max(-shore.depth, 0.0), 0.0);
     var light = read::light;
-    light.sun.irradiance *= soft_shadow(top, light.sun.direction, water.point.footprint) * spray_shadow(top, light);
+    light.sun.irradiance *= soft_shadow(top, light.sun.direction, water.point.footprint, shore.depth) * spray_shadow(top, light);
     let sun_on_bed = light.sun.irradiance;
     light.sun.irradiance *= body_shadow(top, light);
 

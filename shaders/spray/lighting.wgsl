@@ -91,7 +91,7 @@ fn lighting_of(particle: Particle) -> Lighting {
     let phase = henyey_greenstein(-dot(to_eye, light.sun.direction), scattering.anisotropy);
     let to_sun = depth_along(at, light.sun.direction, PARTICLE_STEPS);
     let sun = input::spray_glow() * scattering.forward * phase * exp(-to_sun) + scattering.diffuse * exp(-DIFFUSE_EXTINCTION * to_sun) / PI;
-    var shadow = body_shadow(at, light) * soft_shadow(at, light.sun.direction, particle.size);
+    var shadow = body_shadow(at, light) * soft_shadow(at, light.sun.direction, particle.size, 0.0);
     if wired::waves && particle.tier == SPRAY {
         shadow *= wave_shadow(at, light.sun.direction);
     }

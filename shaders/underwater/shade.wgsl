@@ -40,7 +40,7 @@ fn shade_bed(position: vec3f, ray: ViewRay, width: f32, medium: Medium) -> vec3f
     p.world.y = height;
     // A grazed pixel is long, and the caustics are read with one round tap.
     let widened = point_at(p.rest, p.footprint * sqrt(1.0 + length(p.stretch)));
-    let sunlight = caustics_on_bed(widened) * soft_shadow(p.world, medium.light.sun.direction, p.footprint);
+    let sunlight = caustics_on_bed(widened) * soft_shadow(p.world, medium.light.sun.direction, p.footprint, 0.0);
     return ground_color(p, normal, BED_WETNESS) * ground_light(normal, light_at(medium, position, sunlight));
 }
 

@@ -6,6 +6,7 @@
 // `births` holds a count for each source, and then the offset of each block. One buffer leaves a binding for a mesh.
 
 import package::whitewater::pool::{DEAD, PackedParticle, Population, WORKGROUP_SIZE, make_tag, tier_of};
+import package::whitewater::scan::inclusive_scan;
 import package::whitewater::sources::{SURFACE_SOURCES, Spawn, liquid_rate, liquid_spawn, surface_rate, surface_spawn};
 import spume::math::{TICK_SECONDS, finite_or, hash_cell, pcg, unit_float};
 
@@ -70,8 +71,6 @@ fn update_totals(requested: u32) {
     }
 }
 
-var<workgroup> partial_sums: array<u32, WORKGROUP_SIZE>;
-
 // An exclusive scan of the blocks' births, by one workgroup. It clears them for the next tick.
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn prefix_sum(@builtin(local_invocation_index) invocation: u32) {
@@ -84,12 +83,7 @@ fn prefix_sum(@builtin(local_invocation_index) invocation: u32) {
     for (var block = first; block < end; block++) {
         own_sum += atomicLoad(&write::block_births[block]);
     }
-    partial_sums[invocation] = own_sum;
-    workgroupBarrier();
-    var offset = 0u;
-    for (var other = 0u; other < invocation; other++) {
-        offset += partial_sums[other];
-    }
+    var offset = inclusive_scan(vec2u(own_sum), invocation).x - own_sum;
     for (var block = first; block < end; block++) {
         write::births[sources + block] = offset;
         offset += atomicExchange(&write::block_births[block], 0u);

@@ -72,10 +72,11 @@ fn neighbourhood_at(position: vec3f) -> Neighbourhood {
     var sums = Sums();
     for (var row = 0; row < ROWS; row++) {
         let run = run_near(position, row);
-        for (var step = 0u; step < run.count; step += 3u) {
+        for (var step = 0u; step < run.count; step += 4u) {
             add_neighbour(&sums, position, run, step);
             add_neighbour(&sums, position, run, step + 1u);
             add_neighbour(&sums, position, run, step + 2u);
+            add_neighbour(&sums, position, run, step + 3u);
         }
     }
     return Neighbourhood(vec3f(sums.weighted.xyz) / max(f32(sums.weighted.w), 1.0), sums.count);

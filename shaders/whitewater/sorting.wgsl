@@ -6,13 +6,15 @@
 //   slot_starts  where each slot's particles start in `sorted`, then the count of all, and that depth
 //   sorted       each particle's position and its index in the liquid, and in the second half each one's velocity
 
+import package::whitewater::pool::WORKGROUP_SIZE;
+import package::whitewater::scan::{inclusive_scan, scan_total};
+
 // The kernel's radius in particle radii. The neighbour counts of `neighbours.wgsl` depend on it.
 const SUPPORT_RADII = 4.0;
 const SLICES: u32 = node::SLICES;
 // A workgroup finds the starts of one block of slots.
-const BLOCK_SLOTS: u32 = node::BLOCK_SLOTS;
 const SLOTS_EACH: u32 = node::SLOTS_EACH;
-const SCANNERS = BLOCK_SLOTS / SLOTS_EACH;
+const BLOCK_SLOTS = SLOTS_EACH * WORKGROUP_SIZE;
 // The depth is in millimetres under this height in metres. So a cleared count is higher than any particle.
 const CEILING = 1e5;
 
@@ -54,7 +56,6 @@ fn count_drops(@builtin(global_invocation_id) id: vec3u) {
     let slots = slots_in(arrayLength(&write::slot_counts));
     let slot = slot_of(drop.position, slots);
     write::drops[id.x] = RankedDrop(drop.position, atomicAdd(&write::slot_counts[slot], 1u), drop.velocity, slot);
-    atomicAdd(&write::slot_counts[slots + slot / BLOCK_SLOTS], 1u);
 
     let lowest = slots + slots / BLOCK_SLOTS;
     let depth = bitcast<u32>(i32(1000.0 * CEILING) - i32(floor(1000.0 * clamp(drop.position.y, -CEILING, CEILING))));
@@ -63,32 +64,35 @@ fn count_drops(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
-// For each invocation: its share of the earlier blocks' particles, and the particles in its own slots.
-var<workgroup> running_sums: array<vec2u, SCANNERS>;
+fn count_from(first: u32) -> u32 {
+    var count = 0u;
+    for (var slot = first; slot < first + SLOTS_EACH; slot++) {
+        count += atomicLoad(&write::slot_counts[slot]);
+    }
+    return count;
+}
 
-// An exclusive scan of the counts (Hillis and Steele 1986).
-@compute @workgroup_size(SCANNERS)
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn count_blocks(@builtin(workgroup_id) block: vec3u, @builtin(global_invocation_id) id: vec3u) {
+    let count = count_from(id.x * SLOTS_EACH);
+    if count > 0u {
+        atomicAdd(&write::slot_counts[slots_in(arrayLength(&write::slot_counts)) + block.x], count);
+    }
+}
+
+// An exclusive scan of the counts.
+@compute @workgroup_size(WORKGROUP_SIZE)
 fn find_slot_starts(@builtin(workgroup_id) block: vec3u, @builtin(local_invocation_index) own: u32) {
     let slots = slots_in(arrayLength(&write::slot_counts));
     let first = block.x * BLOCK_SLOTS + own * SLOTS_EACH;
-    var sums = vec2u();
-    for (var earlier = own; earlier < block.x; earlier += SCANNERS) {
-        sums.x += atomicLoad(&write::slot_counts[slots + earlier]);
+    let own_count = count_from(first);
+    // Each invocation also adds up its share of the earlier blocks.
+    var before = 0u;
+    for (var earlier = own; earlier < block.x; earlier += WORKGROUP_SIZE) {
+        before += atomicLoad(&write::slot_counts[slots + earlier]);
     }
-    for (var slot = first; slot < first + SLOTS_EACH; slot++) {
-        sums.y += atomicLoad(&write::slot_counts[slot]);
-    }
-    let own_count = sums.y;
-    running_sums[own] = sums;
-    for (var reach = 1u; reach < SCANNERS; reach *= 2u) {
-        workgroupBarrier();
-        sums += select(vec2u(), running_sums[(own - reach) % SCANNERS], own >= reach);
-        workgroupBarrier();
-        running_sums[own] = sums;
-    }
-    workgroupBarrier();
-
-    var start = running_sums[SCANNERS - 1u].x + sums.y - own_count;
+    let in_block = inclusive_scan(vec2u(own_count, before), own).x - own_count;
+    var start = scan_total().y + in_block;
     for (var slot = first; slot < first + SLOTS_EACH; slot++) {
         write::slot_starts[slot] = start;
         start += atomicLoad(&write::slot_counts[slot]);

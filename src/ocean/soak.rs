@@ -20,7 +20,8 @@ fn every_output(ocean: &Ocean) -> Vec<Request> {
     let mut requests = Vec::new();
     for node in graph.nodes.keys() {
         let manifest = compiler.library().manifest_of(graph, node).unwrap();
-        let is_drawn = |output: &&crate::library::Output| output.port_type.to_string() == "View";
+        let is_drawn =
+            |output: &&crate::library::Output| ["View", "Sky"].contains(&&*output.port_type.to_string());
         let outputs = manifest.outputs.iter().filter(|output| !is_drawn(output));
         requests.extend(outputs.map(|it| Request::Samples(format!("{node}.{}", it.name).as_str().into())));
     }
