@@ -157,3 +157,19 @@ fn transient_textures_share_memory_and_give_the_same_results() {
     assert_eq!(sea.set("n.last", 300).values("n.end", 0.0, ORIGIN), [312.0]);
     assert_eq!(sea.values("n.start", 0.0, ORIGIN), [2.0]);
 }
+
+#[test]
+fn a_texture_of_words_is_changed_in_place_and_made_afresh_after_an_edit() {
+    let folder = Folder::new();
+    let manifest = r#"inputs: [(name: "gain", type: "Float", varies: Uniform, default: 2.0)], outputs: [(name: "value", type: "Float")],
+        body: Passes(shader: "twice.wgsl", textures: {"words": (format: r32uint, size: 1)},
+            derive: [Dispatch(entry: "fill", threads: 1), Dispatch(entry: "scale", threads: 1)])"#;
+    let shader = "
+        @compute @workgroup_size(1) fn fill() { textureStore(write::words, vec2u(), vec4u(7u)); }
+        @compute @workgroup_size(1) fn scale() { textureStore(write::words, vec2u(), u32(input::gain()) * textureLoad(write::words, vec2u())); }
+        fn out_value(p: Point) -> f32 { return f32(textureLoad(read::words, vec2u(), 0).x); }";
+    folder.node("twice", manifest, shader);
+    let mut sea = folder.open("", r#""n": (kind: "twice")"#);
+    assert_eq!(sea.values("n.value", 0.0, ORIGIN), [14.0]);
+    assert_eq!(sea.set("n.gain", 3).values("n.value", 0.0, ORIGIN), [21.0]);
+}

@@ -90,3 +90,25 @@ fn deeper_code_is_refused_on_its_node() {
         assert_refused(&folder, &formula("deep", &nested(depth, "a")), &["node `deep`"]);
     }
 }
+
+#[test]
+fn nodes_share_a_function_that_comes_out_the_same_but_never_a_variable() {
+    let folder = Folder::new();
+    let manifest =
+        format!(r#"inputs: [(name: "step", type: "Int", varies: Static, default: 1)], {ONE_OUTPUT}"#);
+    let shader = "var<private> total = f32(input::step);
+        fn stepped(x: f32) -> f32 { return x + f32(input::step); }
+        fn out_value(p: Point) -> f32 { total = stepped(total); return total; }";
+    folder.node("own", &manifest, shader);
+    let nodes = r#""a": (kind: "own"), "b": (kind: "own"), "c": (kind: "own", values: {"step": 10}),
+        "ab": (kind: "add", wires: {"a": "a.value", "b": "b.value"}), "abc": (kind: "add", wires: {"a": "ab.value", "b": "c.value"})"#;
+    assert_eq!(folder.open("", nodes).values("abc.value", 0.0, ORIGIN), [2.0 + 2.0 + 20.0]);
+
+    folder.write("graph.ron", format!(r#"(version: 1, output: "abc", nodes: {{{nodes}}})"#));
+    let listing = folder.run("plan graph.ron --format wgsl").succeeds();
+    let count = |text| listing.matches(text).count();
+    assert!(
+        count("fn stepped") > 0 && 3 * count("fn stepped") == 2 * count("var<private> total"),
+        "{listing}"
+    );
+}

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::SymbolId;
 use super::symbol::{Piece, Role, Symbol};
+use crate::compile::translate::PUBLIC_PREFIX;
 
 /// A variable is not among these, since each node needs its own.
 const SHAREABLE: [&str; 3] = ["fn ", "const ", "struct "];
@@ -23,8 +24,8 @@ impl Twins {
         name: &str,
         names: &FxHashMap<SymbolId, String>,
     ) -> Option<String> {
-        // A stalled loop is blamed on its node, and an engine's shader names an output after its node.
-        let is_its_nodes = symbol.user_loop.is_some() || symbol.name.starts_with("out_");
+        // A stalled loop is blamed on its node, and an engine's shader names a public function after its node.
+        let is_its_nodes = symbol.user_loop.is_some() || symbol.name.starts_with(PUBLIC_PREFIX);
         if symbol.node.is_none() || is_its_nodes || matches!(symbol.role, Role::Bound(_) | Role::Value(_)) {
             return None;
         }

@@ -31,7 +31,7 @@ use crate::threads::with_deep_stack;
 /// The buffer of a node whose pass reaches all that is to be translated.
 const EXPORTED: &str = "exported";
 /// Only a function whose name starts so may be for the outside. The rest are numbered.
-const PUBLIC_PREFIX: &str = "spume_";
+pub(super) const PUBLIC_PREFIX: &str = "spume_";
 
 /// What the outside calls the things in a translation.
 pub(crate) trait Names: Sync {
