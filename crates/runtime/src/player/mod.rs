@@ -9,6 +9,7 @@
 //! | `tool` | What only Spume's own tool calls |
 
 mod bind;
+mod building;
 pub(crate) mod gpu;
 mod indirect;
 mod inputs;
@@ -24,17 +25,17 @@ mod screen;
 pub(crate) mod state;
 pub(crate) mod tool;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::clock::{require_in_range, seconds_at, tick_at};
 use crate::plan::{Binding, Command, Plan};
 use crate::{Error, Export};
 use bind::Bound;
-use gpu::{Gpu, OFFSET_ALIGNMENT, Uploader, checked};
+use gpu::{Gpu, OFFSET_ALIGNMENT, Uploader};
 use indirect::RangeCheck;
 use inputs::{Parameters, Row, Values, World};
-use pipelines::{Layout, Pipeline};
+use pipelines::Pipeline;
 use readback::Spares;
 use record::{Clock, Recorder};
 use resources::Stored;
@@ -105,13 +106,13 @@ impl std::fmt::Debug for Player {
 }
 
 impl Player {
-    /// Builds an export's pipelines, which takes a driver a moment, so do it while loading.
+    /// Builds an export's pipelines on every core, which takes a driver some seconds the first time, so do it while loading.
     ///
     /// The state begins at time 0, less the graph's warm-up, which [`catch_up`](Self::catch_up) runs. An export that
     /// starts warm begins at its snapshot's [`seconds`](Self::seconds), and submits the upload of that to `queue`.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, export: &Export) -> Result<Self, Error> {
         let plan = export.0.index.plan.clone();
-        let pipelines = build_pipelines(device, &plan, &export.0.shaders)?;
+        let pipelines = building::build_pipelines(device, &plan, &export.0.shaders)?;
         let parts = Parts { plan, pipelines, data: export.0.clone(), viewport: FIRST_VIEWPORT };
         let mut player = Self::from_parts(device, queue, parts)?;
         player.graph_key.clone_from(&export.0.index.graph_key);
@@ -244,31 +245,6 @@ impl Player {
     pub fn memory_bytes(&self) -> u64 {
         self.resources.iter().map(|stored| stored.shape.bytes() * stored.copies.len() as u64).sum()
     }
-}
-
-/// A pipeline for each program. Those that differ only in what they bind share one.
-fn build_pipelines(
-    device: &wgpu::Device,
-    plan: &Plan,
-    sources: &[String],
-) -> Result<Vec<Option<Pipeline>>, Error> {
-    let mut pipelines = vec![None; plan.programs.len()];
-    let mut known: HashMap<_, Pipeline> = HashMap::new();
-    for (index, pass) in plan.passes.iter().enumerate() {
-        let (Some(program), Some(layout)) = (pass.command.program(), Layout::of(plan, index)) else {
-            continue;
-        };
-        let shader = plan.programs[program].shader;
-        let key = (shader, layout);
-        if !known.contains_key(&key) {
-            let (label, source) = (pass.label(), wgpu::ShaderSource::Wgsl(sources[shader].as_str().into()));
-            let built =
-                checked(device, || key.1.build(device, &label, source, &plan.shaders[shader].entries));
-            known.insert(key.clone(), built.map_err(|cause| Error::gpu(&label, cause))?);
-        }
-        pipelines[program] = known.get(&key).cloned();
-    }
-    Ok(pipelines)
 }
 
 /// Also returns how many rows of values they take together.
