@@ -51,15 +51,16 @@ fn particle_pool(folder: &Folder) -> Sea {
     folder.write("shaders/whitewater/compaction.wgsl", compaction);
     folder.write("shaders/whitewater/pool.wgsl", include_str!("../../shaders/whitewater/pool.wgsl"));
     folder.write("shaders/whitewater/sources.wgsl", COUNTED_SOURCES);
+    folder.write("shaders/whitewater/scan.wgsl", include_str!("../../shaders/whitewater/scan.wgsl"));
     let whitewater = include_str!("../../nodes/whitewater.ron");
     let buffers = text_between(whitewater, r#""births":"#, r#""cover":"#);
     let steps = text_between(whitewater, r#"Dispatch(shader: "whitewater/compaction.wgsl""#, "],");
     let manifest = format!(
         r#"inputs: [(name: "seed", type: "Int", default: 1),
             (name: "sources", type: "Int", varies: Static, default: 1),
-            (name: "max_particles", type: "Int", varies: Static, default: 1)],
+            (name: "max_particles", type: "Int", varies: Static, default: 1), (name: "liquid", type: "Liquid")],
         outputs: [(name: "value", type: "Vec3")],
-        body: Passes(shader: "counted_pool.wgsl", constants: {{"SOURCES": "sources"}},
+        body: Passes(shader: "counted_pool.wgsl", constants: {{"SOURCES": "sources", "BINS": 1}},
             buffers: {{{buffers} "living": (element: "f32"), "full": (element: "vec2f")}},
             tick: [DispatchIndirect(entry: "kill", groups: "population"), {steps}])"#
     );
