@@ -14,6 +14,7 @@ const GRID: i16 = 48;
 const SPACING: f32 = 3.1;
 /// The process may grow by this share after its first round, as its allocator settles.
 const MOST_GROWTH: f64 = 0.1;
+const SHOWN_ROUNDS: usize = 12;
 
 fn every_output(ocean: &Ocean) -> Vec<Request> {
     let Source::Graph { graph, compiler } = &ocean.source else { unreachable!("`open` takes a graph") };
@@ -38,7 +39,7 @@ fn resident_bytes() -> u64 {
 fn run(name: &str, ocean: &mut Ocean, start: f64, allowed: Duration) -> f64 {
     let sampled = every_output(ocean);
     let question = ocean.seen([&sampled[..], &[Request::Display, Request::Stage]].concat(), [640, 360]);
-    let (mut seconds, mut first_memory, mut began) = (start, None, None);
+    let (mut seconds, mut memory, mut began) = (start, Vec::new(), None);
     ocean.restart(start);
     loop {
         for _ in 0..ROUND {
@@ -63,16 +64,26 @@ fn run(name: &str, ocean: &mut Ocean, start: f64, allowed: Duration) -> f64 {
 
         let on_gpu =
             engine.gpu.handle().generate_allocator_report().map(|it| it.total_allocated_bytes).unwrap();
-        let (first_resident, first_on_gpu) = *first_memory.get_or_insert((resident_bytes(), on_gpu));
-        let memory = [first_resident, resident_bytes(), first_on_gpu, on_gpu].map(megabytes);
-        let [resident, gpu] = [0, 2].map(|at| format!("{} to {}", memory[at], memory[at + 1]));
-        let report = format!("{name}, {start} s to {seconds} s: {resident} resident, {gpu} on the GPU");
-        let has_grown = |now: u64, first: u64| now as f64 > (1.0 + MOST_GROWTH) * first as f64;
-        assert!(!has_grown(resident_bytes(), first_resident) && !has_grown(on_gpu, first_on_gpu), "{report}");
+        memory.push([resident_bytes(), on_gpu]);
         if seconds - start >= DAY || began.get_or_insert_with(Instant::now).elapsed() > allowed {
-            println!("{report}; {values} values of {} outputs were finite in each round", sampled.len());
+            println!(
+                "{name}, {start} s to {seconds} s: {values} values of {} outputs were finite in each round",
+                sampled.len()
+            );
+            judge_memory(&memory);
             return seconds;
         }
+    }
+}
+
+/// Each round has the bytes of the process and of the GPU. They are printed first, so that a step can be told from a leak.
+fn judge_memory(rounds: &[[u64; 2]]) {
+    for (which, name) in ["resident", "on the GPU"].into_iter().enumerate() {
+        let bytes = Vec::from_iter(rounds.iter().map(|round| round[which]));
+        let shown = bytes.iter().step_by(bytes.len().div_ceil(SHOWN_ROUNDS)).chain(bytes.last());
+        println!("  {name}: {}", Vec::from_iter(shown.map(|&it| megabytes(it))).join(", "));
+        let most = (1.0 + MOST_GROWTH) * bytes[0] as f64;
+        assert!(bytes.iter().all(|&it| it as f64 <= most), "the memory {name} has grown");
     }
 }
 
