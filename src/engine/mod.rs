@@ -158,3 +158,12 @@ impl Engine {
 mod edit_tests;
 #[cfg(test)]
 mod tests;
+
+/// The bytes that the process holds, and those that a device does. Either is 0 where the system does not tell.
+#[cfg(test)]
+pub(crate) fn memory_in_use(device: &wgpu::Device) -> [u64; 2] {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:"));
+    let kibibytes = line.map_or(0, |line| line.trim_end_matches("kB").trim().parse().unwrap());
+    [1024 * kibibytes, device.generate_allocator_report().map_or(0, |report| report.total_allocated_bytes)]
+}

@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::{Ocean, Source};
 use crate::compile::Request;
+use crate::engine::memory_in_use;
 use crate::text::megabytes;
 
 const DAY: f64 = 86_400.0;
@@ -27,12 +28,6 @@ fn every_output(ocean: &Ocean) -> Vec<Request> {
         requests.extend(outputs.map(|it| Request::Samples(format!("{node}.{}", it.name).as_str().into())));
     }
     requests
-}
-
-fn resident_bytes() -> u64 {
-    let status = std::fs::read_to_string("/proc/self/status").expect("the soak needs Linux");
-    let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).unwrap();
-    1024 * line.trim_end_matches("kB").trim().parse::<u64>().unwrap()
 }
 
 /// Runs from `start` until the day's end or for `allowed`, and gives the time that it reached.
@@ -62,9 +57,7 @@ fn run(name: &str, ocean: &mut Ocean, start: f64, allowed: Duration) -> f64 {
         let warnings = Vec::from_iter(engine.warnings().unwrap().iter().map(ToString::to_string));
         assert!(warnings.iter().all(|it| !it.contains("not finite")), "{name} at {seconds} s: {warnings:?}");
 
-        let on_gpu =
-            engine.gpu.handle().generate_allocator_report().map(|it| it.total_allocated_bytes).unwrap();
-        memory.push([resident_bytes(), on_gpu]);
+        memory.push(memory_in_use(&engine.gpu.handle()));
         if seconds - start >= DAY || began.get_or_insert_with(Instant::now).elapsed() > allowed {
             println!(
                 "{name}, {start} s to {seconds} s: {values} values of {} outputs were finite in each round",
@@ -82,6 +75,7 @@ fn judge_memory(rounds: &[[u64; 2]]) {
         let bytes = Vec::from_iter(rounds.iter().map(|round| round[which]));
         let shown = bytes.iter().step_by(bytes.len().div_ceil(SHOWN_ROUNDS)).chain(bytes.last());
         println!("  {name}: {}", Vec::from_iter(shown.map(|&it| megabytes(it))).join(", "));
+        assert!(bytes[0] > 0, "this system does not tell the memory {name}");
         let most = (1.0 + MOST_GROWTH) * bytes[0] as f64;
         assert!(bytes.iter().all(|&it| it as f64 <= most), "the memory {name} has grown");
     }

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use super::*;
-use crate::engine::median;
+use crate::engine::{median, memory_in_use};
 use crate::text::megabytes;
 
 #[test]
@@ -152,14 +152,9 @@ fn memory_over_a_thousand_edits_and_reloads_and_an_hour() {
     write_counter(&folder, "0.0");
     let (mut editor, context) = headless(&folder, &graph_showing(&folder, "n", nodes), [640, 360]);
     let report = |editor: &Editor, when: String| {
-        let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
         let device = editor.preview.status().device.clone().unwrap();
-        let on_gpu = device.generate_allocator_report().map_or(0, |report| report.total_allocated_bytes);
-        println!(
-            "{when}: {}, {} on the GPU",
-            status.lines().find(|line| line.starts_with("VmRSS")).unwrap_or_default(),
-            megabytes(on_gpu)
-        );
+        let [resident, on_gpu] = memory_in_use(&device).map(megabytes);
+        println!("{when}: {resident} resident, {on_gpu} on the GPU");
     };
     for reload in 1..=1000 {
         // One edit is made in place, and the other needs new textures.
