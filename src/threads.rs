@@ -1,5 +1,6 @@
 //! Sharing state and work between threads.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
@@ -14,6 +15,11 @@ const STACK_BYTES_A_LETTER: usize = 16;
 /// What these locks guard is whole between any two statements, so poison means nothing here.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Long work calls this between its steps. Another thread, or Ctrl+C, sets the flag.
+pub(crate) fn require_wanted(is_cancelled: &AtomicBool) -> Result<(), Diagnostic> {
+    if is_cancelled.load(Ordering::Relaxed) { Err(Diagnostic::new("cancelled")) } else { Ok(()) }
 }
 
 /// Runs work that compiles a shader. The caller's own stack may be as small as 1 MiB.

@@ -16,7 +16,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 
 pub(crate) use engines::GameEngine;
 pub(crate) use picture::{Area, Quality};
@@ -29,6 +29,7 @@ use crate::formats::bake_json::{BakeJson, Camera, ItemKind, Material, VERSION};
 use crate::graph::{Graph, PortRef};
 use crate::library::{Export, Library, scene_numbers};
 use crate::ocean::{Ocean, Question, Source};
+use crate::threads::require_wanted;
 
 pub(crate) struct Bake {
     pub graph: Graph,
@@ -147,6 +148,7 @@ impl Bake {
     }
 
     fn commit(&self, staging: Staging, json: BakeJson, warnings: Vec<Diagnostic>) -> Result<Written> {
+        require_wanted(&self.is_cancelled)?;
         let files = json.files.clone();
         let conflicts =
             staging.commit(&files, |hashes| Ok(index::sealed(BakeJson { hashes: Some(hashes), ..json })?))?;
@@ -194,10 +196,6 @@ impl Bake {
     fn reset(&self, ocean: &mut Ocean) -> Result<()> {
         ocean.replace(Source::graph(self.graph.clone(), self.library.clone()));
         ocean.use_snapshots(&self.snapshots)
-    }
-
-    fn require_wanted(&self) -> Result<(), Diagnostic> {
-        if self.is_cancelled.load(Ordering::Relaxed) { Err(Diagnostic::new("cancelled")) } else { Ok(()) }
     }
 
     fn writes(&self, frame: usize) -> bool {

@@ -129,7 +129,10 @@ impl Staging {
         files: &[String],
         is_written: impl Fn(&str) -> bool,
     ) -> Result<Conflicts, Diagnostic> {
-        let record = Record::read(&self.switch.folder, self.index);
+        let folder = &self.switch.folder;
+        // Half way through another process's switch, its files would look like a stranger's.
+        let _turn = Turn::take(folder).map_err(|cause| cannot_write_into(folder, cause))?;
+        let record = Record::read(folder, self.index);
         self.conflicts_of(&record, &self.touched(&record, files, is_written))
     }
 
@@ -241,5 +244,46 @@ fn is_abandoned(path: &Path) -> bool {
                 .flatten()
                 .all(|entry| !is_word && FRAME_EXTENSIONS.contains(&&*extension_of(&entry.path())))
         }),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::thread;
+    use std::time::Duration;
+
+    use super::*;
+    use crate::test_support::Folder;
+
+    /// Its file has a name on each line.
+    const LIST: IndexFormat = IndexFormat {
+        file_name: "list",
+        noun: "bake",
+        participle: "baked",
+        read_hashes: |path| {
+            fs::read_to_string(path).unwrap_or_default().lines().map(|name| (name.into(), None)).collect()
+        },
+        own_hash: |_| None,
+    };
+
+    #[test]
+    fn a_bake_does_not_take_the_files_that_another_is_moving_in_for_a_strangers() {
+        let folder = Folder::new();
+        let staging = Staging::begin(&folder.path(""), &LIST, 0, false).unwrap();
+        let conflicts = || staging.conflicts(&["frame.exr".into()], |_| true).unwrap();
+
+        let others_turn = Turn::take(&folder.path("")).unwrap();
+        folder.write("frame.exr", "");
+        thread::scope(|scope| {
+            let asking = scope.spawn(conflicts);
+            // This only gives the question time to come too early.
+            thread::sleep(Duration::from_millis(200));
+            folder.write("list", "frame.exr\nlist");
+            drop(others_turn);
+            assert!(asking.join().unwrap().is_empty());
+        });
+
+        folder.write("list", "list");
+        assert_eq!(conflicts().len(), 1);
     }
 }

@@ -1,12 +1,11 @@
 //! Brings the engine to where it can answer a question: with a plan that has the outputs, and its state at the time.
 
-use std::sync::atomic::Ordering;
-
 use super::{Ocean, Progress, Source};
 use crate::compile::{Request, Target};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::{Engine, Focus, MAX_SECONDS, tick_at};
 use crate::export::set_parameter;
+use crate::threads::require_wanted;
 
 /// A plan keeps so many earlier requests running beside the present ones.
 const MAX_KEPT_REQUESTS: usize = 12;
@@ -63,6 +62,7 @@ impl Ocean {
         seconds: f64,
         progress: Progress,
     ) -> Result<&mut Engine> {
+        require_wanted(&self.is_cancelled)?;
         if let Some(time) =
             [seconds, self.start].iter().find(|time| !(-MAX_SECONDS..=MAX_SECONDS).contains(*time))
         {
@@ -157,13 +157,11 @@ impl Ocean {
             return Err(Diagnostic::new(message).help("start earlier").into());
         }
         engine.player().replace_focus(self.state_focus);
-        while !self.is_cancelled.load(Ordering::Relaxed) {
-            if engine.advance(tick)? {
-                return Ok(());
-            }
+        while !engine.advance(tick)? {
             progress(engine.tick().abs_diff(first), tick.abs_diff(first));
+            require_wanted(&self.is_cancelled)?;
         }
-        Err(Diagnostic::new("cancelled").into())
+        Ok(())
     }
 }
 

@@ -9,7 +9,6 @@ mod writers;
 
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::Ordering;
 
 use crate::compile::Request;
 use crate::diagnostic::{Diagnostic, Result};
@@ -17,6 +16,7 @@ use crate::files::{Sink, extension_of, write_atomically};
 use crate::formats::images::{split_channels, write_exr, write_jpeg, write_png_rgba8};
 use crate::formats::sequence::numbered;
 use crate::ocean::{Ocean, Progress};
+use crate::threads::require_wanted;
 pub(crate) use video::{Codec, describe_ffmpeg};
 pub(crate) use writers::write_all;
 
@@ -107,12 +107,7 @@ impl Shot {
     pub fn write(&self, ocean: &mut Ocean, progress: &mut dyn FnMut(f64)) -> Result<Vec<Diagnostic>> {
         let format = self.format()?;
         let is_cancelled = ocean.is_cancelled.clone();
-        let require_wanted = || match is_cancelled.load(Ordering::Relaxed) {
-            true => Err(Diagnostic::new("cancelled")),
-            false => Ok(()),
-        };
         let rendered = self.frames.iter().enumerate().map(|(done, &frame)| {
-            require_wanted()?;
             progress(done as f64);
             let ticked = &mut |ticks, of: u64| progress(done as f64 + ticks as f64 / of.max(1) as f64);
             Ok((frame, self.render(ocean, format, frame.seconds, ticked)?))
@@ -127,7 +122,7 @@ impl Shot {
         let encoder = video::Encoder::start(codec, &self.path, self.size, self.fps)?;
         let sent = write_all(rendered, 1, |(_, rendered)| encoder.send(&rendered.pixels));
         // Ctrl+C ends the encoder too, and then it is not that which has failed.
-        require_wanted()?;
+        require_wanted(&is_cancelled)?;
         sent?;
         encoder.finish(&is_cancelled)?;
         Ok(Vec::from_iter(codec.note_on_size(self.size)))

@@ -8,12 +8,12 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use crate::diagnostic::Diagnostic;
 use crate::files::Draft;
-use crate::threads::lock;
+use crate::threads::{lock, require_wanted};
 
 const PROGRAM: &str = "ffmpeg";
 const VIDEO_FILE: &str = "video";
@@ -183,8 +183,9 @@ impl Encoder {
     pub fn finish(self, is_cancelled: &AtomicBool) -> Result<(), Diagnostic> {
         drop(lock(&self.process).0.stdin.take());
         let status = loop {
-            match lock(&self.process).0.try_wait().transpose() {
-                _ if is_cancelled.load(Ordering::Relaxed) => return Err(Diagnostic::new("cancelled")),
+            let ended = lock(&self.process).0.try_wait().transpose();
+            require_wanted(is_cancelled)?;
+            match ended {
                 Some(status) => break status,
                 None => std::thread::sleep(POLL),
             }

@@ -118,15 +118,37 @@ fn the_next_run_clears_what_a_killed_one_left_but_not_what_a_live_one_is_writing
         (endless_bake, "bake graph.ron -o out"),
     ] {
         let running = Running(folder.command(endless).spawn().unwrap());
-        let is_draft = |name: &String| !name.ends_with(".lock");
-        eventually("it is writing", || hidden_names(&folder).iter().any(is_draft));
-        let drafts: Vec<_> = hidden_names(&folder).into_iter().filter(is_draft).collect();
+        // The folder's own lock comes and goes, and a kill may leave it.
+        let drafts = || Vec::from_iter(hidden_names(&folder).into_iter().filter(|it| !it.ends_with(".lock")));
+        eventually("it is writing", || !drafts().is_empty());
+        let being_written = drafts();
         folder.run(brief).succeeds();
         drop(running);
-        assert_eq!(hidden_names(&folder), drafts);
+        assert_eq!(drafts(), being_written);
         folder.run(brief).succeeds();
         assert_eq!(hidden_names(&folder), [""; 0]);
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_bake_of_a_graph_with_no_state_stops_at_the_first_ctrl_c_and_leaves_the_old_one() {
+    let folder = Folder::new();
+    write_graph(&folder, "mask");
+    folder.run("bake graph.ron -o out").succeeds();
+    let before = contents(&folder, "out");
+    let mut endless =
+        folder.command("bake graph.ron -o out --set mask.frames=100000 --set mask.layout=frames");
+    let mut running = Running(endless.spawn().unwrap());
+    let has_a_frame = |hidden: &String| {
+        let files = folder.path(&format!("out/{hidden}/new")).read_dir().into_iter().flatten().flatten();
+        files.map(|file| file.file_name()).any(|name| name.to_string_lossy().starts_with("mask"))
+    };
+    eventually("it is among its frames", || hidden_names(&folder).iter().any(has_a_frame));
+    Run::of(std::process::Command::new("kill").args(["-INT", &running.0.id().to_string()])).succeeds();
+    eventually("it has stopped", || running.0.try_wait().unwrap().is_some());
+    assert_eq!(running.0.wait().unwrap().code(), Some(1));
+    assert!(hidden_names(&folder).is_empty() && contents(&folder, "out") == before);
 }
 
 #[cfg(unix)]

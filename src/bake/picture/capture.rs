@@ -197,7 +197,6 @@ impl<'a> Capture<'a> {
                     split_first_channel(&mut texels);
                 }
                 spool.push(&texels).map_err(cannot_spool)?;
-                self.bake.require_wanted()?;
                 tick();
             }
         }
