@@ -5,12 +5,9 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 
-use crate::diagnostic::Diagnostic;
+use spume_runtime::tool::shader_stack_bytes;
 
-/// For the deepest statement that `wgsl::depth` allows. A stack's pages cost nothing until they are touched.
-const SHADER_STACK_BYTES: usize = 64 << 20;
-/// naga also recurses along chains of declarations that name each other, which only the text's length bounds.
-const STACK_BYTES_A_LETTER: usize = 16;
+use crate::diagnostic::Diagnostic;
 
 /// What these locks guard is whole between any two statements, so poison means nothing here.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -27,8 +24,7 @@ pub(crate) fn with_deep_stack<T: Send>(
     shader: &str,
     work: impl FnOnce() -> T + Send,
 ) -> Result<T, Diagnostic> {
-    let builder =
-        std::thread::Builder::new().stack_size(SHADER_STACK_BYTES + STACK_BYTES_A_LETTER * shader.len());
+    let builder = std::thread::Builder::new().stack_size(shader_stack_bytes(shader));
     std::thread::scope(|scope| match builder.spawn_scoped(scope, work) {
         Ok(thread) => Ok(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))),
         Err(cause) => Err(Diagnostic::new(format!("cannot start a thread to compile a shader: {cause}"))),

@@ -43,7 +43,6 @@ pub(crate) use watchdog::has_left_work_running;
 
 use crate::compile::{Plan, Request};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::threads::with_deep_stack;
 use pipelines::Pipelines;
 use record::Loaded;
 
@@ -70,9 +69,7 @@ impl Engine {
 
     /// Plays an export as a game would. It has no plan of the compiler's.
     pub fn play(&mut self, export: &Export) -> Result<(), Diagnostic> {
-        let longest = export.0.shaders.iter().max_by_key(|text| text.len()).map_or("", String::as_str);
-        let mut player =
-            with_deep_stack(longest, || Player::new(&self.gpu.device, &self.gpu.queue, export))??;
+        let mut player = Player::new(&self.gpu.device, &self.gpu.queue, export)?;
         player.set_viewport(1, 1)?;
         self.loaded = Loaded::new(Arc::default(), player);
         Ok(())

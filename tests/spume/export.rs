@@ -283,6 +283,19 @@ fn a_value_that_chooses_a_nodes_shaders_is_refused_by_a_player_and_recompiled_by
     folder.run("sample sea n.value --set n.a=5").fails(1, &["`n.a`", "export again"]);
 }
 
+#[test]
+fn a_game_with_a_small_stack_can_load_a_deep_shader() {
+    let folder = Folder::new();
+    let sum = vec!["p.rest.x"; 3000].join(" + ");
+    let shader = format!("fn evaluate(p: Point, in: Inputs) -> Outputs {{ return Outputs({sum}); }}");
+    folder.node("deep", r#"outputs: [(name: "value", type: "Float")], body: Function("deep.wgsl")"#, &shader);
+    folder.graph("", r#""n": (kind: "deep")"#);
+    let (export, gpu) = (folder.export("--output n.value"), Gpu::new());
+    // That of a main thread on Windows.
+    let loading = std::thread::Builder::new().stack_size(1 << 20).spawn(move || gpu.play(&export));
+    assert_eq!(loading.unwrap().join().unwrap().values("n.value", &[[2.0, 0.0]]), [6000.0]);
+}
+
 /// Never change the files in `tests/export_version_1/`.
 #[test]
 fn an_export_of_format_version_1_still_plays_from_its_warm_start() {

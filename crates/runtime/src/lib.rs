@@ -68,6 +68,7 @@ pub mod tool {
         Contents, INDEX_FILE, Index, MAX_TEXT_BYTES, VERSION, data_file, hash_of, hash_of_index,
     };
     pub use crate::jitter::jitter_offsets;
+    pub use crate::player::building::shader_stack_bytes;
     pub use crate::player::gpu::checked;
     pub use crate::player::pipelines::{Layout, Pipeline};
     pub use crate::player::record::{Observer, Recorder};

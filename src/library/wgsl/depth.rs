@@ -1,7 +1,7 @@
 //! Refuses code that is too deep for a compiler's stack.
 //!
 //! naga recurses once for each operator in a chain such as `a + b + c`, and for each `else if`, with no limit of its
-//! own. `threads::with_deep_stack` has room for all that passes here.
+//! own. A stack of `shader_stack_bytes` has room for all that passes here.
 
 use std::sync::Arc;
 

@@ -9,7 +9,7 @@
 //! | `tool` | What only Spume's own tool calls |
 
 mod bind;
-mod building;
+pub(crate) mod building;
 pub(crate) mod gpu;
 mod indirect;
 mod inputs;
