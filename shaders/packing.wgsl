@@ -1,5 +1,5 @@
-// Packs numbers into the words of an `r32uint` texture. Such textures are all alike, so they can share memory, and a pass
-// can change one in place.
+// Packs numbers into 32-bit words, for a buffer or an `r32uint` texture. Such textures are all alike, so they can share
+// memory, and a pass can change one in place.
 
 // The greatest half float.
 const HALF_MAX = 65504.0;

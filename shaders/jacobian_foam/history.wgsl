@@ -11,6 +11,11 @@ import spume::math::{TICK_SECONDS, finite_or};
 
 // In seconds. Foam times age must fit a half float.
 const MAX_AGE = 3600.0;
+
+const FOAM = 0u;
+const AGE = 1u;
+const FRESH = 2u;
+const EXPECTED = 3u;
 const CHANNELS = 4u;
 
 // Where a texel of a level's window is kept.
@@ -36,10 +41,10 @@ fn store_history(id: vec3u, previous: Trail) {
     let fresh = finite_or(source.fresh, 0.0);
     let decayed = previous.foam * finite_or(exp(-source.decay * TICK_SECONDS), 0.0);
     let age = select(min(previous.age + TICK_SECONDS, MAX_AGE), 0.0, fresh >= decayed);
-    store_channel(id, 0u, max(fresh, decayed));
-    store_channel(id, 1u, age);
-    store_channel(id, 2u, fresh);
-    store_channel(id, 3u, finite_or(source.expected, 0.0));
+    store_channel(id, FOAM, max(fresh, decayed));
+    store_channel(id, AGE, age);
+    store_channel(id, FRESH, fresh);
+    store_channel(id, EXPECTED, finite_or(source.expected, 0.0));
 }
 
 @compute @workgroup_size(8, 8)
@@ -51,7 +56,7 @@ fn init_history(@builtin(global_invocation_id) id: vec3u) {
 @compute @workgroup_size(8, 8)
 fn update_history(@builtin(global_invocation_id) id: vec3u) {
     let texel = vec2i(id.xy) + read::placements[id.z].shift;
-    let stored = vec2f(load_previous(id, 0u), load_previous(id, 1u));
+    let stored = vec2f(load_previous(id, FOAM), load_previous(id, AGE));
     // Water that has just come into the window is clear.
     let previous = select(vec2f(), stored, contains(placed_level(id.z), texel));
     store_history(id, Trail(previous.x, previous.y));
@@ -60,7 +65,7 @@ fn update_history(@builtin(global_invocation_id) id: vec3u) {
 // A copy that can be filtered. Age is weighted by foam, so that clear water does not dilute it.
 @compute @workgroup_size(8, 8)
 fn resolve_history(@builtin(global_invocation_id) id: vec3u) {
-    let foam = load_channel(id, 0u);
-    let age = load_channel(id, 1u);
-    textureStore(write::filtered, id.xy, id.z, vec4f(foam, foam * age, load_channel(id, 2u), load_channel(id, 3u)));
+    let foam = load_channel(id, FOAM);
+    let age = load_channel(id, AGE);
+    textureStore(write::filtered, id.xy, id.z, vec4f(foam, foam * age, load_channel(id, FRESH), load_channel(id, EXPECTED)));
 }

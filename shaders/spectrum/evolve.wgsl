@@ -64,11 +64,3 @@ fn across_lines(invocation: u32) -> u32 {
     let run = invocation / RUN;
     return run % LINES_PER_WORKGROUP * LANES + run / LINES_PER_WORKGROUP * RUN + invocation % RUN;
 }
-
-fn pack_halves(pair: vec4f) -> vec2u {
-    return vec2u(pack2x16float(pair.xy), pack2x16float(pair.zw));
-}
-
-fn unpack_halves(halves: vec2u) -> vec4f {
-    return vec4f(unpack2x16float(halves.x), unpack2x16float(halves.y));
-}

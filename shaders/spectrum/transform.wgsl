@@ -5,8 +5,9 @@
 //   the odd layer:  (∂Dx/∂x, ∂Dz/∂z, ∂Dx/∂z, ∂h/∂z)
 // All of these are real, so two share each complex transform, as its real and its imaginary part.
 
+import package::packing::{pack_halves, unpack_halves};
 import package::spectrum::cascades::is_in_band;
-import package::spectrum::evolve::{across_lines, deviations, intermediate_index, pack_halves, unpack_halves, wave_at};
+import package::spectrum::evolve::{across_lines, deviations, intermediate_index, wave_at};
 import spume::fft::{LINES_PER_WORKGROUP, WORKGROUP_SIZE, complex_multiply, inverse_fft, line_index, point_indices};
 
 // The spectra of a layer's four fields (a, b, c, d), as a + ib and c + id.
@@ -53,7 +54,7 @@ fn load(x: u32, z: u32, layer: u32) -> vec4f {
     if is_in_band(x, layer / 2u) {
         halves = read::surface_intermediate[intermediate_index(x, z, layer)];
     }
-    return unpack_halves(halves);
+    return unpack_halves(halves.x, halves.y);
 }
 
 // Undoes the division by the deviations, and applies the choppiness.

@@ -1,8 +1,9 @@
 // From the spectrum to the texture `velocity`, as `transform.wgsl` makes the surface. It has one layer a cascade, which
 // holds (vx, vy, vz, 0) in m/s. These passes are culled unless something reads the water's velocity.
 
+import package::packing::{pack_halves, unpack_halves};
 import package::spectrum::cascades::is_in_band;
-import package::spectrum::evolve::{across_lines, deviations, intermediate_index, pack_halves, unpack_halves, wave_at};
+import package::spectrum::evolve::{across_lines, deviations, intermediate_index, wave_at};
 import spume::fft::{LINES_PER_WORKGROUP, WORKGROUP_SIZE, complex_multiply, inverse_fft, line_index, point_indices};
 
 // The spectra of vx + i vy and of vz, where the horizontal velocity is i k̂ ∂h/∂t.
@@ -38,7 +39,8 @@ fn load(x: u32, z: u32, cascade: u32) -> vec4f {
     if !is_in_band(x, cascade) {
         return vec4f();
     }
-    return unpack_halves(read::velocity_intermediate[intermediate_index(x, z, cascade)]);
+    let halves = read::velocity_intermediate[intermediate_index(x, z, cascade)];
+    return unpack_halves(halves.x, halves.y);
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)

@@ -119,10 +119,19 @@ fn is_in_front(point: TrackPoint, position: vec2f) -> bool {
     return radius > point.front.inner && radius < point.front.outer && distance(position, point.hull.position) < point.front.range;
 }
 
-// Whether either train of a source left between a point's neighbours. Most points in a front have none.
-fn has_train(point: TrackPoint, astern: f32, root: f32) -> bool {
-    let back = 0.5 * (3.0 * astern + vec2f(root, -root));
-    return any((back > vec2f(point.pattern.speed * point.younger)) & (back < vec2f(point.pattern.speed * point.older)));
+// The `branch` of each train of waves, which is the sign of a square root.
+const TRANSVERSE = 1.0;
+const DIVERGING = -1.0;
+
+// How far back along the track a train of waves set out, in metres.
+fn distance_back(astern: f32, root: f32, branch: f32) -> f32 {
+    return 0.5 * (3.0 * astern + branch * root);
+}
+
+// Whether a train set out between a point's neighbours. For most points in a front, neither train did.
+fn has_train(point: TrackPoint, astern: f32, root: f32, branch: f32) -> bool {
+    let back = distance_back(astern, root, branch);
+    return back > point.pattern.speed * point.younger && back < point.pattern.speed * point.older;
 }
 
 // A hat function, so that neighbours' shares sum to 1.
@@ -173,14 +182,14 @@ fn steepness_of(point: TrackPoint, ray: Ray, wavenumber: f32) -> f32 {
     return pattern.steepness * spectrum * obliquity * cusp * decay;
 }
 
-// Adds one train of waves. `branch` is 1 for the transverse and -1 for the diverging.
+// Adds one train of waves.
 fn with_train(sum: KelvinWaves, point: TrackPoint, p: Point, source: Source, branch: f32) -> KelvinWaves {
     let speed = point.pattern.speed;
     let course = point.pattern.course;
-    let back = 0.5 * (3.0 * source.astern + branch * source.root);
-    if back <= speed * point.younger || back >= speed * point.older {
+    if !has_train(point, source.astern, source.root, branch) {
         return sum;
     }
+    let back = distance_back(source.astern, source.root, branch);
     let age = back / speed;
     let travel = (back - source.astern) * course + source.aside * starboard(course) + 1e-4;
     let range = length(travel);
@@ -217,13 +226,14 @@ fn with_waves_of(sum: KelvinWaves, point: TrackPoint, p: Point, position: vec2f)
         let astern = speed * point.age + select(-SOURCE_OFFSET, SOURCE_OFFSET, end == 0u) * hull.length - dot(offset, course);
         let inside = 1.0 - 8.0 * aside * aside / max(astern * astern, 1e-12);
         let root = astern * sqrt(max(inside, 0.0));
-        if astern <= ONSET.x * hull.length || inside <= -CUSP_REACH * MAX_CUSP_WIDTH || !has_train(point, astern, root) {
+        let has_either = has_train(point, astern, root, TRANSVERSE) || has_train(point, astern, root, DIVERGING);
+        if astern <= ONSET.x * hull.length || inside <= -CUSP_REACH * MAX_CUSP_WIDTH || !has_either {
             continue;
         }
         let strength = select(of_stern, 1.0, end == 0u) * ease(ONSET.x, ONSET.y, astern / hull.length);
         let source = Source(astern, aside, inside, root, strength);
         for (var train = 0u; train < 2u; train++) {
-            waves = with_train(waves, point, p, source, select(-1.0, 1.0, train == 0u));
+            waves = with_train(waves, point, p, source, select(DIVERGING, TRANSVERSE, train == 0u));
         }
     }
     return waves;

@@ -1,4 +1,4 @@
-//! The shipped prefix sums and jump flood against plain twins on the CPU, at sizes that fit no workgroup.
+//! The shipped prefix sums, jump flood and packing against plain twins on the CPU, at sizes that fit no workgroup.
 
 use glam::{DVec2, dvec2};
 
@@ -211,5 +211,33 @@ fn the_jump_flood_matches_a_search_of_every_site() {
         // The shader joins the crossings up, so it may be nearer by some of their spacing.
         let expected = shore_distance_twin(&centers, side, size);
         assert_all_near(&actual, &expected, 0.4 * texel.max_element(), &format!("{side}² over {size}"));
+    }
+}
+
+/// A point's X goes into the field that its Z names, and the other three are full.
+const PACKED_SHARES: &str = "
+import package::packing::{pack_shares, unpack_shares};
+
+fn evaluate(p: Point, in: Inputs) -> Outputs {
+    let bits = vec4u(11u, 10u, 10u, 1u);
+    let shares = select(vec4f(1.0), vec4f(p.rest.x), vec4f(0.0, 1.0, 2.0, 3.0) == vec4f(p.rest.y));
+    return Outputs(unpack_shares(pack_shares(shares, bits), bits));
+}";
+
+#[test]
+fn a_packed_share_is_clamped_and_rounded_to_its_own_bits_and_leaves_the_others_alone() {
+    let folder = Folder::new();
+    folder.write("shaders/packing.wgsl", include_str!("../../shaders/packing.wgsl"));
+    let manifest = r#"outputs: [(name: "value", type: "Color")], body: Function("packed.wgsl")"#;
+    folder.node("packed", manifest, PACKED_SHARES);
+    let mut sea = folder.open("", r#""n": (kind: "packed")"#);
+    for (field, greatest) in [2047.0, 1023.0, 1023.0, 1.0].into_iter().enumerate() {
+        let points = [-0.5, 0.0, 0.0004, 0.27, 0.61, 0.9997, 1.0, 3.0].map(|share| [share, field as f32]);
+        let columns = sea.columns("n.value", ["value_0", "value_1", "value_2", "value_3"], 0.0, &points);
+        for (other, column) in columns.iter().enumerate() {
+            let rounded = |share: f64| (share.clamp(0.0, 1.0) * greatest).round() / greatest;
+            let expected = exact(&points, |share, _| if other == field { rounded(share) } else { 1.0 });
+            assert_all_near(column, &expected, 1e-6, &format!("field {other}, with a share in {field}"));
+        }
     }
 }

@@ -241,11 +241,15 @@ fn the_preview_can_take_a_tier_without_changing_the_graph() {
     let folder = Folder::new();
     let graph = r#"(version: 1, output: "n", tiers: {"low": {"n.value": 0}}, nodes: {"n": (kind: "constant", values: {"value": 1})})"#;
     let mut artist = Artist::opens(&folder, &folder.write("graph.ron", graph));
-    for (tier, level) in [(crate::graph::Tier::High, 255), (crate::graph::Tier::Low, 0)] {
+    for (tier, level) in [(Tier::Low, 0), (Tier::High, 255)] {
         artist.0.state_mut().settings.tier = Some(tier);
         artist.waits_for([level; 3]);
     }
+    // `--tier` holds for one run, and the settings are what the next one starts with.
+    artist.0.state_mut().tier_of_command = Some(Tier::Low);
+    artist.waits_for([0; 3]);
     artist.waits_to_see("Previewing the low tier");
+    assert_eq!(artist.editor().settings.tier, Some(Tier::High));
     assert!(!artist.editor().session.is_modified());
 }
 

@@ -106,7 +106,7 @@ fn from_an_edit_to_its_picture() {
 
     for (node, name, function) in [
         ("sea", "spectrum/sea_state", "fn wind_speed"),
-        ("sea", "spectrum/evolve", "fn pack_halves"),
+        ("sea", "spectrum/evolve", "fn across_lines"),
         ("whitecaps", "jacobian_foam/outputs", "fn filtered_foam"),
         ("sky", "sky/outputs", "fn air"),
         ("water", "material/water", "fn shade_water"),
