@@ -58,11 +58,12 @@ impl Shader {
             let labels =
                 error.labels().map(|(_, label)| label).filter(|label| !error.message().contains(label));
             let notes: Vec<_> = labels.chain(error.notes()).collect();
-            self.diagnostic(
-                error.message(),
-                &notes.join("; "),
-                error.labels().find_map(|(span, _)| span.to_range()),
-            )
+            let span = error.labels().find_map(|(span, _)| span.to_range());
+            let (diagnostic, offset) = self.diagnostic(error.message(), &notes.join("; "), span);
+            match error.message().strip_prefix("invalid field accessor ") {
+                Some(given) => (diagnostic.suggest(given.trim_matches('`'), members(&self.text)), offset),
+                None => (diagnostic, offset),
+            }
         })?;
         let capabilities = Capabilities::default() | Capabilities::SHADER_FLOAT16_IN_FLOAT32;
         match Validator::new(ValidationFlags::all(), capabilities).validate(&module) {
@@ -151,6 +152,13 @@ fn constant_with_empty_vector(module: &naga::Module) -> Option<naga::Span> {
         })?;
         Some(arena.get_span(handle))
     })
+}
+
+/// The names of the members of all of a shader's structures, since naga does not say which one lacks a member.
+fn members(text: &str) -> impl Iterator<Item = &str> {
+    let bodies = text.split("struct ").skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
+    let before_colons = bodies.flat_map(|body| body.rsplit(':').skip(1));
+    before_colons.filter_map(|part| part.rsplit(|it: char| !it.is_alphanumeric() && it != '_').next())
 }
 
 /// Takes the linker's numbers off the names in a message.

@@ -129,10 +129,15 @@ impl Command {
     }
 }
 
-/// While text is being typed, only the File menu's shortcuts hold.
-pub(super) fn from_keys(context: &egui::Context) -> Vec<Command> {
+/// While text is being typed, only the File menu's shortcuts hold. Over the canvas so does Tab, since the name of a
+/// node will follow it, and those letters would otherwise be taken for shortcuts.
+pub(super) fn from_keys(context: &egui::Context, is_over_canvas: bool) -> Vec<Command> {
     let is_typing = context.text_edit_focused();
-    let menus: &[_] = if is_typing { &[FILE] } else { &[FILE, EDIT, NODE, VIEW] };
+    let menus: &[_] = match (is_typing, is_over_canvas) {
+        (true, true) => &[FILE, &[&[Add]]],
+        (true, false) => &[FILE],
+        (false, _) => &[FILE, EDIT, NODE, VIEW],
+    };
     let known = || menus.iter().copied().flatten().copied().flatten();
     let command_of = |event: &Event| match *event {
         Event::Copy | Event::Cut | Event::Paste(_) if is_typing => None,

@@ -149,7 +149,7 @@ impl Editor {
             return;
         }
         self.preview.take_flying_keys(context);
-        self.commands.extend(commands::from_keys(context));
+        self.commands.extend(commands::from_keys(context, std::mem::take(&mut self.canvas.is_hovered)));
         for (nth, file) in context.input(|input| input.raw.dropped_files.clone()).iter().enumerate() {
             let outcome = self.drop_file(file.path(), nth, context);
             self.tell_of(outcome, context);

@@ -111,6 +111,19 @@ fn a_resource_whose_steps_do_not_match_it_is_a_warning() {
 }
 
 #[test]
+fn a_misspelt_member_is_offered_the_one_that_was_meant() {
+    let folder = Folder::new();
+    let manifest = r#"inputs: [(name: "reach", type: "Float", default: 1)], outputs: [(name: "value", type: "Float")],
+        body: Function("own.wgsl")"#;
+    folder.graph("", r#""n": (kind: "own")"#);
+    for (typed, meant) in [("in.reech", "`reach`?"), ("p.footprnt", "`footprint`?")] {
+        let shader = format!("fn evaluate(p: Point, in: Inputs) -> Outputs {{ return Outputs({typed}); }}");
+        folder.node("own", manifest, &shader);
+        folder.run("check graph.ron").fails(1, &["own.wgsl:1:", meant]);
+    }
+}
+
+#[test]
 fn a_long_chain_of_nodes_overflows_no_stack() {
     let folder = Folder::new();
     folder.node(

@@ -37,6 +37,8 @@ pub(super) struct Canvas {
     pub selected_frame: Option<usize>,
     /// The nodes whose thumbnails could be seen when it was last drawn.
     pub in_view: Vec<String>,
+    /// Drawing sets it and its reader clears it, so that it does not hold for a hidden canvas.
+    pub is_hovered: bool,
     view: view::View,
     looks: looks::Looks,
     widget: widget::Widget,
@@ -214,6 +216,7 @@ impl Canvas {
 
     fn move_view(&mut self, ui: &Ui, rect: Rect, graph: &Graph) {
         self.view.rect = rect;
+        self.is_hovered = ui.rect_contains_pointer(rect);
         if !std::mem::replace(&mut self.is_framed, true) {
             let nodes = self.looks.bounds(|name| self.selection.is_empty() || self.selection.contains(name));
             let frames =

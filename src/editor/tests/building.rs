@@ -35,6 +35,25 @@ fn a_refused_wire_says_why() {
 }
 
 #[test]
+fn after_typing_a_number_tab_adds_a_node_only_over_the_canvas() {
+    let folder = Folder::new();
+    let mut artist = Artist::with(&folder, TWO_NODES);
+    for (is_over_canvas, number, nodes) in [(false, 7.0, 2), (true, 19.0, 3)] {
+        artist.selects("first");
+        let field = artist.widget("A", Role::SpinButton).center();
+        artist.clicks_at(field);
+        artist.does([Event::Text(number.to_string())]);
+        artist.does([Event::PointerMoved(if is_over_canvas { artist.empty_spot() } else { field })]);
+        artist.taps(Key::Tab);
+        assert_eq!(artist.editor().canvas.is_busy(), is_over_canvas);
+        if is_over_canvas {
+            artist.types("noise");
+        }
+        assert_eq!((artist.numbers("first.a"), artist.names().len()), (vec![number], nodes));
+    }
+}
+
+#[test]
 fn nodes_are_found_by_tab_by_right_click_and_by_a_dropped_wire() {
     let folder = Folder::new();
     let mut artist = Artist::with(&folder, "");
