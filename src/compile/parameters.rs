@@ -160,8 +160,12 @@ pub(super) fn with_switches(linker: &Linker) -> Vec<Declared> {
 fn asked_if_given(linker: &Linker, node: usize) -> Vec<usize> {
     let manifest = &linker.node(node).manifest;
     let modules = linker.modules_of(node).unwrap_or_default();
-    let sources = modules.iter().map(|module| &module.source).chain(manifest.sources());
-    let after_given = sources.flat_map(|source| source.text.split("given::").skip(1));
+    let declarations = modules.iter().flat_map(|module| &module.declarations);
+    let conditions = declarations.filter_map(|declaration| Some(&*declaration.condition.as_ref()?.text));
+    let lines = manifest.sources().flat_map(|source| source.text.lines());
+    let texts = conditions.chain(lines.filter(|line| !line.trim_start().starts_with("//")));
+    let after_given = texts.flat_map(|text| text.split("given").skip(1));
+    let after_given = after_given.filter_map(|rest| Some(rest.trim_start().strip_prefix("::")?.trim_start()));
     let names =
         after_given.filter_map(|rest| rest.split(|it: char| !it.is_alphanumeric() && it != '_').next());
     let mut inputs: Vec<_> = names.filter_map(|name| manifest.input(name)).collect();

@@ -272,15 +272,19 @@ fn a_value_that_chooses_a_nodes_shaders_is_refused_by_a_player_and_recompiled_by
     let folder = Folder::new();
     folder.node(
         "switch",
-        r#"inputs: [(name: "a", type: "Float", default: 2.0)], outputs: [(name: "value", type: "Float")], body: Function("switch.wgsl")"#,
-        "@if(given::a) fn evaluate(p: Point, in: Inputs) -> Outputs { return Outputs(in.a); }
-        @if(!given::a) fn evaluate(p: Point, in: Inputs) -> Outputs { return Outputs(-1.0); }",
+        r#"inputs: [(name: "a", type: "Float", default: 2.0), (name: "b", type: "Float", default: 1.0)],
+        // Nothing asks for given::b.
+        outputs: [(name: "value", type: "Float")], body: Function("switch.wgsl")"#,
+        "// Nothing asks for given::b.
+        @if(given :: a) fn evaluate(p: Point, in: Inputs) -> Outputs { return Outputs(in.a); }
+        @if(!given :: a) fn evaluate(p: Point, in: Inputs) -> Outputs { return Outputs(-in.b); }",
     );
     let mut sea = folder.open("", r#""n": (kind: "switch")"#);
     assert_eq!(sea.values("n.value", 0.0, ORIGIN), [-1.0]);
     assert_eq!(sea.set("n.a", 5).values("n.value", 0.0, ORIGIN), [5.0]);
     folder.export("--output n.value");
     folder.run("sample sea n.value --set n.a=5").fails(1, &["`n.a`", "export again"]);
+    assert!(folder.run("sample sea n.value --at 0,0 --set n.b=3").succeeds().trim_end().ends_with(",-3"));
 }
 
 #[test]
