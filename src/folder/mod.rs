@@ -129,11 +129,15 @@ impl Staging {
         files: &[String],
         is_written: impl Fn(&str) -> bool,
     ) -> Result<Conflicts, Diagnostic> {
-        let folder = &self.switch.folder;
-        // Half way through another process's switch, its files would look like a stranger's.
-        let _turn = Turn::take(folder).map_err(|cause| cannot_write_into(folder, cause))?;
-        let record = Record::read(folder, self.index);
+        let (_turn, record) = self.take_turn()?;
         self.conflicts_of(&record, &self.touched(&record, files, is_written))
+    }
+
+    /// The record holds only while the turn does: half way through another's switch, its files look like a stranger's.
+    fn take_turn(&self) -> Result<(Turn, Record), Diagnostic> {
+        let folder = &self.switch.folder;
+        let turn = Turn::take(folder).map_err(|cause| cannot_write_into(folder, cause))?;
+        Ok((turn, Record::read(folder, self.index)))
     }
 
     /// The names that are replaced, added or removed.
@@ -162,9 +166,7 @@ impl Staging {
         files: &[String],
         seal: impl FnOnce(BTreeMap<String, String>) -> io::Result<String>,
     ) -> Result<Conflicts, Diagnostic> {
-        let folder = &self.switch.folder;
-        let _turn = Turn::take(folder).map_err(|cause| cannot_write_into(folder, cause))?;
-        let record = Record::read(folder, self.index);
+        let (_turn, record) = self.take_turn()?;
         let mut hashes = lock(&self.hashes).clone();
         let touched = self.touched(&record, files, |name| hashes.contains_key(name));
         let conflicts = self.conflicts_of(&record, &touched)?;
@@ -178,7 +180,7 @@ impl Staging {
         self.write(self.index.file_name, |sink| sink.write_all(seal(hashes)?.as_bytes()))?;
         let written = lock(&self.hashes).clone();
         let changes = touched.into_iter().map(|name| (name.clone(), written.get(&name).cloned())).collect();
-        self.switch.run(&changes).map_err(|cause| cannot_write_into(folder, cause))?;
+        self.switch.run(&changes).map_err(|cause| cannot_write_into(&self.switch.folder, cause))?;
         Ok(Vec::new())
     }
 }

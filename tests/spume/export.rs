@@ -269,22 +269,22 @@ fn an_export_for_the_web_names_the_node_that_is_over_webgpus_limits() {
 
 #[test]
 fn a_value_that_chooses_a_nodes_shaders_is_refused_by_a_player_and_recompiled_by_the_tool() {
-    let folder = Folder::new();
-    folder.node(
-        "switch",
-        r#"inputs: [(name: "a", type: "Float", default: 2.0), (name: "b", type: "Float", default: 1.0)],
+    let manifest = r#"inputs: [(name: "a", type: "Float", default: 2.0), (name: "b", type: "Float", default: 1.0)],
         // Nothing asks for given::b.
-        outputs: [(name: "value", type: "Float")], body: Function("switch.wgsl")"#,
-        "// Nothing asks for given::b.
-        @if(given :: a) fn evaluate(p: Point, in: Inputs) -> Outputs { return Outputs(in.a); }
-        @if(!given :: a) fn evaluate(p: Point, in: Inputs) -> Outputs { return Outputs(-in.b); }",
-    );
-    let mut sea = folder.open("", r#""n": (kind: "switch")"#);
-    assert_eq!(sea.values("n.value", 0.0, ORIGIN), [-1.0]);
-    assert_eq!(sea.set("n.a", 5).values("n.value", 0.0, ORIGIN), [5.0]);
-    folder.export("--output n.value");
-    folder.run("sample sea n.value --set n.a=5").fails(1, &["`n.a`", "export again"]);
-    assert!(folder.run("sample sea n.value --at 0,0 --set n.b=3").succeeds().trim_end().ends_with(",-3"));
+        outputs: [(name: "value", type: "Float")], body: Function("switch.wgsl")"#;
+    let shader = "// Nothing asks for given::b.
+        @if(given::a) fn evaluate(p: Point, in: Inputs) -> Outputs { return Outputs(in.a); }
+        @if(!given::a) fn evaluate(p: Point, in: Inputs) -> Outputs { return Outputs(-in.b); }";
+    for spelling in ["given::a", "given :: a"] {
+        let folder = Folder::new();
+        folder.node("switch", manifest, &shader.replace("given::a", spelling));
+        let mut sea = folder.open("", r#""n": (kind: "switch")"#);
+        assert_eq!(sea.values("n.value", 0.0, ORIGIN), [-1.0]);
+        assert_eq!(sea.set("n.a", 5).values("n.value", 0.0, ORIGIN), [5.0]);
+        folder.export("--output n.value");
+        folder.run("sample sea n.value --set n.a=5").fails(1, &["`n.a`", "export again"]);
+        assert!(folder.run("sample sea n.value --at 0,0 --set n.b=3").succeeds().trim_end().ends_with(",-3"));
+    }
 }
 
 #[test]
