@@ -35,6 +35,11 @@ mod test_support;
 mod text;
 mod threads;
 
+// The benchmarks and the soak among the tests must allocate as the `spume` binary does.
+#[cfg(all(test, feature = "cli"))]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 // Only for the `spume` binary.
 #[cfg(feature = "cli")]
 #[doc(hidden)]

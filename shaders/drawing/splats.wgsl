@@ -339,13 +339,13 @@ struct Opacities {
     bubbles: f32,
 }
 
-@if(wired::particles)
+@if(wired::particles && support_particles)
 fn whitewater_at(pixel: vec2u) -> Opacities {
     let stored = unpack4x8unorm(textureLoad(read::whitewater, min(pixel, engine::viewport() - 1u), 0).x);
     return Opacities(stored.r, stored.g, stored.b);
 }
 
-@if(!wired::particles)
+@if(!wired::particles || !support_particles)
 fn whitewater_at(pixel: vec2u) -> Opacities {
     return Opacities();
 }

@@ -56,13 +56,13 @@ fn reflect_bodies(@builtin(global_invocation_id) id: vec3u) {
     textureStore(write::mirrored, id.xy, min(seen, vec4f(HALF_MAX)));
 }
 
-@if(wired::bodies)
+@if(wired::bodies && body_reflections)
 fn load_mirrored_bodies(pixel: vec2u) -> vec4f {
     let uv = (vec2f(pixel) + 0.5) / (2.0 * vec2f(textureDimensions(read::mirrored)));
     return textureSampleLevel(read::mirrored, engine::clamp_sampler, uv, 0.0);
 }
 
-@if(!wired::bodies)
+@if(!wired::bodies || !body_reflections)
 fn load_mirrored_bodies(pixel: vec2u) -> vec4f {
     return vec4f();
 }

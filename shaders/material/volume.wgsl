@@ -20,6 +20,8 @@ const KERNEL_RADII = 3.6;
 const KERNEL_CELLS = 2.0;
 // The most cells that one kernel covers.
 const MAX_TAPS = 512;
+// So many invocations share a kernel's cells. With one, a liquid of a few thousand particles leaves most of a GPU idle.
+const SPLAT_LANES = 16;
 
 struct Volume {
     // The workgroups that cover the particles.
@@ -58,7 +60,7 @@ fn fit_volume(@builtin(local_invocation_index) invocation: u32) {
     let wanted = max(high - low, vec3f()) / vec3f(SIZE - SPARE_CELLS) / radius;
     let cell = radius * exp2(ceil(CELL_STEPS * log2(max(max(wanted.x, wanted.y), max(wanted.z, MIN_CELL)))) / CELL_STEPS);
     let corner = (floor(low / cell) - MARGIN_BEFORE) * cell;
-    let groups = vec3u((input::liquid::count() + SPLAT_WORKGROUP - 1u) / SPLAT_WORKGROUP, 1u, 1u);
+    let groups = vec3u((input::liquid::count() + SPLAT_WORKGROUP - 1u) / SPLAT_WORKGROUP, SPLAT_LANES, 1u);
     let kernel_radius = max(KERNEL_RADII * radius, KERNEL_CELLS * cell);
     write::volume = Volume(groups, cell, corner, kernel_radius, max(high + MARGIN_AFTER * cell - corner, vec3f()));
 }
@@ -79,7 +81,7 @@ fn splat_liquid(@builtin(global_invocation_id) id: vec3u) {
     let peak = FIXED_ONE * pow(2.0 * input::liquid::radius() / volume.kernel_radius, 3.0) * 315.0 / (64.0 * PI);
     let first = max(vec3i(ceil(at - radius)), vec3i());
     let sides = min(vec3i(floor(at + radius)), SIZE - 1) - first + 1;
-    for (var tap = 0; tap < min(sides.x * sides.y * sides.z, MAX_TAPS); tap++) {
+    for (var tap = i32(id.y); tap < min(sides.x * sides.y * sides.z, MAX_TAPS); tap += SPLAT_LANES) {
         let cell = first + vec3i(tap % sides.x, tap / sides.x % sides.y, tap / (sides.x * sides.y));
         let apart = (vec3f(cell) - at) / radius;
         let weight = 1.0 - dot(apart, apart);

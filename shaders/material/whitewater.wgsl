@@ -64,14 +64,14 @@ fn resolve_lit(@builtin(global_invocation_id) id: vec3u) {
     store_spray_layer(pixel, max(finite_or_zero(layer), vec4f()));
 }
 
-@if(wired::particles && show == show::shaded)
+@if(wired::particles && support_particles && show == show::shaded)
 fn with_whitewater(behind: vec3f, pixel: vec2u) -> vec3f {
     let at = min(pixel, engine::viewport() - 1u);
     let layer = unpack_halves(textureLoad(read::spray_layer, at, 0, 0).x, textureLoad(read::spray_layer, at, 1, 0).x);
     return behind * (1.0 - layer.a) + layer.rgb;
 }
 
-@if(!wired::particles || show != show::shaded)
+@if(!wired::particles || !support_particles || show != show::shaded)
 fn with_whitewater(behind: vec3f, pixel: vec2u) -> vec3f {
     return behind;
 }

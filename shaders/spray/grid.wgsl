@@ -177,12 +177,12 @@ fn depth_along(position: vec3f, direction: vec3f, steps: u32) -> f32 {
 }
 
 // The share of the sun that reaches the water or the land through the spray.
-@if(wired::particles)
+@if(wired::particles && support_particles)
 fn spray_shadow(position: vec3f, light: Light) -> f32 {
     return exp(-SURFACE_EXTINCTION * depth_along(position, light.sun.direction, SURFACE_STEPS));
 }
 
-@if(!wired::particles)
+@if(!wired::particles || !support_particles)
 fn spray_shadow(position: vec3f, light: Light) -> f32 {
     return 1.0;
 }

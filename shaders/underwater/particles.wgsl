@@ -21,7 +21,7 @@ fn share_through_fog(position: vec3f) -> f32 {
 }
 
 // For a wet pixel of the viewport.
-@if(wired::particles && show == show::shaded)
+@if(wired::particles && support_particles && show == show::shaded)
 fn with_bubbles(behind: vec3f, pixel: vec2u) -> vec3f {
     let hidden = whitewater_at(pixel);
     let medium = read::survey.medium;
@@ -29,7 +29,7 @@ fn with_bubbles(behind: vec3f, pixel: vec2u) -> vec3f {
     return mix(behind, light, MAX_OPACITY * (1.0 - (1.0 - hidden.bubbles) * (1.0 - hidden.foam)));
 }
 
-@if(!wired::particles || show != show::shaded)
+@if(!wired::particles || !support_particles || show != show::shaded)
 fn with_bubbles(behind: vec3f, pixel: vec2u) -> vec3f {
     return behind;
 }

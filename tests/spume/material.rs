@@ -66,6 +66,25 @@ fn a_switch_that_is_off_removes_its_code_and_its_producers() {
     assert_eq!(off, mean_color(&mut water(&folder, "", "", "")));
 }
 
+#[test]
+fn a_material_without_particles_has_the_passes_of_one_with_none_wired() {
+    let folder = Folder::new();
+    for kind in ["material", "toon_material"] {
+        let plan_of = |wires: &str, is_supported: bool| {
+            let water = format!(
+                r#""drops": (kind: "whitewater"),
+                "water": (kind: "{kind}", wires: {{{wires}}}, values: {{"support_particles": {is_supported}}})"#
+            );
+            folder.graph("", &water);
+            folder.run("plan graph.ron").succeeds()
+        };
+        let wired = r#""particles": "drops.particles""#;
+        let kept = |plan: String| plan.split("culled").next().unwrap().to_owned();
+        assert!(kept(plan_of(wired, true)).contains("advance_particles"), "{kind}");
+        assert_eq!(kept(plan_of(wired, false)), kept(plan_of("", true)), "{kind}");
+    }
+}
+
 /// What a change does to the mean red, green and blue: -1, 0 or 1 each.
 #[test]
 fn each_setting_changes_the_picture_as_it_says() {

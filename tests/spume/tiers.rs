@@ -60,12 +60,19 @@ fn every_shipped_graphs_low_tier_takes_a_third_of_its_memory() {
 #[test]
 fn the_tiers_keep_the_same_large_waves() {
     let folder = Folder::new();
-    let [low, high] = ["low", "high"].map(|tier| {
-        let flags = "sea.waves --set warm_up=0 --time 3 --region -90,-90,90,90 --size 24x24 -o h.exr";
-        folder.run(&format!("sample storm {flags} --tier {tier}")).succeeds();
+    let heights = |output: &str, flags: &str| {
+        let region = "--set warm_up=0 --time 3 --region -90,-90,90,90 --size 24x24 -o h.exr";
+        folder.run(&format!("sample {output} {region} {flags}")).succeeds();
         folder.exr("h.exr").channels["G"].clone()
-    });
+    };
+    let [low, high] = ["--tier low", ""].map(|tier| heights("storm sea.waves", tier));
     assert!(rms(&high) > 1.0 && relative_error(&low, &high) < 0.05, "{}", relative_error(&low, &high));
+
+    // The cartoon's chop keeps its four longest waves of seven. Their heights go as their lengths, which fall evenly to 0.35.
+    let energies = Vec::from_iter((0..7).map(|wave| 0.35_f64.powf(f64::from(wave) / 3.0)));
+    let dropped = (energies[4..].iter().sum::<f64>() / energies.iter().sum::<f64>()).sqrt();
+    let [low, high] = ["--tier low", ""].map(|tier| heights("toon_ocean chop.waves", tier));
+    assert!((relative_error(&low, &high) - dropped).abs() < 0.03, "{}", relative_error(&low, &high));
 }
 
 const SWELL: &str = r#""sea": (kind: "gerstner", values: {"count": 3, "amplitude": 0.8, "wavelength": 11, "choppiness": 1.2}),
