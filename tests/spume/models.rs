@@ -186,6 +186,7 @@ fn a_sail_thinner_than_a_cell_is_drawn_whole_and_casts_its_shadow_and_its_reflec
     let unmirrored = sea.set("water.body_reflections", false).ocean.render(0.0, 32, 32).unwrap();
     assert_eq!(pixel(&unmirrored, 16, 8), pixel(&ahead, 16, 8), "the sail, with no reflection");
     assert!(redness(pixel(&unmirrored, 16, 20)) < 1.1 * redness(pixel(&ahead, 2, 20)), "no reflection");
+    sea.set("water.body_reflections", true);
     let above = sea.set("camera_position", "0,60,0").ocean.render(0.0, 32, 32).unwrap();
     assert!(pixel(&above, 16, 8)[1] < 0.8 * pixel(&above, 2, 8)[1], "the shadow");
 }
